@@ -1,0 +1,57 @@
+import { z } from "zod";
+
+export const actionErrorCodes = [
+  "target_not_found",
+  "target_ambiguous",
+  "target_stale",
+  "target_disabled",
+  "target_obscured",
+  "option_not_found",
+  "value_rejected",
+  "blocked_url",
+  "blocked_download",
+  "blocked_secret",
+  "navigation_failed",
+  "timeout",
+  "browser_crashed",
+  "file_not_found",
+  "limit_exceeded",
+] as const;
+
+export const runErrorCodes = [
+  "dialog_dismissed",
+  "model_required",
+  "model_failed",
+  "not_verified",
+  "outcome_unknown",
+  "stuck",
+  "gave_up",
+  "approval_denied",
+  "interrupted",
+  "storage_failed",
+  "internal",
+] as const;
+
+export const requestErrorCodes = [
+  "invalid_request",
+  "unauthorized",
+  "forbidden",
+  "not_found",
+  "conflict",
+  "session_busy",
+  "too_large",
+  "too_busy",
+  "unavailable",
+] as const;
+
+export const errorCodeSchema = z.enum([...actionErrorCodes, ...runErrorCodes, ...requestErrorCodes]);
+export type ErrorCode = z.infer<typeof errorCodeSchema>;
+
+export const failureSchema = z
+  .object({
+    code: errorCodeSchema,
+    message: z.string().describe("What went wrong, and what to do next."),
+    details: z.record(z.string(), z.unknown()).optional(),
+  })
+  .meta({ id: "Failure" });
+export type Failure = z.infer<typeof failureSchema>;
