@@ -1,0 +1,44 @@
+import type { Redactor } from "../base/redactor.ts";
+import type { Driver, FileBox } from "../browser/types.ts";
+import type { RunEventData } from "../contract/events.ts";
+import type { Run, RunRequest, Waiting } from "../contract/runs.ts";
+import type { Message, SessionSetup } from "../contract/sessions.ts";
+import type { ModelCall } from "../models/types.ts";
+
+export interface Agent {
+  /** Throws `invalid_request` for what can be known before a browser opens: a missing var, a bad URL or schema. */
+  check(request: RunRequest): void;
+  /** Does the work. Every failure is an outcome; it throws only the reason of the host's signal. */
+  run(request: RunRequest, host: RunHost): Promise<RunOutcome>;
+}
+
+export type RunOutcome = Pick<Run, "result" | "verified" | "evidence" | "error">;
+
+type AgentEvent = "plan" | "thought" | "thought.delta" | "step.started" | "step.finished" | "verdict";
+
+/** What a run is given by whoever started it. The host redacts all that it is handed. */
+export interface RunHost {
+  runId: string;
+  tenantId: string;
+  /** Set only if the run belongs to a session that outlives it. */
+  sessionId?: string;
+  setup: SessionSetup;
+  /** Aborts on a stop, at `limits.timeoutMs` and at shutdown. The agent enforces the other limits. */
+  signal: AbortSignal;
+  /** The agent adds the run's secrets before anything else. */
+  redactor: Redactor;
+  driver: Driver;
+  /** Another set of tabs on the run's own cookies. */
+  openLane(): Promise<Driver & AsyncDisposable>;
+  files: FileBox & { names(): Promise<string[]> };
+  /** The session's conversation before this run, oldest first. */
+  messages(): Promise<Message[]>;
+  /** Keeps order and does not wait for the store. `step.finished` also stores the step. */
+  emit<Name extends AgentEvent>(event: Name, data: RunEventData[Name]): void;
+  update(fields: Partial<Pick<Run, "via" | "recipeId" | "recipeNote">>): void;
+  recordCall(call: ModelCall): void;
+  /** Resolves once `committed` is stored; nothing may be submitted before. */
+  commit(): Promise<void>;
+  /** Holds the run as `waiting` until someone answers. */
+  ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<{ approve?: boolean; text?: string }>;
+}

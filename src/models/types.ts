@@ -1,0 +1,55 @@
+import type { z } from "zod";
+
+export interface Models {
+  /** Empty when no provider is configured. */
+  readonly providers: readonly { name: string; strong: string; fast: string; vision: boolean }[];
+  /** Routes, retries, fails over and repairs a malformed reply once. Throws `model_required` or `model_failed`. */
+  ask<Reply>(request: ModelRequest<Reply>): Promise<ModelAnswer<Reply>>;
+}
+
+export interface ModelRequest<Reply> {
+  name: "decision" | "extraction" | "verdict";
+  tier: "strong" | "fast";
+  /** Checks the reply. Nulls that stand for absent optional fields are dropped first. */
+  reply: z.ZodType<Reply>;
+  /** The JSON Schema to send, where it should be leaner than the one that `reply` gives. */
+  jsonSchema?: Record<string, unknown>;
+  /** Builds a prompt within the tokens left beside the schema. Called again with fewer if a provider finds it too large. */
+  prompt(room: { tokens: number; points: PointConvention }): Prompt;
+  image?: { bytes: Uint8Array; type: string };
+  signal: AbortSignal;
+  /** Pieces of the reply's `thought`, where the provider streams. */
+  onThought?(text: string): void;
+  /** Runs before each billed call, repairs included; it throws to enforce a limit. */
+  beforeCall?(): void;
+  onCall?(call: ModelCall): void;
+}
+
+export interface Prompt {
+  system: string;
+  user: string;
+}
+
+/** How a model names a point in a picture: in its pixels, or from 0 to 1000 on each side. */
+export type PointConvention = "pixels" | "thousandths";
+
+export interface ModelAnswer<Reply> {
+  reply: Reply;
+  points: PointConvention;
+}
+
+export interface ModelCall {
+  provider: string;
+  model: string;
+  purpose: string;
+  inputTokens: number;
+  outputTokens: number;
+  durationMs: number;
+}
+
+export interface Embedder {
+  /** Stored beside each vector, since vectors of different models cannot be compared. */
+  readonly model: string;
+  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
