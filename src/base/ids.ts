@@ -1,0 +1,15 @@
+import { randomBytes } from "node:crypto";
+
+/** An id such as `run_0193…`. Ids sort by the time they were made, so they also serve as cursors. */
+export function newId(prefix: string): string {
+  return `${prefix}_${Bun.randomUUIDv7().replaceAll("-", "")}`;
+}
+
+/** An unguessable credential: `lwk` for an API key, `lwt` for a session's token. */
+export function newCredential(prefix: "lwk" | "lwt"): string {
+  return `${prefix}_${randomBytes(32).toString("base64url")}`;
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return Bun.CryptoHasher.hash("sha256", content, "base64url");
+}

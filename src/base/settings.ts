@@ -1,0 +1,137 @@
+import { totalmem } from "node:os";
+import { resolve } from "node:path";
+import { z } from "zod";
+
+const MB = 1024 * 1024;
+const SERVER_MEMORY = 400 * MB;
+const MEMORY_PER_BROWSER = 350 * MB;
+const MOST_BROWSERS_BY_DEFAULT = 32;
+/** Timers overflow beyond this. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+function browsersThatFit(): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  return Math.min(MOST_BROWSERS_BY_DEFAULT, Math.max(1, Math.floor((memory - SERVER_MEMORY) / MEMORY_PER_BROWSER)));
+}
+
+function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
+  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+  const error = `must be a whole number ${range}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
+}
+
+const oneOf = <const Value extends string>(...values: [Value, ...Value[]]): z.ZodType<Value, string> =>
+  z.enum(values, { error: `must be one of ${values.join(", ")}` });
+
+const list = (item: z.ZodType<string, string>): z.ZodType<string[], string> =>
+  z
+    .string()
+    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(item));
+
+const flag = z.stringbool({ error: "must be on or off" });
+const text = z.string().optional();
+const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http(s) URL" }).optional();
+const hostAndPort = z
+  .string()
+  .refine(
+    (host) => z.ipv6().safeParse(host).success || (!/[/@*?#]/.test(host) && URL.canParse(`http://${host}`)),
+    "must list hosts as `host` or `host:port`, separated by commas",
+  );
+const origin = z.string().regex(/^(\*|https?:\/\/[^/]+)$/, "must list origins such as https://app.example.com, or *");
+
+const settingsSchema = z.object({
+  PORT: whole(0, 65_535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  LEGWORK_API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
+    .optional(),
+  LEGWORK_SECRET: text,
+  LOG_LEVEL: oneOf("debug", "info", "warn", "error", "silent").default("info"),
+  CORS_ORIGINS: list(origin).default([]),
+  DATA_DIR: z
+    .string()
+    .prefault("./data")
+    .transform((path) => resolve(path)),
+  DATABASE_URL: z
+    .string()
+    .regex(/^(file|libsql|https?|wss?):/, "must start with file:, libsql:, http(s): or ws(s):")
+    .optional(),
+  DATABASE_AUTH_TOKEN: text,
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// or rediss:// URL" }).optional(),
+
+  CHROME_PATH: text,
+  CHROME_SANDBOX: flag.default(true),
+  POOL_MIN: whole(0, 1000).default(1),
+  POOL_MAX: whole(1, 1000).default(browsersThatFit),
+  POOL_WAIT_MS: whole(0, MAX_TIMER_MS).default(20_000),
+  ALLOW_PRIVATE_HOSTS: list(hostAndPort).default([]),
+
+  GEMINI_API_KEY: text,
+  GOOGLE_GEMINI_BASE_URL: httpUrl,
+  GEMINI_MODEL: text,
+  GEMINI_MODEL_FAST: text,
+  GROQ_API_KEY: text,
+  GROQ_BASE_URL: httpUrl,
+  GROQ_MODEL: text,
+  GROQ_MODEL_FAST: text,
+  OPENAI_BASE_URL: httpUrl,
+  OPENAI_API_KEY: text,
+  OPENAI_MODEL: text,
+  OPENAI_MODEL_FAST: text,
+  MODEL_TIMEOUT_MS: whole(1, MAX_TIMER_MS).default(60_000),
+  EMBEDDINGS: oneOf("auto", "gemini", "openai", "local", "off").default("auto"),
+  SERPAPI_KEY: text,
+  SEARXNG_URL: httpUrl,
+
+  RUN_TTL_MS: whole(1).optional(),
+  MAX_RUNS: whole(1).optional(),
+  DEFAULT_TASK: text,
+  DEFAULT_URL: text,
+  SCHEDULE_INTERVAL_MS: whole(1000).optional(),
+  SCHEDULE_RUN_ON_START: flag.default(false),
+  WORKSPACE: flag.default(false),
+
+  SESSION_TTL_MS: whole(100, 365 * 86_400_000).default(86_400_000),
+  DRAIN_TIMEOUT_MS: whole(0, MAX_TIMER_MS).default(25_000),
+  MAX_QUEUED_RUNS: whole(1).default(1000),
+  MAX_UPLOAD_MB: whole(1, 2048).default(100),
+  TENANT_REQUESTS_PER_MINUTE: whole(1).default(1200),
+  OPERATOR_REQUESTS_PER_MINUTE: whole(1).optional(),
+  TENANT_MAX_SESSIONS: whole(1).default(100),
+  TENANT_TOKENS_PER_DAY: whole(1).optional(),
+});
+
+/** The environment's settings under their own names, parsed and with defaults filled in. */
+export type Settings = z.infer<typeof settingsSchema>;
+export type Environment = Record<string, string | undefined>;
+
+function conflictsIn(settings: Settings): string[] {
+  const rules: [broken: unknown, message: string][] = [
+    [settings.POOL_MIN > settings.POOL_MAX, `POOL_MIN must not be above POOL_MAX (${settings.POOL_MAX})`],
+    [settings.OPENAI_BASE_URL && !settings.OPENAI_MODEL, "OPENAI_MODEL must be set along with OPENAI_BASE_URL"],
+    [settings.SCHEDULE_INTERVAL_MS && !settings.DEFAULT_TASK, "SCHEDULE_INTERVAL_MS needs a DEFAULT_TASK to run"],
+  ];
+  return rules.filter(([broken]) => broken).map(([, message]) => message);
+}
+
+/** Reads `base`, then `overrides`. An empty value counts as unset. Throws one error that names every wrong setting. */
+export function readSettings(overrides: Environment = {}, base: Environment = process.env): Settings {
+  const entries = Object.entries({ ...base, ...overrides }).map(([name, value]) => [name, value?.trim() || undefined]);
+  const given: Environment = Object.fromEntries(entries);
+  given.GEMINI_API_KEY ??= given.GOOGLE_API_KEY ?? given.GOOGLE_GENERATIVE_AI_API_KEY;
+  const { data, error } = settingsSchema.safeParse(given);
+  const problems = data ? conflictsIn(data) : error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`);
+  if (data && problems.length === 0) return data;
+  throw new Error(`Wrong settings: ${[...new Set(problems)].join("; ")}.`);
+}
+
+/** The values that must never be printed. */
+export function credentialsIn(settings: Settings): string[] {
+  const named = Object.entries(settings).filter(([name]) => /(_KEY|_SECRET|_TOKEN)$/.test(name));
+  const inUrls = [settings.REDIS_URL, settings.DATABASE_URL].map((url) => URL.parse(url ?? "")?.password);
+  return [...named.map(([, value]) => value), ...inUrls].flatMap((value) =>
+    typeof value === "string" && value ? [value] : [],
+  );
+}
