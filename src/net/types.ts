@@ -1,6 +1,6 @@
 export interface AddressPolicy {
-  /** The address to connect to. Throws `blocked_url` if it is refused, `navigation_failed` if the name is unknown. */
-  resolve(host: string, port: number): Promise<string>;
+  /** The addresses to connect to, best first. Throws `blocked_url`, or `navigation_failed` if the name is unknown. */
+  resolve(host: string, port: number): Promise<string[]>;
 }
 
 export interface EgressRules {
@@ -9,11 +9,17 @@ export interface EgressRules {
   upstream?: string;
 }
 
+export interface EgressFailure {
+  code: "blocked_url" | "navigation_failed";
+  message: string;
+}
+
 /** A loopback proxy that holds one browser to the policy. */
 export interface EgressProxy {
   readonly port: number;
+  /** Also cuts the connections that were made under the earlier rules. */
   setRules(rules: EgressRules): void;
   /** Why the latest request to this URL's host and port was refused or could not connect; undefined if it went through. */
-  failureOf(url: URL): { code: "blocked_url" | "navigation_failed"; message: string } | undefined;
+  failureOf(url: URL): EgressFailure | undefined;
   close(): Promise<void>;
 }
