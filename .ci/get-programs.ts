@@ -1,0 +1,69 @@
+// Gets a Chrome. With --tests it also gets the optional programs that some tests need; --all insists on them.
+import { join } from "node:path";
+import { findChrome } from "../src/browser/find-chrome.ts";
+import { findPrograms, toolsDir } from "../test/support/programs.ts";
+import { aptInstall, attempt, condaInstall } from "./installers.ts";
+
+type Program = keyof ReturnType<typeof findPrograms>;
+
+/** Why no Chrome can be used, if none can. */
+const chromeProblem = (): Promise<string | undefined> =>
+  Promise.try(findChrome, process.env.CHROME_PATH || undefined).then(
+    () => undefined,
+    (error: Error) => error.message,
+  );
+
+function downloadChrome(): void {
+  console.error("Downloading Chrome with puppeteer…");
+  attempt([process.execPath, "x", "--bun", "puppeteer", "browsers", "install", "chrome-headless-shell"]);
+}
+
+async function getChrome(): Promise<void> {
+  // A CHROME_PATH that is wrong is the user's to mend: no install would be used.
+  const ways = process.env.CHROME_PATH
+    ? []
+    : [() => aptInstall("chromium-headless-shell", "fonts-liberation"), downloadChrome];
+  for (const way of ways) {
+    if (await chromeProblem()) way();
+  }
+  const problem = await chromeProblem();
+  if (!problem) return;
+  console.error(problem);
+  process.exit(1);
+}
+
+function installPython(): boolean {
+  const folder = join(toolsDir, "python");
+  const makeEnvironment = (): boolean => attempt(["python3", "-m", "venv", folder]);
+  if (!makeEnvironment() && !(aptInstall("python3-venv") && makeEnvironment())) return false;
+  console.error("Installing the Python client…");
+  return attempt([join(folder, "bin/pip"), "install", "-q", "-e", "clients/python[dev]"]);
+}
+
+const INSTALLERS: Record<Program, () => boolean> = {
+  redis: () => aptInstall("redis-server"),
+  seaweedfs: () => condaInstall(join(toolsDir, "conda"), "seaweedfs"),
+  bubblewrap: () => aptInstall("bubblewrap"),
+  php: () => aptInstall("php-cli", "php-xml"),
+  dokuwiki: () => aptInstall("php-cli", "php-xml", "dokuwiki"),
+  chromium: () => aptInstall("chromium"),
+  xvfb: () => aptInstall("xvfb"),
+  python: installPython,
+};
+
+function getTestPrograms(): void {
+  const missing = (name: string): boolean => !findPrograms()[name as Program];
+  for (const [name, install] of Object.entries(INSTALLERS)) {
+    if (missing(name)) install();
+  }
+  const absent = Object.keys(INSTALLERS).filter(missing).join(", ");
+  if (!absent) return;
+  const required = process.argv.includes("--all");
+  console.error(
+    `Could not install ${absent}${required ? "." : ": the tests that need them are left out, as skipped."}`,
+  );
+  if (required) process.exit(1);
+}
+
+await getChrome();
+if (process.argv.includes("--tests")) getTestPrograms();

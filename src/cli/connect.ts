@@ -1,0 +1,45 @@
+import { type Environment, readSettings } from "../base/settings.ts";
+import { Legwork } from "../client/index.ts";
+import type { Product } from "./product.ts";
+
+export interface ConnectFlags {
+  server?: string;
+  headed?: boolean;
+  attach?: string;
+}
+
+export interface Connection extends AsyncDisposable {
+  legwork: Legwork;
+}
+
+function remote(url: string): Connection {
+  const apiKey = readSettings().LEGWORK_API_KEY;
+  if (!apiKey) throw new Error("--server needs that server's key: set LEGWORK_API_KEY.");
+  return { legwork: new Legwork({ url, apiKey }), async [Symbol.asyncDispose]() {} };
+}
+
+/** A client of `--server`, or else of a server in this process that may also reach the private `hosts`. */
+export async function connect(
+  product: Product,
+  { server, headed, attach }: ConnectFlags,
+  hosts: string[],
+  overrides: Environment = {},
+): Promise<Connection> {
+  if (server) return remote(server);
+  const user = readSettings();
+  const apiKey = crypto.randomUUID();
+  const settings = readSettings({
+    PORT: "0",
+    HOST: "127.0.0.1",
+    LEGWORK_API_KEY: apiKey,
+    LOG_LEVEL: user.LOG_LEVEL === "debug" ? "debug" : "silent",
+    ALLOW_PRIVATE_HOSTS: [...user.ALLOW_PRIVATE_HOSTS, ...hosts].join(),
+    POOL_MIN: "0",
+    DRAIN_TIMEOUT_MS: "0",
+    REDIS_URL: undefined,
+    SCHEDULE_INTERVAL_MS: undefined,
+    ...overrides,
+  });
+  const app = await product.startApp(settings, { headed, attach, oneShot: true });
+  return { legwork: new Legwork({ url: app.origin, apiKey }), [Symbol.asyncDispose]: () => app.close() };
+}

@@ -1,0 +1,87 @@
+import { createInterface } from "node:readline/promises";
+import { describeAction, describeDuration, describeUsage, durationOf, VERIFIED } from "../client/describe.ts";
+import type { Legwork, Run, RunEvent, RunRequest, Step, Waiting } from "../client/index.ts";
+import { aborted } from "./signals.ts";
+import { mark, paint, printable, say } from "./terminal.ts";
+
+function stepLine({ action, result, durationMs }: Step): string {
+  const line = `  ${mark(result.ok)} ${printable(describeAction(action))} ${paint("dim", describeDuration(durationMs))}`;
+  return result.ok ? line : `${line}\n    ${paint("dim", printable(result.error.message))}`;
+}
+
+function endLine(run: Run): string {
+  const cost = `${describeDuration(durationOf(run) ?? 0)}, ${describeUsage(run.usage)}`;
+  if (run.status === "succeeded") {
+    const how = [run.verified && VERIFIED[run.verified], run.via === "recipe" && "replayed from a recipe"];
+    return `${paint(["green", "bold"], "Succeeded")}: ${how.filter(Boolean).join(", ")} (${cost})`;
+  }
+  const cause = run.error ? `: ${run.error.code}: ${printable(run.error.message)}` : "";
+  const warning = run.committed ? "\nSomething may have been submitted: check before you run it again." : "";
+  return `${paint(["red", "bold"], run.status === "stopped" ? "Stopped" : "Failed")}${cause} (${cost})${warning}`;
+}
+
+function progressPrinter(): (event: RunEvent) => void {
+  let shownPlan = "";
+  return ({ event, data }) => {
+    if (event === "step.finished") say(stepLine(data));
+    else if (event === "thought") say(paint(["dim", "italic"], `  ${printable(data.text)}`));
+    else if (event === "verdict" && !data.ok) say(`  ${mark(false)} Not verified: ${printable(data.reason)}`);
+    else if (event === "run.finished") say(endLine(data));
+    else if (event === "plan") {
+      const plan = data.steps.map((step, index) => `  ${index + 1}. ${printable(step)}`).join("\n");
+      if (plan && plan !== shownPlan) say(`${paint("bold", "Plan")}\n${plan}`);
+      shownPlan = plan;
+    }
+  };
+}
+
+interface Asker extends Disposable {
+  /** The next line of stdin, or undefined once that is closed. */
+  ask(prompt: string): Promise<string | undefined>;
+}
+
+/** Leaves stdin alone until the first question, and keeps lines that were piped in ahead. */
+function createAsker(): Asker {
+  let lines: AsyncIterator<string> | undefined;
+  return {
+    async ask(prompt) {
+      process.stderr.write(paint("yellow", printable(prompt)));
+      lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
+      return (await lines.next()).value;
+    },
+    [Symbol.dispose]: () => void lines?.return?.(),
+  };
+}
+
+async function answer(legwork: Legwork, runId: string, { id, kind, message }: Waiting, asker: Asker): Promise<void> {
+  const reply = await asker.ask(kind === "approval" ? `? ${message} [y/N] ` : `? ${message}\n> `);
+  if (reply === undefined) {
+    say("\nNobody can answer, since stdin is closed.");
+    await legwork.runs.stop(runId);
+  } else {
+    await legwork.runs.answer(runId, kind === "approval" ? { id, approve: /^y/i.test(reply) } : { id, text: reply });
+  }
+}
+
+/** Starts a run and shows its progress until it ends. It puts the run's questions to the user, and stops on `interrupted`. */
+export async function followRun(legwork: Legwork, request: RunRequest, interrupted: AbortSignal): Promise<Run> {
+  interrupted.throwIfAborted();
+  const { id } = await legwork.runs.create(request);
+  const show = progressPrinter();
+  using asker = createAsker();
+  // These go on beside the stream, which still has to bring the run's end; only their failures matter here.
+  const sideWork = Promise.withResolvers<never>();
+  let ended = false;
+  aborted(interrupted)
+    .then(() => ended || legwork.runs.stop(id))
+    .catch(sideWork.reject);
+  const follow = async (): Promise<Run> => {
+    for await (const event of legwork.runs.events(id)) {
+      show(event);
+      if (event.event === "run.waiting") answer(legwork, id, event.data, asker).catch(sideWork.reject);
+    }
+    ended = true;
+    return legwork.runs.get(id);
+  };
+  return await Promise.race([follow(), sideWork.promise]);
+}

@@ -1,0 +1,30 @@
+import type { Settings } from "../base/settings.ts";
+
+export interface StartOptions {
+  headed?: boolean;
+  attach?: string;
+  /** For one command beside a server that may be running: it leaves that server's key, browsers and runs alone. */
+  oneShot?: boolean;
+}
+
+export interface StartedApp {
+  origin: string;
+  key: string | undefined;
+  keyIsNew: boolean;
+  close(): Promise<void>;
+}
+
+export interface SampleSite extends AsyncDisposable {
+  url: string;
+  received: { intakes: Record<string, string>[]; downloads: string[] };
+}
+
+/** The parts of Legwork that commands use. Each loads when it is called, so `--help` and `--server` start quickly. */
+export interface Product {
+  version: string;
+  startApp(settings: Settings, options?: StartOptions): Promise<StartedApp>;
+  startDemoSite(options?: { record: boolean }): SampleSite;
+  demoAccount: { email: string; password: string; totpSeed: string };
+  findChrome(settings: Settings): Promise<string>;
+  probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;
+}

@@ -1,0 +1,76 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../base/errors.ts";
+import { demo } from "./demo.ts";
+import { doctor } from "./doctor.ts";
+import type { Product } from "./product.ts";
+import { run } from "./run.ts";
+import { serve } from "./serve.ts";
+import { paint, printable, say } from "./terminal.ts";
+
+function addVar(pair: string, vars: Record<string, string> = {}): Record<string, string> {
+  const at = pair.indexOf("=");
+  if (at < 1) throw new InvalidArgumentError("Write it as name=value.");
+  return { ...vars, [pair.slice(0, at)]: pair.slice(at + 1) };
+}
+
+const addPath = (path: string, paths: string[] = []): string[] => [...paths, path];
+
+const headed = (): Option => new Option("--headed", "work in a visible window").conflicts(["server", "attach"]);
+
+const withConnection = (command: Command): Command =>
+  command
+    .option("--server <url>", "use a running server, with the key in LEGWORK_API_KEY")
+    .addOption(headed())
+    .addOption(new Option("--attach <url>", "work in your own Chrome, at its debugging address").conflicts("server"));
+
+const withTask = (command: Command): Command =>
+  withConnection(
+    command
+      .argument("[task]", "what to do, in plain language")
+      .option("--url <url>", "where to start")
+      .option("--var <name=value>", "a value for {{name}}; repeat for more", addVar)
+      .option("--schema <file>", "a JSON Schema that the result must fit")
+      .option("--file <path>", "a file that the task may upload; repeat for more", addPath)
+      .option("--profile <name>", "start from this saved login, and save it afterwards")
+      .addOption(new Option("--mode <mode>", "how the model sees and acts").choices(["auto", "vision", "bridge"]))
+      .option("--workspace", "offer the sandboxed terminal and files (needs WORKSPACE=on)")
+      .option("--with <file>", "JSON with any other fields of a run, such as secrets and limits")
+      .option("--downloads <folder>", "where downloaded files go", "downloads"),
+  );
+
+function createProgram(product: Product): Command {
+  const program = new Command("legwork")
+    .description("A browser agent that you host: give it a task in plain language, get a checked result.")
+    .version(product.version)
+    .showHelpAfterError("Add --help for usage.");
+  program
+    .command("serve")
+    .description("start the server; its settings come from the environment and .env")
+    .action(() => serve(product));
+  withTask(program.command("run"))
+    .description("do one task: progress on stderr, the result on stdout, exit 1 on failure")
+    .addOption(new Option("--approve <what>", "ask before these steps").choices(["never", "submits", "all"]))
+    .option("--json", "print the whole run as JSON")
+    .action((task, flags) => run(product, task, flags));
+  program
+    .command("demo")
+    .description("do real tasks on a sample site; needs no key")
+    .addOption(headed())
+    .action((flags) => demo(product, flags));
+  program
+    .command("doctor")
+    .description("check Chrome, the database and each configured model")
+    .action(() => doctor(product));
+  return program;
+}
+
+/** Runs the command in `argv`. A failure is one line on stderr and exit code 1. */
+export async function runCli(product: Product, argv: string[]): Promise<void> {
+  try {
+    await createProgram(product).parseAsync(argv);
+  } catch (error) {
+    const first = error instanceof SuppressedError ? error.suppressed : error;
+    say(`${paint("red", "error:")} ${printable(messageOf(first))}`);
+    process.exitCode = 1;
+  }
+}

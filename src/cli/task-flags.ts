@@ -1,0 +1,68 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { z } from "zod";
+import { messageOf } from "../base/errors.ts";
+import type { Legwork } from "../client/index.ts";
+import { type RunRequest, runRequestSchema } from "../contract/runs.ts";
+import type { ConnectFlags } from "./connect.ts";
+import { typedHosts } from "./typed-hosts.ts";
+
+/** The flags that `run` and `job` share. */
+export interface TaskFlags extends ConnectFlags {
+  url?: string;
+  var?: Record<string, string>;
+  schema?: string;
+  file?: string[];
+  profile?: string;
+  mode?: RunRequest["mode"];
+  approve?: RunRequest["approve"];
+  workspace?: boolean;
+  with?: string;
+  downloads: string;
+  json?: boolean;
+}
+
+export async function readFlagFile(flag: string, path: string): Promise<File> {
+  try {
+    return new File([await readFile(path)], basename(path));
+  } catch (error) {
+    throw new Error(`${flag} ${path} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+async function readJson<Data>(flag: string, path: string, schema: z.ZodType<Data>): Promise<Data> {
+  const text = await (await readFlagFile(flag, path)).text();
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? `\n${z.prettifyError(error)}` : messageOf(error);
+    throw new Error(`${flag} ${path} is not valid: ${cause}`);
+  }
+}
+
+/** The request that the flags describe, but for its files. A flag wins over the same field of `--with`. */
+export async function requestOf(task: string | undefined, flags: TaskFlags): Promise<RunRequest> {
+  const base = flags.with ? await readJson("--with", flags.with, runRequestSchema) : {};
+  return {
+    ...base,
+    task: task ?? base.task,
+    url: flags.url ?? base.url,
+    vars: { ...base.vars, ...flags.var },
+    schema: flags.schema ? await readJson("--schema", flags.schema, z.record(z.string(), z.unknown())) : base.schema,
+    session: flags.profile ? { ...base.session, profile: flags.profile } : base.session,
+    mode: flags.mode ?? base.mode,
+    approve: flags.approve ?? base.approve,
+    workspace: flags.workspace ?? base.workspace,
+  };
+}
+
+export function hostsIn({ task = "", url = "", vars = {}, actions = [] }: RunRequest): string[] {
+  return typedHosts([task, url, ...Object.values(vars).map(String), JSON.stringify(actions)]);
+}
+
+export async function withUploads(legwork: Legwork, request: RunRequest, paths: string[] = []): Promise<RunRequest> {
+  if (paths.length === 0) return request;
+  const files = [...(request.files ?? [])];
+  for (const path of paths) files.push((await legwork.files.upload(await readFlagFile("--file", path))).id);
+  return { ...request, files };
+}

@@ -1,0 +1,23 @@
+import { type FilesApi, filesApi } from "./files.ts";
+import { type RunInput, type RunOptions, type RunsApi, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
+import { type SessionsApi, sessionsApi } from "./sessions.ts";
+import { type ClientOptions, Transport } from "./transport.ts";
+
+/** A client of one Legwork server. */
+export class Legwork {
+  readonly runs: RunsApi;
+  readonly sessions: SessionsApi;
+  readonly files: FilesApi;
+
+  constructor(options: ClientOptions) {
+    const transport = new Transport(options);
+    this.runs = runsApi(transport);
+    this.sessions = sessionsApi(transport);
+    this.files = filesApi(transport);
+  }
+
+  /** Does a task and returns the run once it has succeeded; otherwise throws a `RunError`. Aborting only ends the wait. */
+  run<Result = unknown>(input: RunInput<Result>, options?: RunOptions): Promise<SucceededRun<Result>> {
+    return runToEnd(this.runs, input, options);
+  }
+}

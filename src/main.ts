@@ -1,0 +1,19 @@
+#!/usr/bin/env bun
+import { version } from "../package.json";
+import { runCli } from "./cli/program.ts";
+import { accounts } from "./demo/accounts.ts";
+import { startDemoSite } from "./demo/site.ts";
+
+await runCli(
+  {
+    version,
+    startDemoSite,
+    demoAccount: accounts.twoFactor,
+    startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
+    findChrome: async (settings) => (await import("./browser/find-chrome.ts")).findChrome(settings.CHROME_PATH),
+    probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),
+  },
+  process.argv,
+);
+// A model's kept-alive connection or a pending question must not hold a finished command open.
+process.exit();
