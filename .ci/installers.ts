@@ -23,7 +23,7 @@ export function aptInstall(...packages: string[]): boolean {
   if (!prefix) return false;
   console.error(`Installing ${packages.join(", ")} with apt-get…`);
   const apt = [...prefix, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q", "-o", "DPkg::Lock::Timeout=120"];
-  listsAreFresh ||= attempt([...apt, "update"]);
+  if (!listsAreFresh) listsAreFresh = attempt([...apt, "update"]);
   return attempt([...apt, "install", "-y", "--no-install-recommends", ...packages]);
 }
 

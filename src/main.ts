@@ -10,6 +10,7 @@ await runCli(
     startDemoSite,
     demoAccount: accounts.twoFactor,
     startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
+    serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
     findChrome: async (settings) => (await import("./browser/find-chrome.ts")).findChrome(settings.CHROME_PATH),
     probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),
   },

@@ -73,7 +73,7 @@ export async function followRun(legwork: Legwork, request: RunRequest, interrupt
   const sideWork = Promise.withResolvers<never>();
   let ended = false;
   aborted(interrupted)
-    .then(() => ended || legwork.runs.stop(id))
+    .then(() => (ended ? undefined : legwork.runs.stop(id)))
     .catch(sideWork.reject);
   const follow = async (): Promise<Run> => {
     for await (const event of legwork.runs.events(id)) {

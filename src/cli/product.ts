@@ -1,10 +1,13 @@
 import type { Settings } from "../base/settings.ts";
+import type { Legwork } from "../client/index.ts";
 
 export interface StartOptions {
   headed?: boolean;
   attach?: string;
   /** For one command beside a server that may be running: it leaves that server's key, browsers and runs alone. */
   oneShot?: boolean;
+  /** The origin of the sample site, for the console's examples. */
+  sampleSite?: string;
 }
 
 export interface StartedApp {
@@ -25,6 +28,7 @@ export interface Product {
   startApp(settings: Settings, options?: StartOptions): Promise<StartedApp>;
   startDemoSite(options?: { record: boolean }): SampleSite;
   demoAccount: { email: string; password: string; totpSeed: string };
+  serveMcpOnStdio(legwork: Legwork): Promise<AsyncDisposable>;
   findChrome(settings: Settings): Promise<string>;
   probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;
 }

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../base/errors.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
+import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
@@ -52,6 +53,9 @@ function createProgram(product: Product): Command {
     .addOption(new Option("--approve <what>", "ask before these steps").choices(["never", "submits", "all"]))
     .option("--json", "print the whole run as JSON")
     .action((task, flags) => run(product, task, flags));
+  withConnection(program.command("mcp"))
+    .description("give an MCP client a browser, over stdio")
+    .action((flags) => mcp(product, flags));
   program
     .command("demo")
     .description("do real tasks on a sample site; needs no key")

@@ -5,7 +5,10 @@ import { paint, say } from "./terminal.ts";
 
 export async function serve(product: Product): Promise<void> {
   const interrupted = interruption();
-  const app = await product.startApp(readSettings());
+  const settings = readSettings();
+  await using site = product.startDemoSite({ record: false });
+  const ALLOW_PRIVATE_HOSTS = [...settings.ALLOW_PRIVATE_HOSTS, new URL(site.url).host];
+  const app = await product.startApp({ ...settings, ALLOW_PRIVATE_HOSTS }, { sampleSite: site.url });
   if (app.keyIsNew) {
     say(`\nYour API key, shown only this once: ${paint("bold", app.key ?? "")}`);
     say("Keep it, or choose your own with LEGWORK_API_KEY in .env.\n");

@@ -1,10 +1,10 @@
 import type { FileInfo } from "../contract/actions.ts";
-import type { UploadedFile } from "../contract/files.ts";
+import type { Upload } from "../contract/files.ts";
 import type { CallOptions, CreateOptions, Transport } from "./transport.ts";
 
 export interface FilesApi {
   /** Stores a file whose `id` can go in a run's `files`. */
-  upload(file: File, options?: CreateOptions): Promise<UploadedFile>;
+  upload(file: File, options?: CreateOptions): Promise<Upload>;
   /** The content of a file that a run or an action gave. */
   download(file: Pick<FileInfo, "url">, options?: CallOptions): Promise<Blob>;
 }

@@ -1,10 +1,10 @@
 export type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 export type { RunEvent } from "../contract/events.ts";
+export type { Page } from "../contract/lists.ts";
 export type { Run, RunRequest, Step, Usage, Waiting } from "../contract/runs.ts";
 export type { SessionSetup } from "../contract/sessions.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
 export { Legwork } from "./legwork.ts";
-export type { Page } from "./pages.ts";
 export type { RunInput, RunOptions, SucceededRun } from "./runs.ts";
 export type { Session } from "./sessions.ts";
 export type { ClientOptions } from "./transport.ts";

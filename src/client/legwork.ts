@@ -8,9 +8,11 @@ export class Legwork {
   readonly runs: RunsApi;
   readonly sessions: SessionsApi;
   readonly files: FilesApi;
+  readonly #transport: Transport;
 
   constructor(options: ClientOptions) {
     const transport = new Transport(options);
+    this.#transport = transport;
     this.runs = runsApi(transport);
     this.sessions = sessionsApi(transport);
     this.files = filesApi(transport);
@@ -19,5 +21,10 @@ export class Legwork {
   /** Does a task and returns the run once it has succeeded; otherwise throws a `RunError`. Aborting only ends the wait. */
   run<Result = unknown>(input: RunInput<Result>, options?: RunOptions): Promise<SucceededRun<Result>> {
     return runToEnd(this.runs, input, options);
+  }
+
+  /** Calls any route under /api/v1, such as those of recipes and schedules, and returns its JSON. */
+  request<Answer = unknown>(method: string, path: string, body?: unknown): Promise<Answer> {
+    return this.#transport.json(method.toUpperCase(), path, { body });
   }
 }

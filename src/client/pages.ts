@@ -1,10 +1,5 @@
+import type { Page } from "../contract/lists.ts";
 import type { CallOptions, RequestOptions, Transport } from "./transport.ts";
-
-export interface Page<Item> {
-  data: Item[];
-  /** Pass it as `cursor` for the next page; null on the last. */
-  nextCursor: string | null;
-}
 
 export interface PageOptions extends CallOptions {
   limit?: number;

@@ -1,7 +1,8 @@
 import type { RunEvent } from "../contract/events.ts";
-import type { Run, RunRequest, Step } from "../contract/runs.ts";
+import type { Page } from "../contract/lists.ts";
+import type { Answer, Run, RunFilter, RunRequest, Step } from "../contract/runs.ts";
 import { RunError } from "./errors.ts";
-import { allOf, type Page, type PageOptions, pageOf } from "./pages.ts";
+import { allOf, type PageOptions, pageOf } from "./pages.ts";
 import { parseResult, toJsonSchema, type WithSchema } from "./result-schema.ts";
 import { type StreamOptions, streamEvents } from "./stream.ts";
 import { type CallOptions, type CreateOptions, route, type Transport } from "./transport.ts";
@@ -20,7 +21,7 @@ export interface RunsApi {
   create(input: RunInput, options?: CreateOptions): Promise<Run>;
   get(id: string, options?: CallOptions): Promise<Run>;
   /** Newest first. */
-  list(options?: PageOptions & { sessionId?: string; scheduleId?: string }): Promise<Page<Run>>;
+  list(options?: PageOptions & RunFilter): Promise<Page<Run>>;
   /** The run once it has ended, however it ended. */
   wait(id: string, options?: CallOptions): Promise<Run>;
   /** Each event once, up to `run.finished`, across dropped connections. */
@@ -28,7 +29,7 @@ export interface RunsApi {
   steps(id: string): Promise<Step[]>;
   stop(id: string): Promise<Run>;
   /** Answers the run's `waiting`, whose `id` goes in `answer`. */
-  answer(id: string, answer: { id: string; approve?: boolean; text?: string }): Promise<Run>;
+  answer(id: string, answer: Answer): Promise<Run>;
 }
 
 export function runsApi(transport: Transport): RunsApi {

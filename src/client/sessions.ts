@@ -1,7 +1,8 @@
 import type { Action, ActionResult, FileInfo, Snapshot } from "../contract/actions.ts";
-import type { Message, Session as SessionInfo, SessionSetup } from "../contract/sessions.ts";
+import type { Page } from "../contract/lists.ts";
+import type { ActionsAnswer, Message, NewSession, Session as SessionInfo, SessionSetup } from "../contract/sessions.ts";
 import { ActionError, ApiError } from "./errors.ts";
-import { allOf, type Page, type PageOptions, pageOf } from "./pages.ts";
+import { allOf, type PageOptions, pageOf } from "./pages.ts";
 import { type RunInput, type RunOptions, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
 import { type CallOptions, type CreateOptions, route, type Transport } from "./transport.ts";
 
@@ -35,11 +36,10 @@ export class Session implements AsyncDisposable {
     actions: Action[],
     { snapshot, signal }: CallOptions & { snapshot?: "changes" | "page" } = {},
   ): Promise<Acted> {
-    const answer = await this.#transport.json<{ results: ActionResult[]; snapshot?: Snapshot }>(
-      "POST",
-      `${this.#path}/actions`,
-      { body: { actions, snapshot }, signal },
-    );
+    const answer = await this.#transport.json<ActionsAnswer>("POST", `${this.#path}/actions`, {
+      body: { actions, snapshot },
+      signal,
+    });
     const results = answer.results.map((result, index) => {
       if (!result.ok) throw new ActionError(index, result.error);
       return result;
@@ -100,7 +100,7 @@ export interface SessionsApi {
 export function sessionsApi(transport: Transport): SessionsApi {
   return {
     async create(setup = {}, options) {
-      const { id, token } = await transport.create<{ id: string; token: string }>("/sessions", setup, options);
+      const { id, token } = await transport.create<NewSession>("/sessions", setup, options);
       return new Session(transport, id, token);
     },
     use: (id) => new Session(transport, id),

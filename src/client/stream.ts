@@ -35,7 +35,7 @@ async function* batchesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<Even
 export async function* streamEvents<Event>(
   transport: Transport,
   path: string,
-  lastEvent: string,
+  lastEvent: string | undefined,
   { after, signal }: StreamOptions = {},
 ): AsyncGenerator<Event, void> {
   let lastId = after;

@@ -1,0 +1,70 @@
+import json
+from collections.abc import AsyncGenerator, Iterable
+from typing import Literal, Unpack
+
+from ._io import IO, method, stream
+from ._models import Event, Job, JobItem, Page
+from ._requests import FileSource, JobFields, Schema, Vars, named_bytes, wire
+from ._transport import Resource, route
+
+
+class Jobs(Resource[IO]):
+    @method
+    async def create(
+        self,
+        task: str | None = None,
+        *,
+        items: Iterable[Vars] | None = None,
+        items_file: FileSource | None = None,
+        schema: Schema | None = None,
+        idempotency_key: str | None = None,
+        **fields: Unpack[JobFields],
+    ) -> Job:
+        """Starts one task over `items`, or over the rows of a CSV, TSV, JSON or JSON Lines file."""
+        if (items is None) == (items_file is None):
+            raise TypeError("Give either items or items_file.")
+        body = wire({"task": task, "schema": schema, **fields})
+        if items_file is None:
+            created = self._transport.create(
+                "/jobs", idempotency_key, json={**body, "items": [*map(dict, items or [])]}
+            )
+        else:
+            files = {"items": named_bytes(items_file)}
+            created = self._transport.create("/jobs", idempotency_key, data={"job": json.dumps(body)}, files=files)
+        return Job.model_validate(await created)
+
+    @method
+    async def get(self, id: str) -> Job:
+        return Job.model_validate(await self._transport.get(route("jobs", id)))
+
+    @method
+    async def wait(self, id: str) -> Job:
+        """The job once it has ended, however it ended."""
+        return Job.model_validate(await self._transport.wait(route("jobs", id)))
+
+    @stream
+    def events(self, id: str, *, after: int | None = None) -> AsyncGenerator[Event, None]:
+        return self._transport.events(route("jobs", id, "events"), "job.finished", after)
+
+    @stream
+    async def results(self, id: str) -> AsyncGenerator[JobItem, None]:
+        """Every item, in input order."""
+        async for item in self._transport.items(route("jobs", id, "results"), limit=1000):
+            yield JobItem.model_validate(item)
+
+    @method
+    async def export(self, id: str, format: Literal["csv", "jsonl"]) -> bytes:
+        return (await self._transport.send("GET", route("jobs", id, "results"), params={"format": format})).content
+
+    @method
+    async def stop(self, id: str) -> Job:
+        return Job.model_validate(await self._transport.post(route("jobs", id, "stop")))
+
+    @method
+    async def retry(self, id: str, *, force: bool | None = None) -> Job:
+        """Runs the items that did not succeed again; those that are `committed` only with `force`."""
+        return Job.model_validate(await self._transport.post(route("jobs", id, "retry"), force=force))
+
+    @method
+    async def list(self, *, limit: int | None = None, cursor: str | None = None) -> Page[Job]:
+        return Page[Job].model_validate(await self._transport.get("/jobs", limit=limit, cursor=cursor))

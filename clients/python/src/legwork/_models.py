@@ -1,0 +1,145 @@
+"""What the server answers. Fields and values that a newer server adds are kept, never refused."""
+
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, extra="allow")
+
+
+class Page(Answer, Generic[T]):
+    data: list[T]
+    next_cursor: str | None = None
+
+
+class Failure(Answer):
+    code: str
+    message: str
+    details: Json | None = None
+
+
+class File(Answer):
+    name: str
+    size: int
+    type: str
+    url: str
+
+
+class Upload(File):
+    id: str
+
+
+class Usage(Answer):
+    model_config = ConfigDict(protected_namespaces=())
+
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+
+
+class Waiting(Answer):
+    id: str
+    kind: str
+    message: str
+    action: Json | None = None
+    expires_at: datetime
+
+
+class Run(Answer, Generic[T]):
+    id: str
+    session_id: str | None
+    status: str
+    task: str | None
+    via: str | None
+    result: T
+    verified: str | None
+    evidence: list[str]
+    committed: bool
+    waiting: Waiting | None
+    error: Failure | None
+    final_url: str | None
+    files: list[File]
+    recipe_id: str | None
+    usage: Usage
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+class ActionResult(Answer):
+    ok: bool
+    text: str | None = None
+    file: File | None = None
+    error: Failure | None = None
+
+
+class Step(Answer):
+    index: int
+    specialist: str
+    action: Json
+    result: ActionResult
+    url: str
+    duration_ms: float
+    screenshot: File | None = None
+
+
+class Event(Answer):
+    id: int | None
+    event: str
+    data: Json
+
+
+class Snapshot(Answer):
+    url: str
+    title: str
+    text: str
+
+
+class Acted(Answer):
+    results: list[ActionResult]
+    snapshot: Snapshot | None = None
+
+
+class SessionInfo(Answer):
+    id: str
+    status: str
+    expires_at: datetime
+
+
+class Message(Answer):
+    role: str
+    content: str
+    run_id: str
+
+
+class JobCounts(Answer):
+    total: int
+    queued: int
+    running: int
+    succeeded: int
+    failed: int
+    stopped: int
+
+
+class Job(Answer):
+    id: str
+    status: str
+    counts: JobCounts
+    usage: Usage
+
+
+class JobItem(Answer):
+    index: int
+    vars: Json
+    run_id: str | None
+    status: str
+    committed: bool
+    result: Any = None
+    error: Failure | None

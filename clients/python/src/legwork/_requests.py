@@ -1,0 +1,90 @@
+"""The fields of requests in snake_case, and their spelling on the wire."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from pydantic import BaseModel
+
+from ._models import Json
+
+Vars = Mapping[str, str | int | float | bool]
+Schema = type[BaseModel] | Json
+#: A path, or a file's name with its content.
+FileSource = str | Path | tuple[str, bytes]
+
+
+class SessionSetup(TypedDict, total=False):
+    allowed_domains: Sequence[str]
+    blocked_domains: Sequence[str]
+    profile: str
+    viewport: Mapping[str, int]
+    locale: str
+    timezone: str
+    proxy: str
+    idle_timeout_ms: int
+
+
+class Secret(TypedDict, total=False):
+    value: str
+    totp: str
+    domains: Sequence[str]
+
+
+class Limits(TypedDict, total=False):
+    steps: int
+    model_calls: int
+    tokens: int
+    timeout_ms: int
+
+
+class RunFields(TypedDict, total=False):
+    recipe: str
+    actions: Sequence[Json]
+    url: str
+    session_id: str
+    session: SessionSetup
+    vars: Vars
+    secrets: Mapping[str, Secret]
+    files: Sequence[str]
+    downloads: Literal["allow", "deny"]
+    screenshots: Literal["off", "key", "all"]
+    mode: Literal["auto", "vision", "bridge"]
+    workspace: bool
+    learn: bool
+    limits: Limits
+    approve: Literal["never", "submits", "all"]
+    webhook: str
+
+
+class JobFields(RunFields, total=False):
+    concurrency: int
+    retries: int
+    max_failures: int
+    isolate: bool
+
+
+#: The fields whose keys are the API's own. Keys of `vars`, `secrets`, `items` and `schema` are the user's.
+_NESTED = {"actions", "job", "limits", "run", "session"}
+
+
+def wire(fields: Mapping[str, Any]) -> Json:
+    """The fields in camelCase, without those that are None."""
+    return {
+        re.sub(r"_(\w)", lambda match: match[1].upper(), name): _wire_value(name, value)
+        for name, value in fields.items()
+        if value is not None
+    }
+
+
+def _wire_value(name: str, value: Any) -> Any:
+    if name == "schema" and isinstance(value, type) and issubclass(value, BaseModel):
+        return value.model_json_schema()
+    if name not in _NESTED:
+        return value
+    return wire(value) if isinstance(value, Mapping) else [wire(entry) for entry in value]
+
+
+def named_bytes(source: FileSource) -> tuple[str, bytes]:
+    return source if isinstance(source, tuple) else (Path(source).name, Path(source).read_bytes())

@@ -1,0 +1,114 @@
+import { type ReactNode, useState } from "react";
+import { route } from "../../client/transport.ts";
+import type { Profile } from "../../contract/sessions.ts";
+import type { Key, NewKey, Tenant } from "../../contract/tenants.ts";
+import { useApi, useGet, useList } from "../api.ts";
+import { ActionButton, Button, Field, Form, Input, textOf } from "../ui/controls.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
+import { Caption, Card, Code, Empty, Pending, View } from "../ui/layout.tsx";
+import { Time } from "../ui/status.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+
+function KeyMaker({ onMade, onClose }: { onMade(): void; onClose(): void }): ReactNode {
+  const { legwork } = useApi();
+  const [made, setMade] = useState<NewKey>();
+  async function make(form: FormData): Promise<void> {
+    setMade(await legwork.request("POST", "/keys", { name: textOf(form, "name") }));
+    onMade();
+  }
+  if (!made) {
+    return (
+      <Form submit="Make key" onSubmit={make} onCancel={onClose}>
+        <Field label="Whose key is it?">
+          <Input name="name" required autoFocus maxLength={100} placeholder="Billing team" />
+        </Field>
+      </Form>
+    );
+  }
+  return (
+    <div className="grid gap-2">
+      <p className="font-medium">Copy the key of {made.name} now. It is not shown again.</p>
+      <Code value={made.key} />
+      <div className="flex gap-2">
+        {navigator.clipboard && (
+          <ActionButton action={() => navigator.clipboard.writeText(made.key)}>Copy</ActionButton>
+        )}
+        <Button onClick={onClose}>Done</Button>
+      </div>
+    </div>
+  );
+}
+
+function TenantKeys({ making, onClose, ownId }: { making: boolean; onClose(): void; ownId: string }): ReactNode {
+  const list = useList<Key>("/keys");
+  const revoke = ({ id, name }: Key): ReactNode =>
+    id !== ownId && (
+      <DeleteButton verb="Revoke" what={`the key of ${name}`} path={route`/keys/${id}`} onDeleted={list.reload} />
+    );
+  const columns: Column<Key>[] = [
+    { title: "Name", kind: "main", cell: (key) => key.name },
+    { title: "Created", kind: "extra", cell: (key) => <Time at={key.createdAt} /> },
+    { title: "", cell: revoke },
+  ];
+  const empty = (
+    <Empty icon="key" title="Only your own key so far">
+      Make one for each team or program that should be kept apart.
+    </Empty>
+  );
+  return (
+    <>
+      {making && (
+        <Card className="p-5">
+          <KeyMaker onMade={list.reload} onClose={onClose} />
+        </Card>
+      )}
+      <Table list={list} keyOf={(key) => key.id} columns={columns} empty={empty} />
+    </>
+  );
+}
+
+function Profiles(): ReactNode {
+  const list = useList<Profile>("/profiles");
+  const forget = ({ name }: Profile): ReactNode => (
+    <DeleteButton what={`the saved login ${name}`} path={route`/profiles/${name}`} onDeleted={list.reload} />
+  );
+  const columns: Column<Profile>[] = [
+    { title: "Profile", kind: "main", cell: (profile) => profile.name },
+    { title: "Saved", cell: (profile) => (profile.inUse ? "In use" : <Time at={profile.savedAt} />) },
+    { title: "", cell: forget },
+  ];
+  const empty = (
+    <Empty icon="lock" title="No saved logins">
+      A session that names a profile keeps its cookies here, encrypted.
+    </Empty>
+  );
+  return <Table list={list} keyOf={(profile) => profile.name} columns={columns} empty={empty} />;
+}
+
+export function KeysView(): ReactNode {
+  const { data: tenant, error } = useGet<Tenant>("/tenant");
+  const [making, setMaking] = useState(false);
+  if (!tenant) return <Pending error={error} />;
+  const make = tenant.operator && (
+    <Button look="primary" icon="plus" onClick={() => setMaking(true)}>
+      New key
+    </Button>
+  );
+  const lead = tenant.operator
+    ? "Each key sees only its own runs, recipes and files."
+    : `You are signed in as ${tenant.name}. Only the operator makes keys.`;
+  return (
+    <View title="Keys" lead={lead} actions={make}>
+      {tenant.operator && <TenantKeys ownId={tenant.id} making={making} onClose={() => setMaking(false)} />}
+      <Card className="px-4 py-3">
+        <details>
+          <summary className="font-medium">Your webhook secret</summary>
+          <p className="my-2 text-muted">It signs your webhooks, in the Standard Webhooks format.</p>
+          <Code value={tenant.webhookSecret} />
+        </details>
+      </Card>
+      <Caption>Saved logins</Caption>
+      <Profiles />
+    </View>
+  );
+}

@@ -1,0 +1,58 @@
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { Link } from "wouter";
+import { plural } from "../../client/describe.ts";
+import type { Run } from "../../client/index.ts";
+import { hasEnded } from "../../client/wait.ts";
+import { Outcome, summaryOf, titleOf } from "../replay/outcome.tsx";
+import { Question } from "../replay/question.tsx";
+import { Plan, Timeline } from "../replay/story.tsx";
+import { useRun } from "../replay/use-run.ts";
+import { Problem } from "../ui/layout.tsx";
+import { Status } from "../ui/status.tsx";
+
+interface ExchangeProps {
+  listed: Run;
+  latest: boolean;
+  onEnd(): void;
+}
+
+/** One turn of the chat: the task, and what came of it. Earlier turns fold their steps away. */
+export function Exchange({ listed, latest, onEnd }: ExchangeProps): ReactNode {
+  const story = useRun(listed.id);
+  const run = hasEnded(listed) ? listed : (story.run ?? listed);
+  const ended = hasEnded(run);
+  const announceEnd = useEffectEvent(() => hasEnded(listed) || onEnd());
+  useEffect(() => {
+    if (ended) announceEnd();
+  }, [ended]);
+  return (
+    <article className="grid gap-3">
+      <p className="wrap-anywhere ml-8 max-h-48 justify-self-end overflow-y-auto whitespace-pre-wrap rounded-2xl rounded-br-md bg-well px-3.5 py-2.5">
+        {titleOf(run)}
+      </p>
+      <details open={latest} className="*:not-first:mt-3">
+        <summary className="w-fit text-muted text-xs">
+          {plural(story.entries.filter((entry) => "step" in entry).length, "step")}
+        </summary>
+        <Plan plan={story.plan} active={!ended} />
+        <Timeline story={story} />
+      </details>
+      {story.waiting && <Question key={story.waiting.id} runId={run.id} waiting={story.waiting} />}
+      <Problem error={story.error} />
+      {ended && <Outcome run={run} />}
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
+        <span role="status">
+          <Status status={story.waiting ? "waiting" : run.status} />
+        </span>
+        {ended && (
+          <>
+            <Link href={`/runs/${run.id}`} className="ml-auto font-medium text-accent hover:underline">
+              Replay
+            </Link>
+            <span className="w-full">{summaryOf(run)}</span>
+          </>
+        )}
+      </div>
+    </article>
+  );
+}

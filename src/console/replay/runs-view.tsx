@@ -1,0 +1,49 @@
+import { type ReactNode, useState } from "react";
+import { describeDuration, durationOf } from "../../client/describe.ts";
+import type { Run } from "../../client/index.ts";
+import { useList } from "../api.ts";
+import { Select } from "../ui/controls.tsx";
+import { Empty, View } from "../ui/layout.tsx";
+import { Status, Time } from "../ui/status.tsx";
+import { type Column, RowLink, Table } from "../ui/table.tsx";
+import { titleOf } from "./outcome.tsx";
+
+const REFRESH_MS = 3000;
+const STATUSES: Run["status"][] = ["queued", "running", "waiting", "succeeded", "failed", "stopped"];
+
+function took(run: Run): string {
+  const duration = durationOf(run);
+  return duration === undefined ? "–" : describeDuration(duration);
+}
+
+const COLUMNS: Column<Run>[] = [
+  { title: "Task", kind: "main", cell: (run) => <RowLink href={`/runs/${run.id}`}>{titleOf(run)}</RowLink> },
+  { title: "Status", cell: (run) => <Status status={run.status} /> },
+  { title: "Done by", kind: "extra", cell: (run) => run.via ?? "–" },
+  { title: "Model calls", kind: "extra", cell: (run) => run.usage.modelCalls },
+  { title: "Took", kind: "extra", cell: took },
+  { title: "Created", kind: "extra", cell: (run) => <Time at={run.createdAt} /> },
+];
+
+export function RunsView(): ReactNode {
+  const [status, setStatus] = useState("");
+  const list = useList<Run>(`/runs?limit=50${status && `&status=${status}`}`, REFRESH_MS);
+  const filter = (
+    <Select aria-label="Status" value={status} onChange={(event) => setStatus(event.target.value)}>
+      <option value="">Any status</option>
+      {STATUSES.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </Select>
+  );
+  const empty = (
+    <Empty icon="play" title={status ? `No run is ${status}` : "No runs yet"}>
+      Tasks from the agent, the API and the command line all appear here.
+    </Empty>
+  );
+  return (
+    <View title="Runs" lead="Open one to step through what it saw and did." actions={filter}>
+      <Table list={list} keyOf={(run) => run.id} columns={COLUMNS} empty={empty} />
+    </View>
+  );
+}
