@@ -78,7 +78,8 @@ async def outcome_of(order: dict[str, Any]) -> dict[str, Any]:
     fields = {to_snake(name): revive(value, events) for name, value in {**order["fields"], **order["options"]}.items()}
     try:
         if order["method"] == "dispose" and isinstance(owner, Session | AsyncSession):
-            return {"value": await scoped(owner)}
+            await scoped(owner)
+            return {}
         function: Any = reduce(getattr, map(to_snake, order["method"].split(".")), owner)
         value = await settled(function(*args, **fields))
         assert fields.get("schema") is not Medicine or isinstance(value.result, Medicine)
