@@ -28,7 +28,7 @@ export interface BrowserState {
   cookies: StoredCookie[];
   localStorage: Record<string, [key: string, value: string][]>;
   /** Where the active tab was, unless a form's POST led there. Leave it out of profiles. */
-  page?: { url: string; sessionStorage: [key: string, value: string][]; nextRef: number };
+  page?: { url: string; sessionStorage: [key: string, value: string][]; nextRef: number } | undefined;
 }
 
 export interface StoredCookie {
@@ -143,6 +143,8 @@ export interface RequestFacts {
   method: string;
   url: string;
   kind: "document" | "script";
+  /** What was sent, if it is text of at most 20,000 bytes. */
+  body?: string;
   state: "pending" | "answered" | "failed";
   status?: number;
 }

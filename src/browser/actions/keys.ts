@@ -1,0 +1,91 @@
+import { matchesDomain } from "../../base/domains.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { ActionOf } from "../../contract/actions.ts";
+import type { Focus } from "../../page/act/fields.ts";
+import { graphemes, pressKeys, typeCharacter } from "../input/keyboard.ts";
+import { parseChord } from "../input/keys.ts";
+import { type Frame, unlessGone } from "../tabs/frame.ts";
+import type { Tab } from "../tabs/tab.ts";
+import { readyFrames } from "../view/frames.ts";
+import { beginInFrames, settle } from "./settle.ts";
+import { rejected, type Step } from "./step.ts";
+
+export const hasSecret = (step: Step): boolean => (step.options.secretDomains?.length ?? 0) > 0;
+
+/** A secret goes only into a frame whose own origin is on its list, whatever the page round it is. */
+export function guardSecret(step: Step, frame: Frame): void {
+  const host = URL.parse(frame.origin)?.hostname ?? "";
+  const list = step.options.secretDomains?.find((domains) => !host || !matchesDomain(host, domains));
+  if (list)
+    throw new LegworkError(
+      "blocked_secret",
+      `That secret may be typed only on ${list.join(", ")}, and this field is on ${host || "a page with no origin"}.`,
+    );
+}
+
+async function findFocus(tab: Tab, frame = tab.main): Promise<Focus & { frame: Frame }> {
+  const focus = await frame.call("focus");
+  const inner = tab.frames.get(focus.frameId);
+  return inner ? findFocus(tab, inner) : { ...focus, frame };
+}
+
+async function announce(
+  step: Step,
+  { frame, handle }: Focus & { frame: Frame },
+  submits: (pressingIt: boolean) => boolean,
+): Promise<void> {
+  if (!step.needsAnnouncing) return;
+  const described = handle === null ? undefined : await unlessGone(frame.call("describe", handle, "click"));
+  const { maySubmit = false, ...facts } = described ?? {};
+  await step.announce({ maySubmit: submits(maySubmit), ...("role" in facts && { target: facts }) });
+}
+
+export async function pressChord(step: Step, { key }: ActionOf<"press">): Promise<void> {
+  const keys = parseChord(key);
+  const last = keys.at(-1)?.key ?? "";
+  const tab = await step.tab();
+  await readyFrames(tab);
+  const focus = await findFocus(tab);
+  guardSecret(step, focus.frame);
+  const shortcut = keys.length > 1 && last === "s";
+  await announce(
+    step,
+    focus,
+    (pressingIt) => shortcut || (last === "Enter" && focus.enterMaySubmit) || (last === " " && pressingIt),
+  );
+  beginInFrames(tab);
+  await unlessGone(pressKeys(tab, keys));
+  await settle(step, focus.frame);
+}
+
+export async function typeText(step: Step, { text }: ActionOf<"type">): Promise<void> {
+  const tab = await step.tab();
+  await readyFrames(tab);
+  const focus = await findFocus(tab);
+  const { frame } = focus;
+  guardSecret(step, frame);
+  if (!focus.takesText)
+    throw new LegworkError(
+      "target_not_found",
+      "Nothing that takes keys has the focus; click a field first, or use `fill`.",
+    );
+  await announce(step, focus, (pressingIt) => /[\n\r]/.test(text) || (pressingIt && text.includes(" ")));
+  const before = focus.handle === null ? undefined : await frame.call("fieldFacts", focus.handle);
+  beginInFrames(tab);
+  await frame.call("watchTyping");
+  for (const character of graphemes(text)) {
+    step.signal?.throwIfAborted();
+    if (hasSecret(step)) guardSecret(step, (await findFocus(tab)).frame);
+    await unlessGone(typeCharacter(tab, character));
+    // Boxes that pass the focus on may do so a task later.
+    if (before?.maxLength === 1) await unlessGone(frame.call("settle", 100));
+  }
+  const values = await unlessGone(frame.call("typedValues", hasSecret(step)));
+  await settle(step, frame);
+  const plain = (value: string): string => value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const consumed = /[\n\r\t]/.test(text) || (values?.join("") === "" && before?.keys !== "none");
+  if (values && !consumed && !plain(values.join("")).includes(plain(text)))
+    throw rejected(
+      "The field did not take all that was typed; it may have a length limit or accept only some characters.",
+    );
+}

@@ -1,0 +1,38 @@
+import type { Aim, Point, Purpose } from "../../page/protocol.ts";
+import { type Button, clickAt } from "../input/mouse.ts";
+import { type Frame, unlessGone } from "../tabs/frame.ts";
+import { beginInFrames, settle } from "./settle.ts";
+import type { Located, Step } from "./step.ts";
+
+/** Carries a frame's aim up to the tab's viewport, through each frame above. */
+export async function throughFrames(frame: Frame, aim: Aim, guarded: boolean): Promise<Aim> {
+  const { parent } = frame;
+  if (!parent || !("point" in aim)) return aim;
+  const outer = await parent.call("aimThroughFrame", frame.id, aim.point, guarded && aim.state === "ready");
+  return throughFrames(parent, "point" in outer ? { state: aim.state, point: outer.point } : outer, guarded);
+}
+
+export async function aimAt({ tab, frame, handle }: Located, purpose: Purpose, guarded: boolean): Promise<Aim> {
+  if (purpose !== "drop") beginInFrames(tab, frame);
+  const aim = await frame.call("aim", handle, purpose, guarded);
+  if (frame.session === tab.session || !("point" in aim)) return throughFrames(frame, aim, guarded);
+  // Chrome routes input to another process by what it last drew, and scrolls the frames above a moment later.
+  await throughFrames(frame, aim, false);
+  await Promise.all([frame.call("nextFrame"), tab.main.call("nextFrame")]);
+  return throughFrames(frame, await frame.call("aim", handle, purpose, guarded), guarded);
+}
+
+/** Clicks a guarded point and settles. False if the page moved under the pointer, in which case nothing was pressed. */
+export async function press(
+  step: Step,
+  { tab, frame }: Located,
+  point: Point,
+  button?: Button,
+  count?: number,
+): Promise<boolean> {
+  if (button === "middle") step.tabs.journal.promised.tab = performance.now();
+  // A popup may close itself before it acknowledges the release.
+  await unlessGone(clickAt(tab, point, button, count));
+  const report = await settle(step, frame);
+  return report?.press !== "missed" && !(report?.press === "none" && frame.parent);
+}

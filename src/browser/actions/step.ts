@@ -1,0 +1,83 @@
+import { LegworkError } from "../../base/errors.ts";
+import type { Action, FileInfo } from "../../contract/actions.ts";
+import type { Handle } from "../../page/protocol.ts";
+import type { Frame } from "../tabs/frame.ts";
+import type { Tab } from "../tabs/tab.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import type { ActOptions, Intent, TargetFacts } from "../types.ts";
+
+const TARGET_WAIT_MS = 5000;
+
+export interface Located {
+  tab: Tab;
+  frame: Frame;
+  handle: Handle;
+}
+
+/** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */
+export class Vetoed extends Error {}
+
+/** One action under way: its deadline, its signal, and what it has to report. */
+export class Step {
+  /** Sentences for the result's `text`. */
+  readonly notes: string[] = [];
+  readonly files: FileInfo[] = [];
+  /** URLs that the page asked for on its own account meanwhile. */
+  readonly background = new Set<string>();
+  target: TargetFacts | undefined;
+  stillLoading = false;
+  #announced = false;
+  #began = performance.now();
+
+  constructor(
+    readonly tabs: Tabs,
+    readonly action: Pick<Action, "timeoutMs"> & { type: string },
+    readonly options: ActOptions,
+  ) {}
+
+  get signal(): AbortSignal | undefined {
+    return this.options.signal;
+  }
+
+  get needsAnnouncing(): boolean {
+    return !this.#announced && this.options.beforeSend !== undefined;
+  }
+
+  /** The action's `timeoutMs`, or else what is usual for this kind of wait. */
+  limit(usual = TARGET_WAIT_MS): number {
+    return this.action.timeoutMs ?? usual;
+  }
+
+  timeLeft(usual = TARGET_WAIT_MS): number {
+    return this.#began + this.limit(usual) - performance.now();
+  }
+
+  /** The active tab. Every part of an action passes here, so a stopped one sends nothing more. */
+  tab(): Promise<Tab> {
+    this.signal?.throwIfAborted();
+    return this.tabs.current();
+  }
+
+  /** Asks the caller's leave, once. However long that takes does not count against the action. */
+  async announce(intent: Intent): Promise<void> {
+    if (!this.needsAnnouncing) return;
+    this.#announced = true;
+    this.target = intent.target;
+    const asked = performance.now();
+    await this.options.beforeSend?.(intent).catch((cause: unknown) => Promise.reject(new Vetoed("", { cause })));
+    this.#began += performance.now() - asked;
+    this.signal?.throwIfAborted();
+  }
+
+  /** Saves the downloads that have ended. */
+  async collectDownloads(): Promise<void> {
+    const { saved, failure } = await this.tabs.downloads.collect(this.options.files);
+    this.files.push(...saved);
+    if (failure) throw failure;
+  }
+}
+
+export const quote = (text: string): string =>
+  JSON.stringify(text.length > 120 ? `${text.slice(0, 120).replace(/\S*$/, "")}…` : text);
+
+export const rejected = (message: string): LegworkError => new LegworkError("value_rejected", message);

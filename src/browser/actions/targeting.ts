@@ -1,0 +1,146 @@
+import { sleep } from "../../base/deadline.ts";
+import type { LegworkError } from "../../base/errors.ts";
+import type { Target } from "../../contract/actions.ts";
+import type { Aim, Point, Purpose } from "../../page/protocol.ts";
+import { type Button, moveMouse } from "../input/mouse.ts";
+import { GoneError, unlessGone } from "../tabs/frame.ts";
+import type { Tab } from "../tabs/tab.ts";
+import type { TargetFacts } from "../types.ts";
+import { inFrame, readyFrames, stateOf } from "../view/frames.ts";
+import { dismissConsent, dismissWall } from "./consent.ts";
+import { aimAt, press } from "./pointer.ts";
+import type { Located, Step } from "./step.ts";
+import { ambiguous, notFound, notReady, stale } from "./target-errors.ts";
+
+const POLL_MS = [0, 15, 30, 60, 100];
+/** A list that is being redrawn can hold an element twice for a moment. */
+const AMBIGUITY_MS = 400;
+
+export interface Approach {
+  purpose: Purpose;
+  /** Swaps what was found for what must be used, such as a label for its checkbox; null if there is none. */
+  refine?(found: Located): Promise<Located | null>;
+  /** Gets the element ready. Nothing may be armed unless `final`. */
+  prepare?(found: Located, final: boolean): Promise<Aim>;
+  /** Overrides what the page suggests. */
+  maySubmit?: boolean;
+  /** The caller is not asked: this is not the element that the action is about. */
+  silent?: boolean;
+}
+
+/** The best matches in all frames that are on show. */
+async function search(tab: Tab, target: Target, purpose: Purpose, thorough: boolean): Promise<Located[]> {
+  const frames = await readyFrames(tab, thorough);
+  const answers = await Promise.all(
+    frames.map((frame) =>
+      inFrame(frame, async () => {
+        const { rank, handles } = await frame.call("locate", target, purpose);
+        return handles.length === 0 || (await stateOf(frame)) === "hidden"
+          ? []
+          : handles.map((handle) => ({ tab, frame, handle, rank }));
+      }),
+    ),
+  );
+  const all = answers.flatMap((answer) => answer ?? []);
+  const best = all.reduce((least, { rank }) => Math.min(least, rank), Number.POSITIVE_INFINITY);
+  const matches = all.filter(({ rank }) => rank === best);
+  return target.nth === undefined || target.ref ? matches : matches.slice(target.nth, target.nth + 1);
+}
+
+const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([role, name, row?.texts]);
+
+/** Tries what a person would when something is in the way. */
+async function clearTheWay(step: Step, found: Located, aim: Aim, attempt: number): Promise<void> {
+  const { tab, frame } = found;
+  if (aim.state === "hover") await moveMouse(tab, aim.point).then(() => frame.call("settle", 1000));
+  if (aim.state !== "obscured" && aim.state !== "hidden") return;
+  if ((await dismissConsent(step, tab, found)) || attempt !== 2) return;
+  // A tooltip or a date picker that an earlier action left open goes when the pointer and the focus do.
+  await Promise.all([moveMouse(tab, { x: 0, y: 0 }), frame.call("leaveField")]);
+}
+
+/** Finds a target and waits until it can be used. It never picks among equals. */
+export async function reach(step: Step, target: Target, approach: Approach): Promise<Located & { point: Point }> {
+  const { purpose, refine, prepare } = approach;
+  let approved: { at: Located; identity: string } | undefined;
+  let ambiguousSince: number | undefined;
+  let failure: () => Promise<LegworkError> = async () => stale(target);
+
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const tab = await step.tab();
+      const matches = await search(tab, target, purpose, attempt === 4);
+      const [first] = matches;
+      const found = first && matches.length === 1 && (refine ? await refine(first) : first);
+      ambiguousSince = matches.length > 1 ? (ambiguousSince ?? performance.now()) : undefined;
+      if (ambiguousSince !== undefined) {
+        failure = () => ambiguous(target, matches);
+        if (performance.now() - ambiguousSince > AMBIGUITY_MS) break;
+      } else if (!found) {
+        failure = async () => (target.ref && !first ? stale(target) : notFound(tab, target, purpose, first));
+        if (target.ref) break;
+        if (attempt % 4 === 1) await dismissWall(step, tab);
+      } else {
+        const announcing = step.needsAnnouncing && !approach.silent;
+        const aim: Aim = (await prepare?.(found, !announcing)) ?? { state: "ready", point: { x: 0, y: 0 } };
+        if (aim.state === "ready" && announcing) {
+          const { maySubmit, ...facts } = await found.frame.call("describe", found.handle, purpose);
+          // In a frame the element knows its size, and the aim knows its place.
+          if (found.frame.parent)
+            facts.box = { ...facts.box, x: aim.point.x - facts.box.width / 2, y: aim.point.y - facts.box.height / 2 };
+          await step.announce({ target: facts, maySubmit: approach.maySubmit ?? maySubmit });
+          approved = { at: found, identity: identity(facts) };
+          const again = (await prepare?.(found, true)) ?? aim;
+          if (again.state === "ready") return { ...found, point: again.point };
+          continue;
+        }
+        if (aim.state === "ready") {
+          // A redrawn element will do; another row's will not.
+          const swapped = approved && approved.at.handle !== found.handle;
+          if (swapped && identity(await found.frame.call("describe", found.handle, purpose)) !== approved?.identity)
+            throw stale(target);
+          return { ...found, point: aim.point };
+        }
+        failure = () => notReady(found, aim);
+        await clearTheWay(step, found, aim, attempt);
+      }
+    } catch (error) {
+      if (!(error instanceof GoneError)) throw error;
+    }
+    if (step.timeLeft() <= 0 && (attempt > 0 || step.limit() === 0)) break;
+    await sleep(POLL_MS[Math.min(attempt, POLL_MS.length - 1)] ?? 0, step.signal);
+  }
+  throw (await unlessGone(failure())) ?? stale(target);
+}
+
+export const pointing = (purpose: Purpose): Approach => ({
+  purpose,
+  prepare: (found, final) => aimAt(found, purpose, final && purpose !== "hover" && purpose !== "drop"),
+});
+
+/** Repeats a press for as long as the page keeps moving under it. Each miss was swallowed, so none had an effect. */
+export async function pressUntilHit(
+  step: Step,
+  aim: () => Promise<Located & { point: Point }>,
+  button?: Button,
+  count?: number,
+): Promise<Located> {
+  for (let misses = 0; ; misses++) {
+    const found = await aim();
+    if (await press(step, found, found.point, button, count)) return found;
+    if (misses >= 2 && step.timeLeft() <= 0) throw await notReady(found, { state: "moving" });
+  }
+}
+
+/** Clicks an element that is already known, such as an option of an open list. */
+export function clickLocated(step: Step, found: Located): Promise<Located> {
+  return pressUntilHit(step, async () => {
+    for (let attempt = 0; ; attempt++) {
+      const aim = await aimAt(found, "click", true);
+      if (aim.state === "ready") return { ...found, point: aim.point };
+      if (attempt > 10 && step.timeLeft() <= 0) throw await notReady(found, aim);
+      await clearTheWay(step, found, aim, 0);
+      await sleep(40, step.signal);
+    }
+  });
+}

@@ -1,0 +1,58 @@
+import { quote, rejected } from "./step.ts";
+
+const NUMBER = /^\D{0,4}?([-−]?)\D{0,4}?(\d{1,3}(?:[, '\u00a0\u202f]\d{3})+|\d+)(?:\.(\d+))?\D{0,4}$/;
+const COMMA_NUMBER = /^\D{0,4}?([-−]?)\D{0,4}?(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\d{1,2})\D{0,4}$/;
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+function amountOf(text: string): string | undefined {
+  const [, sign, whole, fraction = ""] = NUMBER.exec(text) ?? COMMA_NUMBER.exec(text) ?? [];
+  return whole && `${sign ? "-" : ""}${whole.replace(/\D/g, "")}.${fraction.replace(/0+$/, "")}`;
+}
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu, "");
+
+function isSubsequence(part: string, whole: string): boolean {
+  let at = 0;
+  for (const unit of whole.split("")) if (unit === part[at]) at++;
+  return at === part.length;
+}
+
+/** Whether a field that shows `shown` holds `wanted`. A mask may add punctuation; it may not cut, clamp or rescale. */
+export function holdsValue(shown: string, wanted: string, exactly = false): boolean {
+  const unify = (text: string): string => text.replace(/\r\n?/g, "\n").replace(/\u00a0/g, " ");
+  if (unify(shown) === unify(wanted)) return true;
+  if (exactly) return false;
+  const [actual, asked] = [unify(shown).trim().toUpperCase(), unify(wanted).trim().toUpperCase()];
+  const [actualAmount, askedAmount] = /\p{L}/u.test(asked) ? [] : [amountOf(actual), amountOf(asked)];
+  // "1250" shown as "12.50" has only gained a point, but is another amount. "1.250" may be either.
+  if (actualAmount && askedAmount && !/^\D*\d{1,3}\.\d{3}\D*$/.test(actual)) return actualAmount === askedAmount;
+  if (lettersOf(actual) !== lettersOf(asked)) return false;
+  if (asked.includes("\n")) return isSubsequence(asked.replace(/[^\S\n]/g, ""), actual);
+  // The separators in a phone or card number are the mask's to choose.
+  const separatorsOnly = /^[A-Z]{0,2}[\d\s()+./-]*$/.test(asked) && !askedAmount?.match(/^-|\.\d/);
+  return separatorsOnly || isSubsequence(asked.replace(/\s/g, ""), actual);
+}
+
+function dateParts(text: string): (string | number | undefined)[] | undefined {
+  const yearFirst = /^(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})日?$/.exec(text);
+  if (yearFirst) return yearFirst.slice(1);
+  const [, first = "", second = "", year] = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text) ?? [];
+  if (year && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second)) {
+    throw rejected(`${quote(text)} could be day first or month first; write the date as YYYY-MM-DD.`);
+  }
+  if (year) return Number(first) > 12 ? [year, second, first] : [year, first, second];
+  const words =
+    /^(?:(\d{1,2})(?:st|nd|rd|th)?[ -])?([a-z]{3})[a-z]*\.?(?: (\d{1,2})(?:st|nd|rd|th)?)?,?[ -](\d{4})$/i.exec(text);
+  const month = MONTHS.indexOf(words?.[2]?.toLowerCase() ?? "") + 1;
+  return words && month ? [words[4], month, words[1] ?? words[3]] : undefined;
+}
+
+/** A value in the one form that a native date or time input takes. Only what has a single reading is converted. */
+export function forPicker(type: string, value: string): string {
+  const text = value.trim();
+  const padded = (part: string | number | undefined): string => String(part).padStart(2, "0");
+  if (type === "date") return dateParts(text)?.map(padded).join("-") ?? text;
+  const [, hour, rest, half] = (type === "time" && /^(\d{1,2})((?::\d\d){1,2}) ?(?:([ap])\.?m\.?)?$/i.exec(text)) || [];
+  if (!hour) return type === "datetime-local" ? text.replace(" ", "T") : text;
+  return padded(half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : hour) + rest;
+}

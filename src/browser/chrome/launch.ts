@@ -1,0 +1,170 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Browser, CDPSession, Target } from "puppeteer";
+import { within } from "../../base/deadline.ts";
+import { LegworkError, messageOf } from "../../base/errors.ts";
+import { startEgressProxy } from "../../net/proxy.ts";
+import type { AddressPolicy, EgressProxy } from "../../net/types.ts";
+import { findChrome } from "../find-chrome.ts";
+import { makeFolder, removeFolder } from "./folders.ts";
+
+const LAUNCH_MS = 30_000;
+const EXIT_MS = 3000;
+
+const FLAGS = [
+  "--proxy-bypass-list=<-loopback>",
+  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--disable-quic",
+  "--disable-component-update",
+  "--disable-domain-reliability",
+  "--disable-smooth-scrolling",
+  "--no-pings",
+  "--no-default-browser-check",
+  "--site-per-process",
+  "--disable-features=BackForwardCache,HttpsUpgrades,AutofillServerCommunication,NetworkTimeServiceQuerying,Prerender2",
+  // A headless Chrome otherwise tells style sheets that it has no mouse.
+  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+const PREFERENCES = {
+  plugins: { always_open_pdf_externally: true },
+  credentials_enable_service: false,
+  safebrowsing: { enabled: false },
+};
+
+export interface LaunchOptions {
+  chromePath?: string | undefined;
+  dataDir: string;
+  sandbox: boolean;
+  policy: AddressPolicy;
+  headed?: boolean | undefined;
+  /** The DevTools address of a Chrome that is already running and is not ours. */
+  attach?: string | undefined;
+}
+
+export interface ChromeProcess {
+  root: CDPSession;
+  /** Absent for an attached Chrome, whose traffic is its own. */
+  proxy?: EgressProxy;
+  downloadDir: string;
+  /** Aborts when the process or the connection to it has gone. */
+  gone: AbortSignal;
+  /** Resolves once the process and its folder are gone. An attached Chrome is only let go of. */
+  close(): Promise<void>;
+}
+
+const crashed = (message: string): LegworkError => new LegworkError("browser_crashed", message);
+const common = {
+  targetFilter: (target: Target) => target.type() === "browser",
+  defaultViewport: null,
+  protocolTimeout: 0,
+};
+
+/** Puppeteer starts the browser and carries the protocol. Its own tracking of pages is turned off: we do that. */
+async function takeControl(browser: Browser): Promise<Pick<ChromeProcess, "root" | "gone">> {
+  const gone = new AbortController();
+  browser.once("disconnected", () =>
+    gone.abort(crashed("Chrome has crashed or was killed. The next call gets a new one.")),
+  );
+  const root = await browser.target().createCDPSession();
+  await root
+    .connection()
+    ?.send("Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false, flatten: true });
+  await root.connection()?.send("Target.setDiscoverTargets", { discover: false });
+  return { root, gone: gone.signal };
+}
+
+/** The whole group, since Debian's Chrome is started by a shell script. */
+async function kill(child: ChildProcess | null | undefined): Promise<void> {
+  if (!child?.pid) return;
+  const exited: Promise<unknown> =
+    child.exitCode === null && child.signalCode === null ? once(child, "exit") : Promise.resolve();
+  try {
+    if (process.platform === "win32") Bun.spawnSync(["taskkill", "/pid", String(child.pid), "/T", "/F"]);
+    else process.kill(-child.pid, "SIGKILL");
+  } catch {
+    return;
+  }
+  await within(EXIT_MS, exited, () => undefined);
+}
+
+/** Over a pipe, Puppeteer reports only that Chrome went away. Running it once more gets its own last words. */
+async function launchFailure(path: string, args: string[], error: unknown): Promise<LegworkError> {
+  const again = Bun.spawn([path, "--headless", ...args, "--dump-dom", "about:blank"], {
+    stdout: "ignore",
+    stderr: "pipe",
+    timeout: EXIT_MS,
+  });
+  const said = (await within(EXIT_MS, new Response(again.stderr).text(), () => "")).trim();
+  if (/sandbox|namespace/i.test(said)) {
+    return crashed(
+      "Chrome's sandbox cannot start on this host. Allow user namespaces, or accept the risk with CHROME_SANDBOX=off.",
+    );
+  }
+  const cause = (await again.exited) !== 0 && said ? said.slice(-300) : messageOf(error).slice(0, 300);
+  return crashed(`Chrome (${path}) would not start: ${cause}. Check CHROME_PATH, or run \`legwork doctor\`.`);
+}
+
+async function attachTo(address: string, folder: string): Promise<ChromeProcess> {
+  const { connect } = await import("puppeteer");
+  const where = address.startsWith("ws") ? { browserWSEndpoint: address } : { browserURL: address };
+  const browser = await connect({ ...common, ...where }).catch(async (error: unknown) => {
+    await removeFolder(folder);
+    throw crashed(`No Chrome answers at ${address} (${messageOf(error)}). Start it with --remote-debugging-port.`);
+  });
+  const close = async (): Promise<void> => {
+    await browser.disconnect();
+    await removeFolder(folder);
+  };
+  return { ...(await takeControl(browser)), downloadDir: folder, close };
+}
+
+export async function launchChrome(options: LaunchOptions): Promise<ChromeProcess> {
+  if (options.attach) return attachTo(options.attach, await makeFolder(options.dataDir));
+  const executablePath = findChrome(options.chromePath, options.headed);
+  if (!executablePath) {
+    const missing = options.chromePath ? `CHROME_PATH (${options.chromePath}) is not a program` : "No Chrome was found";
+    throw crashed(`${missing}. Install Chromium or Google Chrome, or point CHROME_PATH at one.`);
+  }
+  const [{ launch }, folder, proxy] = await Promise.all([
+    import("puppeteer"),
+    makeFolder(options.dataDir),
+    startEgressProxy(options.policy),
+  ]);
+  // Chrome refuses to run as root with its sandbox on.
+  const unsandboxed = !options.sandbox || process.getuid?.() === 0;
+  const args = [
+    ...FLAGS,
+    `--proxy-server=127.0.0.1:${proxy.port}`,
+    `--user-data-dir=${folder}`,
+    ...(unsandboxed ? ["--no-sandbox"] : []),
+  ];
+  const giveUp = new AbortController();
+  let browser: Browser | undefined;
+  const close = async (): Promise<void> => {
+    await kill(browser?.process());
+    giveUp.abort();
+    await Promise.all([proxy.close(), removeFolder(folder)]);
+  };
+  try {
+    await Bun.write(join(folder, "Default", "Preferences"), JSON.stringify(PREFERENCES));
+    const starting = launch({
+      ...{ ...common, executablePath, args, signal: giveUp.signal, waitForInitialPage: false },
+      headless: options.headed ? false : /headless.shell/.test(executablePath) ? "shell" : true,
+      // Chrome exits when its pipe closes, so none outlives a killed server.
+      pipe: true,
+      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+    });
+    browser = await within(LAUNCH_MS, starting, () => Promise.reject(new Error("no answer in 30 seconds")));
+    return { ...(await takeControl(browser)), proxy, downloadDir: join(folder, "downloads"), close };
+  } catch (error) {
+    giveUp.abort();
+    const failure = await launchFailure(executablePath, args, error).catch(() =>
+      crashed(`Chrome would not start: ${messageOf(error)}`),
+    );
+    await close();
+    throw failure;
+  }
+}

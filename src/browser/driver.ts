@@ -1,0 +1,100 @@
+import { LegworkError } from "../base/errors.ts";
+import type { Redactor } from "../base/redactor.ts";
+import { dismissWall } from "./actions/consent.ts";
+import { perform, reopen } from "./actions/perform.ts";
+import { Step } from "./actions/step.ts";
+import { LiveView } from "./input/live.ts";
+import { GoneError } from "./tabs/frame.ts";
+import { Journal } from "./tabs/journal.ts";
+import type { Tab } from "./tabs/tab.ts";
+import type { Tabs } from "./tabs/tabs.ts";
+import type { Driver, FileBox } from "./types.ts";
+import { changesBetween } from "./view/changes.ts";
+import { DEFAULT_TOKENS, inspect, takePicture, takeSnapshot } from "./view/observe.ts";
+
+const LOOKS = 5;
+const COMMIT_MS = 5000;
+
+/** Looking at a page saves nothing. */
+const noFiles: FileBox = {
+  save: () => Promise.reject(new LegworkError("blocked_download", "A download began outside any action.")),
+  pathOf: async () => undefined,
+};
+
+export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
+  tabs.pageContext.secrets = () => redactor.source;
+  const live = new LiveView(tabs);
+  const attached = tabs.chrome.process.proxy === undefined;
+  let turn: Promise<unknown> = Promise.resolve();
+  let loading = false;
+  let last: { tab: Tab; documents: number; text: string } | undefined;
+
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = turn.then(work);
+    turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Looks again if the document is replaced in the middle of looking. */
+  function look<T>(at: (tab: Tab, step: Step) => Promise<T>): Promise<T> {
+    return inTurn(async () => {
+      const step = new Step(tabs, { type: "look" }, { files: noFiles });
+      for (let looks = 1; ; looks++) {
+        try {
+          await reopen(step);
+          await tabs.until(() => tabs.active?.main.phase !== "fetching", COMMIT_MS);
+          return await at(await tabs.current(), step);
+        } catch (error) {
+          if (!(error instanceof GoneError)) throw error;
+          if (looks === LOOKS)
+            throw new LegworkError("timeout", "The page keeps replacing itself, so it cannot be read.");
+        }
+      }
+    });
+  }
+
+  return {
+    get url() {
+      return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
+    },
+    act: (action, options) =>
+      inTurn(async () => {
+        // In the user's own Chrome, downloads are ours only while we act.
+        if (attached) await tabs.downloads.capture();
+        const { beforeSend } = options;
+        const redacted = {
+          ...options,
+          ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
+        } satisfies typeof options;
+        const { requests, files, ...outcome } = await perform(tabs, action, redacted).finally(
+          () => attached && tabs.downloads.capture(false),
+        );
+        loading = outcome.stillLoading;
+        // These records stay live, so they are redacted in place.
+        for (const request of requests) Object.assign(request, redactor.deep({ url: request.url, body: request.body }));
+        return { ...redactor.deep(outcome), requests, files };
+      }),
+    snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
+      look(async (tab, step) => {
+        if (tab.main.phase === "fetching")
+          return {
+            url: redactor.text(tab.main.url),
+            title: "",
+            text: "(still loading: the next page has not answered yet)",
+          };
+        const take = () => takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
+        const [first, walled] = await Promise.all([take(), tab.main.call("isWalledOff")]);
+        if (walled) tabs.journal = new Journal();
+        const snapshot = redactor.deep(walled && (await dismissWall(step, tab)) ? await take() : first);
+        const before = last?.tab === tab && last.documents === tab.documents ? last.text : undefined;
+        if (view !== "full") last = { tab, documents: tab.documents, text: snapshot.text };
+        return view === "changes" && before !== undefined
+          ? { ...snapshot, text: changesBetween(before, snapshot.text) }
+          : snapshot;
+      }),
+    screenshot: (format = "jpeg") => look((tab) => takePicture(tabs, tab, format)),
+    inspect: () => look(async (tab) => redactor.deep(await inspect(tabs, tab))),
+    watch: (onFrame) => live.watch((frame) => onFrame({ ...frame, url: redactor.text(frame.url) })),
+    input: (event) => live.input(event),
+  };
+}

@@ -1,0 +1,165 @@
+import { createPool } from "generic-pool";
+import { sleep, unlessAborted, within } from "../base/deadline.ts";
+import { LegworkError, messageOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { Chrome } from "./chrome/chrome.ts";
+import { sweepFolders } from "./chrome/folders.ts";
+import { type LaunchOptions, launchChrome } from "./chrome/launch.ts";
+import { bundlePageScripts } from "./chrome/scripts.ts";
+import { openSession } from "./session-browser.ts";
+import type { BrowserPool } from "./types.ts";
+
+const RETRY_MS = { first: 250, longest: 10_000 };
+/** A replacement's launch would take the processor from the session's first page. */
+const REFILL_DELAY_MS = 400;
+
+export interface PoolOptions extends LaunchOptions {
+  min: number;
+  max: number;
+  log: Log;
+}
+
+/** Keeps `min` Chromes warm beside those in use. One that has served a session is destroyed, never handed on. */
+export function createBrowserPool(options: PoolOptions): BrowserPool {
+  const { min, max, log } = options;
+  const prepared = Promise.all([bundlePageScripts(), sweepFolders(options.dataDir)]);
+  const closed = new AbortController();
+  const live = new Set<Chrome>();
+  const launching = new Set<Promise<Chrome>>();
+  const waiters = new Set<(cause: LegworkError) => void>();
+  /** Requests that generic-pool holds on behalf of no one yet. That is how spares are warmed, and waits given up. */
+  const spares: { chrome: Promise<Chrome>; ready: boolean }[] = [];
+  let launchError: LegworkError | undefined;
+  let retryMs = 0;
+  let retryNow = new AbortController();
+  let inUse = 0;
+
+  async function launch(): Promise<Chrome> {
+    const [scripts] = await prepared;
+    const chrome = new Chrome(await launchChrome(options), scripts);
+    try {
+      await chrome.start();
+      closed.signal.throwIfAborted();
+    } catch (error) {
+      await chrome.close();
+      throw error;
+    }
+    live.add(chrome);
+    return chrome;
+  }
+
+  /** Never rejects: generic-pool would retry at once, for ever, and tell no one why. */
+  async function create(): Promise<Chrome> {
+    while (!closed.signal.aborted) {
+      const attempt = launch();
+      launching.add(attempt);
+      try {
+        const chrome = await attempt.finally(() => launching.delete(attempt));
+        [launchError, retryMs] = [undefined, 0];
+        return chrome;
+      } catch (error) {
+        const cause =
+          error instanceof LegworkError
+            ? error
+            : new LegworkError("browser_crashed", `Chrome would not start: ${messageOf(error)}`);
+        if (!closed.signal.aborted && cause.message !== launchError?.message) log.error(cause.message);
+        launchError = cause;
+        for (const tell of waiters) tell(cause);
+        retryMs = Math.min(RETRY_MS.longest, retryMs * 2 || RETRY_MS.first);
+        await sleep(retryMs, AbortSignal.any([closed.signal, retryNow.signal])).catch(() => undefined);
+      }
+    }
+    return new Promise(() => {});
+  }
+
+  const pool = createPool({ create, destroy: async (chrome) => void live.delete(chrome) }, { min: 0, max });
+
+  /** The browser goes first: generic-pool frees the slot at once. */
+  async function destroy(chrome: Chrome, onGone?: () => void): Promise<void> {
+    await chrome.close().catch((error: unknown) => log.warn(`Chrome's folder was left behind: ${messageOf(error)}`));
+    onGone?.();
+    if (pool.isBorrowedResource(chrome)) await pool.destroy(chrome);
+    refill();
+  }
+
+  function request(): (typeof spares)[number] {
+    const spare = { chrome: pool.acquire(), ready: false };
+    void spare.chrome.then((chrome) => {
+      spare.ready = true;
+      const dropDead = (): void => {
+        if (!spares.includes(spare)) return;
+        spares.splice(spares.indexOf(spare), 1);
+        void destroy(chrome);
+      };
+      chrome.process.gone.addEventListener("abort", dropDead, { once: true });
+    });
+    return spare;
+  }
+
+  function refill(): void {
+    const wanted = Math.min(options.attach ? 0 : min, max - inUse - waiters.size);
+    while (!closed.signal.aborted && spares.length < wanted) spares.push(request());
+  }
+
+  async function take(signal: AbortSignal | undefined, waitMs: number | undefined): Promise<Chrome> {
+    const spare = spares.shift() ?? request();
+    const failed = Promise.withResolvers<never>();
+    waiters.add(failed.reject);
+    retryNow.abort();
+    retryNow = new AbortController();
+    const waiting = unlessAborted(
+      Promise.race([spare.chrome, failed.promise]),
+      AbortSignal.any(signal ? [signal, closed.signal] : [closed.signal]),
+    );
+    // Only a full pool is a reason to give up; a launch is waited for.
+    const full = inUse + waiters.size > max;
+    const tooBusy = (): never => {
+      throw new LegworkError(
+        "too_busy",
+        `All ${max} browsers are in use. Try again shortly, delete a session, or raise POOL_MAX.`,
+      );
+    };
+    try {
+      const chrome = await (full && waitMs !== undefined ? within(waitMs, waiting, tooBusy) : waiting);
+      inUse++;
+      return chrome;
+    } catch (error) {
+      // generic-pool cannot cancel a request, so it goes to the next caller.
+      spares.push(spare);
+      throw error;
+    } finally {
+      waiters.delete(failed.reject);
+    }
+  }
+
+  refill();
+  return {
+    async acquire(setup, { signal, waitMs } = {}) {
+      const chrome = await take(signal, waitMs);
+      setTimeout(refill, REFILL_DELAY_MS).unref();
+      let released: Promise<void> | undefined;
+      const release = (): Promise<void> => {
+        released ??= destroy(chrome, () => inUse--);
+        return released;
+      };
+      try {
+        return await openSession(chrome, setup, release);
+      } catch (error) {
+        await release();
+        throw error;
+      }
+    },
+    stats: () => ({
+      max,
+      inUse,
+      idle: spares.filter(({ ready }) => ready).length,
+      waiting: waiters.size,
+      ...(launchError && { launchError: launchError.message }),
+    }),
+    async close() {
+      closed.abort(new LegworkError("unavailable", "The server is shutting down."));
+      await Promise.allSettled(launching);
+      await Promise.allSettled([...live].map((chrome) => chrome.close()));
+    },
+  };
+}

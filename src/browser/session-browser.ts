@@ -1,0 +1,59 @@
+import { LegworkError, messageOf } from "../base/errors.ts";
+import type { Chrome } from "./chrome/chrome.ts";
+import { createDriver } from "./driver.ts";
+import { restoreState, saveState } from "./tabs/state.ts";
+import type { BrowserSetup, SessionBrowser } from "./types.ts";
+
+/** Fits a warm Chrome out for one session. */
+export async function openSession(
+  chrome: Chrome,
+  setup: BrowserSetup,
+  release: () => Promise<void>,
+): Promise<SessionBrowser> {
+  const { main } = chrome;
+  const { blockedDomains, proxy: upstream, redactor } = setup;
+  if (blockedDomains || upstream)
+    chrome.process.proxy?.setRules({ ...(blockedDomains && { blockedDomains }), ...(upstream && { upstream }) });
+  await main.configure(setup).catch((error: unknown) => {
+    if (error instanceof LegworkError) throw error;
+    throw new LegworkError(
+      "invalid_request",
+      `Chrome refused the session's locale, timezone or viewport: ${messageOf(error)}`,
+    );
+  });
+  if (setup.state) await restoreState(main, setup.state);
+  const driver = createDriver(main, redactor);
+
+  return {
+    driver,
+    get alive() {
+      return chrome.alive;
+    },
+    async openLane(state) {
+      const context = state && (await chrome.send("Target.createBrowserContext", {}));
+      const tabs = chrome.newTabs(setup, context?.browserContextId);
+      // A failure here means that the browser has gone, which the lane's user has heard already.
+      const close = (): Promise<void> => chrome.closeTabs(tabs).catch(() => undefined);
+      try {
+        await Promise.all([tabs.current(), state && tabs.downloads.capture()]);
+        if (state) await restoreState(tabs, { ...state, page: undefined });
+      } catch (error) {
+        await close();
+        throw error;
+      }
+      return Object.assign(createDriver(tabs, redactor), { [Symbol.asyncDispose]: close });
+    },
+    async saveState() {
+      const scratch = chrome.newTabs({});
+      try {
+        return await saveState(main, scratch);
+      } finally {
+        await chrome.closeTabs(scratch);
+      }
+    },
+    async close() {
+      if (!chrome.process.proxy) await chrome.closeTabs(main).catch(() => undefined);
+      await release();
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Protocol } from "puppeteer";
+import { LegworkError } from "../../base/errors.ts";
+import type { FileInfo } from "../../contract/actions.ts";
+import type { FileBox } from "../types.ts";
+import { downloadsDenied } from "./gate.ts";
+import type { TabOwner } from "./tab.ts";
+
+export const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
+const MAX_AT_ONCE = 50;
+
+interface Download {
+  name: string;
+  state: Protocol.Browser.DownloadProgressEvent["state"];
+  failure?: LegworkError;
+}
+
+/** The downloads of a set of tabs, from their start until an action collects them. */
+export class Downloads {
+  readonly #open = new Map<string, Download>();
+
+  constructor(
+    private readonly owner: TabOwner,
+    private readonly contextId: string | undefined,
+  ) {}
+
+  get count(): number {
+    return this.#open.size;
+  }
+
+  get finished(): boolean {
+    return [...this.#open.values()].every(({ state }) => state !== "inProgress");
+  }
+
+  /** Has Chrome save into our folder under names of its own, since a site's names cannot be trusted. */
+  capture(on = true): Promise<unknown> {
+    const { chrome } = this.owner;
+    const behavior = on
+      ? ({ behavior: "allowAndName", downloadPath: chrome.process.downloadDir, eventsEnabled: true } as const)
+      : ({ behavior: "default" } as const);
+    return chrome.send("Browser.setDownloadBehavior", { ...behavior, ...this.#context });
+  }
+
+  begin({ guid, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
+    const crowded = this.#open.size >= MAX_AT_ONCE;
+    this.#open.set(guid, { name: suggestedFilename, state: "inProgress" });
+    this.owner.journal.promised.download = undefined;
+    if (this.owner.rules.denyDownloads) this.#cancel(guid, downloadsDenied());
+    else if (crowded)
+      this.#cancel(guid, new LegworkError("limit_exceeded", `One action may start ${MAX_AT_ONCE} downloads at most.`));
+    this.owner.changed();
+  }
+
+  progress({ guid, state, receivedBytes, totalBytes }: Protocol.Browser.DownloadProgressEvent): void {
+    const download = this.#open.get(guid);
+    if (!download || download.failure) return;
+    download.state = state;
+    if (Math.max(receivedBytes, totalBytes) > MAX_DOWNLOAD_BYTES) {
+      this.#cancel(
+        guid,
+        new LegworkError(
+          "limit_exceeded",
+          `${download.name} is larger than the limit of ${MAX_DOWNLOAD_BYTES / 2 ** 20} MB for a download.`,
+        ),
+      );
+    }
+    this.owner.changed();
+  }
+
+  /** Moves the downloads that have ended into `files`. */
+  async collect(files: FileBox): Promise<{ saved: FileInfo[]; failure: LegworkError | undefined }> {
+    const saved: FileInfo[] = [];
+    let failure: LegworkError | undefined;
+    for (const [guid, download] of this.#open) {
+      if (download.state === "inProgress") continue;
+      this.#open.delete(guid);
+      const path = join(this.owner.chrome.process.downloadDir, guid);
+      try {
+        if (download.state === "completed") saved.push(await files.save(download.name, Bun.file(path)));
+        else
+          failure ??=
+            download.failure ??
+            new LegworkError("navigation_failed", `The download of ${download.name} was refused or broke off.`);
+      } finally {
+        await rm(path, { force: true });
+      }
+    }
+    return { saved, failure };
+  }
+
+  get #context(): { browserContextId?: string } {
+    return this.contextId ? { browserContextId: this.contextId } : {};
+  }
+
+  #cancel(guid: string, failure: LegworkError): void {
+    Object.assign(this.#open.get(guid) ?? {}, { state: "canceled", failure });
+    // A small one may have finished already; collecting removes it.
+    this.owner.chrome.send("Browser.cancelDownload", { guid, ...this.#context }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,171 @@
+import type { CDPSession, Protocol } from "puppeteer";
+import { LegworkError } from "../../base/errors.ts";
+import type { PageApi } from "../../page/api.ts";
+import type { Handle, Reply, Request } from "../../page/protocol.ts";
+
+export const WORLD = "legwork";
+const CALL = "function (json) { return legwork.call(json); }";
+const DOCUMENT_GONE =
+  /context|navigated or closed|Target closed|Session (closed|with given id)|detached|No frame|collected/i;
+
+/** The element or document that a call was about has gone; looking again may find its successor. */
+export class GoneError extends Error {}
+
+/** What every call to a page carries. One for each set of tabs. */
+export interface PageContext {
+  nextRef: number;
+  secrets(): string | undefined;
+}
+
+export interface FrameHost {
+  script: string;
+  context: PageContext;
+  /** Bounds a call by a deadline and by the life of the tab. */
+  guard<T>(work: Promise<T>, session: CDPSession, extraMs?: number): Promise<T>;
+}
+
+export type Phase = "idle" | "requested" | "fetching" | "parsing" | "loading";
+type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+
+/** One frame, and the way into its current document. */
+export class Frame {
+  url = "about:blank";
+  origin = "";
+  phase: Phase = "idle";
+  phaseAt = 0;
+  /** Our isolated world in the current document. */
+  world: Pick<Protocol.Runtime.ExecutionContextDescription, "id" | "uniqueId"> | undefined;
+  #ownedIn: string | undefined;
+  #probedIn: string | undefined;
+
+  constructor(
+    readonly id: string,
+    public session: CDPSession,
+    public parent: Frame | undefined,
+    private readonly host: FrameHost,
+  ) {}
+
+  /** This frame and those above it, nearest first. */
+  get lineage(): Frame[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  enter(phase: Phase): void {
+    this.phase = phase;
+    this.phaseAt = performance.now();
+  }
+
+  async call<Method extends keyof PageApi>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Result<Method>> {
+    const { context } = this.host;
+    const request: Request = { method, args, nextRef: context.nextRef, secrets: context.secrets() };
+    const waits = method === "settle" ? Number(args[0]) : 0;
+    const result = await this.#run(CALL, [{ value: JSON.stringify(request) }], waits);
+    const reply: Reply<Result<Method>> = JSON.parse(result.value);
+    context.nextRef = Math.max(context.nextRef, reply.nextRef);
+    if (reply.gone) throw new GoneError();
+    return reply.value;
+  }
+
+  async objectOf(handle: Handle): Promise<string> {
+    const { objectId } = await this.#run("function (handle) { return legwork.elementOf(handle); }", [
+      { value: handle },
+    ]);
+    if (!objectId) throw new GoneError();
+    return objectId;
+  }
+
+  async handleOf(backendNodeId: number): Promise<Handle> {
+    return (await this.#run("function (node) { return legwork.handleOf(node); }", [await this.#node(backendNodeId)]))
+      .value;
+  }
+
+  /** Tells the parent's document which of its elements holds this frame. */
+  async introduce(): Promise<void> {
+    const { parent } = this;
+    if (!parent || (parent.world && this.#ownedIn === parent.world.uniqueId)) return;
+    const { backendNodeId } = await parent.#send("DOM.getFrameOwner", { frameId: this.id });
+    await parent.#run("function (owner, id) { legwork.ownFrame(owner, id); }", [
+      await parent.#node(backendNodeId),
+      { value: this.id },
+    ]);
+    this.#ownedIn = parent.world?.uniqueId;
+  }
+
+  /** Shadow roots that came in the HTML pass no hook, and closed ones show only to the protocol. Once a document. */
+  async findDeclaredRoots(again = false): Promise<void> {
+    if (!again && this.world && this.#probedIn === this.world.uniqueId) return;
+    const { objectId, value } = await this.#run("function () { return legwork.toProbe(); }", []);
+    if (value !== "later") this.#probedIn = this.world?.uniqueId;
+    if (!objectId) return;
+    const { outerHTML } = await this.#send("DOM.getOuterHTML", { objectId, includeShadowDOM: true });
+    if (!outerHTML.includes("<template shadowrootmode")) return;
+    const queue = [(await this.#send("DOM.describeNode", { objectId, depth: -1, pierce: true })).node];
+    const roots: number[] = [];
+    for (const node of queue) {
+      const authored = node.shadowRoots?.filter((root) => root.shadowRootType !== "user-agent") ?? [];
+      roots.push(...authored.map((root) => root.backendNodeId));
+      queue.push(...authored, ...(node.children ?? []));
+    }
+    const nodes = await Promise.all(roots.slice(0, 1000).map((id) => this.#node(id)));
+    await this.#run("function (...roots) { roots.forEach(legwork.adoptRoot); }", nodes);
+  }
+
+  async #node(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
+    const { id } = await this.#enterWorld();
+    const { objectId } = (await this.#send("DOM.resolveNode", { backendNodeId, executionContextId: id })).object;
+    return objectId ? { objectId } : {};
+  }
+
+  /** A document that runs no scripts, or has not run one yet, has no world until one is made. */
+  async #enterWorld(): Promise<NonNullable<Frame["world"]>> {
+    if (this.world) return this.world;
+    const { executionContextId } = await this.#send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
+    await this.#send("Runtime.evaluate", {
+      expression: `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`,
+      contextId: executionContextId,
+    });
+    if (!this.world) throw new GoneError();
+    return this.world;
+  }
+
+  async #run(code: string, args: Protocol.Runtime.CallArgument[], extraMs = 0): Promise<Protocol.Runtime.RemoteObject> {
+    const { uniqueId } = this.world ?? (await this.#enterWorld());
+    const call = {
+      functionDeclaration: code,
+      uniqueContextId: uniqueId,
+      arguments: args,
+      awaitPromise: true,
+      silent: true,
+    };
+    const { result, exceptionDetails } = await this.#send("Runtime.callFunctionOn", call, extraMs);
+    const thrown = exceptionDetails && (exceptionDetails.exception?.description ?? exceptionDetails.text);
+    if (thrown === undefined) return result;
+    throw /legwork is not defined/.test(thrown) ? new GoneError() : new Error(`The page script failed: ${thrown}`);
+  }
+
+  readonly #send = async <Method extends Parameters<CDPSession["send"]>[0]>(
+    method: Method,
+    params: Parameters<typeof this.session.send<Method>>[1],
+    extraMs = 0,
+  ): ReturnType<typeof this.session.send<Method>> => {
+    try {
+      return await this.host.guard(this.session.send(method, params), this.session, extraMs);
+    } catch (error) {
+      const gone = error instanceof Error && !(error instanceof LegworkError) && DOCUMENT_GONE.test(error.message);
+      throw gone ? new GoneError() : error;
+    }
+  };
+}
+
+/** For work that has nothing left to do once its subject has gone. */
+export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof GoneError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,115 @@
+import type { CDPSession, Protocol } from "puppeteer";
+import { matchesDomain } from "../../base/domains.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { FAILURE_HEADER } from "../../net/forward.ts";
+import type { Tab } from "./tab.ts";
+
+/** What may become a document. They last until the next action, since a page can navigate late. */
+export interface GateRules {
+  allowedDomains?: string[] | undefined;
+  denyDownloads?: boolean;
+  /** Anything but a web page is saved rather than shown. */
+  saving?: boolean;
+  /** The action is back, forward or reload. */
+  noPosts?: boolean;
+  /** Every address gives an empty page, and no request leaves. */
+  blank?: boolean;
+}
+
+type Paused = Protocol.Fetch.RequestPausedEvent;
+const SHOWN_TYPES =
+  /^(text\/(html|plain|xml|css|javascript)|application\/(xhtml\+xml|xml|json)|image\/|video\/|audio\/|$)|\+(xml|json)$/;
+
+export const downloadsDenied = (): LegworkError =>
+  new LegworkError("blocked_download", "Downloads are denied for this run, so the file was not saved.");
+
+/** Why a page may not be opened, as far as its address tells. The proxy judges where the address leads. */
+export function refusalOf(url: URL, lists: (string[] | undefined)[]): LegworkError | undefined {
+  if (!/^https?:$/.test(url.protocol))
+    return new LegworkError("blocked_url", `Only http and https addresses can be opened, not ${url.protocol}`);
+  const list = lists.find((domains) => domains && !matchesDomain(url.hostname, domains));
+  return (
+    list &&
+    new LegworkError("blocked_url", `${url.hostname} is not in allowedDomains (${list.slice(0, 5).join(", ")}).`)
+  );
+}
+
+/** Stops each navigation twice: before it leaves, and when its answer comes. */
+export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
+  const { owner } = tab;
+  const refuse = ({ requestId, frameId }: Paused, why?: LegworkError): Promise<unknown> => {
+    if (why && (frameId === tab.id || why.code === "blocked_download")) owner.journal.failure ??= why;
+    // Aborting leaves the current page in place.
+    return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+  };
+
+  const onRequest = (event: Paused): Promise<unknown> => {
+    const { requestId, request } = event;
+    const { rules } = owner;
+    if (rules.blank)
+      return session.send("Fetch.fulfillRequest", {
+        requestId,
+        responseCode: 200,
+        responseHeaders: [{ name: "content-type", value: "text/html" }],
+        body: btoa('<link rel="icon" href="data:,">'),
+      });
+    const refusal = refusalOf(new URL(request.url), [owner.setup.allowedDomains, rules.allowedDomains]);
+    if (refusal) return refuse(event, refusal);
+    if (rules.noPosts && request.method !== "GET" && event.frameId === tab.id)
+      return refuse(event, new ResendRefused(request.url));
+    return session.send("Fetch.continueRequest", { requestId });
+  };
+
+  const onResponse = (event: Paused): Promise<unknown> => {
+    const { requestId, request, responseStatusCode: status = 0, responseHeaders = [] } = event;
+    const header = (name: string): string =>
+      responseHeaders.find((one) => one.name.toLowerCase() === name)?.value ?? "";
+    const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
+    if (header(FAILURE_HEADER)) {
+      if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
+      return refuse(event);
+    }
+    const facts = owner.journal.requests.findLast(({ url, state }) => url === request.url && state === "pending");
+    if (facts && status) Object.assign(facts, { state: "answered", status });
+    if (status < 200 || status >= 300 || status === 204) return pass();
+
+    const type = header("content-type")
+      .toLowerCase()
+      .replace(/\s*;.*/, "");
+    const disposition = header("content-disposition");
+    const attached = /^\s*attachment/i.test(disposition);
+    if (!attached && (owner.rules.saving ? /html$|^$/ : SHOWN_TYPES).test(type)) return pass();
+    if (!attached && !owner.rules.saving && event.frameId !== tab.id && type === "application/pdf") {
+      tab.embeddedPdf = request.url;
+      return refuse(event);
+    }
+    if (owner.rules.denyDownloads) return refuse(event, downloadsDenied());
+    owner.journal.promised.download = performance.now();
+    if (attached) return pass();
+    const others = responseHeaders.filter(({ name }) => name.toLowerCase() !== "content-disposition");
+    const saved = { name: "Content-Disposition", value: `attachment; ${disposition.replace(/^\s*inline\s*;?/i, "")}` };
+    return session.send("Fetch.continueResponse", {
+      requestId,
+      responseCode: status,
+      responsePhrase: "OK",
+      responseHeaders: [...others, saved],
+    });
+  };
+
+  session.on("Fetch.requestPaused", (event) => {
+    const answered = event.responseStatusCode !== undefined || event.responseErrorReason !== undefined;
+    // The navigation may have been cancelled meanwhile.
+    (answered ? onResponse(event) : onRequest(event)).catch(() => undefined);
+  });
+  const stages = ["Request", "Response"] as const;
+  return session.send("Fetch.enable", {
+    patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
+  });
+}
+
+/** Going back, forward or reloading would have sent a form again. */
+export class ResendRefused extends LegworkError {
+  constructor(readonly url: string) {
+    super("navigation_failed", "That page came from a form, which is never sent again.");
+  }
+}

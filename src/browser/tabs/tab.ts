@@ -1,0 +1,189 @@
+import type { CDPSession } from "puppeteer";
+import { unlessAborted, within } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { ChromeProcess } from "../chrome/launch.ts";
+import type { PageScripts } from "../chrome/scripts.ts";
+import type { BrowserSetup } from "../types.ts";
+import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
+import { FrameTree } from "./frame-tree.ts";
+import { type GateRules, keepGate } from "./gate.ts";
+import { type Journal, keepJournal } from "./journal.ts";
+
+const STUCK_MS = 15_000;
+const RESCUE_MS = 2000;
+export const DEFAULT_VIEWPORT = { width: 1280, height: 800 };
+
+/** The browser, as a tab sees it. */
+export interface TabHost {
+  readonly process: ChromeProcess;
+  readonly scripts: PageScripts;
+  readonly send: CDPSession["send"];
+  createPage(contextId: string | undefined): Promise<{ id: string; session: CDPSession }>;
+}
+
+/** What a tab shares with the others of its set. */
+export interface TabOwner {
+  readonly chrome: TabHost;
+  readonly setup: Omit<BrowserSetup, "redactor">;
+  readonly pageContext: PageContext;
+  readonly rules: GateRules;
+  readonly origins: Set<string>;
+  readonly journal: Journal;
+  changed(): void;
+}
+
+export class Tab {
+  readonly frames: FrameTree;
+  readonly ready: Promise<unknown>;
+  /** Aborts when the tab closes or crashes, or the browser goes. */
+  readonly ended: AbortSignal;
+  /** Counts the documents that the tab has shown. */
+  documents = 0;
+  /** The last document came from a POST, so loading it again would send the form again. */
+  posted = false;
+  status: number | undefined;
+  /** A PDF that the page shows in a frame. */
+  embeddedPdf: string | undefined;
+  /** The answer on its way to becoming the next document. */
+  incoming: { posted: boolean; status?: number } = { posted: false };
+  readonly #end = new AbortController();
+
+  constructor(
+    readonly id: string,
+    readonly session: CDPSession,
+    readonly owner: TabOwner,
+    readonly opener?: Tab,
+  ) {
+    const { scripts, process } = owner.chrome;
+    this.ended = AbortSignal.any([this.#end.signal, process.gone]);
+    const host = { script: scripts.page, context: owner.pageContext, guard: this.#guard.bind(this) };
+    this.frames = new FrameTree(id, session, host, {
+      changed: () => owner.changed(),
+      committed: (frame) => this.#committed(frame),
+    });
+    session.on("Inspector.targetCrashed", () =>
+      this.end(new LegworkError("browser_crashed", "The page crashed. The next call opens it again.")),
+    );
+    this.ready = this.#instrument(session);
+    // Whoever uses the tab awaits this; a popup may close before anyone does.
+    this.ready.catch(() => undefined);
+  }
+
+  get main(): Frame {
+    return this.frames.main;
+  }
+
+  get viewport(): { width: number; height: number } {
+    return this.owner.setup.viewport ?? DEFAULT_VIEWPORT;
+  }
+
+  readonly send = <Method extends Parameters<CDPSession["send"]>[0]>(
+    method: Method,
+    params?: Parameters<typeof this.session.send<Method>>[1],
+    extraMs = 0,
+  ): ReturnType<typeof this.session.send<Method>> =>
+    this.#guard(this.session.send(method, params), this.session, extraMs);
+
+  end(reason: Error): void {
+    this.#end.abort(reason);
+    this.owner.changed();
+  }
+
+  /** The proxy knows a better reason than Chrome's, if it was the one that failed. */
+  navigationFailed(address: string, reason: string): void {
+    const url = new URL(address);
+    const known = /TUNNEL|PROXY|legwork/.test(reason) ? this.owner.chrome.process.proxy?.failureOf(url) : undefined;
+    const message = `${url.host} could not be loaded (${reason.replace("net::", "")}). Check the address.`;
+    this.owner.journal.failure ??= new LegworkError(known?.code ?? "navigation_failed", known?.message ?? message);
+  }
+
+  /** Applies the session's viewport, locale and time zone. */
+  emulate(session = this.session): Promise<unknown> {
+    const { locale, timezone } = this.owner.setup;
+    const { width, height } = this.viewport;
+    const metrics = { width, height, screenWidth: width, screenHeight: height, deviceScaleFactor: 1, mobile: false };
+    // Tabs that share a process share its locale, and only the first may set it.
+    const shared = (error: unknown): void => {
+      if (!/already in effect/.test(String(error))) throw error;
+    };
+    return Promise.all([
+      session === this.session && session.send("Emulation.setDeviceMetricsOverride", metrics),
+      locale && session.send("Emulation.setLocaleOverride", { locale }).catch(shared),
+      locale && session.send("Emulation.setUserAgentOverride", { userAgent: "", acceptLanguage: locale }),
+      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(shared),
+    ]);
+  }
+
+  /** All is sent at once, and in this order: the page is held until the last call. */
+  #instrument(session: CDPSession): Promise<unknown> {
+    const { scripts } = this.owner.chrome;
+    this.frames.listen(session);
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+      const child = session.connection()?.session(sessionId);
+      if (!child) return;
+      this.frames.moveTo(child, targetInfo.targetId, targetInfo.parentFrameId);
+      // A frame that goes away meanwhile needs nothing more.
+      this.#instrument(child).catch(() => undefined);
+    });
+    const work = Promise.all([
+      session.send("Page.enable"),
+      session.send("Runtime.enable"),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.page, worldName: WORLD }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.hook }),
+      keepJournal(session, this),
+      keepGate(session, this),
+      this.emulate(session),
+      session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      session.send("Target.setAutoAttach", {
+        autoAttach: true,
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter: [{ type: "iframe" }],
+      }),
+      session.send("Runtime.runIfWaitingForDebugger"),
+    ]);
+    return unlessAborted(work, this.ended);
+  }
+
+  #committed(frame: Frame): void {
+    if (frame !== this.main) return;
+    this.documents++;
+    ({ posted: this.posted, status: this.status } = this.incoming);
+    this.incoming = { posted: false };
+    this.embeddedPdf = undefined;
+    if (/^https?:/.test(frame.url) && !this.owner.rules.blank) this.owner.origins.add(new URL(frame.url).origin);
+  }
+
+  async #guard<T>(work: Promise<T>, session: CDPSession, extraMs = 0): Promise<T> {
+    try {
+      return await within(STUCK_MS + extraMs, unlessAborted(work, this.ended), () => this.#rescue(session));
+    } catch (error) {
+      // A dying browser fails its calls a moment before it says why.
+      if (session.detached && !this.ended.aborted) await Bun.sleep(0);
+      throw this.ended.aborted ? this.ended.reason : session.detached ? new GoneError() : error;
+    }
+  }
+
+  /** A call got no answer: the page is still on its way, its script is in a loop, or its process is frozen. */
+  async #rescue(session: CDPSession): Promise<never> {
+    await this.owner.chrome.send("Browser.getVersion");
+    if (this.main.phase === "fetching")
+      throw new LegworkError("timeout", "The next page has not answered yet. Wait, or go elsewhere.");
+    const stopped = await within(
+      RESCUE_MS,
+      session.send("Runtime.terminateExecution").then(
+        () => true,
+        () => false,
+      ),
+      () => false,
+    );
+    if (stopped)
+      throw new LegworkError(
+        "timeout",
+        "The page stopped responding, so its script was ended. Reload it if it misbehaves.",
+      );
+    const frozen = new LegworkError("browser_crashed", "The page froze and was closed. The next call opens it again.");
+    this.end(frozen);
+    throw frozen;
+  }
+}

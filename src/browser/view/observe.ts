@@ -1,0 +1,73 @@
+import type { Snapshot } from "../../contract/actions.ts";
+import { estimateTokens } from "../../contract/tokens.ts";
+import { fit } from "../../page/view/budget.ts";
+import type { Tab } from "../tabs/tab.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import type { PageFacts, Picture } from "../types.ts";
+import { inFrame, readyFrames, stateOf } from "./frames.ts";
+import { pageText, snapshotLines } from "./page-text.ts";
+
+export const DEFAULT_TOKENS = 2000;
+
+const shortUrl = (url: string): string =>
+  url.replace(/^https?:\/\/|[?#].*/g, "").replace(/^(.{20,70})\/.{20,}/, "$1/…");
+
+/** What a person would see round the page: its tabs, a spinner, a file. */
+function notices(tabs: Tabs, tab: Tab, loading: boolean): string[] {
+  const tabList = tabs.list.map((one, index) => `${index} ${shortUrl(one.main.url)}${one === tab ? " (active)" : ""}`);
+  return [
+    tabList.length > 1 && `(tabs: ${tabList.join("; ")})`,
+    loading && "(still loading)",
+    (tab.status ?? 0) >= 400 && `(HTTP ${tab.status})`,
+    tabs.pdf &&
+      `(the PDF ${JSON.stringify(tabs.pdf.file.name)} is open and saved: \`read\` gives its text. Behind it:)`,
+    tab.embeddedPdf && "(the page shows a PDF in a frame: `download` with no target saves it)",
+  ].filter((notice) => typeof notice === "string");
+}
+
+/** A null budget leaves nothing out. */
+export async function takeSnapshot(tabs: Tabs, tab: Tab, tokens: number | null, loading: boolean): Promise<Snapshot> {
+  const head = notices(tabs, tab, loading);
+  const room = tokens === null ? null : Math.max(50, tokens - estimateTokens(head.join("\n")));
+  const { title, lines } = await snapshotLines(tab, room);
+  const body = room === null ? lines.map((line) => line.text).join("\n") : fit(lines, room);
+  return { url: tab.main.url, title, text: [...head, body || "(the page is empty)"].join("\n") };
+}
+
+export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {
+  const frames = await readyFrames(tab);
+  const [text, pdf, ...parts] = await Promise.all([
+    pageText(tab, "plain"),
+    tabs.pdf?.text().catch(() => ""),
+    ...frames.map((frame) =>
+      inFrame(frame, async () => ((await stateOf(frame)) === "hidden" ? undefined : frame.call("inspect"))),
+    ),
+  ]);
+  const seen = parts.filter((part) => part !== undefined);
+  return {
+    url: tab.main.url,
+    title: seen[0]?.title ?? "",
+    text: pdf ? `${pdf}\n${text}` : text,
+    fields: seen.flatMap((part) => part.fields),
+    errors: seen.flatMap((part) => part.errors),
+    needsVision: seen.some((part) => part.needsVision),
+    ...(tab.status !== undefined && { status: tab.status }),
+  };
+}
+
+export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"): Promise<Picture> {
+  const frames = tabs.pageContext.secrets() ? await readyFrames(tab) : [];
+  const veil = (on: boolean): Promise<unknown> =>
+    Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("veilSecrets", on))));
+  await veil(true);
+  try {
+    const { data } = await tab.send("Page.captureScreenshot", {
+      format,
+      optimizeForSpeed: true,
+      ...(format === "jpeg" && { quality: 75 }),
+    });
+    return { bytes: Uint8Array.fromBase64(data), type: `image/${format}`, ...tab.viewport };
+  } finally {
+    await veil(false);
+  }
+}

@@ -1,0 +1,203 @@
+import { elementOf, frameIds } from "../dom/handles.ts";
+import { CONTROLS, declaredRole, isDisabled, isNativeChoice, labelsOf, MODALS, standInFor } from "../dom/roles.ts";
+import { clip } from "../dom/secrets.ts";
+import { closest, elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
+import { hoverTrigger, isVisible } from "../dom/visibility.ts";
+import { HEADINGS } from "../names/nearby.ts";
+import { textOf } from "../names/text.ts";
+import type { Aim, Handle, Point, Purpose } from "../protocol.ts";
+import { openModal } from "../view/snapshot.ts";
+import { guardPress } from "./press-guard.ts";
+import { begin } from "./settle.ts";
+
+const SPOTS: [number, number][] = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.1],
+  [0.94, 0.9],
+];
+const SCROLLS: ScrollLogicalPosition[] = ["center", "start", "end"];
+const MOVES = /^(transform|translate|scale|left|top|right|bottom|margin.*|height|maxHeight)$/;
+
+export function coverText(cover: Element): string {
+  const floats = (at: Element): boolean => /fixed|sticky|absolute/.test(getComputedStyle(at).position);
+  const layer = closest(cover, MODALS) ?? lineage(cover).find(floats) ?? cover;
+  const text = layer.ariaLabel ?? layer.getAttribute("title") ?? textOf(layer);
+  const tag = `<${layer.localName}${layer.id ? ` id="${layer.id}"` : layer.classList[0] ? ` class="${layer.classList[0]}"` : ""}>`;
+  return text
+    ? `${layer.matches(MODALS) ? "the dialog" : "a layer"} ${JSON.stringify(clip(text, 80))}`
+    : `a layer, ${clip(tag, 60)}`;
+}
+
+function isMoving(element: Element): boolean {
+  return document.getAnimations().some(({ effect, playState }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    const ends = Number.isFinite(Number(effect.getComputedTiming().endTime));
+    if (!ends || !holds(effect.target, element) || effect.target.matches(":is(a,button):hover")) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
+  });
+}
+
+/** Whether a press on `hit` goes to the element, and to no other control that it holds. */
+function receives(element: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  const control = closest(hit, CONTROLS);
+  if (holds(element, hit))
+    return !control || control === element || !holds(element, control) || declaredRole(element) === "combobox";
+  if (labelsOf(element).some((label) => holds(label, hit) && (!control || holds(control, label)))) return true;
+  if (getComputedStyle(element).pointerEvents === "none" && !declaredRole(element)) return holds(hit, element);
+  // A widget may draw its own box or placeholder over the real input.
+  const widget = lineage(element)[isNativeChoice(element) ? 1 : 2];
+  const drawnOver = isNativeChoice(element) || declaredRole(element) === "combobox";
+  return (
+    drawnOver &&
+    !control &&
+    widget !== undefined &&
+    widget !== document.body &&
+    holds(widget, hit) &&
+    hit.clientHeight < 80
+  );
+}
+
+function boxesOf(surface: Element): DOMRect[] {
+  if (surface instanceof HTMLAreaElement) return [areaBox(surface)];
+  const contents = new Range();
+  contents.selectNodeContents(surface);
+  const own = [...surface.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  return (own.length > 0 ? own : [...contents.getClientRects()]).slice(0, 4);
+}
+
+function areaBox(area: HTMLAreaElement): DOMRect {
+  const image =
+    document.querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`)?.getBoundingClientRect() ??
+    new DOMRect();
+  const numbers = area.coords
+    .split(",")
+    .map(Number)
+    .slice(0, area.shape === "circle" ? 2 : undefined);
+  const middle = (axis: number): number =>
+    numbers.filter((_, at) => at % 2 === axis).reduce((sum, n) => sum + n, 0) / (numbers.length / 2);
+  return new DOMRect(image.x + middle(0) - 1, image.y + middle(1) - 1, 2, 2);
+}
+
+/** A point of `surface` that passes `accepts`, scrolling if need be; otherwise what was in the way. */
+export function clearPoint(surface: Element, accepts: (hit: Element | null) => boolean): Point | Element | undefined {
+  let cover: Element | undefined;
+  for (const block of [undefined, ...SCROLLS]) {
+    if (block) surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    for (const box of boxesOf(surface)) {
+      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      // A sliver at the screen's edge is no place to press while scrolling can show more.
+      if (width <= 0 || height <= 0 || (!block && height < Math.min(box.height, 12))) continue;
+      for (const [across, down] of SPOTS) {
+        const point = { x: left + width * across, y: top + height * down };
+        const hit = elementAt(point.x, point.y);
+        if (accepts(hit)) return point;
+        if (block === "center") cover ??= hit ?? undefined;
+      }
+    }
+  }
+  return cover;
+}
+
+export function obstacle(cover: Element | undefined): Aim {
+  const by = cover && cover !== document.documentElement ? cover : openModal();
+  return by ? { state: "obscured", by: coverText(by) } : { state: "hidden" };
+}
+
+/** Dropping on a column's heading means its list. */
+function dropZone(element: Element): Element {
+  const zone = element.parentElement;
+  const titles =
+    zone?.firstElementChild === element &&
+    zone.childElementCount > 1 &&
+    element.matches(`${HEADINGS},header,[class*=title],[class*=head]`);
+  return titles && zone !== document.body ? zone : element;
+}
+
+/** Brings an element into reach. If it is ready to be pressed, the action begins and the press is guarded. */
+export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
+  const named = elementOf(handle);
+  const element = purpose === "drop" ? dropZone(named) : named;
+  if (purpose !== "hover" && purpose !== "drop" && isDisabled(element)) return { state: "disabled" };
+  const tiny = isNativeChoice(element) && element.getBoundingClientRect().width < 4;
+  const surface = (isVisible(element) && !tiny) || element instanceof HTMLAreaElement ? element : standInFor(element);
+  if (!surface) {
+    const trigger = hoverTrigger(element);
+    const point =
+      trigger && clearPoint(trigger, (hit) => hit !== null && holds(trigger, hit) && !trigger.matches("body"));
+    return point && "x" in point ? { state: "hover", point } : obstacle(point);
+  }
+  if (isMoving(surface)) return { state: "moving" };
+  const accepts = (hit: Element | null): boolean =>
+    (purpose === "drop" || purpose === "hover" ? hit !== null && holds(surface, hit) : false) || receives(element, hit);
+  let point = clearPoint(surface, accepts);
+  const label = point instanceof Element ? labelsOf(element).find(isVisible) : undefined;
+  if (label && isNativeChoice(element)) point = clearPoint(label, accepts);
+  if (!point || point instanceof Element) return obstacle(point);
+  if (purpose !== "drop") begin();
+  if (guarded && !frameIds.has(element)) guardPress(surface, accepts);
+  return { state: "ready", point };
+}
+
+/** How the ancestors' transforms turn and stretch an element. */
+function linearMap(element: HTMLElement): DOMMatrix {
+  let map = new DOMMatrix();
+  for (const at of lineage(element)) {
+    const { transform, rotate } = getComputedStyle(at);
+    const turn = /^[-\d.]+deg$/.test(rotate) ? `rotate(${rotate})` : "";
+    map = new DOMMatrix(`${turn} ${transform === "none" ? "" : transform}`.trim()).multiply(map);
+  }
+  // Zoom and `scale` show in the drawn size.
+  const drawn = element.getBoundingClientRect();
+  const [width, height] = [element.offsetWidth, element.offsetHeight];
+  const across = drawn.width / (Math.abs(map.a) * width + Math.abs(map.c) * height);
+  const down = drawn.height / (Math.abs(map.b) * width + Math.abs(map.d) * height);
+  return new DOMMatrix([
+    map.a * across,
+    map.b * down,
+    map.c * across,
+    map.d * down,
+    drawn.x + drawn.width / 2,
+    drawn.y + drawn.height / 2,
+  ]);
+}
+
+export function frameElement(frameId: string): HTMLElement | undefined {
+  const owner = queryAll("iframe,frame,object,embed").find((element) => frameIds.get(element) === frameId);
+  return owner instanceof HTMLElement ? owner : undefined;
+}
+
+/** Carries a point from a child frame into this one, and sees that nothing here covers it. */
+export function aimThroughFrame(frameId: string, inner: Point, guarded: boolean): Aim {
+  const frame = frameElement(frameId);
+  if (!frame || !isVisible(frame)) return { state: "hidden" };
+  if (isMoving(frame)) return { state: "moving" };
+  const style = getComputedStyle(frame);
+  const fromMiddle = {
+    x: inner.x + frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2,
+    y: inner.y + frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2,
+  };
+  const where = (): Point => {
+    const { x, y } = linearMap(frame).transformPoint(fromMiddle);
+    return { x, y };
+  };
+  const centre = (): void =>
+    scrollBy({ left: where().x - innerWidth / 2, top: where().y - innerHeight / 2, behavior: "instant" });
+  const reveal = (): void => frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  let cover: Element | null = null;
+  for (const move of [undefined, reveal, centre]) {
+    move?.();
+    const point = where();
+    cover = elementAt(point.x, point.y);
+    if (cover !== frame) continue;
+    // A press that this frame sees has missed the child.
+    if (guarded) guardPress(frame, () => false);
+    return { state: "ready", point };
+  }
+  return obstacle(cover ?? undefined);
+}

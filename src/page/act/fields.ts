@@ -1,0 +1,256 @@
+import { elementOf, frameIds, handles } from "../dom/handles.ts";
+import { hears, isHeard } from "../dom/hook-link.ts";
+import { declaredRole, isChecked, isChoice, isDisabled, isEditor, isReadOnly, MODALS, roleOf } from "../dom/roles.ts";
+import { isConcealed, secretFields } from "../dom/secrets.ts";
+import { closest, elementAt, focused, holds, lineage, rootOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { formMaySubmit } from "../find/describe.ts";
+import type { Aim, Handle, Point } from "../protocol.ts";
+import { shownValue } from "../view/control-text.ts";
+import { openModal } from "../view/snapshot.ts";
+import { clearPoint, obstacle } from "./aim.ts";
+import { begin } from "./settle.ts";
+
+const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
+
+export interface FieldFacts {
+  kind: "text" | "editor" | "picker" | "select" | "slider" | "file" | "choice" | "other";
+  type: string;
+  value: string;
+  checked: boolean;
+  concealed: boolean;
+  multiline: boolean;
+  maxLength: number;
+  /** Who listens for keys: the field itself, something above it, or nothing. */
+  keys: "own" | "above" | "none";
+  hearsLeaving: boolean;
+}
+
+function kindOf(field: Element): FieldFacts["kind"] {
+  const role = declaredRole(field) ?? "";
+  if (isChoice(role) || field.hasAttribute("aria-pressed")) return "choice";
+  if (role === "file" || role === "select") return role;
+  if (field instanceof HTMLInputElement && PICKERS.test(field.type)) return "picker";
+  if (field.matches("input,textarea")) return role === "button" ? "other" : "text";
+  if (isEditor(field)) return "editor";
+  if (role === "combobox") return "select";
+  return role === "slider" || role === "spinbutton" ? "slider" : "other";
+}
+
+export function fieldFacts(handle: Handle): FieldFacts {
+  const field = elementOf(handle);
+  const kind = kindOf(field);
+  const input = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
+  return {
+    kind,
+    type: input?.type ?? (field instanceof HTMLSelectElement ? field.type : ""),
+    hearsLeaving: isHeard(field, "leaving"),
+    value: kind === "slider" ? (field.ariaValueNow ?? "") : shownValue(field),
+    checked: isChecked(field),
+    concealed: isConcealed(field),
+    multiline: !(field instanceof HTMLInputElement),
+    maxLength: input?.maxLength ?? -1,
+    keys: hears(field, "keys") ? "own" : isHeard(field, "keys") ? "above" : "none",
+  };
+}
+
+/** The keyboard reaches a field under a popup or a floating label, but must not reach one under a dialog or a veil. */
+function wallsOff(field: Element, hit: Element | null): boolean {
+  if (!hit || holds(hit, field) || holds(field, hit)) return hit === null;
+  const layer = lineage(hit).findLast(
+    (at) => !holds(at, field) && /fixed|absolute/.test(getComputedStyle(at).position),
+  );
+  if (!layer || layer.matches("label") || layer.querySelector("[role=listbox],[role=grid],table")) return false;
+  const [cover, box] = [layer.getBoundingClientRect(), field.getBoundingClientRect()];
+  const veils =
+    cover.width > box.width + 40 && cover.height > 2 * box.height && !layer.querySelector("li,[role=option]");
+  return layer.matches(MODALS) || veils || cover.width * cover.height > (innerWidth * innerHeight) / 2;
+}
+
+let typing: { field: Element; wasFocused: boolean; changes: MutationObserver; changed: Set<Node> } | undefined;
+
+/** Focuses a field and selects what it holds. If it is ready, the action begins. */
+export function enterField(handle: Handle, secret: boolean): Aim {
+  const field = elementOf(handle);
+  if (isDisabled(field)) return { state: "disabled" };
+  if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { state: "hidden" };
+  const native = field.matches("select,[type=range]");
+  if (!isVisible(field) && !(native && field.checkVisibility())) return { state: "hidden" };
+  if (closest(field, "[inert]"))
+    return obstacle(openModal() ?? elementAt(innerWidth / 2, innerHeight / 2) ?? undefined);
+  const point = clearPoint(field, (hit) => !wallsOff(field, hit));
+  if (!point || point instanceof Element) return obstacle(point);
+  begin();
+  const wasFocused = focused() === field;
+  field.focus({ preventScroll: true });
+  // After the focus, since some fields are read-only just until then.
+  if (isReadOnly(field)) return { state: "read-only" };
+  if (focused() !== field && field !== document.body) return obstacle(openModal() ?? focused() ?? undefined);
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+  else if (isEditor(field)) getSelection()?.selectAllChildren(field);
+  if (secret) secretFields.add(field);
+  else secretFields.delete(field);
+
+  typing?.changes.disconnect();
+  const changed = new Set<Node>();
+  const changes = new MutationObserver((records) => {
+    for (const record of records.slice(0, 50))
+      for (const node of [record.target, ...record.addedNodes]) changed.add(node);
+  });
+  changes.observe(field.getRootNode(), {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["style", "class", "hidden"],
+  });
+  typing = { field, wasFocused, changes, changed };
+  return { state: "ready", point };
+}
+
+/**
+ * Leaves the field and comes back, so that the page's `change` and `blur` handlers have their say. Not where that
+ * would close suggestions or an editor that was opened for this. True if it did.
+ */
+export function commitField(): boolean {
+  if (!typing) return false;
+  const { field, wasFocused, changes, changed } = typing;
+  changes.disconnect();
+  typing = undefined;
+  const openedForThis = wasFocused && !field.closest("form") && !field.matches("[type=number]");
+  if (openedForThis || !(field instanceof HTMLElement) || focused() !== field || !isHeard(field, "leaving"))
+    return false;
+  if (field.matches("[role=combobox],[aria-autocomplete],[list],[type=search]")) return false;
+  const isPopup = (node: Node): boolean =>
+    node instanceof Element &&
+    !holds(node, field) &&
+    node.checkVisibility() &&
+    (node.matches("li,[role=option]") ||
+      (node.childElementCount > 0 && /absolute|fixed/.test(getComputedStyle(node).position)));
+  if ([...changed].some(isPopup)) return false;
+  field.blur();
+  if (field.isConnected && focused() === document.body) field.focus({ preventScroll: true });
+  return true;
+}
+
+const FORMATS: Record<string, string> = {
+  ...{ date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM" },
+  ...{ month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb" },
+};
+
+/** For inputs that take no typed text. A value that the input would change or refuse is taken back unannounced. */
+export function assignValue(handle: Handle, value: string): { taken: string; complaint?: string } {
+  const field = elementOf(handle);
+  if (!(field instanceof HTMLInputElement)) return { taken: "" };
+  const before = field.value;
+  field.value = value;
+  const { type, value: taken, validity } = field;
+  let complaint = validity.rangeOverflow || validity.rangeUnderflow ? field.validationMessage.replace(/\.$/, "") : "";
+  if (type === "range" && Number(taken) !== Number.parseFloat(value))
+    complaint = `the nearest value it has is ${taken}`;
+  else if (type === "color" ? taken !== value.toLowerCase() : taken === "" && value !== "")
+    complaint = `write it as ${FORMATS[type]}`;
+  if (complaint) field.value = before;
+  else announceChange(field);
+  return { taken, ...(complaint && { complaint }) };
+}
+
+/** Trusted input that, unlike keys, cannot go to another frame. */
+export function insertText(handle: Handle, text: string): void {
+  if (focused() === elementOf(handle)) document.execCommand("insertText", false, text);
+}
+
+export const holdsFocus = (): boolean => document.hasFocus() && !frameIds.has(focused() ?? document.documentElement);
+
+/** How many one-character boxes stand in a row from this one on. */
+export function boxesFrom(handle: Handle): number {
+  const field = elementOf(handle);
+  const group = lineage(field)
+    .slice(1, 4)
+    .find((at) => at.querySelectorAll("input[maxlength='1']").length > 1);
+  const boxes = [...(group?.querySelectorAll("input[maxlength='1']") ?? [])];
+  return boxes.length - boxes.indexOf(field) - Number(boxes.length === 0);
+}
+
+export function announceChange(field: Element): void {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+export interface Focus {
+  handle: Handle | null;
+  /** The focus is somewhere in this child frame. */
+  frameId?: string;
+  takesText: boolean;
+  /** What Enter would do. */
+  enterMaySubmit: boolean;
+}
+
+export function focus(): Focus {
+  const element = focused();
+  const frameId = element ? frameIds.get(element) : undefined;
+  const kind = element ? kindOf(element) : "other";
+  const form = element instanceof HTMLInputElement ? element.form : null;
+  return {
+    handle: element && (element !== document.body || kind === "editor") ? handles.numberOf(element) : null,
+    ...(frameId && { frameId }),
+    takesText:
+      kind === "text" || kind === "editor" || kind === "picker" || (element !== null && isHeard(element, "keys")),
+    enterMaySubmit: form
+      ? formMaySubmit(form)
+      : !element?.matches("input[type=search],summary") &&
+        (kind !== "text" || !element?.matches("textarea") || isHeard(element, "keys")),
+  };
+}
+
+let typedInto: Element[] = [];
+
+function noteTyping(): void {
+  const field = focused();
+  if (field && typedInto.at(-1) !== field) typedInto.push(field);
+}
+
+export function watchTyping(): void {
+  typedInto = [];
+  addEventListener("keydown", noteTyping, true);
+  addEventListener("beforeinput", noteTyping, true);
+}
+
+/** What the fields that got keys since `watchTyping` now hold; null if any of them cannot say. */
+export function typedValues(secret: boolean): string[] | null {
+  removeEventListener("keydown", noteTyping, true);
+  removeEventListener("beforeinput", noteTyping, true);
+  if (secret) for (const field of typedInto) secretFields.add(field);
+  const readable = typedInto.every(
+    (field) => field.matches("input,textarea") && kindOf(field) === "text" && isVisible(field) && field.clientWidth > 8,
+  );
+  return readable && typedInto.length > 0 ? typedInto.map(shownValue) : null;
+}
+
+/** The control at a point, or the child frame that is there. */
+export function controlAt({ x, y }: Point): Handle | null {
+  const hit = elementAt(x, y);
+  const control =
+    hit &&
+    (lineage(hit)
+      .slice(0, 8)
+      .find((at) => roleOf(at)) ??
+      hit);
+  return control ? handles.numberOf(control) : null;
+}
+
+/** The one control of a kind that belongs to a label, a row or a drop zone. */
+export function controlWithin(handle: Handle, selector: string, climb: number): Handle | null {
+  for (const at of lineage(elementOf(handle)).slice(0, climb + 1)) {
+    if (at.matches(selector)) return handles.numberOf(at);
+    if (at.matches("body,form")) break;
+    const own = at instanceof HTMLLabelElement && at.control?.matches(selector) ? [at.control] : [];
+    const [only, second] = new Set([...own, ...(rootOf(at) ?? at).querySelectorAll(selector)]);
+    if (only) return second ? null : handles.numberOf(only);
+    if (at.matches("tr,li")) break;
+  }
+  return null;
+}
+
+export function leaveField(): void {
+  const field = focused();
+  if (field instanceof HTMLElement && field.matches("input")) field.blur();
+}

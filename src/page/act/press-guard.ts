@@ -1,0 +1,48 @@
+import { elementAt } from "../dom/tree.ts";
+import type { Settled } from "../protocol.ts";
+import { notePress } from "./consent.ts";
+
+const EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
+/** These act on the click, so a press that ends beside them has done nothing. */
+const ACTS_ON_RELEASE = ":is(button,a,input,label):not([aria-haspopup],[aria-expanded],[role])";
+
+let guard:
+  | { surface: Element; accepts(hit: Element | null): boolean; press: Settled["press"]; released: boolean }
+  | undefined;
+
+function slippedAway(surface: Element, { clientX, clientY }: MouseEvent): boolean {
+  const box = surface.getBoundingClientRect();
+  const inside = clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom;
+  return !inside && box.width > 0 && surface.matches(ACTS_ON_RELEASE);
+}
+
+function check(event: Event): void {
+  if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (guard.press === "none") {
+    guard.press = guard.accepts(elementAt(event.clientX, event.clientY)) ? "hit" : "missed";
+    if (guard.press === "hit") notePress(guard.surface);
+  } else if (event.type === "pointerup" && !guard.released) {
+    guard.released = true;
+    if (slippedAway(guard.surface, event)) guard.press = "missed";
+  }
+  if (guard.press !== "missed") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Called before the page's scripts so as to hear first, and again in case `document.open` has dropped the listeners. */
+export function listenForPresses(): void {
+  for (const type of EVENTS) addEventListener(type, check, true);
+}
+
+/** The page can change between aiming and pressing. A press that would land on anything else is swallowed. */
+export function guardPress(surface: Element, accepts: (hit: Element | null) => boolean): void {
+  listenForPresses();
+  guard = { surface, accepts, press: "none", released: false };
+}
+
+export function releaseGuard(): Settled["press"] {
+  const press = guard?.press ?? "none";
+  guard = undefined;
+  return press;
+}

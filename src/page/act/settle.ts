@@ -1,0 +1,83 @@
+import { activity, backgroundRequests, beginAction, idle } from "../dom/hook-link.ts";
+import { holdsControls } from "../dom/roles.ts";
+import { namingOf } from "../names/names.ts";
+import type { Settled } from "../protocol.ts";
+import { releaseGuard } from "./press-guard.ts";
+
+const LONGEST_ANIMATION_MS = 1000;
+const REVEALS = /^(opacity|visibility|height|maxHeight|width|maxWidth|clipPath|gridTemplateRows|transform|translate)$/;
+/** A page that posts itself messages for ever is not waited for. */
+const MAX_RENDER_SLICES = 100;
+
+let began = 0;
+let invalid: string | undefined;
+let downloading = false;
+
+function noteDownload({ downloadRequest }: NavigateEvent): void {
+  downloading ||= downloadRequest !== null;
+}
+
+function noteInvalid({ target }: Event): void {
+  if (!(target instanceof Element && "validationMessage" in target)) return;
+  invalid ??= `${namingOf(target).name}: ${target.validationMessage}`;
+}
+
+/** From here on, what the page starts is the action's doing. */
+export function begin(): void {
+  began = performance.now();
+  invalid = undefined;
+  releaseGuard();
+  addEventListener("invalid", noteInvalid, true);
+  navigation.addEventListener("navigate", noteDownload);
+  beginAction();
+}
+
+/** Lets the tasks that are already queued run. */
+export function hop(): Promise<unknown> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Scroll events and observers wait for a frame. A frame that is out of sight gets none, hence the timer. */
+export function nextFrame(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve(hop()));
+    setTimeout(resolve, 100);
+  });
+}
+
+/** Whether something with text or controls is fading or sliding in or out. Ripples and spinners are not. */
+function isRevealing(): boolean {
+  return document.getAnimations().some(({ effect, playState, startTime }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    const { target } = effect;
+    const earlier = startTime !== null && Number(startTime) < began - 20;
+    if (!target || earlier || Number(effect.getComputedTiming().endTime) > LONGEST_ANIMATION_MS) return false;
+    if (target.matches("a:hover,button:hover,label") || !(target.textContent?.trim() || holdsControls(target)))
+      return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALS.test(property)));
+  });
+}
+
+/** Returns as soon as all that the action set off in this document has ended, or at the cap. */
+export async function settle(capMs: number): Promise<Settled> {
+  const press = releaseGuard();
+  const until = performance.now() + capMs;
+  let { pulses } = activity();
+  let slices = 0;
+  let quiet = false;
+  while (!quiet && performance.now() <= until + 20) {
+    await hop();
+    const now = activity();
+    if (now.pending > 0 || isRevealing())
+      await idle(Math.min(now.pending > 0 ? 200 : 20, until + 20 - performance.now()));
+    else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
+    pulses = now.pulses;
+  }
+  const settled = { quiet, press, downloading, background: backgroundRequests(), ...(invalid && { invalid }) };
+  [downloading, invalid] = [false, undefined];
+  return settled;
+}

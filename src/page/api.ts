@@ -1,0 +1,55 @@
+import { aim, aimThroughFrame, frameElement } from "./act/aim.ts";
+import { consentStep, floats, isWalledOff } from "./act/consent.ts";
+import * as fields from "./act/fields.ts";
+import * as files from "./act/files.ts";
+import * as options from "./act/options.ts";
+import { releaseGuard } from "./act/press-guard.ts";
+import { reveal, revealText, scroll } from "./act/scroll.ts";
+import { begin, nextFrame, settle } from "./act/settle.ts";
+import { elementOf } from "./dom/handles.ts";
+import { isDisabled } from "./dom/roles.ts";
+import { veilSecrets } from "./dom/secrets.ts";
+import { isVisible } from "./dom/visibility.ts";
+import { closestControls, describe, mentionAll } from "./find/describe.ts";
+import { locate } from "./find/locate.ts";
+import type { Handle } from "./protocol.ts";
+import { inspect } from "./view/inspect.ts";
+import { read } from "./view/markdown.ts";
+import { snapshot } from "./view/snapshot.ts";
+
+const { announceChange: _, ...fieldCalls } = fields;
+let mutations: MutationObserver | undefined;
+let mutated = false;
+
+/** All that the caller can ask of a document. Arguments and results are JSON. */
+export const api = {
+  ...{ snapshot, read, inspect, veilSecrets },
+  ...{ locate, describe, mentionAll, closestControls },
+  ...{ aim, aimThroughFrame, releaseGuard, begin, settle, nextFrame },
+  ...{ ...fieldCalls, ...options, ...files },
+  ...{ scroll, reveal, revealText, consentStep, isWalledOff },
+  isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
+  frameState(frameId: string): "hidden" | "shown" | "floating" {
+    const frame = frameElement(frameId);
+    if (!frame || !isVisible(frame) || frame.offsetWidth < 4 || frame.offsetHeight < 4) return "hidden";
+    return floats(frame) ? "floating" : "shown";
+  },
+  /** Whether the DOM has changed since this was last asked. */
+  changedSince(): boolean {
+    const answer = mutated;
+    mutated = false;
+    mutations?.disconnect();
+    mutations = new MutationObserver((_, observer) => {
+      mutated = true;
+      observer.disconnect();
+    });
+    mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    return answer;
+  },
+  storage: (kind: "localStorage" | "sessionStorage"): [string, string][] => Object.entries(window[kind]),
+  restoreStorage(kind: "localStorage" | "sessionStorage", entries: [string, string][]): void {
+    for (const [key, value] of entries) window[kind].setItem(key, value);
+  },
+};
+
+export type PageApi = typeof api;

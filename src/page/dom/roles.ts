@@ -1,0 +1,122 @@
+import { hears } from "./hook-link.ts";
+import { closest, lineage, parentOf, rootOf } from "./tree.ts";
+import { isVisible } from "./visibility.ts";
+
+const WIDGET_ROLES = [
+  ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
+  ...["menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "combobox"],
+];
+const INPUT_ROLES: Record<string, string> = {
+  ...{ button: "button", submit: "button", reset: "button", image: "button" },
+  ...{ checkbox: "checkbox", radio: "radio", range: "slider", file: "file" },
+};
+const FIELD_ROLES = new Set(["textbox", "combobox", "select", "slider", "spinbutton", "file", "listbox"]);
+const CHOICE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+const MAX_CLICKABLE_TEXT = 150;
+
+/** Controls that declare themselves as such. */
+export const CONTROLS = [
+  "a[href],area[href],button,input:not([type=hidden]),select,textarea,summary",
+  "[contenteditable]:not([contenteditable=false])",
+  ...WIDGET_ROLES.map((role) => `[role=${role}]`),
+].join(",");
+
+export const MODALS = "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog]";
+
+export function declaredRole(element: Element): string | undefined {
+  const given = element.getAttribute("role");
+  if (element instanceof HTMLSelectElement) return "select";
+  if (given && WIDGET_ROLES.includes(given)) {
+    // An older pattern puts the role on a wrapper round the real field.
+    if (given === "combobox" && element.querySelector("input:not([type=hidden],[aria-hidden=true])")) {
+      return element.matches("[tabindex]") ? given : undefined;
+    }
+    return given === "searchbox" ? "textbox" : given;
+  }
+  if (element instanceof HTMLInputElement) {
+    return element.type === "hidden" ? undefined : (INPUT_ROLES[element.type] ?? "textbox");
+  }
+  const tag = element.localName;
+  if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : undefined;
+  if (tag === "button" || tag === "summary") return "button";
+  if (tag === "textarea") return "textbox";
+  return isEditor(element) ? "textbox" : undefined;
+}
+
+export function isEditor(element: Element): element is HTMLElement {
+  if (element === document.body && document.designMode === "on") return true;
+  return element.hasAttribute("contenteditable") && element instanceof HTMLElement && element.isContentEditable;
+}
+
+export function holdsControls(element: Element): boolean {
+  return element.querySelector(CONTROLS) !== null || Boolean(rootOf(element)?.querySelector(CONTROLS));
+}
+
+export function isAlike(a: Element, b: Element): boolean {
+  const sharesClass = a.className === b.className || [...a.classList].some((name) => b.classList.contains(name));
+  return a.localName === b.localName && (sharesClass || a.matches("tr,li") || b.classList.length === 0);
+}
+
+/** A list that listens on behalf of its items. */
+function delegates(element: Element): boolean {
+  const [first, second] = element.children;
+  if (!first || !second || first.localName !== second.localName || !first.textContent?.trim()) return false;
+  return first.matches("li,tr") || (first.classList.length > 0 && first.classList[0] === second.classList[0]);
+}
+
+/** Whether an element with no role behaves as a button: it listens for clicks, or shows a hand or takes the focus. */
+export function looksClickable(element: Element, showsHand: boolean): boolean {
+  const parent = parentOf(element);
+  if (!parent || element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
+  const listens = hears(element, "click") || (hears(parent, "click") && parent !== document.body && delegates(parent));
+  const invites = showsHand || element.getAttribute("draggable") === "true" || element.getAttribute("tabindex") === "0";
+  if (!listens && !invites) return false;
+  if (element.localName === "tr" || element.getAttribute("role") === "row") return listens || showsHand;
+  if (holdsControls(element) || delegates(element)) return false;
+  return showsHand || (element.textContent ?? "").trim().length <= MAX_CLICKABLE_TEXT;
+}
+
+export function roleOf(element: Element): string | undefined {
+  const declared = declaredRole(element);
+  if (declared) return declared;
+  const parent = parentOf(element);
+  const hand = (at: Element | null): boolean => at !== null && getComputedStyle(at).cursor === "pointer";
+  return looksClickable(element, hand(element) && !hand(parent)) ? "clickable" : undefined;
+}
+
+export const isField = (role: string): boolean => FIELD_ROLES.has(role);
+export const isChoice = (role: string): boolean => CHOICE_ROLES.has(role);
+
+export function isNativeChoice(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+}
+
+export function isChecked(element: Element): boolean {
+  if (isNativeChoice(element)) return element.checked;
+  return ["aria-checked", "aria-pressed", "aria-selected"].some((name) => element.getAttribute(name) === "true");
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(":disabled") || closest(element, "[aria-disabled=true],button:disabled") !== undefined;
+}
+
+export function isReadOnly(element: Element): boolean {
+  return element.matches("input[readonly],textarea[readonly],[aria-readonly=true],[contenteditable=false]");
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
+  return labels.filter((label) => label instanceof HTMLLabelElement);
+}
+
+/** What a person sees and clicks in place of a native input that the page has hidden in order to style it. */
+export function standInFor(input: Element): Element | undefined {
+  if (!isNativeChoice(input) && !input.matches("input[type=file],select")) return undefined;
+  if (input.getAttribute("aria-hidden") === "true" && input.getAttribute("tabindex") === "-1") return undefined;
+  const [, parent] = lineage(input);
+  const box = input.getBoundingClientRect();
+  const glassy =
+    box.width > 3 && box.height > 3 && box.right > 0 && input.checkVisibility({ visibilityProperty: true });
+  if (glassy && parent && isVisible(parent)) return input;
+  return input instanceof HTMLSelectElement ? undefined : labelsOf(input).find(isVisible);
+}

@@ -1,0 +1,101 @@
+import { hears } from "./hook-link.ts";
+import { lineage, parentOf } from "./tree.ts";
+
+const FAR_OFF_PX = 500;
+const REVEALING_SELECTOR = /:hover/g;
+
+/** Whether the element's own style hides it with all that it holds. `visibility` is apart, as a child can undo it. */
+export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display === "none" || style.opacity === "0") return true;
+  const position = style.position;
+  const placed = position === "absolute" || position === "fixed";
+  const clips = style.overflowY !== "visible";
+  if ((!placed && !clips) || style.display === "contents" || style.display === "inline") return false;
+  if (element === document.body || element === document.documentElement) return false;
+  const box = element.getBoundingClientRect();
+  if (clips && (box.width <= 1 || box.height <= 1)) return true;
+  if (!placed) return false;
+  if (/^rect\([01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true;
+  if (position === "fixed" && box.width > 0 && box.height > 0 && (box.right <= 0 || box.left >= innerWidth))
+    return true;
+  // Measured from its container, so that a scrolled-away row is not taken for one parked off the page.
+  const parked = Math.min(Number.parseFloat(style.left) + box.width, Number.parseFloat(style.top) + box.height);
+  return parked < -FAR_OFF_PX && (box.right < 0 || box.bottom < 0);
+}
+
+export function hidesItsText(style: CSSStyleDeclaration): boolean {
+  if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < 2) return true;
+  const { color } = style;
+  if (color.startsWith("rgba") && color.endsWith(", 0)")) return style.backgroundClip !== "text";
+  return color === style.backgroundColor && style.backgroundImage === "none";
+}
+
+/** The outermost reason why a person cannot see the element, if there is one. */
+function hiddenBy(element: Element): Element | undefined {
+  const chain = lineage(element);
+  const hider = chain.findLast((at) => hidesItself(at, getComputedStyle(at)));
+  if (hider) return hider;
+  const unseen = (at: Element): boolean => getComputedStyle(at).visibility !== "visible";
+  if (unseen(element)) return chain.findLast(unseen);
+  const drawn = chain.find((at) => getComputedStyle(at).display !== "contents");
+  return drawn?.checkVisibility() ? undefined : element;
+}
+
+export function isVisible(element: Element): boolean {
+  return element.isConnected && !hiddenBy(element);
+}
+
+const hoverSelectors = new WeakMap<CSSStyleSheet, { rules: number; selector: string }>();
+
+function revealingSelectors(rules: CSSRuleList, outer = ""): string[] {
+  return [...rules].flatMap((rule) => {
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? revealingSelectors(rule.styleSheet.cssRules) : [];
+    if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) return [];
+    if (!(rule instanceof CSSStyleRule) && !(outer && "style" in rule)) {
+      return rule instanceof CSSGroupingRule ? revealingSelectors(rule.cssRules, outer) : [];
+    }
+    const selector = rule instanceof CSSStyleRule ? rule.selectorText.replaceAll("&", `:is(${outer})`) : outer;
+    const nested =
+      rule instanceof CSSStyleRule && rule.cssRules.length ? revealingSelectors(rule.cssRules, selector) : [];
+    const reveals = /display: (?!none)|visibility: visible|opacity: (?!0;)|max-height: (?!0)/;
+    if (!selector.includes(":hover") || !reveals.test(rule.cssText)) return nested;
+    const parts = selector.split(/,(?![^(]*\))/).filter((part) => part.includes(":hover"));
+    return [...parts.map((part) => part.replace(REVEALING_SELECTOR, ":is(*)")), ...nested];
+  });
+}
+
+function hoverSelectorOf(sheet: CSSStyleSheet): string {
+  let known = hoverSelectors.get(sheet);
+  try {
+    if (known?.rules === sheet.cssRules.length) return known.selector;
+    known = { rules: sheet.cssRules.length, selector: revealingSelectors(sheet.cssRules).join(",") };
+  } catch {
+    // Another site's style sheet cannot be read.
+    return "";
+  }
+  hoverSelectors.set(sheet, known);
+  return known.selector;
+}
+
+/** Whether a hidden element would show with the pointer on it or on what holds it. */
+export function showsOnHover(hidden: Element): boolean {
+  const root = hidden.getRootNode();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return false;
+  const parent = parentOf(hidden);
+  const near = parent ? lineage(parent).slice(0, parent.localName === "td" ? 2 : 1) : [];
+  // Frameworks listen for everything at their root, which is large and says nothing of one element.
+  if (near.some((at) => hears(at, "hover") && !hears(at, "keys") && at.clientHeight < innerHeight / 2)) return true;
+  return [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => {
+    const selector = hoverSelectorOf(sheet);
+    return selector !== "" && hidden.matches(`:is(${selector})`);
+  });
+}
+
+/** For an element that shows only on hover: what to put the pointer on next. */
+export function hoverTrigger(element: Element): Element | undefined {
+  const hider = hiddenBy(element);
+  if (!hider || !showsOnHover(hider)) return undefined;
+  return lineage(hider)
+    .slice(1)
+    .find((at) => at.getBoundingClientRect().height > 0 && at.getBoundingClientRect().width > 0);
+}

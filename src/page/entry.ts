@@ -1,0 +1,37 @@
+import { listenForPresses } from "./act/press-guard.ts";
+import { api } from "./api.ts";
+import { elementOf, frameIds, GoneError, handles, refs } from "./dom/handles.ts";
+import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
+import { setSecrets } from "./dom/secrets.ts";
+import type { Reply, Request } from "./protocol.ts";
+
+/** A larger document is not searched for shadow roots that came in its HTML, since that means copying all of it. */
+const MAX_PROBED_ELEMENTS = 8000;
+
+async function call(json: string): Promise<string> {
+  const request: Request = JSON.parse(json);
+  refs.next = Math.max(refs.next, request.nextRef);
+  setSecrets(request.secrets);
+  const reply: Reply<unknown> = { value: null, nextRef: 0 };
+  try {
+    reply.value = await Reflect.apply(Reflect.get(api, request.method), undefined, request.args);
+  } catch (error) {
+    if (!(error instanceof GoneError)) throw error;
+    reply.gone = true;
+  }
+  return JSON.stringify({ ...reply, nextRef: refs.next });
+}
+
+linkToHook();
+listenForPresses();
+// The rest take or give DOM nodes, which only the DevTools protocol can pass.
+const legwork = {
+  ...{ call, elementOf, adoptRoot },
+  handleOf: (element: Element): number => handles.numberOf(element),
+  ownFrame: (owner: Element, id: string): unknown => frameIds.set(owner, id),
+  toProbe(): Document | "later" | "never" {
+    if (document.readyState === "loading") return "later";
+    return document.getElementsByTagName("*")[MAX_PROBED_ELEMENTS] ? "never" : document;
+  },
+};
+Object.defineProperty(globalThis, "legwork", { value: legwork, configurable: true });

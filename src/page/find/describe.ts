@@ -1,0 +1,170 @@
+import type { Target } from "../../contract/actions.ts";
+import { elementOf } from "../dom/handles.ts";
+import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
+import { clip } from "../dom/secrets.ts";
+import { childrenOf, closest, lineage, queryAll } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { namingOf } from "../names/names.ts";
+import { headingOver } from "../names/nearby.ts";
+import { hasWords, textOf, tidy } from "../names/text.ts";
+import type { Handle, Purpose } from "../protocol.ts";
+import { mention } from "../view/control-text.ts";
+import { elementsFor, isPresent } from "./locate.ts";
+import { likeness } from "./match.ts";
+
+const PAGE_FURNITURE = "nav,header,footer,[role=navigation],[role=menubar],[role=menu],[role=tablist],[role=toolbar]";
+const MAX_ROW_TEXTS = 16;
+
+function piecesOf(element: Element, pieces: string[] = []): string[] {
+  for (const child of childrenOf(element)) {
+    if (pieces.length >= MAX_ROW_TEXTS) break;
+    if (child instanceof Text && hasWords(child.data)) pieces.push(tidy(child.data).slice(0, 200));
+    else if (child instanceof Element && !child.matches("select,textarea") && child.checkVisibility())
+      piecesOf(child, pieces);
+  }
+  return pieces;
+}
+
+/** The one of several like rows, cards or results that an element belongs to. */
+function rowOf(element: Element, role: string): { texts: string[]; count: number } | undefined {
+  const chain = lineage(element);
+  const labelled = (isField(role) || isChoice(role)) && !namingOf(element, role).inferred;
+  if (labelled && !closest(element, "tbody tr:has(td + td + td),[role=row]")) return undefined;
+  if (chain.some((at) => at.matches(PAGE_FURNITURE) && !at.closest("article,li,tr"))) return undefined;
+  const kind = element.localName + (element instanceof HTMLInputElement ? `[type="${element.type}"]` : "");
+  for (const at of chain.slice(0, 7)) {
+    if (at === document.body || at.matches("form:not(li *,tr *),td,th,[role=cell],[role=gridcell]")) continue;
+    const listed = at.matches("tbody > tr:has(td + td),li,article,[role=row],[role=listitem],[role=option]");
+    // The fields and buttons of a form are alike too, but are not records.
+    if (!listed && (isField(role) || (at === element && (role !== "clickable" || closest(at, "tr,li"))))) continue;
+    if (at.matches("tr") && isField(role) && at.childElementCount < 3) return undefined;
+    const twins = [...(at.parentElement?.children ?? [])].filter(
+      (other) => isAlike(at, other) && (other.matches(kind) || other.querySelector(kind)),
+    );
+    const texts = piecesOf(at);
+    if (twins.length > 1 && (listed || texts.length > 1 || !element.matches("button,input")))
+      return { texts, count: twins.length };
+    if (listed && texts.length > 1) return { texts, count: 1 };
+  }
+  return undefined;
+}
+
+function maySubmit(element: Element, role: string): boolean {
+  if (isField(role) || isChoice(role) || ["tab", "option", "treeitem"].includes(role)) return false;
+  const form = element instanceof HTMLButtonElement || element instanceof HTMLInputElement ? element.form : null;
+  if (form && element.matches("[type=submit],[type=image],button:not([type])")) return formMaySubmit(form);
+  if (element.matches("summary,[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget]"))
+    return false;
+  if (!(element instanceof HTMLAnchorElement)) return true;
+  const scripted =
+    /^(#!?$|javascript:|$)/i.test(element.getAttribute("href") ?? "") ||
+    element.matches("[onclick],[data-method],[data-turbo-method],[hx-post],[hx-delete]");
+  return (
+    scripted ||
+    /\b(delete|remove|confirm|approve|cancel|unsubscribe|pay|buy|submit|send)\b/i.test(
+      `${element.textContent} ${element.pathname}`,
+    )
+  );
+}
+
+/** Only a form that says it is a search is taken for one: most forms with no method are sent by script. */
+export function formMaySubmit(form: HTMLFormElement): boolean {
+  const method = form.getAttribute("method")?.toLowerCase();
+  const searches =
+    form.closest("search,[role=search]") !== null || form.querySelector("input[type=search],input[name=q]") !== null;
+  return (
+    method === "post" ||
+    !(searches || (method === "get" && form.querySelectorAll("input:not([type=hidden]),textarea").length <= 2))
+  );
+}
+
+export interface Description {
+  role: string;
+  name: string;
+  field?: string;
+  inputType?: string;
+  href?: string;
+  locators: Target[];
+  row?: { texts: string[]; count: number };
+  box: { x: number; y: number; width: number; height: number };
+  maySubmit: boolean;
+}
+
+/** What is needed to approve an action on an element, and to find that element again another day. */
+export function describe(handle: Handle, purpose: Purpose): Description {
+  const element = elementOf(handle);
+  const known = roleOf(element);
+  const role = known ?? "text";
+  const name = (known ? namingOf(element, known).name : (element.ariaLabel ?? textOf(element))).slice(0, 300);
+  const findsIt = (target: Target): boolean => {
+    const { elements } = elementsFor(target, purpose);
+    return elements.length === 1 && elements[0] === element;
+  };
+  const field = [element.getAttribute("name"), element.id].find(
+    (identity) => identity && known && findsIt({ field: identity }),
+  );
+  const row = rowOf(element, role);
+  const byName: Target = { name, ...(known && { role }), exact: true };
+  const locators: Target[] = [];
+  if (name && findsIt(byName)) locators.push(byName);
+  else if (name) {
+    const heading = headingOver(element);
+    const contexts = [...(row?.texts ?? []).slice(0, 6), ...(heading ? [textOf(heading)] : [])];
+    locators.push(
+      ...contexts
+        .filter((near) => near && near !== name)
+        .map((near) => ({ ...byName, near }))
+        .filter(findsIt)
+        .slice(0, 3),
+    );
+  }
+  if (field) locators.push({ field, role });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return {
+    ...{ role, name, locators, box: { x, y, width, height }, maySubmit: maySubmit(element, role) },
+    ...(field && { field }),
+    ...(row && { row }),
+    ...(element instanceof HTMLInputElement && { inputType: element.type }),
+    ...(element instanceof HTMLAnchorElement && element.href && { href: element.href }),
+  };
+}
+
+/** Candidates for a message, each with the text that sets it apart. */
+export function mentionAll(list: Handle[], apart: boolean): string[] {
+  return list.map(elementOf).map((element) => {
+    if (!apart) return mention(element);
+    const own = textOf(element);
+    const holder = lineage(element)
+      .slice(1, 5)
+      .find((at) => textOf(at) !== own && !at.matches("td"));
+    const heading = holder && holder !== document.body && textOf(holder).length < 200 ? holder : headingOver(element);
+    return heading
+      ? `${mention(element)} near ${JSON.stringify(clip(textOf(heading, { except: (inner) => inner === element }), 50))}`
+      : mention(element);
+  });
+}
+
+/** The controls whose names are most like the one that was not found. */
+export function closestControls(name: string): { text: string; likeness: number }[] {
+  const scored = queryAll(CONTROLS)
+    .slice(0, 3000)
+    .flatMap((element) => {
+      const role = declaredRole(element);
+      const known = role === "link" ? (element.textContent ?? "") : role && namingOf(element, role).name;
+      return known ? [{ element, likeness: likeness(known, name) }] : [];
+    });
+  const ranked = scored.sort((a, b) => b.likeness - a.likeness);
+  const folded = (element: Element): Element | null | undefined =>
+    closest(element, "details:not([open])")?.querySelector("summary");
+  return ranked
+    .slice(0, 40)
+    .filter(({ element, likeness: score }) => isPresent(element) || (score > 0.8 && folded(element)))
+    .slice(0, 5)
+    .map(({ element, likeness: score }) => {
+      const section = isVisible(element) ? undefined : folded(element);
+      return {
+        text: section ? `${mention(element)} (inside collapsed ${mention(section)})` : mention(element),
+        likeness: score,
+      };
+    });
+}

@@ -1,0 +1,95 @@
+import { holdsControls, isAlike } from "../dom/roles.ts";
+import { holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
+import { HEADINGS } from "../names/nearby.ts";
+import { GRADE, grade } from "./match.ts";
+import { type Found, findText } from "./text-search.ts";
+
+const ROWS = "tr,li,article,[role=row],[role=listitem]";
+
+/** Whether two siblings are separate records, so that the text of one says nothing of the other's controls. */
+function areSeparateRows(ofText: Element, ofControl: Element): boolean {
+  if (!isAlike(ofText, ofControl) || ofText.matches("td,th,[role=cell],[role=gridcell]")) return false;
+  if (ofText.matches(`${ROWS},section,fieldset,form,table`)) return true;
+  const sideBySide = ofText.getBoundingClientRect().bottom > ofControl.getBoundingClientRect().top + 1;
+  const sameKind = ofText.className === ofControl.className && (ofText.className !== "" || holdsControls(ofText));
+  // Cards may stand side by side too, but unlike cells they each have controls and text of their own.
+  return sameKind && (holdsControls(ofText) || (!sideBySide && ofControl.childElementCount > 1));
+}
+
+/** In a flat layout a heading or caption reaches as far as the next one like it. */
+function reaches(from: Node, to: Element, candidates: Element[]): boolean {
+  const level = from instanceof Element ? /^h([1-6])$/.exec(from.localName)?.[1] : undefined;
+  for (let at = from.nextSibling; at; at = at.nextSibling) {
+    if (at === to) return true;
+    if (!(at instanceof Element)) continue;
+    if (
+      level
+        ? /^h[1-6]$/.test(at.localName) && at.localName <= `h${level}`
+        : at.localName === "br" || at.localName === "hr"
+    )
+      return false;
+    if (!level && candidates.some((candidate) => holds(at, candidate))) return false;
+  }
+  return false;
+}
+
+interface Group {
+  members: Element[];
+  /** The text is in a row or card of its own, not merely somewhere on the page. */
+  local: boolean;
+}
+
+/** The candidates that share the smallest container with one occurrence of the text. */
+function groupAround({ element, node }: Found, candidates: Map<Element, Element[]>): Group {
+  const chain = lineage(element);
+  for (const [depth, container] of chain.entries()) {
+    const inside = [...candidates].filter(([, above]) => above.includes(container));
+    if (inside.length === 0) continue;
+    const branch = chain[depth - 1] ?? node;
+    const branches = inside.map(([candidate, above]) => ({
+      candidate,
+      top: above[above.indexOf(container) - 1] ?? candidate,
+    }));
+    const related = branches.filter(({ top }) => !(branch instanceof Element) || !areSeparateRows(branch, top));
+    const members = related.map(({ candidate }) => candidate);
+    if (members.length === 0) return { members, local: true };
+    const isHeading = branch instanceof Element && branch.matches("h1,h2,h3,h4,h5,h6");
+    if (branch && (isHeading || (members.length > 1 && !container.matches(ROWS)))) {
+      const reached = related.filter(({ top }) => reaches(branch, top, members)).map(({ candidate }) => candidate);
+      const passed = isHeading && [...container.children].some((child) => child !== branch && child.matches(HEADINGS));
+      if (reached.length > 0 || passed) return { members: reached, local: reached.length < candidates.size };
+    }
+    // Text in one record does not reach into a record of another list.
+    const inOwnRow = chain.slice(0, depth).some((at) => at.matches(ROWS));
+    const inOtherRow = (candidate: Element): boolean =>
+      !container.matches(ROWS) && holds(container, candidate.closest(ROWS) ?? document.documentElement);
+    if (inOwnRow && members.every(inOtherRow)) return { members: [], local: false };
+    return { members, local: members.length < candidates.size || container.matches(ROWS) };
+  }
+  return { members: [], local: false };
+}
+
+/** Those of `candidates` that are in the same row, card or section as some text. */
+export function nearText(candidates: Element[], text: string): Element[] {
+  const lineages = new Map(candidates.map((candidate) => [candidate, lineage(candidate)]));
+  const valued = queryAll("input:not([type=password],[type=hidden]),img[alt],[aria-label]").flatMap(
+    (element): Found[] => {
+      const said =
+        element instanceof HTMLInputElement ? element.value : (element.getAttribute("alt") ?? element.ariaLabel);
+      return grade(said ?? "", text) === GRADE.exact && element.checkVisibility()
+        ? [{ element, grade: GRADE.exact }]
+        : [];
+    },
+  );
+  const found = [...findText(text), ...valued];
+  const groups = [GRADE.exact, GRADE.words].map((wanted) =>
+    found
+      .filter((one) => one.grade === wanted)
+      .slice(0, 50)
+      .map((one) => groupAround(one, lineages)),
+  );
+  const [exact = [], loose = []] = groups;
+  const local = (list: Group[]): Group[] => list.filter((group) => group.local);
+  const best = [local(exact), local(loose), exact, loose].find((list) => list.length > 0) ?? [];
+  return [...new Set(best.flatMap((group) => group.members))].sort(inDrawnOrder);
+}

@@ -1,0 +1,47 @@
+import { allRoots } from "../dom/tree.ts";
+import { hidesItsText, hoverTrigger, isVisible } from "../dom/visibility.ts";
+import { textOf } from "../names/text.ts";
+import { GRADE, type Grade, grade, roughPattern } from "./match.ts";
+
+const MAX_FOUND = 500;
+const NOT_TEXT = "script,style,template,noscript,head,select,textarea";
+
+export interface Found {
+  element: Element;
+  grade: Grade;
+  /** The text node that matched, where the element holds more than that. */
+  node?: Text;
+}
+
+function judge(element: Element, wanted: string, inner: boolean): Found[] {
+  const nodes = [...element.childNodes].filter((node) => node instanceof Text);
+  const own = nodes.map((node) => ({ element, node, grade: grade(node.data, wanted) }));
+  const whole = inner ? GRADE.none : grade(textOf(element), wanted);
+  if (whole === GRADE.exact) return [{ element, grade: whole }];
+  const matching = own.filter((found) => found.grade !== GRADE.none);
+  return matching.length > 0 || whole === GRADE.none ? matching : [{ element, grade: whole }];
+}
+
+/** The innermost visible elements that hold some text, found by descending only where it occurs. */
+export function findText(wanted: string): Found[] {
+  const rough = roughPattern(wanted);
+  const found: Found[] = [];
+  const queue: (Element | ShadowRoot)[] = allRoots().map((root) =>
+    root instanceof Document ? root.documentElement : root,
+  );
+  for (const holder of queue) {
+    if (found.length >= MAX_FOUND) break;
+    let inner = false;
+    for (let child = holder?.firstElementChild; child; child = child.nextElementSibling) {
+      if (!rough.test(child.textContent ?? "")) continue;
+      inner = true;
+      if (!child.matches(NOT_TEXT)) queue.push(child);
+    }
+    if (!holder || (holder instanceof ShadowRoot && (inner || !rough.test(holder.textContent ?? "")))) continue;
+    const element = holder instanceof ShadowRoot ? holder.host : holder;
+    const matches = element === document.documentElement ? [] : judge(element, wanted, inner);
+    if (matches.length === 0) continue;
+    if (isVisible(element) ? !hidesItsText(getComputedStyle(element)) : hoverTrigger(element)) found.push(...matches);
+  }
+  return found;
+}

@@ -1,0 +1,103 @@
+import { CHANNEL, signal } from "./channel.ts";
+import { type Job, Jobs } from "./jobs.ts";
+import { wrap } from "./wrap.ts";
+
+const LONGEST_TIMER_MS = 1000;
+const SOCKET_REPLY_MS = 500;
+const CACHE_BUSTER = /\d{9,}|0\.\d{6,}/g;
+
+const { apply } = Reflect;
+const sourceOf = Function.prototype.toString;
+const listen = EventTarget.prototype.addEventListener;
+const then = Promise.prototype.then;
+const startTimer = setTimeout.bind(window);
+
+function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unknown, Job>): void {
+  wrap(window, start, (call, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return call();
+    const delay = start === "requestAnimationFrame" ? 16 : Number(args[1]) || 0;
+    const signature = `${delay} ${apply(sourceOf, callback, []).slice(0, 200)}`;
+    let job = jobs.start(signature, undefined, delay < LONGEST_TIMER_MS);
+    args[0] = function (this: unknown, ...given: unknown[]): unknown {
+      const due = job;
+      if (start === "setInterval") {
+        job = jobs.start(signature, due);
+        ids.set(id, job);
+      } else ids.delete(id);
+      jobs.continueFrom(due);
+      return apply(callback, this, given);
+    };
+    const id = call();
+    ids.set(id, job);
+    return id;
+  });
+  for (const name of clear) {
+    wrap(window, name, (call, args) => {
+      jobs.end(ids.get(args[0]));
+      ids.delete(args[0]);
+      return call();
+    });
+  }
+}
+
+function followRequests(jobs: Jobs, line: Text): void {
+  const startRequest = (address: unknown): Job => {
+    const url = `${address instanceof Request ? address.url : address}`;
+    const job = jobs.start(url.replace(CACHE_BUSTER, ""));
+    if (!job.followed) signal(line, CHANNEL.background, url);
+    return job;
+  };
+  const endWith = (job: Job, call: () => unknown): unknown => {
+    const passOn = (value: unknown): unknown => {
+      jobs.continueFrom(job);
+      return value;
+    };
+    const rethrow = (error: unknown): never => {
+      throw passOn(error);
+    };
+    return apply(then, call(), [passOn, rethrow]);
+  };
+  wrap(window, "fetch", (call, args) => endWith(startRequest(args[0]), call));
+  for (const body of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
+    wrap(Response.prototype, body, (call, _, response) => {
+      const url = response instanceof Response ? response.url : "";
+      return endWith(jobs.start(`${body} ${url.replace(CACHE_BUSTER, "")}`), call);
+    });
+  }
+
+  const addresses = new WeakMap<XMLHttpRequest, unknown>();
+  wrap(XMLHttpRequest.prototype, "open", (call, args, request) => {
+    if (request instanceof XMLHttpRequest) addresses.set(request, args[1]);
+    return call();
+  });
+  wrap(XMLHttpRequest.prototype, "send", (call, _, request) => {
+    if (!(request instanceof XMLHttpRequest)) return call();
+    const job = startRequest(addresses.get(request));
+    jobs.bySource.set(request, job);
+    apply(listen, request, ["loadend", () => jobs.end(job), { once: true }]);
+    return call();
+  });
+  wrap(WebSocket.prototype, "send", (call, _, socket) => {
+    if (!(socket instanceof WebSocket)) return call();
+    const job = jobs.start("socket");
+    jobs.bySource.set(socket, job);
+    apply(listen, socket, ["message", () => jobs.end(job), { once: true }]);
+    startTimer(() => jobs.end(job), SOCKET_REPLY_MS);
+    return call();
+  });
+}
+
+/** Tracks the timers and requests that an action sets off, so that settling waits for those and no others. */
+export function followActivity(line: Text): void {
+  const jobs = new Jobs(line);
+  const timers = new Map<unknown, Job>();
+  followTimers(jobs, "setTimeout", ["clearTimeout"], timers);
+  followTimers(jobs, "setInterval", ["clearInterval"], timers);
+  followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], new Map());
+  followRequests(jobs, line);
+  wrap(MessagePort.prototype, "postMessage", (call) => {
+    jobs.pulse();
+    return call();
+  });
+}

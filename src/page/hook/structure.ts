@@ -1,0 +1,53 @@
+import { CHANNEL, HEARS, send, signal } from "./channel.ts";
+import { wrap } from "./wrap.ts";
+
+const EVENTS: Record<keyof typeof HEARS, string[]> = {
+  click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
+  hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
+  keys: ["keydown", "keypress", "keyup"],
+  leaving: ["change", "blur", "focusout"],
+};
+
+/** Reports what an isolated world cannot see: listeners and shadow roots. */
+export function reportStructure(line: Text): void {
+  const Notice = MouseEvent;
+  const bits = new Map<unknown, number>();
+  for (const kind of ["click", "hover", "keys", "leaving"] as const) {
+    for (const type of EVENTS[kind]) bits.set(type, HEARS[kind]);
+  }
+  const reported = new WeakMap<EventTarget, number>();
+
+  const report = (target: unknown, type: unknown): void => {
+    const detail = bits.get(type);
+    if (!detail || !(target instanceof Node || target instanceof Window)) return;
+    const known = reported.get(target) ?? 0;
+    if (known & detail) return;
+    reported.set(target, known | detail);
+    // Seen from outside, a node in a shadow tree becomes its host, so there the node itself speaks.
+    const inShadow = target instanceof Node && target.getRootNode() instanceof ShadowRoot;
+    if (inShadow) send(target, new Notice(CHANNEL.listener, { detail }));
+    else send(line, new Notice(CHANNEL.listener, { detail, relatedTarget: target }));
+  };
+
+  wrap(EventTarget.prototype, "addEventListener", (call, args, self) => {
+    report(self ?? window, args[0]);
+    return call();
+  });
+  for (const type of bits.keys()) {
+    for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
+      wrap(owner, `on${type}`, (call, args, self) => {
+        if (args[0]) report(self, type);
+        return call();
+      });
+    }
+  }
+  wrap(Element.prototype, "attachShadow", (call) => {
+    const root = call();
+    if (root instanceof ShadowRoot) {
+      root.appendChild(line);
+      signal(line, CHANNEL.root);
+      root.removeChild(line);
+    }
+    return root;
+  });
+}

@@ -1,0 +1,116 @@
+import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
+import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
+import { nearbyLabel } from "./nearby.ts";
+import { hasWords, textOf, tidy } from "./text.ts";
+
+const ICON_CLASS =
+  /^(?:fa|bi|mdi|icon|ico|glyphicon|lucide|ti|pi|ri|octicon|feather|ion|la|bx)-([a-z][\w-]+)$|^([a-z-]+)-icon$/;
+const ICON_STYLE = /^(fw|lg|sm|xs|solid|regular|light|brands|spin|only|button|btn|left|right|nav|svg|wrapper)$/;
+const STYLING_CLASS =
+  /^(btn|button|icon|col|row|form|input|custom|text|active|nav|float|css|ui|js|is|has|[a-z]{1,2})(-|_|$)/;
+
+export interface Naming {
+  /** What the snapshot calls it. */
+  name: string;
+  /** The page gave it no name; this one comes from its surroundings, its icon or its markup. */
+  inferred: boolean;
+  /** Everything else that a person might call it. */
+  aliases: string[];
+}
+
+const spelledOut = (identifier: string): string =>
+  tidy(identifier.replace(/([a-z])([A-Z\d])/g, "$1 $2").replace(/[-_[\].#]+/g, " "));
+
+function iconName(control: Element): string {
+  for (const element of [control, ...control.querySelectorAll("i,svg,use,img,span")].slice(0, 8)) {
+    const given =
+      element.getAttribute("title") ?? element.getAttribute("data-icon") ?? element.getAttribute("data-testid");
+    if (given) return spelledOut(given.replace(/Icon$/, ""));
+    for (const name of element.classList) {
+      const [, prefixed, suffixed] = ICON_CLASS.exec(name) ?? [];
+      const icon = prefixed ?? suffixed;
+      if (icon && !ICON_STYLE.test(icon)) return spelledOut(icon);
+    }
+    const source = element.matches("use,img,input")
+      ? (element.getAttribute("href") ?? element.getAttribute("src"))
+      : null;
+    const file = source && !source.startsWith("data:") && /([\w-]+)(\.\w+)?(\?.*)?$/.exec(source)?.[1];
+    if (file) return spelledOut(file);
+  }
+  return "";
+}
+
+/** The last resort: what the page's own code calls it. */
+function markupName(control: Element, role: string): string {
+  const generated = (id: string): boolean => !/^[a-z]/i.test(id) || /\d{4}|[\da-f]{8}/.test(id);
+  const ids = isChoice(role) ? ["id", "value", "name"] : ["name", "id", "data-action"];
+  const identifier = ids.map((name) => control.getAttribute(name) ?? "").find((id) => id && !generated(id));
+  const className = [...control.classList].find((name) => !STYLING_CLASS.test(name) && !generated(name));
+  const path = control instanceof HTMLAnchorElement ? control.pathname.split("/").findLast(Boolean) : undefined;
+  return spelledOut(identifier ?? className ?? path ?? "");
+}
+
+function labelText(control: Element): string {
+  const except = (element: Element): boolean => element === control || element.matches("[role=listbox],button");
+  // A custom element keeps its input in a shadow root, while the label is on or for the host.
+  const host = lineage(control).find((at) => at !== control && rootOf(at) === control.getRootNode());
+  const wrapping = host && lineage(control).find((at) => at.localName === "label");
+  const labels = [...labelsOf(control), ...(host ? labelsOf(host) : [])];
+  const text = (labels.length || !wrapping ? labels : [wrapping]).map((label) =>
+    textOf(label, { spoken: true, except }),
+  );
+  return tidy(text.join(" ")) || (host?.getAttribute("label") ?? host?.getAttribute("aria-label") ?? "");
+}
+
+/** The hidden select that a widget such as Select2 draws itself for. */
+export function backingSelect(widget: Element): HTMLSelectElement | undefined {
+  for (const at of lineage(widget).slice(0, 6)) {
+    const before = at.previousElementSibling;
+    if (before instanceof HTMLSelectElement) return before.getBoundingClientRect().height <= 1 ? before : undefined;
+  }
+  return undefined;
+}
+
+function contentName(control: Element): string {
+  if (!(control instanceof HTMLInputElement)) return control.getAttribute("alt") ?? textOf(control, { spoken: true });
+  const fallback = { submit: "Submit", reset: "Reset" }[control.type] ?? "";
+  return control.alt || control.value || fallback;
+}
+
+export function namingOf(control: Element, role = declaredRole(control) ?? "clickable"): Naming {
+  const attribute = (name: string): string => tidy(control.getAttribute(name) ?? "");
+  const field = isField(role);
+  // A field that names itself after its own value has no name.
+  const labellers = referencedBy(control, "aria-labelledby").filter((label) => !field || !control.contains(label));
+  const select = field && !(control instanceof HTMLSelectElement) ? backingSelect(control) : undefined;
+  const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control);
+  const declared = [
+    tidy(labellers.map((label) => textOf(label, { spoken: true })).join(" ")),
+    select ? labelText(select) : "",
+    attribute("aria-label"),
+    role === "link" ? "" : labelText(control),
+    content,
+  ];
+  const hints = [
+    attribute("placeholder") || attribute("data-placeholder") || attribute("aria-placeholder"),
+    attribute("title"),
+  ];
+  const aliases = [...declared, ...hints, content && control.childElementCount > 0 ? textOf(control) : ""];
+  const named = declared.find(hasWords);
+  if (named) return { name: named, inferred: false, aliases: aliases.filter(Boolean) };
+
+  const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role) : "";
+  const headingOnly =
+    nearby !== "" &&
+    hints[0] !== "" &&
+    control.closest("form,body")?.querySelector("h1,h2,h3")?.textContent?.trim() === nearby;
+  const guesses = [
+    headingOnly ? "" : nearby,
+    ...hints,
+    field ? "" : iconName(control),
+    content,
+    markupName(control, role),
+  ];
+  const name = guesses.find(Boolean) ?? "";
+  return { name, inferred: true, aliases: [name, ...aliases].filter(Boolean) };
+}

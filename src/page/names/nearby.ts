@@ -1,0 +1,80 @@
+import { CONTROLS, declaredRole, isChoice, isField } from "../dom/roles.ts";
+import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
+import { hidesItself, isVisible } from "../dom/visibility.ts";
+import { hasWords, textOf, tidy } from "./text.ts";
+
+const MAX_LABEL = 100;
+const MAX_CLIMB = 6;
+export const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
+
+function takesLabel(element: Element): boolean {
+  const role = declaredRole(element);
+  return role !== undefined && (isField(role) || isChoice(role)) && isVisible(element);
+}
+
+function holdsField(element: Element): boolean {
+  return takesLabel(element) || [...(rootOf(element) ?? element).querySelectorAll(CONTROLS)].some(takesLabel);
+}
+
+/** The text on one side of a node, up to the next field. `null` means that a field came first. */
+function textBeside(node: Element, side: "before" | "after"): string | null {
+  const parent = parentOf(node);
+  const siblings = parent ? childrenOf(parent) : [];
+  const at = siblings.indexOf(node);
+  const run = side === "before" ? siblings.slice(Math.max(0, at - 12), at).reverse() : siblings.slice(at + 1, at + 13);
+  let text = "";
+  for (const sibling of run) {
+    let piece = sibling instanceof Text ? sibling.data : "";
+    if (sibling instanceof Element) {
+      const style = getComputedStyle(sibling);
+      if (hidesItself(sibling, style)) continue;
+      const othersLabel = sibling instanceof HTMLLabelElement && sibling.control && isVisible(sibling.control);
+      if (holdsField(sibling) || othersLabel) return hasWords(text) ? tidy(text) : null;
+      const apart = sibling.localName === "br" || style.display !== "inline" || sibling.matches(CONTROLS);
+      if (apart && hasWords(text)) break;
+      if (sibling.matches(CONTROLS)) continue;
+      piece = textOf(sibling, { except: (inner) => inner.matches("button,[role=button]") });
+      if (apart && hasWords(piece)) return piece;
+    }
+    text = side === "before" ? piece + text : text + piece;
+  }
+  return hasWords(text) ? tidy(text) : "";
+}
+
+function columnHeader(cell: HTMLTableCellElement): string {
+  const header = cell.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  return header && header !== cell && header.matches("th[scope=col],thead *,tr:not(:has(td)) > th")
+    ? textOf(header)
+    : "";
+}
+
+/** The label that a person would read off the layout: adjacent text, or the field's row and column. */
+export function nearbyLabel(field: Element, role: string): string {
+  const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
+  for (const at of lineage(field).slice(0, MAX_CLIMB)) {
+    if (at === document.body) break;
+    const column = at instanceof HTMLTableCellElement ? columnHeader(at) : "";
+    if (column) {
+      const cells = [...(at.parentElement?.children ?? [])].filter((cell) => cell !== at);
+      return tidy(`${column} ${cells.map((cell) => textOf(cell)).find(hasWords) ?? ""}`).slice(0, MAX_LABEL);
+    }
+    const inline = at === field || at.matches("td,span,label") || at.parentElement?.childElementCount === 2;
+    const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side)));
+    const label = found.find((text) => text && text.length <= MAX_LABEL);
+    if (label) return label;
+    if (found.includes(null)) return (at === field && textBeside(at, "after")) || "";
+  }
+  return "";
+}
+
+/** The heading that an element stands under. */
+export function headingOver(element: Element): Element | undefined {
+  for (const at of lineage(element)) {
+    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) {
+      const inHeader = holdsField(before) ? null : before.querySelector(HEADINGS);
+      const heading = before.matches(HEADINGS) ? before : inHeader;
+      if (heading && isVisible(heading)) return heading;
+    }
+  }
+  return undefined;
+}

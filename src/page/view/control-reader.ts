@@ -1,0 +1,93 @@
+import { CONTROLS, declaredRole, holdsControls, isField, looksClickable, standInFor } from "../dom/roles.ts";
+import { clip } from "../dom/secrets.ts";
+import { hoverTrigger, isVisible, showsOnHover } from "../dom/visibility.ts";
+import { hasWords, tidy } from "../names/text.ts";
+import type { Reader, Walk } from "./walk.ts";
+
+const MAX_HOVER_CONTROLS = 60;
+
+/** The ¶ beside a heading: it only leads to where it stands. */
+function isPermalink(element: Element): boolean {
+  return element.matches('a[href^="#"]') && element.childElementCount === 0 && !hasWords(element.textContent ?? "");
+}
+
+function picture(element: Element): string | undefined {
+  const tag = element.localName;
+  if (tag !== "img" && tag !== "canvas" && element.role !== "img") return undefined;
+  const name = tidy(element.getAttribute("alt") ?? element.ariaLabel ?? "");
+  if (tag !== "canvas") return name ? `(image: ${clip(name, 100)})` : undefined;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const [left, top, across, down] = [x, y, width, height].map(Math.round);
+  return `(canvas${name && ` ${JSON.stringify(name)}`}, ${across}×${down} at ${left},${top})`;
+}
+
+/** Reads the page for a snapshot: text, with each control where it is drawn. */
+export function controlReader(): Reader {
+  const listed = new Set<Element>();
+  const list = (element: Element, role: string, walk: Walk, at = element, onHover = false): void => {
+    if (!listed.has(element)) walk.add({ element, role, onHover }, at);
+    listed.add(element);
+  };
+  const enterMuted = (element: Element, style: CSSStyleDeclaration, walk: Walk): void => {
+    const { muted } = walk;
+    walk.muted = true;
+    walk.enter(element, style);
+    walk.muted = muted;
+  };
+
+  /** A label's text is its control's name, so it is not shown twice. */
+  const readLabel = (label: HTMLLabelElement, style: CSSStyleDeclaration, walk: Walk): boolean => {
+    const { control } = label;
+    const role = control && declaredRole(control);
+    if (
+      !control ||
+      !role ||
+      (control.matches("[aria-label],[aria-labelledby]") === isVisible(control) && isVisible(control))
+    )
+      return false;
+    if (!isVisible(control)) {
+      if (!standInFor(control)) return false;
+      list(control, role, walk, label);
+    }
+    enterMuted(label, style, walk);
+    return true;
+  };
+
+  return {
+    shown(element, style, walk) {
+      const declared = declaredRole(element);
+      if (declared) {
+        list(element, declared, walk);
+        if (element.firstElementChild && holdsControls(element) && !element.hasAttribute("contenteditable"))
+          enterMuted(element, style, walk);
+        return true;
+      }
+      if (element instanceof HTMLLabelElement && readLabel(element, style, walk)) return true;
+      if (element instanceof HTMLImageElement && element.useMap) {
+        for (const area of document.querySelectorAll(`map[name="${CSS.escape(element.useMap.slice(1))}"] area[href]`)) {
+          list(area, "link", walk, element);
+        }
+      }
+      if (walk.muted) return false;
+      const showsHand = style.cursor === "pointer" && walk.parentStyle?.cursor !== "pointer";
+      if (element.localName !== "canvas" && looksClickable(element, showsHand)) {
+        const isRow = element.localName === "tr" || element.role === "row";
+        list(element, isRow ? "row" : "clickable", walk);
+        return !isRow;
+      }
+      const shown = picture(element);
+      if (shown) walk.add(` ${shown} `, element);
+      return shown !== undefined;
+    },
+
+    hidden(element, walk) {
+      const role = declaredRole(element);
+      if (role && standInFor(element) === element) return list(element, role, walk);
+      if (role ? isField(role) || isPermalink(element) : !holdsControls(element)) return;
+      if (!showsOnHover(element) || !hoverTrigger(element)) return;
+      for (const control of role ? [element] : [...element.querySelectorAll(CONTROLS)].slice(0, MAX_HOVER_CONTROLS)) {
+        list(control, declaredRole(control) ?? "clickable", walk, element.parentElement ?? element, true);
+      }
+    },
+  };
+}

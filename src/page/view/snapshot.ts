@@ -1,0 +1,169 @@
+import { isChoice, isField, MODALS } from "../dom/roles.ts";
+import { clip } from "../dom/secrets.ts";
+import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { type Naming, namingOf } from "../names/names.ts";
+import { headingOver } from "../names/nearby.ts";
+import { textOf, tidy } from "../names/text.ts";
+import type { Line } from "../protocol.ts";
+import { mergeGaps, nearest } from "./budget.ts";
+import { controlReader } from "./control-reader.ts";
+import { controlText } from "./control-text.ts";
+import { type Block, type Control, CUT_NOTE, walk } from "./walk.ts";
+
+/** On a page with more elements than this, what lies far from the viewport is counted but not walked. */
+const LARGE_PAGE = 1500;
+const SCREENS = { above: 1, below: 4 };
+const SIDE_CONTENT = "nav,aside,footer,[role=navigation],[role=complementary]";
+const POPUPS = `${MODALS},[role=listbox],[role=menu],[role=alert]`;
+
+/** The dialog that keeps the rest of the page from being used. */
+export function openModal(): Element | undefined {
+  const open = queryAll(MODALS).filter((dialog) => dialog.getClientRects().length > 0 && isVisible(dialog));
+  const middle = open.length > 0 ? elementAt(innerWidth / 2, innerHeight / 2) : null;
+  const modals = open.filter(
+    (dialog) => dialog.matches(":modal,[aria-modal=true]") || (middle && holds(dialog, middle)),
+  );
+  return modals.findLast((dialog) => middle && holds(dialog, middle)) ?? modals.at(-1);
+}
+
+function farTest(): ((element: Element) => boolean) | undefined {
+  if (!document.getElementsByTagName("*")[LARGE_PAGE]) return undefined;
+  // Something fixed to the screen may belong to an element that is far away.
+  const onScreen = [0.05, 0.5, 0.95].map((part) => elementAt(innerWidth / 2, innerHeight * part));
+  const kept = new Set([...onScreen, ...queryAll(MODALS)].flatMap((element) => (element ? lineage(element) : [])));
+  const [top, bottom] = [-SCREENS.above * innerHeight, (1 + SCREENS.below) * innerHeight];
+  return (element) => {
+    const box = element.getBoundingClientRect();
+    if (box.top <= bottom && (box.bottom >= top || box.height === 0)) return false;
+    return !kept.has(element) && (box.top > bottom || box.top + element.scrollHeight < top);
+  };
+}
+
+function boxOf(node: Node): DOMRect {
+  if (node instanceof Element) return node.getBoundingClientRect();
+  const range = new Range();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+}
+
+const elementOf = (node: Node): Element =>
+  node instanceof Element ? node : (node.parentElement ?? document.documentElement);
+
+function distanceOf(anchor: Node, box: DOMRect): number {
+  const element = elementOf(anchor);
+  const away = Math.max(0, box.top - innerHeight, -3 * box.bottom) + Math.max(0, box.left - innerWidth, -box.right);
+  if (away === 0 && element.closest(POPUPS)) return -1;
+  return element.closest(SIDE_CONTENT) ? 2 * away + 100 : away;
+}
+
+const headingText = (heading: Element): string =>
+  `${"#".repeat(Number(heading.localName[1]))} ${tidy(heading.textContent ?? "").replace(/\s*¶$/, "")}`;
+
+function summary(elements: Element[]): Pick<Line, "controls" | "headings"> {
+  const inside = (selector: string): Element[] =>
+    elements.flatMap((element) =>
+      element.matches(selector) ? [element] : element.firstElementChild ? [...element.querySelectorAll(selector)] : [],
+    );
+  const headings = inside("h1,h2,h3").filter((heading) =>
+    heading.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+  );
+  return {
+    controls: inside("a[href],button,input:not([type=hidden]),select,textarea").length,
+    headings: headings.map(headingText),
+  };
+}
+
+/** Turns blocks into text. Controls that share a name and have no row to tell them apart get their heading. */
+function writer(blocks: Block[], maxLength: number): (block: Block) => string {
+  const namings = new Map<Control, Naming>();
+  const uses = new Map<string, number>();
+  for (const part of blocks.flatMap((block) => (block.kind === "row" ? [] : block.parts))) {
+    if (typeof part === "string" || (!isField(part.role) && !isChoice(part.role) && part.element.textContent?.trim()))
+      continue;
+    const naming = namingOf(part.element, part.role);
+    namings.set(part, naming);
+    uses.set(part.role + naming.name, (uses.get(part.role + naming.name) ?? 0) + 1);
+  }
+  return (block) => {
+    let text = "";
+    for (const part of block.parts) {
+      if (typeof part === "string") {
+        text += part.replace(/\[(?=e\d+ )/g, "\\[");
+        continue;
+      }
+      const naming =
+        part.role === "row"
+          ? { name: "", inferred: true, aliases: [] }
+          : (namings.get(part) ?? namingOf(part.element, part.role));
+      const heading =
+        namings.has(part) && (uses.get(part.role + naming.name) ?? 0) > 1 ? headingOver(part.element) : undefined;
+      const notes = [
+        ...(heading ? [`near ${JSON.stringify(clip(textOf(heading), 50))}`] : []),
+        ...(part.onHover ? ["on hover"] : []),
+      ];
+      // Adjacent text that became the name is not shown twice.
+      if (naming.inferred && naming.name && block.kind !== "row" && text.trimEnd().endsWith(naming.name))
+        text = text.trimEnd().slice(0, -naming.name.length);
+      const shown = controlText(part.element, part.role, {
+        naming,
+        notes,
+        whole: maxLength === Number.POSITIVE_INFINITY,
+      });
+      // Spaces inside a value must outlast the tidying of the line.
+      text += `${/[\]\p{L}\p{N}]$/u.test(text) ? " " : ""}${shown.replace(/[^\S ]| (?= )/g, (space) => `\0${space.charCodeAt(0)};`)}`;
+    }
+    const tidied = (block.kind === "code" ? text.trimEnd() : tidy(text)).replace(/\0(\d+);/g, (_, code) =>
+      String.fromCharCode(Number(code)),
+    );
+    const bare = block.kind === "item" && tidied.startsWith("[e");
+    return tidied && (bare ? "" : block.prefix.trimStart()) + clip(tidied, maxLength);
+  };
+}
+
+const note = (text: string, distance: number): Line => ({ text, distance, controls: 0, headings: [] });
+
+/** This document's lines. Given a budget, those beyond it come back merged into gaps. */
+export function snapshot(tokens: number | null): { title: string; lines: Line[] } {
+  const reader = controlReader();
+  const modal = openModal();
+  const isFar = tokens === null ? undefined : farTest();
+  const front = modal ? walk(modal, { ...reader, ...(isFar && { isFar }) }) : undefined;
+  const shown: typeof reader.shown = (element, ...rest) => element === modal || reader.shown(element, ...rest);
+  const page = walk(document.documentElement, { ...reader, shown, ...(isFar && { isFar }) });
+  const blocks = [...(front?.blocks ?? []), ...page.blocks];
+  const write = writer(blocks, tokens === null ? Number.POSITIVE_INFINITY : Math.floor(tokens * 0.7));
+
+  const placed = blocks.map((block, index) => {
+    const box = tokens === null ? new DOMRect() : boxOf(block.anchor);
+    const away = tokens === null ? 0 : distanceOf(block.anchor, box);
+    return {
+      block,
+      text: "",
+      above: box.bottom < 0,
+      distance: index < (front?.blocks.length ?? 0) ? away - 1e6 : away,
+    };
+  });
+  const near = placed.filter(({ block }) => !block.far);
+  const chosen = nearest(near, tokens ?? Number.POSITIVE_INFINITY, (item) => {
+    item.text = write(item.block);
+    return tokens === null ? "" : item.text;
+  });
+  const lines = placed.map((item): Line => {
+    const { block, text, above, distance } = item;
+    const controls = block.parts.filter((part) => typeof part !== "string").length;
+    const title =
+      block.kind === "heading"
+        ? [block.prefix + tidy(block.parts.filter((part) => typeof part === "string").join(" "))]
+        : [];
+    const line = { text, distance, above, controls, headings: title, ...(block.far && summary(block.far)) };
+    if (!chosen.has(item)) return { ...line, text: "", omitted: above ? "above" : "below" };
+    return block.frameId ? { ...line, frameId: block.frameId } : line;
+  });
+  if (front) {
+    lines.splice(front.blocks.length, 0, note("(behind the dialog)", -2e6));
+    lines.unshift(note(`(dialog${modal?.ariaLabel ? ` ${JSON.stringify(clip(modal.ariaLabel, 80))}` : ""})`, -2e6));
+  }
+  if (page.cut) lines.push(note(CUT_NOTE, -2e6));
+  return { title: document.title, lines: mergeGaps(lines.filter((line) => line.text || line.omitted || line.frameId)) };
+}

@@ -1,0 +1,217 @@
+import { frameIds } from "../dom/handles.ts";
+import { childrenOf } from "../dom/tree.ts";
+import { hidesItself, hidesItsText } from "../dom/visibility.ts";
+import { cellsOf, isDataRow } from "./tables.ts";
+
+const MAX_DEPTH = 600;
+const MAX_ELEMENTS = 100_000;
+const MAX_MS = 4000;
+const SKIPPED = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs", "datalist"]);
+/** Their children are a fallback or are drawn by the browser. */
+const OPAQUE = new Set(["canvas", "video", "audio", "select", "textarea", "progress", "meter"]);
+const ONE_LINE_PX = 90;
+
+export interface Control {
+  element: Element;
+  role: string;
+  onHover: boolean;
+}
+
+/** What is drawn as one line or paragraph. */
+export interface Block {
+  kind: "text" | "heading" | "item" | "row" | "code" | "frame" | "far";
+  prefix: string;
+  parts: (string | Control)[];
+  /** Where it starts. */
+  anchor: Node;
+  frameId?: string;
+  /** For `far`: the elements that were not entered. */
+  far?: Element[];
+}
+
+/** How one kind of output treats elements. */
+export interface Reader {
+  /** Deals with a shown element itself by returning true, or leaves it to be walked. */
+  shown(element: Element, style: CSSStyleDeclaration, walk: Walk): boolean;
+  hidden?(element: Element, walk: Walk): void;
+  isFar?(element: Element): boolean;
+}
+
+/** One pass over the page as it is drawn, which gathers its visible text into blocks. */
+export class Walk {
+  readonly blocks: Block[] = [];
+  /** The page is larger or deeper than a walk may go. */
+  cut = false;
+  /** Text is dropped while this is set; controls are not. */
+  muted = false;
+  /** The style of the element being walked. */
+  parentStyle: CSSStyleDeclaration | undefined;
+  #open: Block | undefined;
+  #next: Pick<Block, "kind" | "prefix"> = { kind: "text", prefix: "" };
+  #joined = 0;
+  #inCell = false;
+  #depth = 0;
+  #lists = 0;
+  #entered = 0;
+  readonly #until = performance.now() + MAX_MS;
+
+  constructor(private readonly reader: Reader) {}
+
+  add(part: string | Control, anchor: Node): void {
+    if (!this.#open) {
+      if (typeof part === "string" && !part.trim()) return;
+      this.#open = { ...this.#next, parts: [], anchor };
+      this.blocks.push(this.#open);
+      if (this.#next.kind === "item") this.#next = { kind: "text", prefix: "" };
+    }
+    const { parts } = this.#open;
+    const last = parts.at(-1);
+    if (typeof part === "string" && typeof last === "string") parts[parts.length - 1] = last + part;
+    else parts.push(part);
+  }
+
+  /** Ends the line, unless it is a table's row or laid out as one. */
+  breakLine(): void {
+    if (this.#joined === 0) this.#open = undefined;
+    else if (this.#open) this.add(" ", this.#open.anchor);
+  }
+
+  visit(element: Element): void {
+    if (SKIPPED.has(element.localName)) return;
+    if (this.#joined === 0 && this.reader.isFar?.(element)) return this.#leaveOut(element);
+    if (++this.#entered % 512 === 0 && performance.now() > this.#until) this.#entered = MAX_ELEMENTS;
+    if (this.#entered >= MAX_ELEMENTS || this.#depth > MAX_DEPTH) {
+      this.cut = true;
+      return;
+    }
+    const style = getComputedStyle(element);
+    if (hidesItself(element, style)) return this.reader.hidden?.(element, this);
+    if (element.localName === "br") return this.#lineBreak(element);
+    const frameId = frameIds.get(element);
+    if (frameId) return style.visibility === "visible" ? this.#frame(element, frameId) : undefined;
+
+    const { display } = style;
+    const inline = display === "inline" || display === "contents";
+    const boxed = display.startsWith("inline-");
+    if (boxed) this.add(" ", element);
+    else if (!inline) this.breakLine();
+    if (style.visibility !== "visible" && this.parentStyle?.visibility === "visible")
+      this.reader.hidden?.(element, this);
+    const handled = style.visibility === "visible" && this.reader.shown(element, style, this);
+    if (!handled) this.enter(element, style);
+    if (boxed) this.add(" ", element);
+    else if (!inline) this.breakLine();
+  }
+
+  /** Walks what an element holds, in the shape that the element gives it. */
+  enter(element: Element, style: CSSStyleDeclaration): void {
+    const tag = element.localName;
+    if (OPAQUE.has(tag) || tag === "iframe") return;
+    const outer = this.#next;
+    const level = /^h[1-6]$/.test(tag) ? tag[1] : element.role === "heading" && (element.ariaLevel ?? "2");
+    if (this.#joined > 0) return this.#children(element, style);
+    if (isDataRow(element, style)) return this.#row(element);
+    if (level) this.#next = { kind: "heading", prefix: `${"#".repeat(Math.min(Number(level) || 2, 6))} ` };
+    else if (tag === "pre") this.#next = { kind: "code", prefix: "" };
+    else if (tag === "li") this.#next = { kind: "item", prefix: this.#bullet(element) };
+    const reshaped = this.#next !== outer;
+    const oneLine = Boolean(level) || (tag !== "pre" && this.#isOneLine(element, style));
+    const list = tag === "ul" || tag === "ol" ? 1 : 0;
+    this.#lists += list;
+    if (oneLine) this.#joined++;
+    this.#children(element, style);
+    if (oneLine) this.#joined--;
+    this.#lists -= list;
+    if (reshaped) this.#next = outer.kind === "item" ? { kind: "text", prefix: "" } : outer;
+  }
+
+  #children(element: Element, style: CSSStyleDeclaration): void {
+    const outer = this.parentStyle;
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    if (style.display !== "inline" && style.contentVisibility === "hidden") return;
+    let unseen: boolean | undefined;
+    this.#depth++;
+    for (const child of childrenOf(element)) {
+      if (folded && child.nodeName !== "SUMMARY") continue;
+      this.parentStyle = style;
+      if (child instanceof Element) this.visit(child);
+      else if (child instanceof Text && !this.muted) {
+        const blank = !child.data.trim();
+        if (!blank) unseen ??= hidesItsText(style);
+        if (blank) this.add(this.#next.kind === "code" ? child.data : " ", child);
+        else if (!unseen) this.#text(child, style);
+      }
+    }
+    this.#depth--;
+    this.parentStyle = outer;
+  }
+
+  #text(node: Text, style: CSSStyleDeclaration): void {
+    const text = this.#inCell ? node.data.replaceAll("|", "\\|") : node.data;
+    if (this.#next.kind === "code") return this.add(text, node);
+    const keepsLines = text.includes("\n") && style.whiteSpaceCollapse !== "collapse";
+    for (const [index, line] of (keepsLines ? text.split("\n") : [text]).entries()) {
+      if (index > 0) this.breakLine();
+      this.add(line, node);
+    }
+  }
+
+  #lineBreak(element: Element): void {
+    if (this.#next.kind === "code") this.add("\n", element);
+    else this.breakLine();
+  }
+
+  #bullet(item: Element): string {
+    const list = item.parentElement;
+    const indent = "  ".repeat(Math.max(0, this.#lists - 1));
+    if (!(list instanceof HTMLOListElement) || list.childElementCount > 1000) return `${indent}- `;
+    return `${indent}${[...list.children].indexOf(item) + list.start}. `;
+  }
+
+  #isOneLine(element: Element, style: CSSStyleDeclaration): boolean {
+    const { display } = style;
+    if (!display.endsWith("flex") && display !== "grid" && display !== "inline-block") return false;
+    const [first, last] = [element.firstElementChild, element.lastElementChild];
+    if (!first || !last || element.getBoundingClientRect().height > ONE_LINE_PX) return false;
+    const sideBySide = last.getBoundingClientRect().top < first.getBoundingClientRect().bottom;
+    return sideBySide && !element.querySelector("h1,h2,h3,h4,ul,table,iframe,dialog,[role=dialog]");
+  }
+
+  #row(row: Element): void {
+    const outer = this.#next;
+    this.#next = { kind: "row", prefix: "" };
+    this.#joined++;
+    this.#inCell = true;
+    for (const cell of cellsOf(row)) {
+      this.add("| ", row);
+      if (cell) this.visit(cell);
+      this.add(" ", row);
+    }
+    if (this.#open) this.add("|", row);
+    this.#inCell = false;
+    this.#joined--;
+    this.#next = outer;
+  }
+
+  #frame(element: Element, frameId: string): void {
+    const box = element.getBoundingClientRect();
+    if (box.width < 4 || box.height < 4) return;
+    this.#open = undefined;
+    this.blocks.push({ kind: "frame", prefix: "", parts: [], anchor: element, frameId });
+  }
+
+  #leaveOut(element: Element): void {
+    this.#open = undefined;
+    const last = this.blocks.at(-1);
+    if (last?.far) last.far.push(element);
+    else this.blocks.push({ kind: "far", prefix: "", parts: [], anchor: element, far: [element] });
+  }
+}
+
+export function walk(top: Element, reader: Reader): Walk {
+  const pass = new Walk(reader);
+  pass.visit(top);
+  return pass;
+}
+
+export const CUT_NOTE = "… cut: the page is too large or too deeply nested to show whole.";
