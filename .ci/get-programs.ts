@@ -6,29 +6,14 @@ import { aptInstall, attempt, condaInstall } from "./installers.ts";
 
 type Program = keyof ReturnType<typeof findPrograms>;
 
-/** Why no Chrome can be used, if none can. */
-const chromeProblem = (): Promise<string | undefined> =>
-  Promise.try(findChrome, process.env.CHROME_PATH || undefined).then(
-    () => undefined,
-    (error: Error) => error.message,
-  );
-
-function downloadChrome(): void {
+function getChrome(): void {
+  // With CHROME_PATH set, nothing that is installed here would be used.
+  if (process.env.CHROME_PATH || findChrome()) return;
+  if (aptInstall("chromium-headless-shell", "fonts-liberation") && findChrome()) return;
   console.error("Downloading Chrome with puppeteer…");
   attempt([process.execPath, "x", "--bun", "puppeteer", "browsers", "install", "chrome-headless-shell"]);
-}
-
-async function getChrome(): Promise<void> {
-  // A CHROME_PATH that is wrong is the user's to mend: no install would be used.
-  const ways = process.env.CHROME_PATH
-    ? []
-    : [() => aptInstall("chromium-headless-shell", "fonts-liberation"), downloadChrome];
-  for (const way of ways) {
-    if (await chromeProblem()) way();
-  }
-  const problem = await chromeProblem();
-  if (!problem) return;
-  console.error(problem);
+  if (findChrome()) return;
+  console.error("Legwork needs a browser: install Google Chrome or Chromium, then run this command again.");
   process.exit(1);
 }
 
@@ -41,6 +26,7 @@ function installPython(): boolean {
 }
 
 const INSTALLERS: Record<Program, () => boolean> = {
+  node: () => aptInstall("nodejs"),
   redis: () => aptInstall("redis-server"),
   seaweedfs: () => condaInstall(join(toolsDir, "conda"), "seaweedfs"),
   bubblewrap: () => aptInstall("bubblewrap"),
@@ -65,5 +51,5 @@ function getTestPrograms(): void {
   if (required) process.exit(1);
 }
 
-await getChrome();
+getChrome();
 if (process.argv.includes("--tests")) getTestPrograms();

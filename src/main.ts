@@ -1,5 +1,6 @@
 #!/usr/bin/env bun
 import { version } from "../package.json";
+import { findChrome } from "./browser/find-chrome.ts";
 import { runCli } from "./cli/program.ts";
 import { accounts } from "./demo/accounts.ts";
 import { startDemoSite } from "./demo/site.ts";
@@ -7,11 +8,11 @@ import { startDemoSite } from "./demo/site.ts";
 await runCli(
   {
     version,
+    findChrome,
     startDemoSite,
     demoAccount: accounts.twoFactor,
     startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
     serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
-    findChrome: async (settings) => (await import("./browser/find-chrome.ts")).findChrome(settings.CHROME_PATH),
     probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),
   },
   process.argv,

@@ -45,7 +45,13 @@ async function checkModels(product: Product, settings: Settings): Promise<void> 
 export async function doctor(product: Product): Promise<void> {
   const settings = await check("Settings", readSettings, () => "valid", "Mend that in .env or the environment.");
   if (!settings) return;
-  const chrome = await check("Chrome", () => product.findChrome(settings), String);
+  const chrome = product.findChrome(settings.CHROME_PATH);
+  const missing = settings.CHROME_PATH ? `CHROME_PATH (${settings.CHROME_PATH}) is not a program` : "none was found";
+  await report(
+    Boolean(chrome),
+    "Chrome",
+    chrome ?? `${missing}. Install Chrome or Chromium, or set CHROME_PATH to one.`,
+  );
   await using site = product.startDemoSite();
   await using connection: Connection | undefined = await check(
     "Database",

@@ -1,7 +1,9 @@
+import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Legwork } from "../client/index.ts";
 
 export interface StartOptions {
+  log?: Log;
   headed?: boolean;
   attach?: string;
   /** For one command beside a server that may be running: it leaves that server's key, browsers and runs alone. */
@@ -29,6 +31,6 @@ export interface Product {
   startDemoSite(options?: { record: boolean }): SampleSite;
   demoAccount: { email: string; password: string; totpSeed: string };
   serveMcpOnStdio(legwork: Legwork): Promise<AsyncDisposable>;
-  findChrome(settings: Settings): Promise<string>;
+  findChrome(chromePath?: string): string | undefined;
   probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;
 }

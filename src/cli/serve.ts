@@ -1,18 +1,19 @@
+import { createLog } from "../base/log.ts";
 import { readSettings } from "../base/settings.ts";
 import type { Product } from "./product.ts";
 import { aborted, interruption } from "./signals.ts";
-import { paint, say } from "./terminal.ts";
+import { print } from "./terminal.ts";
 
 export async function serve(product: Product): Promise<void> {
   const interrupted = interruption();
   const settings = readSettings();
+  const log = createLog(settings);
   await using site = product.startDemoSite({ record: false });
   const ALLOW_PRIVATE_HOSTS = [...settings.ALLOW_PRIVATE_HOSTS, new URL(site.url).host];
-  const app = await product.startApp({ ...settings, ALLOW_PRIVATE_HOSTS }, { sampleSite: site.url });
-  if (app.keyIsNew) {
-    say(`\nYour API key, shown only this once: ${paint("bold", app.key ?? "")}`);
-    say("Keep it, or choose your own with LEGWORK_API_KEY in .env.\n");
-  }
+  const app = await product.startApp({ ...settings, ALLOW_PRIVATE_HOSTS }, { log, sampleSite: site.url });
+  log.info(`A sample site to try tasks on: SITE=${site.url}`);
+  // On stdout, so that it stays out of the log.
+  if (app.keyIsNew) await print(`\nYour API key, shown only this once. Keep it in .env:\nLEGWORK_API_KEY=${app.key}\n`);
   await aborted(interrupted);
   await app.close();
 }

@@ -1,4 +1,4 @@
-const WITH_SCHEME = /https?:\/\/[\w.:@%~[\]-]+/gi;
+const WITH_SCHEME = /https?:\/\/(?:[^\s/@]+@)?[\w.:[\]-]+/gi;
 const BARE_AND_LOCAL = /(?<![\w./@-])(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:]+\])(?::\d+)?(?![\w-]|\.\w)/gi;
 
 /** The `host:port` of each address in what the user typed. Their own command may reach those, even if private. */
