@@ -5,6 +5,17 @@ export interface Models {
   readonly providers: readonly { name: string; strong: string; fast: string; vision: boolean }[];
   /** Routes, retries, fails over and repairs a malformed reply once. Throws `model_required` or `model_failed`. */
   ask<Reply>(request: ModelRequest<Reply>): Promise<ModelAnswer<Reply>>;
+  /** A web search through Gemini's grounding. Absent without a Gemini key. */
+  search?(query: string, metering: Metering): Promise<SearchAnswer>;
+}
+
+export type Metering = Pick<ModelRequest<unknown>, "signal" | "beforeCall" | "onCall">;
+
+export interface SearchAnswer {
+  /** The model's words; only the sources are the web's. */
+  answer: string;
+  /** The addresses redirect to the pages. */
+  sources: { title: string; url: string }[];
 }
 
 export interface ModelRequest<Reply> {

@@ -1,0 +1,31 @@
+import type { Provider } from "./providers/provider.ts";
+
+/** The prompt with its schema. Groq's free tier takes no more, and a small prompt is quick everywhere. */
+export const MAX_PROMPT_TOKENS = 5500;
+
+/** One model of one provider, and what earlier calls have shown about it. All runs share it. */
+export interface Endpoint {
+  provider: Provider;
+  model: string;
+  /** The service asked not to be called before this time. */
+  notBefore: number;
+  /** It failed where another answered, so until this time it is tried last. */
+  doubtedUntil: number;
+  /** It found a prompt too large. */
+  shrunk?: { tokens: number; until: number };
+  isBlind: boolean;
+}
+
+export function roomOf({ shrunk }: Endpoint): number {
+  return shrunk && shrunk.until > Date.now() ? shrunk.tokens : MAX_PROMPT_TOKENS;
+}
+
+export function createEndpoints(): (provider: Provider, model: string) => Endpoint {
+  const known = new Map<string, Endpoint>();
+  return (provider, model) => {
+    const key = `${provider.name} ${model}`;
+    const endpoint = known.get(key) ?? { provider, model, notBefore: 0, doubtedUntil: 0, isBlind: false };
+    known.set(key, endpoint);
+    return endpoint;
+  };
+}

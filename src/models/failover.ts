@@ -1,0 +1,79 @@
+import { sleep } from "../base/deadline.ts";
+import { LegworkError } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { explain } from "./attempt.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { ProviderError, type Trouble } from "./providers/provider-error.ts";
+
+export const BACKOFF_MS = [2000, 4000, 8000, 20_000];
+const RETRIES: Partial<Record<Trouble, number>> = { busy: 4, unreachable: 2 };
+const JITTER = 0.2;
+/** A service that asks for a longer wait has, for this call, failed. */
+const MAX_HINT_MS = 90_000;
+const DOUBTED_FOR_MS = 60_000;
+
+export interface Candidate<Result> {
+  endpoint: Endpoint;
+  call(): Promise<Result>;
+  /** Takes over if this model's own quota is used up. */
+  standIn?(): Candidate<Result>;
+}
+
+interface Entry<Result> extends Candidate<Result> {
+  rank: number;
+  failures: number;
+  retryAt: number;
+}
+
+/** Calls the candidates, best first, until one answers. Throws `model_failed` with what each said last. */
+export async function firstAnswer<Result>(
+  candidates: Candidate<Result>[],
+  { signal, log, backoffMs }: { signal: AbortSignal; log: Log; backoffMs: number[] },
+): Promise<Result> {
+  const enter = (candidate: Candidate<Result>, rank: number): Entry<Result> => ({
+    ...candidate,
+    rank,
+    failures: 0,
+    retryAt: 0,
+  });
+  const entries = new Set(candidates.map(enter));
+  const complaints = new Map<Endpoint, string>();
+  // A better candidate is worth waiting out the first backoff for, but not the second.
+  const patienceMs = (backoffMs[0] ?? 0) * 1.5;
+  const waitOf = ({ retryAt, endpoint }: Entry<Result>): number =>
+    Math.max(0, Math.max(retryAt, endpoint.notBefore) - Date.now());
+  const costOf = (entry: Entry<Result>): number => waitOf(entry) + entry.rank * patienceMs;
+
+  function setBack(entry: Entry<Result>, { trouble, hints: { retryAfterMs } }: ProviderError): void {
+    const isLongWait = (retryAfterMs ?? 0) > MAX_HINT_MS;
+    if (isLongWait || entry.failures >= (RETRIES[trouble] ?? 0)) {
+      entries.delete(entry);
+      if (entry.standIn && (isLongWait || trouble === "exhausted"))
+        entries.add(enter(entry.standIn(), candidates.length));
+      return;
+    }
+    const backoff = (backoffMs[entry.failures++] ?? 0) * (1 + JITTER * (2 * Math.random() - 1));
+    if (retryAfterMs === undefined) entry.retryAt = Date.now() + backoff;
+    else entry.endpoint.notBefore = Date.now() + retryAfterMs;
+  }
+
+  for (;;) {
+    const [entry] = [...entries].sort((a, b) => costOf(a) - costOf(b));
+    if (!entry) throw new LegworkError("model_failed", [...complaints.values()].join(" "));
+    const { endpoint } = entry;
+    if (waitOf(entry) > 0) await sleep(waitOf(entry), signal);
+    signal.throwIfAborted();
+    try {
+      const result = await entry.call();
+      for (const failed of complaints.keys()) failed.doubtedUntil = Date.now() + DOUBTED_FOR_MS;
+      endpoint.doubtedUntil = 0;
+      return result;
+    } catch (error) {
+      if (!(error instanceof ProviderError)) throw error;
+      const complaint = `${endpoint.provider.name} (${endpoint.model}): ${explain(error, endpoint.provider.settings)}`;
+      complaints.set(endpoint, complaint);
+      log.warn(complaint);
+      setBack(entry, error);
+    }
+  }
+}
