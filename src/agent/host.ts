@@ -1,5 +1,6 @@
 import type { Redactor } from "../base/redactor.ts";
 import type { Driver, FileBox } from "../browser/types.ts";
+import type { FileInfo } from "../contract/actions.ts";
 import type { RunEventData } from "../contract/events.ts";
 import type { Run, RunRequest, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
@@ -31,6 +32,8 @@ export interface RunHost {
   /** Another set of tabs on the run's own cookies. */
   openLane(): Promise<Driver & AsyncDisposable>;
   files: FileBox & { names(): Promise<string[]> };
+  /** Kept with the run, but not listed among its files. */
+  saveScreenshot(name: string, content: Blob): Promise<FileInfo>;
   /** The session's conversation before this run, oldest first. */
   messages(): Promise<Message[]>;
   /** Keeps order and does not wait for the store. `step.finished` also stores the step. */

@@ -1,0 +1,29 @@
+import { LegworkError } from "../base/errors.ts";
+import { Redactor } from "../base/redactor.ts";
+import type { RunRequest } from "../contract/runs.ts";
+import { compileSchema } from "./result-schema.ts";
+import { openSecrets } from "./secrets.ts";
+import { allVars, mapStrings, missingNames, substituteInUrl } from "./templates.ts";
+
+const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
+
+/** Refuses what is wrong with a request before it costs a browser. */
+export function checkRequest(request: RunRequest): void {
+  const vars = allVars(request.vars);
+  const secrets = openSecrets(request.secrets, new Redactor());
+  const twice = [...secrets.keys()].find((name) => Object.hasOwn(request.vars ?? {}, name));
+  if (twice) throw invalid(`vars.${twice}: A secret has this name too. Rename one of them.`);
+
+  const { task, url, actions } = request;
+  mapStrings({ task, url, actions }, (text) => {
+    const [name] = missingNames(text, (each) => vars.has(each) || secrets.has(each));
+    if (name) throw invalid(`vars.${name}: {{${name}}} is used but has no value. Add it to vars or secrets.`);
+    return text;
+  });
+
+  const address = url && substituteInUrl(url, (name) => vars.get(name));
+  if (address !== undefined && !/^https?:$/.test(URL.parse(address)?.protocol ?? "")) {
+    throw invalid("url: Give a whole http or https address, such as https://example.com/.");
+  }
+  compileSchema(request.schema);
+}

@@ -1,0 +1,102 @@
+import { unlessAborted } from "../base/deadline.ts";
+import type { Log } from "../base/log.ts";
+import type { Driver } from "../browser/types.ts";
+import type { RunRequest } from "../contract/runs.ts";
+import type { ModelAnswer, ModelRequest, Models } from "../models/types.ts";
+import type { GuardedFetch } from "../net/fetch.ts";
+import { type Budget, createBudget } from "./budget.ts";
+import type { RunHost } from "./host.ts";
+import { readIntent, type TaskIntent } from "./intent.ts";
+import { compileSchema, type Misfit } from "./result-schema.ts";
+import { openSecrets, type RunSecret } from "./secrets.ts";
+import { allVars, substitute } from "./templates.ts";
+import { createTrace, type PageSeen, type Trace } from "./trace.ts";
+
+export interface Services {
+  models: Models;
+  fetch: GuardedFetch;
+  log: Log;
+}
+
+/** All that one run knows. `fan_out` copies it with another driver and trace. */
+export interface RunContext {
+  request: RunRequest;
+  host: RunHost;
+  services: Services;
+  intent: TaskIntent;
+  vars: Map<string, string>;
+  secrets: Map<string, RunSecret>;
+  misfit: Misfit;
+  budget: Budget;
+  driver: Driver;
+  trace: Trace;
+  /** Narrows the session's own list. */
+  allowedDomains?: string[];
+}
+
+export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
+  return {
+    secrets: openSecrets(request.secrets, host.redactor),
+    request,
+    host,
+    services,
+    intent: readIntent(request.task),
+    vars: allVars(request.vars, host.setup.timezone),
+    misfit: compileSchema(request.schema),
+    budget: createBudget(request.limits),
+    driver: host.driver,
+    trace: createTrace(),
+  };
+}
+
+/** Fills in vars, and leaves secrets named. */
+export function withVars(run: RunContext, text: string): string {
+  return substitute(text, (name) => run.vars.get(name));
+}
+
+export function deniesDownloads(run: RunContext): boolean {
+  return run.request.downloads === "deny" || run.intent.forbidsDownloads;
+}
+
+/** Looks at the page, and records it in the trace if it has changed since the last look after this step. */
+export async function observe({ driver, host, trace }: RunContext): Promise<PageSeen> {
+  const facts = await unlessAborted(driver.inspect(), host.signal);
+  const last = trace.pages.at(-1);
+  // Sharing an unchanged text keeps a long run on one large page small.
+  const page = { ...facts, text: last?.text === facts.text ? last.text : facts.text, at: trace.steps.length };
+  if (!Bun.deepEquals(page, last)) trace.pages.push(page);
+  return page;
+}
+
+/** What every model call of a run is made with, so that it can be stopped and is counted. */
+export function metered({
+  host,
+  budget,
+}: RunContext): Required<Pick<ModelRequest<unknown>, "signal" | "beforeCall" | "onCall">> {
+  return {
+    signal: host.signal,
+    beforeCall: budget.takeModelCall,
+    onCall(call): void {
+      budget.count(call);
+      host.recordCall(call);
+    },
+  };
+}
+
+/** The one way to a model: within the run's limits, and with secrets taken out of the prompt. */
+export async function askModel<Reply>(
+  run: RunContext,
+  request: Omit<ModelRequest<Reply>, "signal" | "beforeCall" | "onCall">,
+): Promise<ModelAnswer<Reply>> {
+  const answer = run.services.models.ask({
+    ...request,
+    ...metered(run),
+    prompt(room) {
+      const { system, user } = request.prompt(room);
+      return { system, user: run.host.redactor.text(user) };
+    },
+  });
+  const answered = await unlessAborted(answer, run.host.signal);
+  run.budget.checkTokens();
+  return answered;
+}

@@ -1,0 +1,82 @@
+/** What can be told from a task without a model, in English and Chinese. */
+export interface TaskIntent {
+  /** Where the task says to start, before substitution. */
+  entryUrl?: string;
+  urls: string[];
+  /** The task says that the work must go through its entry address. */
+  throughPortal: boolean;
+  /** How many things it asks for, as in "two papers". */
+  count?: number;
+  prohibitions: string[];
+  forbidsDownloads: boolean;
+  wantsDownload: boolean;
+  /** `write`: it orders a change. `read`: it only asks for something. */
+  effect: "write" | "read" | "unclear";
+}
+
+const URLS = /https?:\/\/[^\s"'<>“”‘’「」（），。；、！？\p{Script=Han}]+/gu;
+const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|‘[^’]*’/g;
+const LEADS_TO_URL =
+  /(?:^|\b(?:go to|open|visit|at|on|from|via|through|using|use|in|portal|gateway)|打开|访问|进入|通过|从|在|入口)[\s:："“(（]*$/i;
+const PORTAL =
+  /\b(?:portal|gateway|intranet|(?:via|through)\s+(?:the\s+)?(?:library|https?:))|门户|入口|网关|内网|通过\s*(?:图书馆|https?:)/i;
+const PROHIBITION =
+  /(?:\b(?:do not|don['’]?t|never|must not|mustn['’]t|should not|without|no need to|avoid|no(?= (?:\w+ )?download))\s(?!\s*(?:forget|stop|finish|leave without))|(?:不要|不得|不许|不准|不用|不能|不需要?|无需|请勿|切勿|禁止|严禁|(?<![分特识区类级性个])别|不(?=下载))(?!忘))[^.,;!?\n，。；！？]*/gi;
+const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|to)\b)\s*`;
+const ordering = (verbs: string): RegExp => new RegExp(`${CLAUSE_START}(?:${verbs})\\b`, "i");
+
+const WRITES = ordering(
+  "submit|register|sign (?:\\w+ )?up|create|add(?! up)|save|send|post|publish|delete|remove|update|change|rename|book|" +
+    "order(?! (?:them|by|\\d))|buy|purchase|pay|place|cancel|subscribe|unsubscribe|enrol+|apply|transfer|redeem|join",
+);
+const WRITES_CHINESE =
+  /提交|注册|登记|创建|新建|添加|保存|发送|发布|删除|修改|更新|预订|预约|下单|购买|支付|取消|订阅|报名/;
+const READS = ordering(
+  "find|read|get|list|extract|tell|report|return|show|look|search|count|compare|summari[sz]e|collect|check|give|" +
+    "what|which|who|when|where|how|is|are|does",
+);
+const READS_CHINESE = /查找|查询|查看|搜索|找到|找出|读取|提取|列出|告诉|统计|比较|总结|多少|什么|哪/;
+const DOWNLOADS = ordering("download");
+
+const NUMERALS = ["one一", "two二两", "three三", "four四", "five五", "six六", "seven七", "eight八", "nine九", "ten十"];
+const COUNT =
+  /\b(?:find|get|list|extract|collect|download|open|return|give me|first|top|last|latest)\s+(?:the\s+)?(\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten)\s+(?!of\b|or\b|pages?\b|days?\b|weeks?\b|months?\b|years?\b)[a-z]|(?<![第\d十每这那])(\d{1,3}|[一二两三四五六七八九十])\s*(?:篇|条|本|份|个(?!月))/i;
+
+function countIn(text: string): number | undefined {
+  const [, english, chinese] = text.match(COUNT) ?? [];
+  const word = (english ?? chinese)?.toLowerCase();
+  if (word === undefined) return undefined;
+  return /\d/.test(word) ? Number(word) : NUMERALS.findIndex((forms) => forms.includes(word)) + 1;
+}
+
+function effectOf(orders: string): TaskIntent["effect"] {
+  if (WRITES.test(orders) || WRITES_CHINESE.test(orders)) return "write";
+  return READS.test(orders) || READS_CHINESE.test(orders) ? "read" : "unclear";
+}
+
+/** Drops the punctuation that ends a sentence, and a bracket that the address did not open. */
+function trimUrl(url: string): string {
+  const trimmed = url.replace(/[.,;:!?]+$/, "");
+  return trimmed.includes("(") ? trimmed : trimmed.replace(/\)+$/, "");
+}
+
+export function readIntent(task = ""): TaskIntent {
+  const found = [...task.matchAll(URLS)];
+  const entry = found.find(({ index }) => LEADS_TO_URL.test(task.slice(Math.max(0, index - 40), index)));
+  // Quoted text is a value or a name, not an order.
+  const unquoted = task.replace(QUOTED, '""');
+  const prose = unquoted.replace(URLS, (url) => `http:${url.slice(trimUrl(url).length)}`);
+  const prohibitions = [...prose.matchAll(PROHIBITION)].map(([clause]) => clause.trim());
+  const orders = prose.replace(PROHIBITION, "");
+  const forbidsDownloads = prohibitions.some((clause) => /download|下载/i.test(clause));
+  return {
+    entryUrl: entry && trimUrl(entry[0]),
+    urls: found.map(([url]) => trimUrl(url)),
+    throughPortal: PORTAL.test(prose),
+    count: countIn(orders),
+    prohibitions,
+    forbidsDownloads,
+    wantsDownload: !forbidsDownloads && (DOWNLOADS.test(orders) || /下载(?!量|次数|链接|地址)/.test(orders)),
+    effect: effectOf(orders),
+  };
+}

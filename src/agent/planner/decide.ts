@@ -1,0 +1,126 @@
+import type { StepAction } from "../../contract/runs.ts";
+import { estimateTokens } from "../../contract/tokens.ts";
+import type { PointConvention } from "../../models/types.ts";
+import { askModel, type RunContext } from "../context.ts";
+import { asData, clip, shorten } from "../text.ts";
+import type { TraceStep } from "../trace.ts";
+import { submitsOf } from "../verifier/submits.ts";
+import { briefingOf, joined, section } from "./briefing.ts";
+import { type Decision, decisionSchema } from "./decision.ts";
+import { ANSWERING, recentSteps, stepLine } from "./history.ts";
+import { pictureNote, systemPrompt } from "./system-prompt.ts";
+import { look, type View } from "./view.ts";
+import { vocabularyOf } from "./vocabulary.ts";
+
+const STEPS_SHOWN = 8;
+const SUBMITS_SHOWN = 3;
+/** Until a provider has said how much room there is. */
+const USUAL_ROOM = 4300;
+/** Answers this short are whole in the list of steps. */
+const SHORT_ANSWER = 160;
+
+/** What the planner carries from one turn to the next. */
+export interface Turn {
+  tier: "strong" | "fast";
+  plan: string[];
+  progress: number;
+  notes: string;
+  /** The last batch's steps. */
+  latest: TraceStep[];
+  /** Something that the model must heed now. */
+  warning?: string;
+}
+
+export interface Decider {
+  look(turn: Turn): Promise<View>;
+  decide(turn: Turn, view: View): Promise<Decision>;
+}
+
+function answersIn(steps: TraceStep[], tokens: number): string {
+  const answers = steps.flatMap(({ index, action, outcome: { result } }) =>
+    result.ok && ANSWERING.has(action.type) && (result.text?.length ?? 0) > SHORT_ANSWER
+      ? [`Step ${index}, ${action.type}:\n${result.text}`]
+      : [],
+  );
+  return answers.map((text) => clip(text, tokens / answers.length)).join("\n");
+}
+
+/** Submits stay in view after their turn has passed, so that they are not made again. */
+function olderSubmits(run: RunContext): string[] {
+  const shownFrom = run.trace.steps.length - STEPS_SHOWN;
+  const older = submitsOf(run).submits.filter(({ at, kind }) => at < shownFrom && kind === "write");
+  return older.slice(-SUBMITS_SHOWN).map(({ step }) => shorten(stepLine(step), 120));
+}
+
+function stateOf(run: RunContext, turn: Turn, tokens: number): string {
+  const { steps } = run.trace;
+  const plan = turn.plan.map((step, index) => `${index + 1}. ${step}${index < turn.progress ? " (finished)" : ""}`);
+  const history = [...olderSubmits(run), recentSteps(steps, Math.max(STEPS_SHOWN, turn.latest.length), tokens * 0.2)];
+  const answers = answersIn(turn.latest, tokens * 0.5);
+  return joined([
+    section("Your plan:", clip(plan.join("\n"), tokens * 0.08)),
+    section("Your notes:", clip(turn.notes, tokens * 0.1)),
+    section("Steps so far:", steps.length > 0 && asData(history.join("\n"))),
+    section("Answers, shown only this once:", answers && asData(answers)),
+  ]);
+}
+
+function inPixels(action: StepAction, points: PointConvention, { picture }: View): StepAction {
+  const { type, x, y } = action;
+  if (type !== "click_at" || points === "pixels" || !picture || typeof x !== "number" || typeof y !== "number")
+    return action;
+  return { ...action, x: Math.round((x * picture.width) / 1000), y: Math.round((y * picture.height) / 1000) };
+}
+
+/** Prompts run from what never changes to what always does, and the page takes the room that is left. */
+export async function createDecider(run: RunContext): Promise<Decider> {
+  const { lines, jsonSchema } = vocabularyOf(run);
+  const system = systemPrompt(lines, run.request.mode === "vision");
+  const systemTokens = estimateTokens(system);
+  const briefing = await briefingOf(run);
+  let knownRoom = USUAL_ROOM;
+
+  function beforePage(turn: Turn): { text: string; left: number } {
+    const tokens = Math.max(600, knownRoom - systemTokens);
+    const brief = briefing(tokens * 0.45);
+    const text = joined([brief, stateOf(run, turn, tokens - estimateTokens(brief))]);
+    return { text, left: tokens - estimateTokens(text + (turn.warning ?? "")) - 150 };
+  }
+
+  return {
+    look: (turn) =>
+      look(
+        run,
+        beforePage(turn).left,
+        turn.latest.some(({ action, outcome }) => !outcome.result.ok && "target" in action),
+      ),
+    async decide(turn, view) {
+      const { page, picture } = view;
+      const { reply, points } = await askModel(run, {
+        name: "decision",
+        tier: turn.tier,
+        reply: decisionSchema,
+        jsonSchema,
+        image: picture,
+        onThought: (text) => run.host.emit("thought.delta", { text }),
+        prompt(room) {
+          knownRoom = room.tokens;
+          const { text, left } = beforePage(turn);
+          const heading = `${shorten(page.title, 100)} (${shorten(page.url, 200)})`;
+          const shown =
+            page.url.startsWith("about:") && !view.text
+              ? "No page is open."
+              : asData(`${heading}\n${clip(view.text, Math.max(200, Math.min(left + 50, 2200)))}`);
+          const user = joined([
+            text,
+            section("The page now:", shown),
+            picture ? pictureNote(room.points, picture) : "",
+            turn.warning ?? "",
+          ]);
+          return { system, user };
+        },
+      });
+      return { ...reply, actions: reply.actions.map((action) => inPixels(action, points, view)) };
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { estimateTokens } from "../../contract/tokens.ts";
+import { shorten } from "../text.ts";
+import type { TraceStep } from "../trace.ts";
+import { describeRequest, isWrite } from "../verifier/requests.ts";
+
+/** Actions whose answer is shown in full once, and afterwards only by its start. */
+export const ANSWERING = new Set(["read", "find", "extract", "fan_out", "compute", "fetch", "search", "recall", "ask"]);
+
+const brief = (value: unknown): string => shorten(JSON.stringify(value), 80);
+
+function actionOf({ action: { type, target, timeoutMs: _, ...fields }, outcome }: TraceStep): string {
+  const facts = outcome.target;
+  const row = facts?.row ? ` in ${brief(shorten(facts.row.texts.join(" "), 40))}` : "";
+  const subject = facts?.name ? brief(facts.name) + row : target && brief(target);
+  const values = Object.entries(fields).map(([name, value]) =>
+    ["value", "text", "url", "key", "option"].includes(name) ? brief(value) : `${name}=${brief(value)}`,
+  );
+  return [type, subject, ...values].filter(Boolean).join(" ");
+}
+
+function effectsOf({ action, from, outcome }: TraceStep): string[] {
+  const { result, requests, dialogs, files, url, stillLoading } = outcome;
+  const notable = requests.filter((request) => isWrite(request) || (request.status ?? 0) >= 500);
+  return [
+    result.ok
+      ? shorten(result.text?.replace(/\s+/g, " ") ?? "", 160)
+      : `FAILED ${result.error.code}: ${shorten(result.error.message, 500)}`,
+    ...notable.slice(0, 3).map(describeRequest),
+    ...dialogs.map(
+      ({ type, message, accepted }) => `${type} ${brief(message)} was ${accepted ? "accepted" : "dismissed"}`,
+    ),
+    ...files.map(({ name }) => `saved ${name}`),
+    url !== from && url !== action.url ? `now at ${shorten(url, 100)}` : "",
+    stillLoading ? "still loading" : "",
+  ].filter(Boolean);
+}
+
+/** One line: what was done, and what came of it. */
+export function stepLine(step: TraceStep): string {
+  return `${step.index}. ${actionOf(step)} → ${effectsOf(step).join("; ") || "ok"}`;
+}
+
+/** The latest steps that fit. Older ones leave the prompt, so it does not grow with the run. */
+export function recentSteps(steps: TraceStep[], most: number, tokens: number): string {
+  const lines: string[] = [];
+  let left = tokens;
+  for (const step of steps.slice(-most).toReversed()) {
+    const line = stepLine(step);
+    left -= estimateTokens(line);
+    if (left < 0 && lines.length > 0) break;
+    lines.unshift(line);
+  }
+  const omitted = steps.length - lines.length;
+  return [...(omitted > 0 ? [`(${omitted} earlier steps)`] : []), ...lines].join("\n");
+}

@@ -1,0 +1,111 @@
+import type { Failure } from "../../contract/errors.ts";
+import type { StepAction } from "../../contract/runs.ts";
+import type { RunContext } from "../context.ts";
+import type { RunOutcome } from "../host.ts";
+import { failureOf } from "../literal.ts";
+import { type TakenStep, takeStep } from "../steps/take-step.ts";
+import { mapStrings } from "../templates.ts";
+import { sealSubmits } from "../trace.ts";
+import { failed } from "../verifier/verify.ts";
+import { createDecider, type Turn } from "./decide.ts";
+import type { Decision } from "./decision.ts";
+import { createProgressWatch } from "./progress.ts";
+
+const MAX_REFUSALS = 3;
+const REPLAN = "Your last turns brought nothing new. Make a new plan that tries another way, or give_up.";
+const REFUSED = "The verifier refused your done: see the last step. Mend what it names, or give_up.";
+const TAKING_OVER = "The steps above were taken for you. Go on from where they stopped, and repeat none that worked.";
+
+/** A ref or a point means nothing once another page has come. A name still does. */
+const needsSamePage = (action: StepAction): boolean =>
+  action.type === "click_at" || JSON.stringify(action).includes('"ref":');
+
+/** A model that spells out a var's value means that value, even if it holds braces. */
+function withBracedValuesNamed(run: RunContext, action: StepAction): StepAction {
+  const braced = [...run.vars].filter(
+    ([name, value]) => value.includes("{{") && !run.vars.has(value.slice(2, -2)) && name,
+  );
+  return mapStrings(action, (text) => {
+    const [name] = braced.find(([, value]) => value === text && !run.request.task?.includes(text)) ?? [];
+    return name ? `{{${name}}}` : text;
+  });
+}
+
+async function takeBatch(run: RunContext, { actions, judged }: Decision, snapshot: string): Promise<TakenStep[]> {
+  const steps: TakenStep[] = [];
+  for (const action of actions) {
+    if (steps.some(({ outcome }) => outcome.navigated) && needsSamePage(action)) break;
+    const options = { byModel: true, judged: judged ?? false, snapshot: steps.length === 0 ? snapshot : undefined };
+    const step = await takeStep(run, withBracedValuesNamed(run, action), options);
+    steps.push(step);
+    if (step.accepted || failureOf(step)) break;
+  }
+  return steps;
+}
+
+/** Takes in a decision's plan, progress and notes, and tells the run's listeners. */
+function adopt({ host }: RunContext, turn: Turn, decision: Decision, isFirst: boolean): void {
+  const before = { steps: turn.plan, done: turn.progress };
+  if (decision.plan?.length && !Bun.deepEquals(decision.plan, turn.plan))
+    Object.assign(turn, { plan: decision.plan, progress: 0 });
+  turn.progress = Math.max(0, Math.min(turn.plan.length, Math.floor(decision.progress ?? turn.progress)));
+  turn.notes = decision.notes || turn.notes;
+  const now = { steps: turn.plan, done: turn.progress };
+  if (isFirst || !Bun.deepEquals(now, before)) host.emit("plan", now);
+  if (decision.thought) host.emit("thought", { text: decision.thought });
+}
+
+function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): Failure {
+  if (refusal) return refusal;
+  if (lastFailure?.code.startsWith("blocked_")) return lastFailure;
+  const cause = lastFailure ? ` The last step failed: ${lastFailure.message}` : "";
+  return { code: "stuck", message: `Several turns in a row brought nothing new, also after a new plan.${cause}` };
+}
+
+/**
+ * Think, act, observe. The strong model plans, and plans again after trouble; the fast one carries on.
+ * With `takesOver`, the trace's steps are its history, and what they submitted is never sent again.
+ */
+export async function workWithModel(run: RunContext, takesOver = false): Promise<RunOutcome> {
+  run.host.update({ via: "model" });
+  if (takesOver) sealSubmits(run.trace);
+  const decider = await createDecider(run);
+  const headwayOf = createProgressWatch(run.request.mode === "vision");
+  const refusals: Failure[] = [];
+  const latest = takesOver ? [...run.trace.steps] : [];
+  const turn: Turn = {
+    tier: "strong",
+    plan: [],
+    progress: 0,
+    notes: "",
+    latest,
+    warning: takesOver ? TAKING_OVER : undefined,
+  };
+  let failure: Failure | undefined;
+
+  for (let isFirst = true; ; isFirst = false) {
+    const view = await decider.look(turn);
+    const headway = headwayOf(view, turn.latest);
+    if (headway === "stuck") return failed(stuck(failure, refusals.at(-1)));
+    if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
+
+    const decision = await decider.decide(turn, view);
+    adopt(run, turn, decision, isFirst);
+    const steps = await takeBatch(run, decision, view.text);
+    const last = steps.at(-1);
+    if (last?.accepted) {
+      if (turn.progress < turn.plan.length) run.host.emit("plan", { steps: turn.plan, done: turn.plan.length });
+      return last.accepted;
+    }
+
+    failure = last && failureOf(last);
+    if (failure?.code === "browser_crashed") return failed(failure);
+    const refusal = last?.action.type === "done" ? failure : undefined;
+    if (refusal) {
+      const isRepeat = refusal.message === refusals.at(-1)?.message;
+      if (refusals.push(refusal) >= MAX_REFUSALS || isRepeat) return failed(refusal);
+      sealSubmits(run.trace);
+    }
+    Object.assign(turn, { tier: failure ? "strong" : "fast", latest: steps, warning: refusal && REFUSED });
+  }
+}

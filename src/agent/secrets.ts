@@ -1,0 +1,43 @@
+import { Secret, TOTP } from "otpauth";
+import { LegworkError } from "../base/errors.ts";
+import type { Redactor } from "../base/redactor.ts";
+import type { RunRequest } from "../contract/runs.ts";
+
+export interface RunSecret {
+  domains: string[];
+  /** Call it at the last moment: a one-time code lives for 30 seconds. */
+  reveal(): string;
+}
+
+function totpOf(name: string, seed: string): TOTP {
+  const base32 = seed.replace(/[\s-]|=+$/g, "").toUpperCase();
+  if (!/^[A-Z2-7]{2,}$/.test(base32)) {
+    throw new LegworkError("invalid_request", `secrets.${name}.totp: Give a base32 seed (letters A-Z, digits 2-7).`);
+  }
+  return new TOTP({ secret: Secret.fromBase32(base32) });
+}
+
+/** Secrets by the name that stands in braces. The redactor learns each value, seed and code before it can be used. */
+export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redactor): Map<string, RunSecret> {
+  const opened = new Map<string, RunSecret>();
+  for (const [name, { value, totp, domains }] of Object.entries(secrets)) {
+    if (!value && !totp) throw new LegworkError("invalid_request", `secrets.${name}: Give a value or a totp seed.`);
+    if (value) {
+      redactor.add(name, value);
+      opened.set(name, { domains, reveal: () => value });
+    }
+    if (totp) {
+      const generator = totpOf(name, totp);
+      redactor.add(`${name}.seed`, totp);
+      opened.set(`${name}.totp`, {
+        domains,
+        reveal(): string {
+          const code = generator.generate();
+          redactor.add(`${name}.totp`, code);
+          return code;
+        },
+      });
+    }
+  }
+  return opened;
+}

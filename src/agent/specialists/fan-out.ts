@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { type Target, targetSchema } from "../../contract/actions.ts";
+import type { RunContext } from "../context.ts";
+import { createTrace } from "../trace.ts";
+import { pageText, WHAT_ALIASES } from "./extract.ts";
+import { extractFrom } from "./extraction.ts";
+import { answerWithData, type Desk, defineTool, StepFailure } from "./tool.ts";
+
+const MAX_PAGES = 50;
+const TABS_AT_ONCE = 4;
+
+type Visit = { url: string; data: unknown } | { url: string; error: string };
+
+/** Snapshots show no addresses, so a model names links. */
+async function addressOf({ run, takeStep }: Desk, target: Target): Promise<string> {
+  const { outcome } = await takeStep(run, { type: "hover", target });
+  if (!outcome.result.ok) throw new StepFailure(outcome.result.error.code, outcome.result.error.message);
+  if (!outcome.target?.href)
+    throw new StepFailure("target_not_found", `"${outcome.target?.name}" is not a link. Click it instead.`);
+  return outcome.target.href;
+}
+
+async function visit({ run, takeStep }: Desk, lane: RunContext, url: string, what: string): Promise<Visit> {
+  const { outcome } = await takeStep(lane, { type: "goto", url });
+  if (!outcome.result.ok) return { url, error: outcome.result.error.message };
+  const text = await pageText(lane);
+  run.trace.readings.push({ at: run.trace.steps.length + 1, url: outcome.url, text });
+  try {
+    return { url: outcome.url, data: await extractFrom(lane, text, what) };
+  } catch (error) {
+    if (error instanceof StepFailure) return { url, error: error.message };
+    throw error;
+  }
+}
+
+async function visitAll(desk: Desk, urls: string[], what: string): Promise<Visit[]> {
+  const { run } = desk;
+  const visits: Visit[] = [];
+  const queue = urls.entries();
+  const halt = new AbortController();
+  const host = { ...run.host, signal: AbortSignal.any([run.host.signal, halt.signal]) };
+  // Approving the whole step approved its pages.
+  const request = {
+    ...run.request,
+    approve: run.request.approve === "all" ? ("submits" as const) : run.request.approve,
+  };
+
+  async function work(): Promise<void> {
+    await using driver = await host.openLane();
+    const lane = { ...run, request, host, driver, trace: { ...createTrace(), pages: [...run.trace.pages] } };
+    for (const [index, url] of queue) visits[index] = await visit(desk, lane, url, what);
+  }
+  const tabs = Math.min(TABS_AT_ONCE, urls.length);
+  await Promise.all(Array.from({ length: tabs }, () => work().catch((error) => halt.abort(error))));
+  host.signal.throwIfAborted();
+  return visits;
+}
+
+export const fanOutTool = defineTool({
+  type: "fan_out",
+  specialist: "extraction",
+  description:
+    "Open several links or addresses in parallel tabs, and extract the same thing from each. This tab stays.",
+  fields: {
+    what: z.string().optional(),
+    links: z.array(targetSchema).max(MAX_PAGES).optional(),
+    urls: z.array(z.string().min(1).max(8192)).max(MAX_PAGES).optional(),
+  },
+  aliases: { what: WHAT_ALIASES, urls: ["items"], links: ["targets"] },
+  onlyLooks: false,
+  async perform({ what, links = [], urls = [] }, desk) {
+    const addresses = urls.map((url) =>
+      url.includes("{{") ? url : (URL.parse(url, desk.run.driver.url)?.href ?? url),
+    );
+    for (const link of links) addresses.push(await addressOf(desk, link));
+    if (addresses.length === 0) throw new StepFailure("invalid_request", "Give fan_out links or urls.");
+    return answerWithData(await visitAll(desk, addresses, what ?? desk.run.request.task ?? ""));
+  },
+});

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { LegworkError } from "../../base/errors.ts";
+import type { Intent, Outcome } from "../../browser/types.ts";
+import type { ActionResult } from "../../contract/actions.ts";
+import type { StepAction } from "../../contract/runs.ts";
+import type { RunContext } from "../context.ts";
+import type { RunOutcome } from "../host.ts";
+import type { TraceStep } from "../trace.ts";
+
+/** Fails the step and lets the run go on. Any other error that a tool throws ends the run. */
+export class StepFailure extends LegworkError {}
+
+/** All that a specialist is given beside its action. */
+export interface Desk {
+  run: RunContext;
+  /** Must be awaited before anything that may submit is sent: it guards, approves and commits. */
+  beforeSend(intent: Intent): Promise<void>;
+  /** Takes a step of its own, in this run or a copy of it with other tabs. */
+  takeStep(run: RunContext, action: StepAction): Promise<TraceStep>;
+}
+
+export interface Performed extends Partial<Outcome> {
+  result: ActionResult;
+  /** Held for `compute` and `done`. */
+  data?: unknown;
+  /** The run's end, if the verifier has accepted it. */
+  accepted?: RunOutcome;
+}
+
+/** One action that a model can choose, and the specialist who carries it out. */
+export interface Tool {
+  type: string;
+  specialist: string;
+  /** Its description is what the model is told. */
+  schema: z.ZodObject;
+  /** It changes nothing outside the run, so it needs no approval. */
+  onlyLooks: boolean;
+  /** Other names that models give its fields, by the right name. */
+  aliases?: Record<string, string[]>;
+  /** Whether it is worth its place in this run's prompts. */
+  isOffered?(run: RunContext): boolean;
+  perform(action: StepAction, desk: Desk): Promise<Performed>;
+}
+
+export function defineTool<Fields extends z.ZodRawShape>(
+  tool: Omit<Tool, "schema" | "perform"> & {
+    description: string;
+    fields: Fields;
+    perform(action: z.infer<z.ZodObject<Fields>>, desk: Desk): Promise<Performed>;
+  },
+): Tool {
+  const fields = z.object(tool.fields);
+  return {
+    ...tool,
+    schema: z.object({ type: z.literal(tool.type), ...tool.fields }).describe(tool.description),
+    perform: (action, desk) => tool.perform(fields.parse(action), desk),
+  };
+}
+
+export const answer = (text: string): Performed => ({ result: { ok: true, text } });
+
+export const answerWithData = (data: unknown): Performed => ({ ...answer(JSON.stringify(data)), data });

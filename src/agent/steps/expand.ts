@@ -1,0 +1,41 @@
+import { matchesDomain } from "../../base/domains.ts";
+import type { RunContext } from "../context.ts";
+import { StepFailure } from "../specialists/tool.ts";
+import { mapStrings, namesIn, substitute, substituteInUrl } from "../templates.ts";
+
+/** The secrets that stand anywhere in some data. */
+export function secretsIn(run: RunContext, data: unknown): { name: string; domains: string[] }[] {
+  const names = new Set<string>();
+  mapStrings(data, (text) => {
+    for (const name of namesIn(text)) names.add(name);
+    return text;
+  });
+  return [...names].flatMap((name) => {
+    const secret = run.secrets.get(name);
+    return secret ? [{ name, domains: secret.domains }] : [];
+  });
+}
+
+/** Fills in vars and secrets in one pass. Whoever sends the outcome must hold it to the secrets' domains. */
+export function expand<Data>(run: RunContext, data: Data, urlKey: string | undefined = "url"): Data {
+  const lookup = (name: string): string | undefined => run.vars.get(name) ?? run.secrets.get(name)?.reveal();
+  return mapStrings(data, (text, key) => (key === urlKey ? substituteInUrl : substitute)(text, lookup));
+}
+
+/**
+ * Refuses to send the secrets in `data` to an address outside their domains. Gives the only host that the request
+ * may then reach, since a redirect could carry them on; undefined if there is no secret.
+ */
+export function confineSecrets(run: RunContext, data: unknown, address: string): string[] | undefined {
+  const secrets = secretsIn(run, data);
+  const host = URL.parse(address)?.hostname ?? "";
+  const stray = secrets.find(({ domains }) => !matchesDomain(host, domains));
+  if (stray) {
+    throw new StepFailure("blocked_secret", `{{${stray.name}}} may be sent only to ${stray.domains.join(", ")}.`);
+  }
+  if (secrets.length === 0) return undefined;
+  const isAllowed = [run.allowedDomains, run.host.setup.allowedDomains].every(
+    (list) => !list || matchesDomain(host, list),
+  );
+  return isAllowed ? [host] : [];
+}

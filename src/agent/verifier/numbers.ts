@@ -1,0 +1,32 @@
+const NUMBERS = /\d+(?:[.,'\u00a0\u202f]\d+| \d{3}(?!\d))*/g;
+
+/** Every way to read one written number: "1,234" is 1234 or 1.234, and "12 345" may be two numbers. */
+function readings(written: string): number[] {
+  const compact = written.replace(/['\s]/g, "");
+  const whole = [compact.replaceAll(",", ""), compact.replaceAll(".", "").replace(",", ".")];
+  const grouped = (mark: string): boolean =>
+    compact.split(/[.,]/).length === 1 ||
+    !new RegExp(`\\${mark}(?!\\d{2,3}(?:[.,]\\d|$))|\\${mark}\\d{2}$`).test(compact);
+  const likely = whole.filter((_, index) => grouped(index === 0 ? "," : "."));
+  const parts = / /.test(written) ? written.split(" ").flatMap(readings) : likely.length ? [] : written.split(/\D/);
+  return [...likely, ...parts].map(Number).filter(Number.isFinite);
+}
+
+/** All the numbers that a text may be read to hold, without sign. */
+export function numbersIn(text: string): number[] {
+  return [...text.matchAll(NUMBERS)].flatMap(([written]) => readings(written));
+}
+
+/** The amount in a cell such as "€1,234.50" or "-12,5 kg". */
+export function amountOf(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  if (typeof value !== "string") return undefined;
+  const [first, second] = value.matchAll(NUMBERS);
+  const [amount] = first && !second ? readings(first[0]) : [];
+  return amount !== undefined && /^[^\p{L}\d]*[-−]|^\(.*\)$/u.test(value.trim()) ? -amount : amount;
+}
+
+/** Without the noise of binary fractions. */
+export const rounded = (amount: number): number => Number(amount.toPrecision(12));
+
+export const sumOf = (amounts: number[]): number => rounded(amounts.reduce((sum, amount) => sum + amount, 0));

@@ -1,0 +1,71 @@
+import type { RunContext } from "../context.ts";
+import { choicesIn } from "../result-schema.ts";
+import { doubt, type Finding, listed, refusal } from "./finding.ts";
+import { ground, leavesOf } from "./grounding.ts";
+import { numbersIn } from "./numbers.ts";
+import type { Source } from "./sources.ts";
+
+/** A number below this in a sentence is more likely a count than a fact from the page. */
+const MIN_FACT = 10;
+
+export interface ResultCheck {
+  findings: Finding[];
+  /** The values that were copied from a source. */
+  copied: string[];
+  /** Whether all of the result was. */
+  isCopied: boolean;
+}
+
+/** What a value may come from besides a page: addresses, the user's own words, and what the agent entered. */
+async function otherTexts(run: RunContext, sources: Source[]): Promise<string[]> {
+  const steps = run.trace.steps.flatMap(({ action, outcome: { result, target }, entered, snapshot }) => [
+    action.type === "ask" && result.ok ? result.text : undefined,
+    target?.href,
+    entered,
+    snapshot?.replace(/\[\w*e\d+ /g, "["),
+  ]);
+  const told = run.host.sessionId ? await run.host.messages() : [];
+  const vars = Object.values(run.request.vars ?? {}).map(String);
+  const texts = [
+    run.request.task,
+    ...vars,
+    ...steps,
+    ...sources.map(({ url }) => url),
+    ...told.map(({ content }) => content),
+  ];
+  return texts.filter((text) => text !== undefined);
+}
+
+/** Does the result fit the schema, and do its values come from somewhere? */
+export async function checkResult(run: RunContext, result: unknown, sources: Source[]): Promise<ResultCheck> {
+  const { schema } = run.request;
+  const misfit = run.misfit(result);
+  if (misfit)
+    return { findings: [refusal(`The result does not fit the schema: ${misfit}.`)], copied: [], isCopied: false };
+
+  const read = sources.map(({ raw }) => raw);
+  const { copied, ...others } = ground(result, read, choicesIn(schema));
+  const isCopied = copied.length > 0 && others.invented.length + others.unsure.length === 0;
+  const findings: Finding[] = [];
+  if (!isCopied && leavesOf(result).length > 0) {
+    const known = [...read, ...(await otherTexts(run, sources))];
+    const { invented, unsure } = ground(result, known, choicesIn(schema));
+    if (schema && invented.length > 0) {
+      const advice = "Copy values exactly as the page has them, and get sums and counts from compute.";
+      findings.push(refusal(`The result holds ${listed(invented)}, which no page showed. ${advice}`));
+    } else if (schema && unsure.length > 0) {
+      findings.push(doubt(`The result holds ${listed(unsure)}, which was not copied from a page.`));
+    } else {
+      const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
+      const seen = new Set(known.flatMap(numbersIn));
+      const written = [...invented, ...unsure].flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
+      const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
+      if (unseen.length > 0) findings.push(doubt(`The result holds ${listed(unseen)}, which no page showed.`));
+    }
+  }
+  const { count } = run.intent;
+  if (count && count > 1 && Array.isArray(result) && result.length !== count) {
+    findings.push(doubt(`The task asks for ${count}, and the result has ${result.length}.`));
+  }
+  return { findings, copied, isCopied };
+}
