@@ -1,12 +1,15 @@
 import { unlessAborted } from "../base/deadline.ts";
 import type { Log } from "../base/log.ts";
+import type { Settings } from "../base/settings.ts";
 import type { Driver } from "../browser/types.ts";
 import type { RunRequest } from "../contract/runs.ts";
-import type { ModelAnswer, ModelRequest, Models } from "../models/types.ts";
+import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
+import type { MemoryStore } from "../store/memories.ts";
 import { type Budget, createBudget } from "./budget.ts";
 import type { RunHost } from "./host.ts";
 import { readIntent, type TaskIntent } from "./intent.ts";
+import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
 import { openSecrets, type RunSecret } from "./secrets.ts";
 import { allVars, substitute } from "./templates.ts";
@@ -16,6 +19,9 @@ export interface Services {
   models: Models;
   fetch: GuardedFetch;
   log: Log;
+  settings: Pick<Settings, "SERPAPI_KEY" | "SERPAPI_URL" | "SEARXNG_URL">;
+  memories: MemoryStore;
+  embedder?: Embedder;
 }
 
 /** All that one run knows. `fan_out` copies it with another driver and trace. */
@@ -30,11 +36,13 @@ export interface RunContext {
   budget: Budget;
   driver: Driver;
   trace: Trace;
+  memory: RunMemory;
   /** Narrows the session's own list. */
   allowedDomains?: string[];
 }
 
 export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
+  const trace = createTrace();
   return {
     secrets: openSecrets(request.secrets, host.redactor),
     request,
@@ -45,7 +53,8 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     misfit: compileSchema(request.schema),
     budget: createBudget(request.limits),
     driver: host.driver,
-    trace: createTrace(),
+    trace,
+    memory: openMemory(services, host, trace),
   };
 }
 
@@ -69,10 +78,7 @@ export async function observe({ driver, host, trace }: RunContext): Promise<Page
 }
 
 /** What every model call of a run is made with, so that it can be stopped and is counted. */
-export function metered({
-  host,
-  budget,
-}: RunContext): Required<Pick<ModelRequest<unknown>, "signal" | "beforeCall" | "onCall">> {
+export function metered({ host, budget }: RunContext): Metering {
   return {
     signal: host.signal,
     beforeCall: budget.takeModelCall,
@@ -86,7 +92,7 @@ export function metered({
 /** The one way to a model: within the run's limits, and with secrets taken out of the prompt. */
 export async function askModel<Reply>(
   run: RunContext,
-  request: Omit<ModelRequest<Reply>, "signal" | "beforeCall" | "onCall">,
+  request: Omit<ModelRequest<Reply>, keyof Metering>,
 ): Promise<ModelAnswer<Reply>> {
   const answer = run.services.models.ask({
     ...request,

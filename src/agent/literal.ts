@@ -18,6 +18,15 @@ export function failureOf({ outcome: { result, dialogs } }: TraceStep): Failure 
   return { code: "dialog_dismissed", message };
 }
 
+/** "Accept the dialog" may have meant one drawn by the page, which is then still open. */
+function missedDialog({ action, outcome }: TraceStep): Failure | undefined {
+  if (!action.dialog || outcome.dialogs.length > 0) return undefined;
+  return {
+    code: "target_not_found",
+    message: "No browser dialog appeared. If the page drew its own, click its button.",
+  };
+}
+
 /** What the steps read, or else the files that they saved. One thing stands alone, several make a list. */
 function resultOf(steps: TraceStep[]): unknown {
   const texts = steps.flatMap(({ action, outcome: { result } }) =>
@@ -54,7 +63,7 @@ export async function followSteps(run: RunContext, actions: Action[]): Promise<R
   const steps: TraceStep[] = [];
   for (const [index, action] of actions.entries()) {
     const step = await takeStep(run, action, { isLast: index === actions.length - 1 });
-    const failure = failureOf(step);
+    const failure = failureOf(step) ?? (run.request.actions ? undefined : missedDialog(step));
     if (failure) return { stoppedBy: await explained(run, failure) };
     steps.push(step);
   }

@@ -25,6 +25,8 @@ export interface Turn {
   plan: string[];
   progress: number;
   notes: string;
+  /** Passages of earlier pages that bear on the task. */
+  reminders: string;
   /** The last batch's steps. */
   latest: TraceStep[];
   /** Something that the model must heed now. */
@@ -60,6 +62,7 @@ function stateOf(run: RunContext, turn: Turn, tokens: number): string {
   return joined([
     section("Your plan:", clip(plan.join("\n"), tokens * 0.08)),
     section("Your notes:", clip(turn.notes, tokens * 0.1)),
+    section("From earlier pages:", turn.reminders && asData(clip(turn.reminders, tokens * 0.08))),
     section("Steps so far:", steps.length > 0 && asData(history.join("\n"))),
     section("Answers, shown only this once:", answers && asData(answers)),
   ]);

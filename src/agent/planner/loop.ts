@@ -1,8 +1,10 @@
 import type { Failure } from "../../contract/errors.ts";
 import type { StepAction } from "../../contract/runs.ts";
-import type { RunContext } from "../context.ts";
+import type { Passage } from "../../store/memories.ts";
+import { type RunContext, withVars } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
+import { passageText } from "../memory.ts";
 import { type TakenStep, takeStep } from "../steps/take-step.ts";
 import { mapStrings } from "../templates.ts";
 import { sealSubmits } from "../trace.ts";
@@ -10,8 +12,10 @@ import { failed } from "../verifier/verify.ts";
 import { createDecider, type Turn } from "./decide.ts";
 import type { Decision } from "./decision.ts";
 import { createProgressWatch } from "./progress.ts";
+import type { View } from "./view.ts";
 
 const MAX_REFUSALS = 3;
+const REMINDERS = 2;
 const REPLAN = "Your last turns brought nothing new. Make a new plan that tries another way, or give_up.";
 const REFUSED = "The verifier refused your done: see the last step. Mend what it names, or give_up.";
 const TAKING_OVER = "The steps above were taken for you. Go on from where they stopped, and repeat none that worked.";
@@ -55,6 +59,17 @@ function adopt({ host }: RunContext, turn: Turn, decision: Decision, isFirst: bo
   if (decision.thought) host.emit("thought", { text: decision.thought });
 }
 
+async function remindersFor(run: RunContext, turn: Turn, { page }: View): Promise<string> {
+  const query = withVars(run, `${turn.plan[turn.progress] ?? ""} ${run.request.task ?? ""}`);
+  const passages = await run.memory.remind(query, REMINDERS * 4);
+  const isGone = ({ origin, text }: Passage): boolean =>
+    origin !== "steps" &&
+    origin !== page.url &&
+    !page.text.includes(text) &&
+    !turn.latest.some(({ index }) => origin.startsWith(`step ${index},`));
+  return passages.filter(isGone).slice(0, REMINDERS).map(passageText).join("\n");
+}
+
 function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): Failure {
   if (refusal) return refusal;
   if (lastFailure?.code.startsWith("blocked_")) return lastFailure;
@@ -78,6 +93,7 @@ export async function workWithModel(run: RunContext, takesOver = false): Promise
     plan: [],
     progress: 0,
     notes: "",
+    reminders: "",
     latest,
     warning: takesOver ? TAKING_OVER : undefined,
   };
@@ -85,6 +101,7 @@ export async function workWithModel(run: RunContext, takesOver = false): Promise
 
   for (let isFirst = true; ; isFirst = false) {
     const view = await decider.look(turn);
+    if (!isFirst) turn.reminders = await remindersFor(run, turn, view);
     const headway = headwayOf(view, turn.latest);
     if (headway === "stuck") return failed(stuck(failure, refusals.at(-1)));
     if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
@@ -95,6 +112,7 @@ export async function workWithModel(run: RunContext, takesOver = false): Promise
     const last = steps.at(-1);
     if (last?.accepted) {
       if (turn.progress < turn.plan.length) run.host.emit("plan", { steps: turn.plan, done: turn.plan.length });
+      await run.memory.keep();
       return last.accepted;
     }
 

@@ -4,12 +4,22 @@ import { computeTool } from "./data.ts";
 import { extractTool } from "./extract.ts";
 import { fanOutTool } from "./fan-out.ts";
 import { askTool, doneTool, giveUpTool } from "./finish.ts";
+import { recallTool } from "./recall.ts";
+import { searchTool } from "./search.ts";
 import type { Tool } from "./tool.ts";
 
 /** Every action that a run can take, in the order in which a model is told of them. */
 export const tools: ReadonlyMap<string, Tool> = new Map(
-  [...browserTools, extractTool, fanOutTool, computeTool, fetchTool, askTool, doneTool, giveUpTool].map((tool) => [
-    tool.type,
-    tool,
-  ]),
+  [
+    ...browserTools,
+    extractTool,
+    fanOutTool,
+    computeTool,
+    searchTool,
+    fetchTool,
+    recallTool,
+    askTool,
+    doneTool,
+    giveUpTool,
+  ].map((tool) => [tool.type, tool]),
 );
