@@ -85,7 +85,9 @@ const settingsSchema = z.object({
   MODEL_TIMEOUT_MS: whole(1, MAX_TIMER_MS).default(60_000),
   EMBEDDINGS: oneOf("auto", "gemini", "openai", "local", "off").default("auto"),
   EMBEDDINGS_MODEL: text,
+  HF_ENDPOINT: httpUrl,
   SERPAPI_KEY: text,
+  SERPAPI_URL: httpUrl.transform((url) => url ?? "https://serpapi.com/search.json"),
   SEARXNG_URL: httpUrl,
 
   RUN_TTL_MS: whole(1).optional(),
