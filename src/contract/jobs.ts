@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { fileSchema } from "./actions.ts";
+import { failureSchema } from "./errors.ts";
+import { runRequestSchema, usageSchema, varsSchema } from "./runs.ts";
+
+export const MAX_ITEMS = 100_000;
+const MAX_CONCURRENCY = 32;
+
+/** A job without its items: the `job` part of a multipart request. */
+export const jobFieldsSchema = runRequestSchema
+  .extend({
+    concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional().describe("Items at once on a machine; 4 unless given."),
+    retries: z.int().min(0).max(10).optional().describe("More tries for an item that failed before it was committed."),
+    maxFailures: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("So many failed items in a row end the job, and leave the rest `stopped`; 5 unless given."),
+    isolate: z
+      .boolean()
+      .optional()
+      .describe("False lets items share cookies and storage, where each would get a copy."),
+    screenshots: z.enum(["off", "key", "all"]).optional().describe("Unless given, only an item that fails gets one."),
+    dateOrder: z
+      .enum(["dmy", "mdy"])
+      .optional()
+      .describe("Turns cells such as 03/04/2026 into YYYY-MM-DD, reading the day or the month first."),
+  })
+  .meta({ id: "JobFields" });
+export type JobFields = z.infer<typeof jobFieldsSchema>;
+
+export const jobRequestSchema = jobFieldsSchema
+  .extend({ items: z.array(varsSchema).min(1).max(MAX_ITEMS).describe("The vars of each item, over those in `vars`.") })
+  .meta({
+    id: "JobRequest",
+    example: {
+      task: 'Fill "First name" with {{name}}, click "Submit", then wait for "Thank you"',
+      url: "https://example.com/form",
+      items: [{ name: "Ana" }, { name: "Zoë" }],
+    },
+  });
+export type JobRequest = z.infer<typeof jobRequestSchema>;
+
+export const jobStatusSchema = z.enum(["queued", "running", "succeeded", "failed", "stopped"]);
+export type JobStatus = z.infer<typeof jobStatusSchema>;
+
+export const jobCountsSchema = z.object({
+  total: z.int(),
+  queued: z.int(),
+  running: z.int(),
+  succeeded: z.int(),
+  failed: z.int(),
+  stopped: z.int(),
+});
+export type JobCounts = z.infer<typeof jobCountsSchema>;
+
+export const jobSchema = z
+  .object({
+    id: z.string(),
+    sessionId: z.string().nullable(),
+    scheduleId: z.string().nullable(),
+    status: jobStatusSchema.describe("`succeeded` only if every item did."),
+    task: z.string().nullable(),
+    counts: jobCountsSchema,
+    usage: usageSchema,
+    error: failureSchema.nullable().describe("Why the job ended before it had tried every item."),
+    eventsUrl: z.string().describe("A signed path that opens the job's events with no credential."),
+    createdAt: z.iso.datetime(),
+    startedAt: z.iso.datetime().nullable(),
+    endedAt: z.iso.datetime().nullable(),
+  })
+  .meta({ id: "Job" });
+export type Job = z.infer<typeof jobSchema>;
+
+export const jobFilterSchema = z.object({
+  status: jobStatusSchema.optional(),
+  sessionId: z.string().max(100).optional(),
+  scheduleId: z.string().max(100).optional(),
+});
+export type JobFilter = z.infer<typeof jobFilterSchema>;
+
+export const jobItemSchema = z
+  .object({
+    index: z.int(),
+    vars: varsSchema,
+    runId: z.string().nullable().describe("Its latest try; null before the first."),
+    status: jobStatusSchema,
+    committed: z.boolean().describe("True once any try may have submitted something."),
+    result: z.unknown(),
+    error: failureSchema.nullable(),
+    files: z.array(fileSchema),
+  })
+  .meta({ id: "JobItem" });
+export type JobItem = z.infer<typeof jobItemSchema>;
+
+export const jobRetrySchema = z
+  .strictObject({
+    force: z.boolean().optional().describe("True also takes `committed` items, which may arrive twice."),
+  })
+  .meta({ id: "JobRetry", example: { force: false } });
+
+/** The data of each event of a job, by the event's name. */
+export interface JobEventData {
+  "job.queued": Job;
+  "job.started": Job;
+  /** The item's result stays out, since it may be large. */
+  "item.finished": Pick<JobItem, "index" | "runId" | "status" | "committed" | "error"> & { counts: JobCounts };
+  /** Takes the place of `job.finished` once the job is retried, so that `job.finished` is always last. */
+  "job.retried": Job;
+  "job.finished": Job;
+}
+
+export type JobEvent = {
+  [Name in keyof JobEventData]: { id: number; event: Name; data: JobEventData[Name] };
+}[keyof JobEventData];
