@@ -1,6 +1,6 @@
 import { listenForPresses } from "./act/press-guard.ts";
 import { api } from "./api.ts";
-import { elementOf, frameIds, GoneError, handles, refs } from "./dom/handles.ts";
+import { elementOf, frameIds, GoneError, refs } from "./dom/handles.ts";
 import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
 import { setSecrets } from "./dom/secrets.ts";
 import type { Reply, Request } from "./protocol.ts";
@@ -27,7 +27,6 @@ listenForPresses();
 // The rest take or give DOM nodes, which only the DevTools protocol can pass.
 const legwork = {
   ...{ call, elementOf, adoptRoot },
-  handleOf: (element: Element): number => handles.numberOf(element),
   ownFrame: (owner: Element, id: string): unknown => frameIds.set(owner, id),
   toProbe(): Document | "later" | "never" {
     if (document.readyState === "loading") return "later";

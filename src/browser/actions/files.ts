@@ -17,8 +17,8 @@ const LANDING_PAGE_MS = 1500;
 const CHOOSER_MS = 2000;
 const PRINT_MS = 30_000;
 
-/** Clicks a button that opens the file chooser, and gives the input that is behind it. */
-async function inputBehind(step: Step, button: Located): Promise<number | undefined> {
+/** Clicks a button and catches the file chooser that it opens. */
+async function chooserBehind(step: Step, button: Located): Promise<Protocol.Page.FileChooserOpenedEvent | undefined> {
   const { session } = button.frame;
   let chooser: Protocol.Page.FileChooserOpenedEvent | undefined;
   const opened = (event: typeof chooser): void => {
@@ -30,7 +30,7 @@ async function inputBehind(step: Step, button: Located): Promise<number | undefi
   try {
     await clickLocated(step, button);
     await step.tabs.until(() => chooser !== undefined, CHOOSER_MS, step.signal);
-    return chooser?.backendNodeId;
+    return chooser;
   } finally {
     session.off("Page.fileChooserOpened", opened);
     await session.send("Page.setInterceptFileChooserDialog", { enabled: false });
@@ -48,14 +48,21 @@ export async function upload(step: Step, { target, files: names }: ActionOf<"upl
   const found = await reach(step, target, { purpose: "upload", maySubmit: true });
   const { tab, frame } = found;
   const handle = await frame.call("controlWithin", found.handle, "input[type=file]", 1);
-  const chosen = handle === null ? await inputBehind(step, found) : undefined;
-  const input = handle ?? (chosen === undefined ? undefined : await frame.handleOf(chosen));
-  if (input !== undefined && (await frame.call("isDisabled", input)))
-    throw await notReady(found, { state: "disabled" });
-  const complaint = input === undefined ? "opens no file chooser" : await frame.call("refusesFiles", input, names);
-  if (input === undefined || complaint) throw rejected(`${await mention(found)} ${complaint}.`);
+  const refuse = async (why: string): Promise<Error> => rejected(`${await mention(found)} ${why}.`);
+  let input: { objectId: string } | { backendNodeId: number };
+  if (handle === null) {
+    const { backendNodeId, mode } = (await chooserBehind(step, found)) ?? {};
+    if (backendNodeId === undefined) throw await refuse("opens no file chooser");
+    if (mode === "selectSingle" && files.length > 1) throw await refuse("takes one file only");
+    input = { backendNodeId };
+  } else {
+    if (await frame.call("isDisabled", handle)) throw await notReady(found, { state: "disabled" });
+    const complaint = await frame.call("refusesFiles", handle, names);
+    if (complaint) throw await refuse(complaint);
+    input = { objectId: await frame.objectOf(handle) };
+  }
   beginInFrames(tab);
-  await frame.session.send("DOM.setFileInputFiles", { files, objectId: await frame.objectOf(input) });
+  await frame.session.send("DOM.setFileInputFiles", { files, ...input });
   await settle(step, frame);
 }
 

@@ -77,11 +77,6 @@ export class Frame {
     return objectId;
   }
 
-  async handleOf(backendNodeId: number): Promise<Handle> {
-    return (await this.#run("function (node) { return legwork.handleOf(node); }", [await this.#node(backendNodeId)]))
-      .value;
-  }
-
   /** Tells the parent's document which of its elements holds this frame. */
   async introduce(): Promise<void> {
     const { parent } = this;

@@ -8,6 +8,7 @@ import { textOf } from "../names/text.ts";
 import type { Aim, Handle, Point, Purpose } from "../protocol.ts";
 import { openModal } from "../view/snapshot.ts";
 import { guardPress } from "./press-guard.ts";
+import { canScroll } from "./scroll.ts";
 import { begin } from "./settle.ts";
 
 const SPOTS: [number, number][] = [
@@ -19,7 +20,8 @@ const SPOTS: [number, number][] = [
   [0.06, 0.1],
   [0.94, 0.9],
 ];
-const SCROLLS: ScrollLogicalPosition[] = ["center", "start", "end"];
+/** Heights of the viewport to try, for a place between whatever bars are fixed to its edges. */
+const SCROLLS = [0.5, 0.7, 0.3, 0.85, 0.15, 0.97];
 const MOVES = /^(transform|translate|scale|left|top|right|bottom|margin.*|height|maxHeight)$/;
 
 export function coverText(cover: Element): string {
@@ -83,21 +85,30 @@ function areaBox(area: HTMLAreaElement): DOMRect {
   return new DOMRect(image.x + middle(0) - 1, image.y + middle(1) - 1, 2, 2);
 }
 
+function scrollTo(surface: Element, part: number): void {
+  surface.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  if (part === 0.5) return;
+  const pane = lineage(surface)
+    .slice(1)
+    .find((at) => canScroll(at, "y"));
+  pane?.scrollBy({ top: (0.5 - part) * Math.min(pane.clientHeight, innerHeight), behavior: "instant" });
+}
+
 /** A point of `surface` that passes `accepts`, scrolling if need be; otherwise what was in the way. */
 export function clearPoint(surface: Element, accepts: (hit: Element | null) => boolean): Point | Element | undefined {
   let cover: Element | undefined;
   for (const block of [undefined, ...SCROLLS]) {
-    if (block) surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    if (block !== undefined) scrollTo(surface, block);
     for (const box of boxesOf(surface)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       // A sliver at the screen's edge is no place to press while scrolling can show more.
-      if (width <= 0 || height <= 0 || (!block && height < Math.min(box.height, 12))) continue;
+      if (width <= 0 || height <= 0 || (block === undefined && height < Math.min(box.height, 12))) continue;
       for (const [across, down] of SPOTS) {
         const point = { x: left + width * across, y: top + height * down };
         const hit = elementAt(point.x, point.y);
         if (accepts(hit)) return point;
-        if (block === "center") cover ??= hit ?? undefined;
+        if (block === 0.5) cover ??= hit ?? undefined;
       }
     }
   }

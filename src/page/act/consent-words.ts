@@ -11,7 +11,7 @@ export const TOPIC = anyOf(
 
 /** Sets a cookie notice apart from a dialog about biscuits. */
 export const PURPOSE = anyOf(
-  "privacy|consent|advert|\\bads\\b|analy|measure|experience|personali|partner|statist|marketing|site|necessary|essential",
+  "privacy|consent|advert|\\bads\\b|analy|measure|experience|personali|partner|statist|marketing|website|(this|our) site|necessary|essential",
   "(use|uses|using|accept|allow|reject|decline)( \\w+)? cookies|cookie (policy|settings|notice|preferences)",
   "datenschutz|einwillig|werbung|verwende|nutz|utilis|utiliz|usamos|privacidad|publici|gebruik|använd|bruge|bruker|käyt",
   "używ|prywatno|použív|kullan|использ|使用|隐私|隱私|利用|사용",

@@ -62,11 +62,14 @@ function isConsentWall(layer: Element): boolean {
 function walls(wholeFrame: boolean): Map<Element, Element[]> {
   const mentions = queryAll(":root,:host > *").some((top) => TOPIC.test(top.textContent ?? ""));
   const body = wholeFrame && (document.body?.innerText.length ?? 0) < MAX_FRAME_TEXT ? document.body : undefined;
-  const centre = elementAt(innerWidth / 2, innerHeight / 2);
-  const roleless = [...((centre && layerOf(centre)?.querySelectorAll("div,span")) ?? [])]
-    .slice(0, 200)
+  const layers = [0.02, 0.5, 0.98].flatMap((down) => {
+    const hit = mentions ? elementAt(innerWidth / 2, innerHeight * down) : null;
+    return (hit && layerOf(hit)) ?? [];
+  });
+  const roleless = layers
+    .flatMap((layer) => [...layer.querySelectorAll("div,span")].slice(0, 200))
     .filter((element) => roleOf(element));
-  const buttons = (mentions ? [...queryAll(BUTTONS), ...roleless] : []).filter(
+  const buttons = (mentions ? [...new Set([...queryAll(BUTTONS), ...roleless])] : []).filter(
     (button) =>
       (button.textContent ?? "").trim().length < 70 && !button.querySelector("button,a") && button.checkVisibility(),
   );

@@ -1,7 +1,17 @@
 import { elementOf, handles } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
 import { declaredRole, isChecked, isDisabled, MODALS, roleOf, standInFor } from "../dom/roles.ts";
-import { allRoots, closest, focused, holds, inDrawnOrder, lineage, queryAll, referencedBy } from "../dom/tree.ts";
+import {
+  allRoots,
+  closest,
+  elementsIn,
+  focused,
+  holds,
+  inDrawnOrder,
+  lineage,
+  queryAll,
+  referencedBy,
+} from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { backingSelect, namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
@@ -82,11 +92,11 @@ function optionOf(element: Element): Option {
 function linesIn(element: Element): Element[] {
   if (!hasWords(element.textContent ?? "") || element.matches("script,style,select") || !element.checkVisibility())
     return [];
-  const blocks = [...element.children].some(
+  const blocks = elementsIn(element).some(
     (child) => getComputedStyle(child).display !== "inline" && hasWords(child.textContent ?? ""),
   );
   return blocks && !(element.localName === "li" && !element.querySelector("li"))
-    ? [...element.children].flatMap(linesIn)
+    ? elementsIn(element).flatMap(linesIn)
     : [element];
 }
 
@@ -107,7 +117,7 @@ function popupOptions(widget: Element): Element[] {
     .filter((at) => !at.matches("body,html,form,main"));
   const floating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
   const beside = wrappers.flatMap((wrapper) =>
-    [...wrapper.children].filter((child) => floating(child) || (opening?.changed.has(wrapper) && child.matches("ul"))),
+    elementsIn(wrapper).filter((child) => floating(child) || (opening?.changed.has(wrapper) && child.matches("ul"))),
   );
   const appeared = [...lists, ...beside, ...(opening?.changed ?? [])].filter(
     (element) => element.isConnected && !holds(element, widget),

@@ -59,7 +59,8 @@ export function isAlike(a: Element, b: Element): boolean {
 
 /** A list that listens on behalf of its items. */
 function delegates(element: Element): boolean {
-  const [first, second] = element.children;
+  const first = element.firstElementChild;
+  const second = first?.nextElementSibling;
   if (!first || !second || first.localName !== second.localName || !first.textContent?.trim()) return false;
   return first.matches("li,tr") || (first.classList.length > 0 && first.classList[0] === second.classList[0]);
 }

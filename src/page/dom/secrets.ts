@@ -1,4 +1,4 @@
-import { allRoots, queryAll } from "./tree.ts";
+import { allRoots, elementsIn, queryAll } from "./tree.ts";
 
 let pattern: RegExp | undefined;
 let veils: Animation[] = [];
@@ -38,7 +38,7 @@ export function veilSecrets(on: boolean): void {
   );
   for (const holder of queue) {
     if (!tells(holder.textContent)) continue;
-    const inner = [...holder.children].filter((child) => tells(child.textContent));
+    const inner = elementsIn(holder).filter((child) => tells(child.textContent));
     const rest = [...holder.childNodes].filter((node) => !inner.some((child) => child === node));
     if (tells(rest.map((node) => node.textContent).join("")))
       telling.push(holder instanceof ShadowRoot ? holder.host : holder);

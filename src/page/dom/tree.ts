@@ -37,6 +37,13 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
+/** In place of `children`, which on a form is the field of that name if it has one. */
+export function elementsIn(parent: ParentNode | null | undefined): Element[] {
+  const elements: Element[] = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) elements.push(child);
+  return elements;
+}
+
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;

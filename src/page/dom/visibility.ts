@@ -7,6 +7,8 @@ const REVEALING_SELECTOR = /:hover/g;
 /** Whether the element's own style hides it with all that it holds. `visibility` is apart, as a child can undo it. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.display === "none" || style.opacity === "0") return true;
+  const { transform, clipPath } = style;
+  if (transform.startsWith("matrix(0, 0, 0, 0") || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return true;
   const position = style.position;
   const placed = position === "absolute" || position === "fixed";
   const clips = style.overflowY !== "visible";
@@ -15,7 +17,7 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
   const box = element.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
   if (!placed) return false;
-  if (/^rect\([01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true;
+  if (/^rect\([01]px,? [01]px/.test(style.clip)) return true;
   if (position === "fixed" && box.width > 0 && box.height > 0 && (box.right <= 0 || box.left >= innerWidth))
     return true;
   // Measured from its container, so that a scrolled-away row is not taken for one parked off the page.
@@ -25,6 +27,7 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
 
 export function hidesItsText(style: CSSStyleDeclaration): boolean {
   if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < 2) return true;
+  if (Number.parseFloat(style.textIndent) < -FAR_OFF_PX) return true;
   const { color } = style;
   if (color.startsWith("rgba") && color.endsWith(", 0)")) return style.backgroundClip !== "text";
   return color === style.backgroundColor && style.backgroundImage === "none";

@@ -2,7 +2,7 @@ import type { Target } from "../../contract/actions.ts";
 import { elementOf } from "../dom/handles.ts";
 import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
-import { childrenOf, closest, lineage, queryAll } from "../dom/tree.ts";
+import { childrenOf, closest, elementsIn, lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { namingOf } from "../names/names.ts";
 import { headingOver } from "../names/nearby.ts";
@@ -38,7 +38,7 @@ function rowOf(element: Element, role: string): { texts: string[]; count: number
     // The fields and buttons of a form are alike too, but are not records.
     if (!listed && (isField(role) || (at === element && (role !== "clickable" || closest(at, "tr,li"))))) continue;
     if (at.matches("tr") && isField(role) && at.childElementCount < 3) return undefined;
-    const twins = [...(at.parentElement?.children ?? [])].filter(
+    const twins = elementsIn(at.parentElement).filter(
       (other) => isAlike(at, other) && (other.matches(kind) || other.querySelector(kind)),
     );
     const texts = piecesOf(at);

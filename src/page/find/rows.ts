@@ -1,5 +1,5 @@
 import { holdsControls, isAlike } from "../dom/roles.ts";
-import { holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
+import { elementsIn, holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { GRADE, grade } from "./match.ts";
 import { type Found, findText } from "./text-search.ts";
@@ -56,7 +56,7 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
     const isHeading = branch instanceof Element && branch.matches("h1,h2,h3,h4,h5,h6");
     if (branch && (isHeading || (members.length > 1 && !container.matches(ROWS)))) {
       const reached = related.filter(({ top }) => reaches(branch, top, members)).map(({ candidate }) => candidate);
-      const passed = isHeading && [...container.children].some((child) => child !== branch && child.matches(HEADINGS));
+      const passed = isHeading && elementsIn(container).some((child) => child !== branch && child.matches(HEADINGS));
       if (reached.length > 0 || passed) return { members: reached, local: reached.length < candidates.size };
     }
     // Text in one record does not reach into a record of another list.

@@ -1,6 +1,6 @@
 import { CHANNEL, signal } from "./channel.ts";
 import { type Job, Jobs } from "./jobs.ts";
-import { wrap } from "./wrap.ts";
+import { hardened, wrap } from "./wrap.ts";
 
 const LONGEST_TIMER_MS = 1000;
 const SOCKET_REPLY_MS = 500;
@@ -11,13 +11,16 @@ const sourceOf = Function.prototype.toString;
 const listen = EventTarget.prototype.addEventListener;
 const then = Promise.prototype.then;
 const startTimer = setTimeout.bind(window);
+const replace = String.prototype.replace;
+
+const signatureOf = (url: string): string => apply(replace, url, [CACHE_BUSTER, ""]);
 
 function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unknown, Job>): void {
   wrap(window, start, (call, args) => {
     const callback = args[0];
     if (typeof callback !== "function") return call();
     const delay = start === "requestAnimationFrame" ? 16 : Number(args[1]) || 0;
-    const signature = `${delay} ${apply(sourceOf, callback, []).slice(0, 200)}`;
+    const signature = `${delay} ${apply(sourceOf, callback, [])}`;
     let job = jobs.start(signature, undefined, delay < LONGEST_TIMER_MS);
     args[0] = function (this: unknown, ...given: unknown[]): unknown {
       const due = job;
@@ -44,7 +47,7 @@ function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unkno
 function followRequests(jobs: Jobs, line: Text): void {
   const startRequest = (address: unknown): Job => {
     const url = `${address instanceof Request ? address.url : address}`;
-    const job = jobs.start(url.replace(CACHE_BUSTER, ""));
+    const job = jobs.start(signatureOf(url));
     if (!job.followed) signal(line, CHANNEL.background, url);
     return job;
   };
@@ -62,11 +65,11 @@ function followRequests(jobs: Jobs, line: Text): void {
   for (const body of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
     wrap(Response.prototype, body, (call, _, response) => {
       const url = response instanceof Response ? response.url : "";
-      return endWith(jobs.start(`${body} ${url.replace(CACHE_BUSTER, "")}`), call);
+      return endWith(jobs.start(`${body} ${signatureOf(url)}`), call);
     });
   }
 
-  const addresses = new WeakMap<XMLHttpRequest, unknown>();
+  const addresses = hardened(new WeakMap<XMLHttpRequest, unknown>());
   wrap(XMLHttpRequest.prototype, "open", (call, args, request) => {
     if (request instanceof XMLHttpRequest) addresses.set(request, args[1]);
     return call();
@@ -91,10 +94,10 @@ function followRequests(jobs: Jobs, line: Text): void {
 /** Tracks the timers and requests that an action sets off, so that settling waits for those and no others. */
 export function followActivity(line: Text): void {
   const jobs = new Jobs(line);
-  const timers = new Map<unknown, Job>();
+  const timers = hardened(new Map<unknown, Job>());
   followTimers(jobs, "setTimeout", ["clearTimeout"], timers);
   followTimers(jobs, "setInterval", ["clearInterval"], timers);
-  followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], new Map());
+  followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], hardened(new Map()));
   followRequests(jobs, line);
   wrap(MessagePort.prototype, "postMessage", (call) => {
     jobs.pulse();

@@ -1,4 +1,5 @@
 import { CHANNEL, signal } from "./channel.ts";
+import { hardened } from "./wrap.ts";
 
 /** A chain that keeps repeating itself for this long is polling or animating, and will not end. */
 const REPEAT_MS = 700;
@@ -22,9 +23,9 @@ export class Jobs {
   /** Counts messages that the page posts to itself, as frameworks do to render in slices. */
   pulses = 0;
   /** The job behind each XHR or socket, for the events that it raises. */
-  readonly bySource = new WeakMap<object, Job>();
-  readonly #pending = new Set<Job>();
-  readonly #recurring = new Set<string>();
+  readonly bySource = hardened(new WeakMap<object, Job>());
+  readonly #pending = hardened(new Set<Job>());
+  readonly #recurring = hardened(new Set<string>());
   /** 0 is the loading of the page. */
   #action = 0;
   #running: Job | undefined;

@@ -1,5 +1,5 @@
 import { CHANNEL, HEARS, send, signal } from "./channel.ts";
-import { wrap } from "./wrap.ts";
+import { hardened, wrap } from "./wrap.ts";
 
 const EVENTS: Record<keyof typeof HEARS, string[]> = {
   click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
@@ -11,11 +11,11 @@ const EVENTS: Record<keyof typeof HEARS, string[]> = {
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
 export function reportStructure(line: Text): void {
   const Notice = MouseEvent;
-  const bits = new Map<unknown, number>();
+  const bits = hardened(new Map<unknown, number>());
   for (const kind of ["click", "hover", "keys", "leaving"] as const) {
     for (const type of EVENTS[kind]) bits.set(type, HEARS[kind]);
   }
-  const reported = new WeakMap<EventTarget, number>();
+  const reported = hardened(new WeakMap<EventTarget, number>());
 
   const report = (target: unknown, type: unknown): void => {
     const detail = bits.get(type);

@@ -13,3 +13,8 @@ export function wrap(owner: object, name: string, around: Around): void {
   });
   Object.defineProperty(owner, name, { ...descriptor, [slot]: proxy });
 }
+
+/** Gives a collection its own copy of its methods, so that a page that replaces the shared ones cannot break it. */
+export function hardened<Collection extends object>(collection: Collection): Collection {
+  return Object.defineProperties(collection, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)));
+}

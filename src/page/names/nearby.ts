@@ -1,5 +1,5 @@
 import { CONTROLS, declaredRole, isChoice, isField } from "../dom/roles.ts";
-import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
+import { childrenOf, elementsIn, lineage, parentOf, rootOf } from "../dom/tree.ts";
 import { hidesItself, isVisible } from "../dom/visibility.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
@@ -48,6 +48,18 @@ function columnHeader(cell: HTMLTableCellElement): string {
     : "";
 }
 
+/** In a grid the caption that comes just before a field may stand over another column. */
+function captionAbove(cell: Element): string {
+  const grid = cell.parentElement;
+  if (!grid || !getComputedStyle(grid).display.endsWith("grid") || grid.childElementCount > 200) return "";
+  const box = cell.getBoundingClientRect();
+  const before = elementsIn(grid).slice(0, elementsIn(grid).indexOf(cell));
+  const leftmost = before.findLast((other) => other.getBoundingClientRect().bottom > box.top + 1);
+  if (leftmost && !holdsField(leftmost)) return "";
+  const above = before.findLast((other) => Math.abs(other.getBoundingClientRect().left - box.left) < 12);
+  return above && !holdsField(above) ? textOf(above) : "";
+}
+
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
 export function nearbyLabel(field: Element, role: string): string {
   const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
@@ -55,9 +67,11 @@ export function nearbyLabel(field: Element, role: string): string {
     if (at === document.body) break;
     const column = at instanceof HTMLTableCellElement ? columnHeader(at) : "";
     if (column) {
-      const cells = [...(at.parentElement?.children ?? [])].filter((cell) => cell !== at);
+      const cells = elementsIn(at.parentElement).filter((cell) => cell !== at);
       return tidy(`${column} ${cells.map((cell) => textOf(cell)).find(hasWords) ?? ""}`).slice(0, MAX_LABEL);
     }
+    const caption = captionAbove(at);
+    if (caption && caption.length <= MAX_LABEL) return caption;
     const inline = at === field || at.matches("td,span,label") || at.parentElement?.childElementCount === 2;
     const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side)));
     const label = found.find((text) => text && text.length <= MAX_LABEL);

@@ -1,3 +1,5 @@
+import { elementsIn } from "../dom/tree.ts";
+
 const MAX_SPAN = 20;
 const MAX_ROW_TEXT = 3000;
 
@@ -33,7 +35,7 @@ function spannedFromAbove(row: HTMLTableRowElement): Set<number> {
 export function cellsOf(row: Element): (Element | null)[] {
   if (!(row instanceof HTMLTableRowElement)) {
     const cells = [...row.querySelectorAll("[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]")];
-    return (cells.length > 0 ? cells : [...row.children]).filter(isShown);
+    return (cells.length > 0 ? cells : elementsIn(row)).filter(isShown);
   }
   const taken = spannedFromAbove(row);
   const columns: (Element | null)[] = [];

@@ -1,5 +1,5 @@
 import { frameIds } from "../dom/handles.ts";
-import { childrenOf } from "../dom/tree.ts";
+import { childrenOf, elementsIn } from "../dom/tree.ts";
 import { hidesItself, hidesItsText } from "../dom/visibility.ts";
 import { cellsOf, isDataRow } from "./tables.ts";
 
@@ -165,7 +165,7 @@ export class Walk {
     const list = item.parentElement;
     const indent = "  ".repeat(Math.max(0, this.#lists - 1));
     if (!(list instanceof HTMLOListElement) || list.childElementCount > 1000) return `${indent}- `;
-    return `${indent}${[...list.children].indexOf(item) + list.start}. `;
+    return `${indent}${elementsIn(list).indexOf(item) + list.start}. `;
   }
 
   #isOneLine(element: Element, style: CSSStyleDeclaration): boolean {
