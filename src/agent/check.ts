@@ -3,7 +3,7 @@ import { Redactor } from "../base/redactor.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import { compileSchema } from "./result-schema.ts";
 import { openSecrets } from "./secrets.ts";
-import { allVars, mapStrings, missingNames, substituteInUrl } from "./templates.ts";
+import { allVars, missingNames, stringsIn, substituteInUrl } from "./templates.ts";
 
 const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
 
@@ -15,11 +15,9 @@ export function checkRequest(request: RunRequest): void {
   if (twice) throw invalid(`vars.${twice}: A secret has this name too. Rename one of them.`);
 
   const { task, url, actions } = request;
-  mapStrings({ task, url, actions }, (text) => {
-    const [name] = missingNames(text, (each) => vars.has(each) || secrets.has(each));
-    if (name) throw invalid(`vars.${name}: {{${name}}} is used but has no value. Add it to vars or secrets.`);
-    return text;
-  });
+  const isGiven = (name: string): boolean => vars.has(name) || secrets.has(name);
+  const [name] = stringsIn([task, url, actions]).flatMap((text) => missingNames(text, isGiven));
+  if (name) throw invalid(`vars.${name}: {{${name}}} is used but has no value. Add it to vars or secrets.`);
 
   const address = url && substituteInUrl(url, (name) => vars.get(name));
   if (address !== undefined && !/^https?:$/.test(URL.parse(address)?.protocol ?? "")) {

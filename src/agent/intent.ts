@@ -7,7 +7,8 @@ export interface TaskIntent {
   throughPortal: boolean;
   /** How many things it asks for, as in "two papers". */
   count?: number;
-  prohibitions: string[];
+  /** From a flat prohibition such as "do not submit it": controls of that name are refused. */
+  forbiddenVerbs: string[];
   forbidsDownloads: boolean;
   wantsDownload: boolean;
   /** `write`: it orders a change. `read`: it only asks for something. */
@@ -21,8 +22,10 @@ const LEADS_TO_URL =
 const PORTAL =
   /\b(?:portal|gateway|intranet|(?:via|through)\s+(?:the\s+)?(?:library|https?:))|门户|入口|网关|内网|通过\s*(?:图书馆|https?:)/i;
 const PROHIBITION =
-  /(?:\b(?:do not|don['’]?t|never|must not|mustn['’]t|should not|without|no need to|avoid|no(?= (?:\w+ )?download))\s(?!\s*(?:forget|stop|finish|leave without))|(?:不要|不得|不许|不准|不用|不能|不需要?|无需|请勿|切勿|禁止|严禁|(?<![分特识区类级性个])别|不(?=下载))(?!忘))[^.,;!?\n，。；！？]*/gi;
-const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|to)\b)\s*`;
+  /(?:\b(?:do not|don['’]?t|never|must not|mustn['’]t|should not|without|no need to|avoid|no(?= (?:\w+ )?download))\s(?!\s*(?:forget|stop|finish|leave without))|(?:不要|不得|不许|不准|不用|不能|不需要?|无需|请勿|切勿|禁止|严禁|(?<![分特识区类级性个])别|不(?=下载))(?!忘))(?:(?!\b(?:and then|then|but|just|only)\b|然后|但|只)[^.,;!?\n，。；！？])*/gi;
+const FLAT_PROHIBITION =
+  /^(?:do not|don['’]?t|never|不要|请勿|别)\s*(submit|send|save|delete|pay|buy|order|publish|提交|发送|保存|删除|支付|购买|发布)(?:\s*(?:it|them|anything|the form|表单|任何.*))?$/i;
+const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|(?:want|like|need|forget|sure) to)\b)\s*`;
 const ordering = (verbs: string): RegExp => new RegExp(`${CLAUSE_START}(?:${verbs})\\b`, "i");
 
 const WRITES = ordering(
@@ -74,7 +77,7 @@ export function readIntent(task = ""): TaskIntent {
     urls: found.map(([url]) => trimUrl(url)),
     throughPortal: PORTAL.test(prose),
     count: countIn(orders),
-    prohibitions,
+    forbiddenVerbs: prohibitions.flatMap((clause) => clause.match(FLAT_PROHIBITION)?.[1]?.toLowerCase() ?? []),
     forbidsDownloads,
     wantsDownload: !forbidsDownloads && (DOWNLOADS.test(orders) || /下载(?!量|次数|链接|地址)/.test(orders)),
     effect: effectOf(orders),

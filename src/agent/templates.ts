@@ -34,12 +34,20 @@ export function substituteInUrl(url: string, lookup: Lookup): string {
 
 /** A copy of JSON data with every string replaced. `key` is the property that holds the string or its list. */
 export function mapStrings<Data>(data: Data, change: (text: string, key: string) => string): Data {
-  if (data === undefined) return data;
-  const text = JSON.stringify({ data }, (key, value: unknown) => {
-    if (Array.isArray(value)) return value.map((item) => (typeof item === "string" ? change(item, key) : item));
-    return typeof value === "string" && !/^\d+$/.test(key) ? change(value, key) : value;
-  });
-  return JSON.parse(text).data;
+  const mapped = (value: unknown, key: string): unknown => {
+    if (typeof value === "string") return change(value, key);
+    if (Array.isArray(value)) return value.map((item) => mapped(item, key));
+    if (typeof value !== "object" || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, mapped(each, name)]));
+  };
+  // Strings become strings, so the type is kept.
+  return mapped(data, "") as Data;
+}
+
+/** Every string in some JSON data. */
+export function stringsIn(data: unknown): string[] {
+  if (typeof data === "string") return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(stringsIn) : [];
 }
 
 export function builtInVars(now: Date, timeZone?: string): Record<string, string> {

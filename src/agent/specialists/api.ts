@@ -37,7 +37,7 @@ export const fetchTool = defineTool({
   async perform(written, { run, beforeSend }) {
     const { setup, signal, redactor } = run.host;
     const { url: given, headers } = expand(run, { url: written.url, headers: written.headers });
-    const content = expand(run, written.body, "");
+    const content = expand(run, written.body, false);
     const url = URL.parse(given, run.driver.url)?.href ?? given;
     const method = written.method?.toUpperCase() ?? "GET";
     const confined = confineSecrets(run, written, url) ?? run.allowedDomains;

@@ -40,7 +40,7 @@ function typedBy(action: Action): unknown {
 async function perform(step: StepAction, { run, beforeSend }: Desk): Promise<Performed> {
   const written = actionSchema.parse(step);
   const isWait = written.type === "wait";
-  const action = expand(run, written, isWait ? "" : "url");
+  const action = expand(run, written, !isWait);
   const address = "url" in action && !isWait ? action.url : undefined;
   const confined =
     address === undefined

@@ -9,6 +9,8 @@ import { isRecord } from "./extraction.ts";
 import { answerWithData, defineTool, StepFailure } from "./tool.ts";
 
 const OPERATIONS = ["count", "sum", "average", "min", "max", "sort", "filter", "unique", "csv"] as const;
+/** Only forms that cannot be misread: 03/04/2031 can. */
+const DATE = /^(?:\d{4}-\d\d-\d\d|\d\d? [a-z]{3,9},? \d{4}|[a-z]{3,9} \d\d?,? \d{4})/i;
 const CONDITION = /^\s*(.*?)\s*(<=|>=|!=|=|<|>|~)\s*(.*?)\s*$/s;
 
 /** A row's field, also one level down, where `fan_out` puts it. */
@@ -17,12 +19,18 @@ function cellOf(row: unknown, field: string | undefined): unknown {
   return field in row ? row[field] : isRecord(row.data) ? row.data[field] : undefined;
 }
 
+/** What a cell is worth as a date or an amount, if it is one. */
+function worthOf(cell: unknown): number | undefined {
+  const text = String(cell);
+  const time = DATE.test(text) ? Date.parse(text) : Number.NaN;
+  if (!Number.isNaN(time)) return time;
+  return /^(?:[A-Z]{3} ?|\W*)\d/.test(text) ? amountOf(cell) : undefined;
+}
+
 function compare(a: unknown, b: unknown): number {
-  const [first, second] = [a, b].map((cell) => (/^\p{L}{0,3}\W*\d/u.test(String(cell)) ? amountOf(cell) : undefined));
-  if (first !== undefined && second !== undefined && first !== second) return first - second;
-  return first !== undefined && first === second && (/^[\d.]+$/.test(String(a)) || /^[\d.]+$/.test(String(b)))
-    ? 0
-    : plain(String(a)).localeCompare(plain(String(b)), "en", { numeric: true });
+  const [first, second] = [worthOf(a), worthOf(b)];
+  if (first !== undefined && second !== undefined) return first - second;
+  return plain(String(a)).localeCompare(plain(String(b)), "en", { numeric: true });
 }
 
 function cellsOf(rows: unknown[], field: string | undefined): unknown[] {

@@ -1,15 +1,11 @@
 import { matchesDomain } from "../../base/domains.ts";
 import type { RunContext } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { mapStrings, namesIn, substitute, substituteInUrl } from "../templates.ts";
+import { mapStrings, namesIn, stringsIn, substitute, substituteInUrl } from "../templates.ts";
 
 /** The secrets that stand anywhere in some data. */
 export function secretsIn(run: RunContext, data: unknown): { name: string; domains: string[] }[] {
-  const names = new Set<string>();
-  mapStrings(data, (text) => {
-    for (const name of namesIn(text)) names.add(name);
-    return text;
-  });
+  const names = new Set(stringsIn(data).flatMap(namesIn));
   return [...names].flatMap((name) => {
     const secret = run.secrets.get(name);
     return secret ? [{ name, domains: secret.domains }] : [];
@@ -17,9 +13,9 @@ export function secretsIn(run: RunContext, data: unknown): { name: string; domai
 }
 
 /** Fills in vars and secrets in one pass. Whoever sends the outcome must hold it to the secrets' domains. */
-export function expand<Data>(run: RunContext, data: Data, urlKey: string | undefined = "url"): Data {
+export function expand<Data>(run: RunContext, data: Data, hasAddress = true): Data {
   const lookup = (name: string): string | undefined => run.vars.get(name) ?? run.secrets.get(name)?.reveal();
-  return mapStrings(data, (text, key) => (key === urlKey ? substituteInUrl : substitute)(text, lookup));
+  return mapStrings(data, (text, key) => (hasAddress && key === "url" ? substituteInUrl : substitute)(text, lookup));
 }
 
 /**

@@ -3,7 +3,8 @@ import type { TargetFacts } from "../../browser/types.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { mapStrings, missingNames } from "../templates.ts";
+import { missingNames, stringsIn } from "../templates.ts";
+import { occurrences, plain } from "../text.ts";
 import { describeRequest, endpointOf } from "../verifier/requests.ts";
 import { answeredSubmitsOf, describeStep, enteredBy, lostWrite, type Submit } from "../verifier/submits.ts";
 
@@ -22,11 +23,9 @@ export function guardNames(run: RunContext, action: StepAction): void {
       ...run.vars.values(),
       ...run.trace.pages.flatMap(({ text, fields }) => [text, ...fields.map(({ value }) => value)]),
     ].some((text) => text.includes(name) && missingNames(text, () => false).includes(name));
-  mapStrings([action.value, action.text, action.option, action.url], (text) => {
-    const [name] = missingNames(text, isKnown);
-    if (name) throw new StepFailure("invalid_request", `There is no var or secret named {{${name}}}.`);
-    return text;
-  });
+  const texts = stringsIn([action.value, action.text, action.option, action.url]);
+  const [name] = texts.flatMap((text) => missingNames(text, isKnown));
+  if (name) throw new StepFailure("invalid_request", `There is no var or secret named {{${name}}}.`);
 }
 
 /** When the task says to go through a portal, other sites are reached by its links, not by address or search. */
@@ -84,6 +83,9 @@ export async function guardSubmit(
     );
   }
   if (!byModel) return;
+
+  const verb = run.intent.forbiddenVerbs.find((each) => occurrences(plain(target?.name ?? ""), each) > 0);
+  if (verb) throw new StepFailure("forbidden", `The task says not to ${verb}.`);
 
   const { pages, sealed } = run.trace;
   const repeated = submits.find((earlier) => {

@@ -89,10 +89,10 @@ export function ground(data: unknown, texts: string[], choices: unknown[] = []):
       if (hasNumber(leaf)) return "copied";
       return Number.isInteger(leaf) && leaf >= 0 && leaf <= MAX_COUNT && leaves.size === 1 ? "unsure" : "invented";
     }
-    if (occurrences(text, plain(leaf)) > 0) return "copied";
-    if (/^\d{4}-\d\d-\d\d$/.test(leaf)) return spellingsOf(leaf).some(hasWords) ? "copied" : "invented";
     // An amount may be written another way. Digits with a leading zero are a code, and must match as they are.
     const amount = /^[\p{Sc}\s-]*(?!0\d)[\d.,]+[\p{Sc}\s%]*$/u.test(leaf) ? amountOf(leaf) : undefined;
+    if (occurrences(text, plain(leaf)) > 0) return "copied";
+    if (/^\d{4}-\d\d-\d\d$/.test(leaf)) return spellingsOf(leaf).some(hasWords) ? "copied" : "invented";
     if (amount !== undefined) return hasNumber(amount) ? "copied" : "invented";
     if (hasWords(wordsOf(leaf))) return "copied";
     const isProse = leaf.split(/\s+|(?=\p{sc=Han}{2})/u).length >= PROSE_WORDS;

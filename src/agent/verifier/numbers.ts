@@ -1,15 +1,17 @@
-const NUMBERS = /\d+(?:[.,'\u00a0\u202f]\d+| \d{3}(?!\d))*/g;
+const NUMBERS = /\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*/g;
 
-/** Every way to read one written number: "1,234" is 1234 or 1.234, and "12 345" may be two numbers. */
+const WITH_POINT = /^(?:\d+|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?$/;
+const WITH_COMMA = /^(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?$/;
+
+/** Every way to read one written number, the likeliest first: "1,234" is 1234 or 1.234, and "12 345" may be two. */
 function readings(written: string): number[] {
-  const compact = written.replace(/['\s]/g, "");
-  const whole = [compact.replaceAll(",", ""), compact.replaceAll(".", "").replace(",", ".")];
-  const grouped = (mark: string): boolean =>
-    compact.split(/[.,]/).length === 1 ||
-    !new RegExp(`\\${mark}(?!\\d{2,3}(?:[.,]\\d|$))|\\${mark}\\d{2}$`).test(compact);
-  const likely = whole.filter((_, index) => grouped(index === 0 ? "," : "."));
-  const parts = / /.test(written) ? written.split(" ").flatMap(readings) : likely.length ? [] : written.split(/\D/);
-  return [...likely, ...parts].map(Number).filter(Number.isFinite);
+  const compact = written.replace(/['’\s]/g, "");
+  const whole = [
+    ...(WITH_POINT.test(compact) ? [compact.replaceAll(",", "")] : []),
+    ...(WITH_COMMA.test(compact) ? [compact.replaceAll(".", "").replace(",", ".")] : []),
+  ].map(Number);
+  if (written.includes(" ")) return [...whole, ...written.split(" ").flatMap(readings)];
+  return whole.length > 0 ? whole : written.split(/\D/).map(Number);
 }
 
 /** All the numbers that a text may be read to hold, without sign. */
