@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { actionResultSchema, actionSchema, fileSchema } from "./actions.ts";
 import { failureSchema } from "./errors.ts";
-import { domainsSchema, sessionSetupSchema } from "./sessions.ts";
+import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 
 export const varsSchema = z.record(z.string().min(1).max(200), z.union([z.string(), z.number(), z.boolean()]));
 export type Vars = z.infer<typeof varsSchema>;
@@ -14,21 +14,28 @@ export const secretSchema = z.strictObject({
 
 export const runRequestSchema = z
   .strictObject({
-    task: z.string().min(1).max(50_000).optional(),
-    recipe: z.string().optional(),
-    actions: z.array(actionSchema).min(1).max(1000).optional(),
-    url: z.string().min(1).max(8192).optional(),
-    sessionId: z.string().optional(),
+    task: z.string().min(1).max(50_000).optional().describe("What to do, in plain language."),
+    recipe: z.string().max(100).optional().describe("A recipe's id, in place of `task`."),
+    actions: z.array(actionSchema).min(1).max(1000).optional().describe("A fixed list, in place of `task`."),
+    url: z.string().min(1).max(8192).optional().describe("Where to start."),
+    sessionId: z.string().max(100).optional().describe("Run in this session, after its earlier runs."),
     session: sessionSetupSchema.optional(),
-    vars: varsSchema.optional(),
-    secrets: z.record(z.string().min(1).max(200), secretSchema).optional(),
-    files: z.array(z.string()).max(100).optional(),
-    downloads: z.enum(["allow", "deny"]).optional(),
-    screenshots: z.enum(["off", "key", "all"]).optional(),
-    schema: z.record(z.string(), z.unknown()).optional(),
-    mode: z.enum(["auto", "vision", "bridge"]).optional(),
-    workspace: z.boolean().optional(),
-    learn: z.boolean().optional(),
+    vars: varsSchema.optional().describe("Values for `{{name}}` in `task`, `url` and `actions`."),
+    secrets: z
+      .record(z.string().min(1).max(200), secretSchema)
+      .refine((secrets) => Object.keys(secrets).length <= 50, "Give at most 50 secrets.")
+      .optional()
+      .describe("Like `vars`, but typed only on their domains and never shown to a model or in an answer."),
+    files: z.array(z.string().max(100)).max(100).optional().describe("Ids from `POST /files`, for `upload`."),
+    downloads: z.enum(["allow", "deny"]).optional().describe("`allow` unless the task forbids them."),
+    screenshots: z.enum(["off", "key", "all"]).optional().describe("`key` (default) is the end, and failures."),
+    schema: z.record(z.string(), z.unknown()).optional().describe("The JSON Schema of `result`."),
+    mode: z
+      .enum(["auto", "vision", "bridge"])
+      .optional()
+      .describe("`vision` works from screenshots alone; with `bridge` the chat page at `url` is the model."),
+    workspace: z.boolean().optional().describe("Offers a terminal and a file tool, if the server has WORKSPACE=on."),
+    learn: z.boolean().optional().describe("False neither replays nor saves a recipe."),
     limits: z
       .strictObject({
         steps: z.int().min(1).optional(),
@@ -36,11 +43,24 @@ export const runRequestSchema = z
         tokens: z.int().min(1).optional(),
         timeoutMs: z.int().min(1).max(86_400_000).optional(),
       })
-      .optional(),
-    approve: z.enum(["never", "submits", "all"]).optional(),
-    webhook: z.string().max(2000).optional(),
+      .optional()
+      .describe("100 steps, 30 model calls and 10 minutes unless given."),
+    approve: z.enum(["never", "submits", "all"]).optional().describe("Which actions wait for a person's approval."),
+    webhook: z
+      .string()
+      .max(2000)
+      .refine(isHttpUrl, "Give an http(s) URL.")
+      .optional()
+      .describe("Told once of the end, in the Standard Webhooks format."),
   })
-  .meta({ id: "RunRequest" });
+  .meta({
+    id: "RunRequest",
+    example: {
+      task: 'Fill "First name" with {{name}}, click "Submit", then wait for "Thank you"',
+      url: "https://example.com/form",
+      vars: { name: "Ana" },
+    },
+  });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 
 export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
@@ -59,17 +79,41 @@ export const waitingSchema = z.object({
 });
 export type Waiting = z.infer<typeof waitingSchema>;
 
+export const answerSchema = z
+  .strictObject({
+    id: z.string().max(100).describe("The id of the run's `waiting`."),
+    approve: z.boolean().optional().describe("For an approval."),
+    text: z.string().max(10_000).optional().describe("For a question."),
+  })
+  .meta({ id: "Answer", example: { id: "ask_0193f0", approve: true } });
+export type Answer = z.infer<typeof answerSchema>;
+
+const runStatusSchema = z.enum(["queued", "running", "waiting", "succeeded", "failed", "stopped"]);
+
+export const runFilterSchema = z.object({
+  status: runStatusSchema.optional(),
+  sessionId: z.string().max(100).optional(),
+  jobId: z.string().max(100).optional().describe("A job's items are listed only with this."),
+  scheduleId: z.string().max(100).optional(),
+});
+export type RunFilter = z.infer<typeof runFilterSchema>;
+
 export const runSchema = z
   .object({
     id: z.string(),
     sessionId: z.string().nullable(),
-    status: z.enum(["queued", "running", "waiting", "succeeded", "failed", "stopped"]),
+    jobId: z.string().nullable(),
+    scheduleId: z.string().nullable(),
+    status: runStatusSchema,
     task: z.string().nullable(),
     via: z.enum(["instructions", "recipe", "model"]).nullable(),
     result: z.unknown(),
-    verified: z.enum(["evidence", "model", "actions"]).nullable(),
+    verified: z
+      .enum(["evidence", "model", "actions"])
+      .nullable()
+      .describe("`evidence` was checked in code; `actions` means that each step worked and no outcome was named."),
     evidence: z.array(z.string()),
-    committed: z.boolean(),
+    committed: z.boolean().describe("True once something may have been submitted."),
     waiting: waitingSchema.nullable(),
     error: failureSchema.nullable(),
     finalUrl: z.string().nullable(),
@@ -77,6 +121,7 @@ export const runSchema = z
     recipeId: z.string().nullable(),
     recipeNote: z.string().nullable().describe("Why a recipe was or was not used."),
     usage: usageSchema,
+    eventsUrl: z.string().describe("A signed path that opens the run's events with no credential."),
     createdAt: z.iso.datetime(),
     startedAt: z.iso.datetime().nullable(),
     endedAt: z.iso.datetime().nullable(),
@@ -99,3 +144,16 @@ export const stepSchema = z
   })
   .meta({ id: "Step" });
 export type Step = z.infer<typeof stepSchema>;
+
+export const modelCallSchema = z
+  .object({
+    provider: z.string(),
+    model: z.string(),
+    purpose: z.string(),
+    inputTokens: z.int(),
+    outputTokens: z.int(),
+    durationMs: z.int(),
+    createdAt: z.iso.datetime(),
+  })
+  .meta({ id: "ModelCall" });
+export type ModelCallRecord = z.infer<typeof modelCallSchema>;

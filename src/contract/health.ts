@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+export const healthSchema = z
+  .object({
+    status: z
+      .enum(["ok", "degraded", "down"])
+      .describe("`degraded`: Chrome will not launch. `down`: the database fails, or the server is stopping."),
+    database: z.enum(["ok", "failing"]),
+    pool: z.object({
+      max: z.int(),
+      idle: z.int(),
+      inUse: z.int(),
+      waiting: z.int(),
+      launchError: z.string().optional(),
+    }),
+    models: z.array(z.string()).describe("The configured providers. With none, only literal tasks and recipes run."),
+  })
+  .meta({ id: "Health" });
+export type Health = z.infer<typeof healthSchema>;
