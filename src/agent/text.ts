@@ -42,15 +42,20 @@ export function plain(text: string): string {
 }
 
 const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
-const joins = (a = "", b = ""): boolean =>
-  (WORD_CHARACTER.test(a) && WORD_CHARACTER.test(b)) || (/\d/.test(a) && /\d/.test(b));
+
+/** Whether a cut between two texts falls inside a word or a number. */
+function joins(before: string, after: string): boolean {
+  if (WORD_CHARACTER.test(before.slice(-1)) && WORD_CHARACTER.test(after.slice(0, 1))) return true;
+  return /\d(?:\n|\.\n|\n\.)\d/.test(`${before.slice(-2)}\n${after.slice(0, 2)}`);
+}
 
 /** How often a phrase occurs as whole words: "saved" is not in "unsaved", nor "12" in "123". Both are `plain`. */
 export function occurrences(text: string, phrase: string): number {
   if (!phrase) return 0;
   let count = 0;
   for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + phrase.length)) {
-    if (!joins(text[at - 1], phrase[0]) && !joins(phrase.at(-1), text[at + phrase.length])) count++;
+    const end = at + phrase.length;
+    if (!joins(text.slice(Math.max(0, at - 2), at), phrase) && !joins(phrase, text.slice(end, end + 2))) count++;
   }
   return count;
 }

@@ -122,7 +122,7 @@ describe("grounding", () => {
   test.each([1234.5, 2000, 3.75, "2031-03-03", "zoë o'neil", "007", "2000.00"])("finds %p", (value) => {
     expect(ground([value], [page]).copied).toEqual([String(value)]);
   });
-  test.each([234, 123450, 225, "2031-03-04", "Zoë Smith", "07", "Pai"])("does not find %p", (value) => {
+  test.each([234, "25", 123450, 225, "2031-03-04", "Zoë Smith", "07", "Pai"])("does not find %p", (value) => {
     expect(ground([value], [page]).invented).toEqual([String(value)]);
   });
 

@@ -47,7 +47,9 @@ function totalsOf(data: unknown): number[] {
   if (!Array.isArray(data)) return inner;
   const cells = data.flatMap((row) => Object.entries(typeof row === "object" && row !== null ? row : { row }));
   const columns = [...Map.groupBy(cells, ([key]) => key).values()];
-  return [data.length, ...columns.map((column) => sumOf(column.flatMap(([, cell]) => amountOf(cell) ?? []))), ...inner];
+  const amounts = columns.map((column) => column.flatMap(([, cell]) => amountOf(cell) || []));
+  // The sum of one amount would let a value vouch for itself.
+  return [data.length, ...amounts.filter((column) => column.length > 1).map(sumOf), ...inner];
 }
 
 /** The sum of each column of each table in a text. */

@@ -11,12 +11,16 @@ function readings(written: string): number[] {
     ...(WITH_COMMA.test(compact) ? [compact.replaceAll(".", "").replace(",", ".")] : []),
   ].map(Number);
   if (written.includes(" ")) return [...whole, ...written.split(" ").flatMap(readings)];
-  return whole.length > 0 ? whole : written.split(/\D/).map(Number);
+  return whole;
 }
 
 /** All the numbers that a text may be read to hold, without sign. */
 export function numbersIn(text: string): number[] {
-  return [...text.matchAll(NUMBERS)].flatMap(([written]) => readings(written));
+  return [...text.matchAll(NUMBERS)].flatMap(([written]) => {
+    const amounts = readings(written);
+    // A date, a version or a list without spaces.
+    return amounts.length > 0 ? amounts : written.split(/\D/).map(Number);
+  });
 }
 
 /** The amount in a cell such as "€1,234.50" or "-12,5 kg". */
