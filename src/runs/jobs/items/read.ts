@@ -1,0 +1,15 @@
+import { decodeText } from "./decode.ts";
+import { readJson } from "./json.ts";
+import { badItems, type SourceItem } from "./source.ts";
+import { readTable } from "./table.ts";
+
+/** The fence that comes along when data is copied from a chat, and a comment on top. Their line breaks stay. */
+const WRAPPING = /^\s*?(```\w*|\/\/.*)|(?<=[\r\n])```\s*$/g;
+const JSON_START = /^\s*(\{\s*["'}]|\[\s*([{["\]]|$))/;
+
+/** Goes by what a file holds, since its name and type are often wrong. `wanted` are the names that the task uses. */
+export function readItemFile(bytes: Uint8Array, wanted: string[]): SourceItem[] {
+  const text = decodeText(bytes).replace(WRAPPING, "");
+  if (/^\s*<(\?xml|!doctype|html|table)\b/i.test(text)) throw badItems("The file is HTML or XML. Save it as CSV.");
+  return JSON_START.test(text) ? readJson(text) : readTable(text, wanted);
+}
