@@ -1,9 +1,9 @@
 import { LegworkError } from "../base/errors.ts";
 import { Redactor } from "../base/redactor.ts";
+import { allVars, missingNames, stringsIn, substituteInUrl } from "../base/templates.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import { compileSchema } from "./result-schema.ts";
 import { openSecrets } from "./secrets.ts";
-import { allVars, missingNames, stringsIn, substituteInUrl } from "./templates.ts";
 
 const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
 

@@ -1,6 +1,7 @@
 import { unlessAborted } from "../base/deadline.ts";
 import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
+import { allVars, substitute } from "../base/templates.ts";
 import type { Driver } from "../browser/types.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
@@ -12,7 +13,6 @@ import { readIntent, type TaskIntent } from "./intent.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
 import { openSecrets, type RunSecret } from "./secrets.ts";
-import { allVars, substitute } from "./templates.ts";
 import { createTrace, type PageSeen, type Trace } from "./trace.ts";
 
 export interface Services {

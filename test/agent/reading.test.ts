@@ -4,10 +4,10 @@ import { checkRequest } from "../../src/agent/check.ts";
 import { readIntent } from "../../src/agent/intent.ts";
 import { decisionSchema } from "../../src/agent/planner/decision.ts";
 import { compute } from "../../src/agent/specialists/data.ts";
-import { builtInVars, mapStrings, substitute, substituteInUrl } from "../../src/agent/templates.ts";
 import { asData, lengthWithin } from "../../src/agent/text.ts";
 import { ground } from "../../src/agent/verifier/grounding.ts";
 import { amountOf } from "../../src/agent/verifier/numbers.ts";
+import { builtInVars, mapStrings, substitute, substituteInUrl } from "../../src/base/templates.ts";
 import { estimateTokens } from "../../src/contract/tokens.ts";
 
 const seeded = { seed: 7, numRuns: 200 };

@@ -1,5 +1,5 @@
+import { namesIn } from "../../base/templates.ts";
 import { deniesDownloads, type RunContext } from "../context.ts";
-import { namesIn } from "../templates.ts";
 import { asData, clip, shorten } from "../text.ts";
 
 const MAX_MESSAGES = 6;

@@ -1,3 +1,4 @@
+import { mapStrings } from "../../base/templates.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import type { Passage } from "../../store/memories.ts";
@@ -6,7 +7,6 @@ import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
 import { passageText } from "../memory.ts";
 import { type TakenStep, takeStep } from "../steps/take-step.ts";
-import { mapStrings } from "../templates.ts";
 import { sealSubmits } from "../trace.ts";
 import { failed } from "../verifier/verify.ts";
 import { createDecider, type Turn } from "./decide.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LegworkError } from "../../base/errors.ts";
+import { mapStrings } from "../../base/templates.ts";
 import { type RunContext, withVars } from "../context.ts";
-import { mapStrings } from "../templates.ts";
 import { heldData } from "../trace.ts";
 import { verify } from "../verifier/verify.ts";
 import { answer, defineTool, StepFailure } from "./tool.ts";

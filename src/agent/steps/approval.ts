@@ -1,9 +1,9 @@
 import { LegworkError } from "../../base/errors.ts";
+import { mapStrings } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import { targetSchema } from "../../contract/actions.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { type RunContext, withVars } from "../context.ts";
-import { mapStrings } from "../templates.ts";
 import { shorten } from "../text.ts";
 
 /** What a person would call the target. A ref means nothing to them. */

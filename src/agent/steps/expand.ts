@@ -1,7 +1,7 @@
 import { matchesDomain } from "../../base/domains.ts";
+import { mapStrings, namesIn, stringsIn, substitute, substituteInUrl } from "../../base/templates.ts";
 import type { RunContext } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { mapStrings, namesIn, stringsIn, substitute, substituteInUrl } from "../templates.ts";
 
 /** The secrets that stand anywhere in some data. */
 export function secretsIn(run: RunContext, data: unknown): { name: string; domains: string[] }[] {

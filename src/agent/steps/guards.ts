@@ -1,9 +1,9 @@
 import { matchesDomain } from "../../base/domains.ts";
+import { missingNames, stringsIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { missingNames, stringsIn } from "../templates.ts";
 import { occurrences, plain } from "../text.ts";
 import { describeRequest, endpointOf } from "../verifier/requests.ts";
 import { answeredSubmitsOf, describeStep, enteredBy, lostWrite, type Submit } from "../verifier/submits.ts";
