@@ -2,7 +2,6 @@
 import { version } from "../package.json";
 import { findChrome } from "./browser/find-chrome.ts";
 import { runCli } from "./cli/program.ts";
-import { accounts } from "./demo/accounts.ts";
 import { startDemoSite } from "./demo/site.ts";
 
 await runCli(
@@ -10,7 +9,6 @@ await runCli(
     version,
     findChrome,
     startDemoSite,
-    demoAccount: accounts.twoFactor,
     startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
     serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
     probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),

@@ -1,29 +1,30 @@
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Legwork, RunRequest } from "../client/index.ts";
+import { plural } from "../client/describe.ts";
 import { INTAKE_TASK, samplePatient } from "../client/samples.ts";
 import { connect } from "./connect.ts";
+import { followJob } from "./follow-job.ts";
 import { followRun } from "./follow-run.ts";
 import type { Product } from "./product.ts";
 import { interruption } from "./signals.ts";
 import { paint, print, say } from "./terminal.ts";
 import { typedHosts } from "./typed-hosts.ts";
 
-function heading(title: string): void {
-  say(`\n${paint(["bold", "cyan"], title)}`);
+const JOB_ROWS = 12;
+
+function announce(title: string, detail: string): void {
+  say(`\n${paint(["bold", "cyan"], title)}\n${paint("dim", detail)}\n`);
 }
 
-function table(record: Record<string, string>): string {
-  const width = Math.max(...Object.keys(record).map((name) => name.length));
-  return Object.entries(record)
-    .map(([name, value]) => `  ${name.padEnd(width)}  ${value}`)
+function columns(rows: string[][]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) => `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join("  ")}`.trimEnd())
     .join("\n");
 }
 
-async function show(legwork: Legwork, request: RunRequest, interrupted: AbortSignal): Promise<void> {
-  say(paint("dim", `${request.url}\n${request.task}\n`));
-  const { status } = await followRun(legwork, request, interrupted);
+function expectSuccess({ status }: { status: string }): void {
   if (status !== "succeeded") throw new Error("The demo did not finish. `legwork doctor` checks the set-up.");
 }
 
@@ -34,10 +35,18 @@ export async function demo(product: Product, { headed }: { headed?: boolean }): 
   const ownData = { DATA_DIR: data.path, DATABASE_URL: undefined };
   await using connection = await connect(product, { headed }, typedHosts([site.url]), ownData);
   const { legwork } = connection;
+  const { intakes } = site.received;
+  const intake = { task: INTAKE_TASK, url: `${site.url}/intake` };
 
-  heading("A task in plain language, in a real Chrome");
-  await show(legwork, { task: INTAKE_TASK, url: `${site.url}/intake`, vars: samplePatient(0) }, interrupted);
-  for (const intake of site.received.intakes) await print(`\nThe clinic's site received:\n${table(intake)}`);
+  announce(`1. A task in plain language, in a real Chrome, at ${intake.url}`, intake.task);
+  expectSuccess(await followRun(legwork, { ...intake, vars: samplePatient(0) }, interrupted));
+  await print(`\nThe clinic's site received:\n${columns(intakes.splice(0).flatMap(Object.entries<string>))}`);
+
+  announce(`2. The same task as a job of ${JOB_ROWS} rows`, "Rows run in parallel tabs, and each is checked.");
+  const items = Array.from({ length: JOB_ROWS }, (_, index) => samplePatient(index + 1));
+  expectSuccess(await followJob(legwork, { ...intake, items }, interrupted));
+  const rows = intakes.map((sent) => Object.values(sent).slice(0, 6));
+  await print(`\nThe clinic's site received ${plural(rows.length, "more patient")}:\n${columns(rows)}`);
 
   say(`\nNext: ${paint("bold", "bun start")} (or npm start), then open the console at the address that it prints.`);
 }

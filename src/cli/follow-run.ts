@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { describeAction, describeDuration, describeUsage, durationOf, VERIFIED } from "../client/describe.ts";
 import type { Legwork, Run, RunEvent, RunRequest, Step, Waiting } from "../client/index.ts";
-import { aborted } from "./signals.ts";
-import { mark, paint, printable, say } from "./terminal.ts";
+import { stoppingOn } from "./signals.ts";
+import { mark, paint, printable, say, statusWord } from "./terminal.ts";
 
 function stepLine({ action, result, durationMs }: Step): string {
   const line = `  ${mark(result.ok)} ${printable(describeAction(action))} ${paint("dim", describeDuration(durationMs))}`;
@@ -13,11 +13,11 @@ function endLine(run: Run): string {
   const cost = `${describeDuration(durationOf(run) ?? 0)}, ${describeUsage(run.usage)}`;
   if (run.status === "succeeded") {
     const how = [run.verified && VERIFIED[run.verified], run.via === "recipe" && "replayed from a recipe"];
-    return `${paint(["green", "bold"], "Succeeded")}: ${how.filter(Boolean).join(", ")} (${cost})`;
+    return `${statusWord(run.status)}: ${how.filter(Boolean).join(", ")} (${cost})`;
   }
   const cause = run.error ? `: ${run.error.code}: ${printable(run.error.message)}` : "";
   const warning = run.committed ? "\nSomething may have been submitted: check before you run it again." : "";
-  return `${paint(["red", "bold"], run.status === "stopped" ? "Stopped" : "Failed")}${cause} (${cost})${warning}`;
+  return `${statusWord(run.status)}${cause} (${cost})${warning}`;
 }
 
 function progressPrinter(): (event: RunEvent) => void {
@@ -69,19 +69,14 @@ export async function followRun(legwork: Legwork, request: RunRequest, interrupt
   const { id } = await legwork.runs.create(request);
   const show = progressPrinter();
   using asker = createAsker();
-  // These go on beside the stream, which still has to bring the run's end; only their failures matter here.
-  const sideWork = Promise.withResolvers<never>();
-  let ended = false;
-  aborted(interrupted)
-    .then(() => (ended ? undefined : legwork.runs.stop(id)))
-    .catch(sideWork.reject);
-  const follow = async (): Promise<Run> => {
+  // A question waits beside the stream, which may bring the run's end first.
+  const answering = Promise.withResolvers<never>();
+  async function follow(): Promise<Run> {
     for await (const event of legwork.runs.events(id)) {
       show(event);
-      if (event.event === "run.waiting") answer(legwork, id, event.data, asker).catch(sideWork.reject);
+      if (event.event === "run.waiting") answer(legwork, id, event.data, asker).catch(answering.reject);
     }
-    ended = true;
     return legwork.runs.get(id);
-  };
-  return await Promise.race([follow(), sideWork.promise]);
+  }
+  return await stoppingOn(interrupted, () => legwork.runs.stop(id), Promise.race([follow(), answering.promise]));
 }

@@ -21,7 +21,7 @@ export interface StartedApp {
 
 export interface SampleSite extends AsyncDisposable {
   url: string;
-  received: { intakes: Record<string, string>[]; downloads: string[] };
+  received: { intakes: Record<string, string>[] };
 }
 
 /** The parts of Legwork that commands use. Each loads when it is called, so `--help` and `--server` start quickly. */
@@ -29,7 +29,6 @@ export interface Product {
   version: string;
   startApp(settings: Settings, options?: StartOptions): Promise<StartedApp>;
   startDemoSite(options?: { record: boolean }): SampleSite;
-  demoAccount: { email: string; password: string; totpSeed: string };
   serveMcpOnStdio(legwork: Legwork): Promise<AsyncDisposable>;
   findChrome(chromePath?: string): string | undefined;
   probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;

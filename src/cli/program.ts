@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../base/errors.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
+import { job } from "./job.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
 import { run } from "./run.ts";
@@ -15,6 +16,11 @@ function addVar(pair: string, vars: Record<string, string> = {}): Record<string,
 }
 
 const addPath = (path: string, paths: string[] = []): string[] => [...paths, path];
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
 
 const headed = (): Option => new Option("--headed", "work in a visible window").conflicts(["server", "attach"]);
 
@@ -53,6 +59,17 @@ function createProgram(product: Product): Command {
     .addOption(new Option("--approve <what>", "ask before these steps").choices(["never", "submits", "all"]))
     .option("--json", "print the whole run as JSON")
     .action((task, flags) => run(product, task, flags));
+  withTask(program.command("job"))
+    .description("do one task for each row of a file, and write the results file")
+    .requiredOption("--items <file>", "the rows: CSV, TSV, JSON or JSON Lines")
+    .option("--out <file>", "the results, .csv or .jsonl (default: ITEMS.results.csv)")
+    .option("--concurrency <n>", "rows at once (default: 4)", wholeNumber)
+    .option("--retries <n>", "more tries for a row that failed before it was submitted", wholeNumber)
+    .option("--max-failures <n>", "stop after so many failures in a row (default: 5)", wholeNumber)
+    .option("--no-isolate", "let rows share cookies and storage")
+    .addOption(new Option("--date-order <order>", "how to read 03/04/2026").choices(["dmy", "mdy"]))
+    .option("--json", "print the job as JSON, in place of the results' path")
+    .action((task, flags) => job(product, task, flags));
   withConnection(program.command("mcp"))
     .description("give an MCP client a browser, over stdio")
     .action((flags) => mcp(product, flags));

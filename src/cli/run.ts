@@ -7,7 +7,7 @@ import { interruption } from "./signals.ts";
 import { hostsIn, requestOf, type TaskFlags, withUploads } from "./task-flags.ts";
 import { print, printable, say } from "./terminal.ts";
 
-export function resultText({ result, evidence }: Run): string {
+function resultText({ result, evidence }: Run): string {
   if (result === null || result === undefined) return evidence.join("\n");
   return typeof result === "string" ? result : JSON.stringify(result, null, 2);
 }

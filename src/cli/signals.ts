@@ -22,3 +22,14 @@ export function aborted(signal: AbortSignal): Promise<void> {
     else signal.addEventListener("abort", () => resolve(), { once: true });
   });
 }
+
+/** Awaits `work`, and calls `stop` if interrupted meanwhile. The work is left to end by itself, and so to report. */
+export async function stoppingOn<Result>(
+  interrupted: AbortSignal,
+  stop: () => Promise<unknown>,
+  work: Promise<Result>,
+): Promise<Result> {
+  const early = await Promise.race([work.then(() => false), aborted(interrupted).then(() => true)]);
+  if (early) await stop();
+  return work;
+}

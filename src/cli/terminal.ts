@@ -20,3 +20,6 @@ export function print(text: string): Promise<void> {
   const shown = process.stdout.isTTY ? printable(text) : text;
   return new Promise((resolve) => process.stdout.write(`${shown}\n`, () => resolve()));
 }
+
+export const statusWord = (status: string): string =>
+  paint(["bold", status === "succeeded" ? "green" : "red"], status.charAt(0).toUpperCase() + status.slice(1));

@@ -1,9 +1,11 @@
 export type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 export type { RunEvent } from "../contract/events.ts";
+export type { Job, JobEvent, JobItem } from "../contract/jobs.ts";
 export type { Page } from "../contract/lists.ts";
 export type { Run, RunRequest, Step, Usage, Waiting } from "../contract/runs.ts";
 export type { SessionSetup } from "../contract/sessions.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
+export type { JobInput } from "./jobs.ts";
 export { Legwork } from "./legwork.ts";
 export type { RunInput, RunOptions, SucceededRun } from "./runs.ts";
 export type { Session } from "./sessions.ts";

@@ -1,4 +1,5 @@
 import { type FilesApi, filesApi } from "./files.ts";
+import { type JobsApi, jobsApi } from "./jobs.ts";
 import { type RunInput, type RunOptions, type RunsApi, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
 import { type SessionsApi, sessionsApi } from "./sessions.ts";
 import { type ClientOptions, Transport } from "./transport.ts";
@@ -7,6 +8,7 @@ import { type ClientOptions, Transport } from "./transport.ts";
 export class Legwork {
   readonly runs: RunsApi;
   readonly sessions: SessionsApi;
+  readonly jobs: JobsApi;
   readonly files: FilesApi;
   readonly #transport: Transport;
 
@@ -15,6 +17,7 @@ export class Legwork {
     this.#transport = transport;
     this.runs = runsApi(transport);
     this.sessions = sessionsApi(transport);
+    this.jobs = jobsApi(transport);
     this.files = filesApi(transport);
   }
 

@@ -1,7 +1,7 @@
 import type { Failure } from "../contract/errors.ts";
+import { API_ROOT } from "../contract/paths.ts";
 import { ApiError, ConnectionError } from "./errors.ts";
 
-const API = "/api/v1";
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 const PASSING_FAULTS = [502, 503, 504];
@@ -121,7 +121,7 @@ export class Transport {
   }
 
   #address(path: string, { query = {} }: RequestOptions): string {
-    const address = new URL(this.url + (path.startsWith(API) ? path : API + path));
+    const address = new URL(this.url + (path.startsWith(API_ROOT) ? path : API_ROOT + path));
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) address.searchParams.set(name, String(value));
     }

@@ -7,6 +7,12 @@ import { KeysView } from "./account/keys-view.tsx";
 import { UsageView } from "./account/usage-view.tsx";
 import { ApiContext, createApi } from "./api.ts";
 import { ChatView } from "./chat/chat-view.tsx";
+import { JobView } from "./jobs/job-view.tsx";
+import { JobsView } from "./jobs/jobs-view.tsx";
+import { NewJob } from "./jobs/new-job.tsx";
+import { RecipeView } from "./library/recipe-view.tsx";
+import { RecipesView } from "./library/recipes-view.tsx";
+import { SchedulesView } from "./library/schedules-view.tsx";
 import { Navigation } from "./navigation.tsx";
 import { ReplayView } from "./replay/replay-view.tsx";
 import { RunsView } from "./replay/runs-view.tsx";
@@ -21,9 +27,17 @@ function Views(): ReactNode {
       <Route path="/" component={ChatView} />
       <Route path="/runs" component={RunsView} />
       <Route path="/runs/:id">{({ id }) => <ReplayView key={id} id={id} />}</Route>
+      <Route path="/jobs" component={JobsView} />
+      <Route path="/jobs/new" component={NewJob} />
+      <Route path="/jobs/:id">{({ id }) => <JobView key={id} id={id} />}</Route>
+      <Route path="/recipes" component={RecipesView} />
+      <Route path="/recipes/:id">{({ id }) => <RecipeView key={id} id={id} />}</Route>
+      <Route path="/schedules" component={SchedulesView} />
       <Route path="/keys" component={KeysView} />
       <Route path="/usage" component={UsageView} />
-      <Empty icon="alert" title="There is no such page" />
+      <Route>
+        <Empty icon="alert" title="There is no such page" />
+      </Route>
     </Switch>
   );
 }

@@ -2,14 +2,12 @@ import { type ReactNode, useState } from "react";
 import { describeDuration, durationOf } from "../../client/describe.ts";
 import type { Run } from "../../client/index.ts";
 import { useList } from "../api.ts";
-import { Select } from "../ui/controls.tsx";
 import { Empty, View } from "../ui/layout.tsx";
-import { Status, Time } from "../ui/status.tsx";
+import { Status, StatusFilter, Time } from "../ui/status.tsx";
 import { type Column, RowLink, Table } from "../ui/table.tsx";
 import { titleOf } from "./outcome.tsx";
 
 const REFRESH_MS = 3000;
-const STATUSES: Run["status"][] = ["queued", "running", "waiting", "succeeded", "failed", "stopped"];
 
 function took(run: Run): string {
   const duration = durationOf(run);
@@ -28,14 +26,7 @@ const COLUMNS: Column<Run>[] = [
 export function RunsView(): ReactNode {
   const [status, setStatus] = useState("");
   const list = useList<Run>(`/runs?limit=50${status && `&status=${status}`}`, REFRESH_MS);
-  const filter = (
-    <Select aria-label="Status" value={status} onChange={(event) => setStatus(event.target.value)}>
-      <option value="">Any status</option>
-      {STATUSES.map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </Select>
-  );
+  const filter = <StatusFilter value={status} also={["waiting"]} onChange={setStatus} />;
   const empty = (
     <Empty icon="play" title={status ? `No run is ${status}` : "No runs yet"}>
       Tasks from the agent, the API and the command line all appear here.

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Select } from "./controls.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 
 const QUIET = "bg-well text-muted";
@@ -31,5 +32,26 @@ export function Time({ at }: { at: string | null | undefined }): ReactNode {
     <time dateTime={at} title={date.toLocaleString()} className="whitespace-nowrap">
       {date.toLocaleString(undefined, { dateStyle: today ? undefined : "medium", timeStyle: "short" })}
     </time>
+  );
+}
+
+const STATUSES = ["queued", "running", "succeeded", "failed", "stopped"];
+
+interface StatusFilterProps {
+  value: string;
+  also?: string[];
+  onChange(status: string): void;
+}
+
+export function StatusFilter({ value, also = [], onChange }: StatusFilterProps): ReactNode {
+  return (
+    <div>
+      <Select aria-label="Status" value={value} onChange={(event) => onChange(event.target.value)}>
+        <option value="">Any status</option>
+        {[...also, ...STATUSES].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </Select>
+    </div>
   );
 }

@@ -131,8 +131,10 @@ class JobCounts(Answer):
 class Job(Answer):
     id: str
     status: str
+    task: str | None
     counts: JobCounts
     usage: Usage
+    error: Failure | None
 
 
 class JobItem(Answer):
@@ -143,3 +145,4 @@ class JobItem(Answer):
     committed: bool
     result: Any = None
     error: Failure | None
+    files: list[File]

@@ -63,10 +63,11 @@ class JobFields(RunFields, total=False):
     retries: int
     max_failures: int
     isolate: bool
+    date_order: Literal["dmy", "mdy"]
 
 
 #: The fields whose keys are the API's own. Keys of `vars`, `secrets`, `items` and `schema` are the user's.
-_NESTED = {"actions", "job", "limits", "run", "session"}
+_NESTED = {"actions", "limits", "session"}
 
 
 def wire(fields: Mapping[str, Any]) -> Json:

@@ -1,0 +1,56 @@
+import type { Job, JobEvent, JobFields, JobFilter, JobItem } from "../contract/jobs.ts";
+import type { Page } from "../contract/lists.ts";
+import type { Vars } from "../contract/runs.ts";
+import { itemsOf, type PageOptions, pageOf } from "./pages.ts";
+import { toJsonSchema, type WithSchema } from "./result-schema.ts";
+import { type StreamOptions, streamEvents } from "./stream.ts";
+import { type CallOptions, type CreateOptions, route, type Transport } from "./transport.ts";
+import { waitFor } from "./wait.ts";
+
+const RESULTS_PER_PAGE = 1000;
+
+/** `itemsFile` is CSV, TSV, JSON or JSON Lines, as it was saved: the server reads it. */
+export type JobInput = WithSchema<JobFields, unknown> &
+  ({ items: Vars[]; itemsFile?: never } | { itemsFile: File; items?: never });
+
+export interface JobsApi {
+  /** Starts one task over many items, and returns at once. */
+  create(input: JobInput, options?: CreateOptions): Promise<Job>;
+  get(id: string, options?: CallOptions): Promise<Job>;
+  /** Newest first. */
+  list(options?: PageOptions & JobFilter): Promise<Page<Job>>;
+  /** The job once it has ended, however it ended. */
+  wait(id: string, options?: CallOptions): Promise<Job>;
+  /** Each event once, up to `job.finished`, across dropped connections. */
+  events(id: string, options?: StreamOptions): AsyncGenerator<JobEvent, void>;
+  /** Every item, in input order. */
+  results(id: string, options?: CallOptions): AsyncGenerator<JobItem, void>;
+  export(id: string, format: "csv" | "jsonl"): Promise<Blob>;
+  stop(id: string): Promise<Job>;
+  /** Runs the items that did not succeed again; those that are `committed` only with `force`. */
+  retry(id: string, options?: { force?: boolean }): Promise<Job>;
+}
+
+function bodyOf({ itemsFile, schema, ...rest }: JobInput): unknown {
+  const fields = { ...rest, schema: toJsonSchema(schema) };
+  if (!itemsFile) return fields;
+  const form = new FormData();
+  form.set("job", JSON.stringify(fields));
+  form.set("items", itemsFile);
+  return form;
+}
+
+export function jobsApi(transport: Transport): JobsApi {
+  return {
+    create: (input, options) => transport.create("/jobs", bodyOf(input), options),
+    get: (id, options) => transport.json("GET", route`/jobs/${id}`, options),
+    list: (options) => pageOf(transport, "/jobs", options),
+    wait: (id, options) => waitFor(transport, route`/jobs/${id}`, options),
+    events: (id, options) => streamEvents(transport, route`/jobs/${id}/events`, "job.finished", options),
+    results: (id, options) =>
+      itemsOf(transport, route`/jobs/${id}/results`, { ...options, query: { limit: RESULTS_PER_PAGE } }),
+    export: (id, format) => transport.blob(route`/jobs/${id}/results`, { query: { format } }),
+    stop: (id) => transport.json("POST", route`/jobs/${id}/stop`),
+    retry: (id, body = {}) => transport.json("POST", route`/jobs/${id}/retry`, { body }),
+  };
+}
