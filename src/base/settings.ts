@@ -60,6 +60,10 @@ const settingsSchema = z.object({
     .optional(),
   DATABASE_AUTH_TOKEN: text,
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// or rediss:// URL" }).optional(),
+  FLY_MACHINE_ID: z
+    .string()
+    .regex(/^[\w-]+$/, "must be letters, digits and dashes")
+    .optional(),
 
   CHROME_PATH: text,
   CHROME_SANDBOX: flag.default(true),

@@ -1,0 +1,87 @@
+import type { Agent } from "../agent/host.ts";
+import { LegworkError } from "../base/errors.ts";
+import type { RunRequest } from "../contract/runs.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
+import { portOf } from "../net/route.ts";
+import type { AddressPolicy } from "../net/types.ts";
+import type { Context } from "./context.ts";
+import type { Files } from "./files.ts";
+import type { Principal } from "./principal.ts";
+import { redactorFor, secretsIn } from "./secrets.ts";
+
+/** Refuses, before anything is stored, what can be known to be wrong with a request. */
+export interface Admission {
+  /** Applies the defaults and a token's rules, and checks all but the vars. Returns the request to run. */
+  admit<Request extends RunRequest>(principal: Principal, request: Request): Promise<Request>;
+  /** Checks what depends on the vars: that none is missing, and that the addresses and the schema are valid. */
+  checkWork(request: RunRequest): void;
+  checkSetup(setup: SessionSetup): Promise<void>;
+}
+
+export const invalid = (field: string, message: string): LegworkError =>
+  new LegworkError("invalid_request", `${field}: ${message}`, { field });
+
+function checkTokenRules(request: RunRequest): void {
+  const field = (["session", "webhook", "recipe"] as const).find((name) => request[name] !== undefined);
+  if (field) throw new LegworkError("forbidden", `A session token cannot set ${field}. Use an API key.`, { field });
+}
+
+function checkChoices(request: RunRequest): void {
+  const [first, second] = (["task", "recipe", "actions"] as const).filter((name) => request[name] !== undefined);
+  if (!first) throw invalid("task", "Say what to do, with task, recipe or actions.");
+  if (second) throw invalid(second, `Give either ${first} or ${second}, not both.`);
+  if (request.task?.trim() === "") throw invalid("task", "Say what to do; it is blank.");
+  if (request.sessionId !== undefined && request.session) {
+    throw invalid("session", "It sets up a browser for this run alone, so it cannot go with sessionId.");
+  }
+}
+
+export function createAdmission(
+  { settings }: Context,
+  { agent, policy, files }: { agent: Agent; policy: AddressPolicy; files: Files },
+): Admission {
+  /** A name that does not resolve now may later; the policy is applied again at every connection. */
+  async function checkAddress(field: string, address: string | undefined): Promise<void> {
+    if (!address) return;
+    const url = new URL(address);
+    await policy.resolve(url.hostname, portOf(url)).catch((error: unknown) => {
+      if (!(error instanceof LegworkError) || error.code !== "blocked_url") return;
+      throw new LegworkError("blocked_url", `${field}: ${error.message}`, { field });
+    });
+  }
+
+  async function checkUploads(principal: Principal, ids: string[]): Promise<void> {
+    const names = new Set<string>();
+    for (const id of new Set(ids)) {
+      const { name } = await files.getUpload(principal, id);
+      if (names.has(name)) throw invalid("files", `Two of them are named "${name}". Upload one under another name.`);
+      names.add(name);
+    }
+  }
+
+  return {
+    async admit(principal, given) {
+      if (principal.sessionId) checkTokenRules(given);
+      const namesWork = (given.task ?? given.recipe ?? given.actions) !== undefined;
+      const defaults = namesWork ? {} : { task: settings.DEFAULT_TASK, url: given.url ?? settings.DEFAULT_URL };
+      const request = { ...given, ...defaults, sessionId: given.sessionId ?? principal.sessionId };
+      checkChoices(request);
+      if (request.workspace && !settings.WORKSPACE) {
+        throw new LegworkError("forbidden", "The workspace is off. The operator can offer it with WORKSPACE=on.");
+      }
+      await checkUploads(principal, request.files ?? []);
+      await checkAddress("webhook", request.webhook);
+      await checkAddress("session.proxy", request.session?.proxy);
+      return request;
+    },
+    checkWork(request) {
+      try {
+        agent.check(request);
+      } catch (error) {
+        if (!(error instanceof LegworkError)) throw error;
+        throw new LegworkError(error.code, redactorFor(secretsIn(request)).text(error.message), error.details);
+      }
+    },
+    checkSetup: (setup) => checkAddress("proxy", setup.proxy),
+  };
+}

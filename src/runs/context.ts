@@ -1,0 +1,14 @@
+import type { Log } from "../base/log.ts";
+import type { Settings } from "../base/settings.ts";
+import type { Store } from "../store/store.ts";
+import type { Bus } from "./bus.ts";
+
+/** What every service in this folder stands on. */
+export interface Context {
+  settings: Settings;
+  log: Log;
+  store: Store;
+  bus: Bus;
+  /** This process's name among those that share the database. */
+  machine: string;
+}

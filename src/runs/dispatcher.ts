@@ -1,0 +1,121 @@
+import type { LegworkError } from "../base/errors.ts";
+import { createTurns } from "../base/turns.ts";
+import type { Run, RunRequest } from "../contract/runs.ts";
+import type { Write } from "../store/database.ts";
+import type { OpenRun } from "../store/runs.ts";
+import type { Admission } from "./admission.ts";
+import type { OpenBrowser } from "./browsers.ts";
+import type { Context } from "./context.ts";
+import { type Executor, interruption } from "./executor.ts";
+import { explain, inBackground } from "./failures.ts";
+import type { LiveSession } from "./live-session.ts";
+import { isEndedCommand } from "./machines.ts";
+import type { Principal } from "./principal.ts";
+import type { RunQueue } from "./queue.ts";
+import type { Quotas } from "./quotas.ts";
+import { describeRun, newRun } from "./run-record.ts";
+import { redactorFor, secretsIn } from "./secrets.ts";
+import type { Sessions } from "./sessions.ts";
+import { inSession, ownBrowser } from "./stations.ts";
+
+export interface SubmitOptions {
+  scheduleId?: string;
+  /** Writes to commit along with the run, such as an idempotency receipt. */
+  alongside?(run: Run): Write[];
+}
+
+/** Takes runs in and sees that each gets its turn: in its session's order, or through the queue. */
+export interface Dispatcher {
+  /** Resolves once the run is stored. */
+  submit(principal: Principal, request: RunRequest, options?: SubmitOptions): Promise<Run>;
+  /** Ends the runs that this machine's last life left under way, and lines up those that are still queued. */
+  recover(): Promise<void>;
+  start(): void;
+}
+
+export interface DispatcherParts {
+  admission: Admission;
+  quotas: Quotas;
+  sessions: Sessions;
+  executor: Executor;
+  queue: RunQueue;
+  openBrowser: OpenBrowser;
+  /** A command-line process: no server may pick up its runs. */
+  oneShot: boolean;
+}
+
+export function createDispatcher(context: Context, parts: DispatcherParts): Dispatcher {
+  const { store, machine, settings, log } = context;
+  const { admission, quotas, sessions, executor, queue } = parts;
+  /** Counting the queue and joining it are one step, or a burst of requests would all find room. */
+  const joinInTurn = createTurns();
+
+  function lineUpIn(session: LiveSession, runId: string): void {
+    session.pending.add(runId);
+    const turn = session.takeTurn(async () => {
+      try {
+        const row = session.isEnding ? await store.runs.get(runId) : undefined;
+        if (row?.status === "queued") await executor.end(row, { status: "stopped" });
+        else await executor.execute(runId, inSession(session));
+      } finally {
+        session.pending.delete(runId);
+      }
+    });
+    inBackground(turn, log);
+  }
+
+  async function endLeftover({ id }: OpenRun, failure: LegworkError): Promise<void> {
+    const row = await store.runs.get(id);
+    if (row?.endedAt === null) await executor.end(row, { status: "failed", error: failure.toFailure() });
+  }
+
+  async function requeue(run: OpenRun): Promise<void> {
+    if (!run.sessionId) return queue.push(run);
+    try {
+      lineUpIn(await sessions.find({ tenantId: run.tenantId }, run.sessionId), run.id);
+    } catch (error) {
+      await endLeftover(run, explain(error, log));
+    }
+  }
+
+  return {
+    async submit(principal, given, { scheduleId, alongside } = {}) {
+      const request = await admission.admit(principal, given);
+      const { sessionId } = request;
+      const session = sessionId === undefined ? undefined : await sessions.find(principal, sessionId);
+      admission.checkWork(request);
+      if (!request.actions) await quotas.checkTokens(principal);
+      session?.hide(secretsIn(request));
+      const owner = {
+        tenantId: principal.tenantId,
+        sessionId,
+        scheduleId,
+        machine: session || parts.oneShot ? machine : null,
+      };
+      const { row, writes } = newRun(store, owner, request, session?.redactor ?? redactorFor(secretsIn(request)));
+      const run = describeRun(row);
+      await joinInTurn(async () => {
+        await quotas.checkQueue(principal);
+        await store.commit([...writes, ...(alongside?.(run) ?? [])]);
+      });
+      if (session) lineUpIn(session, row.id);
+      else await queue.push(row);
+      return run;
+    },
+    async recover() {
+      for (const run of await store.runs.open()) {
+        const isOurs = run.machine === machine;
+        // A job's items are the job's to start again, so only their old runs are ended.
+        const goesOn = run.status === "queued" && !run.jobId;
+        if (goesOn && (isOurs || run.machine === null)) await requeue(run);
+        else if (isOurs || isEndedCommand(run.machine)) await endLeftover(run, interruption("The server went down"));
+      }
+    },
+    start() {
+      const takeStation = ownBrowser(parts.openBrowser);
+      queue.start(settings.POOL_MAX, async (runId) => {
+        await executor.execute(runId, takeStation).catch((error: unknown) => explain(error, log));
+      });
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { LegworkError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import type { FileInfo } from "../contract/actions.ts";
+import type { Upload } from "../contract/files.ts";
+import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { StoredFile, UploadRow } from "../store/files.ts";
+import type { Context } from "./context.ts";
+import { safeFileName } from "./file-names.ts";
+import { describeFile, type Folder, keepFile } from "./folder.ts";
+import type { Receipt } from "./idempotency.ts";
+import { notFound, owned, type Principal } from "./principal.ts";
+
+export type OpenedFile = Omit<FileInfo, "url"> & { content: Blob | ReadableStream<Uint8Array> };
+
+/** Methods that take an `ownerId` or a folder leave it to the caller to check whose that is. */
+export interface Files {
+  upload(principal: Principal, name: string, content: Blob, receipt?: Receipt<Upload>): Promise<Upload>;
+  getUpload(principal: Principal, id: string): Promise<Upload>;
+  listUploads(principal: Principal, query: PageQuery): Promise<Page<Upload>>;
+  removeUpload(principal: Principal, id: string): Promise<void>;
+  put(folder: Folder, name: string, content: Blob): Promise<FileInfo>;
+  open(ownerId: string, name: string): Promise<OpenedFile>;
+  list(ownerId: string, query: PageQuery): Promise<Page<FileInfo>>;
+  remove(ownerId: string, name: string): Promise<void>;
+}
+
+function describeUpload({ id, createdAt, file }: UploadRow & { file: StoredFile }): Upload {
+  return { id, ...describeFile(id, file), createdAt: new Date(createdAt).toISOString() };
+}
+
+export function createFiles({ store }: Context): Files {
+  async function getUpload(principal: Principal, id: string): Promise<Upload> {
+    return describeUpload(owned(principal, await store.uploads.get(id), "file", id));
+  }
+
+  return {
+    async upload({ tenantId, sessionId }, name, content, receipt) {
+      const file = await keepFile(store, safeFileName(name), content);
+      const row = { id: newId("file"), tenantId, sessionId: sessionId ?? null, createdAt: Date.now() };
+      const upload = describeUpload({ ...row, file });
+      try {
+        await store.commit([store.uploads.add(row), store.files.link(row.id, file), ...(receipt?.(upload) ?? [])]);
+        return upload;
+      } catch (error) {
+        await store.files.discardUnlisted([file]);
+        throw error;
+      }
+    },
+    getUpload,
+    listUploads: async (principal, query) => mapPage(await store.uploads.list(principal, query), describeUpload),
+    removeUpload: async (principal, id) => store.uploads.remove((await getUpload(principal, id)).id),
+    async put(folder, name, content) {
+      const safe = safeFileName(name);
+      if (safe !== name) {
+        throw new LegworkError("invalid_request", `name: Give a plain file name, such as "${safe}".`, {
+          field: "name",
+        });
+      }
+      const file = await keepFile(store, name, content);
+      await folder.put(file);
+      return describeFile(folder.ownerId, file);
+    },
+    async open(ownerId, name) {
+      const file = await store.files.get(ownerId, name);
+      const content = file && (await store.files.blobs.read(file.blob));
+      if (!file || !content) throw notFound("file", name);
+      return { name, size: file.size, type: file.type, content };
+    },
+    list: async (ownerId, query) =>
+      mapPage(await store.files.list(ownerId, query), (file) => describeFile(ownerId, file)),
+    async remove(ownerId, name) {
+      if (!(await store.files.get(ownerId, name))) throw notFound("file", name);
+      await store.files.remove([ownerId], name);
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { createTurns } from "../base/turns.ts";
+import type { Write } from "../store/database.ts";
+import type { StreamEvent } from "./bus.ts";
+import type { Context } from "./context.ts";
+
+/**
+ * The one writer of a run's or job's events. It numbers them, stores them with the writes that belong to them,
+ * and only then publishes. What could not be stored is kept for the next `flush`, so that ids have no gaps.
+ */
+export class Journal {
+  readonly #takeTurn = createTurns();
+  readonly #pending: { writes: Write[]; event?: StreamEvent }[] = [];
+
+  constructor(
+    private readonly context: Pick<Context, "store" | "bus">,
+    private readonly streamId: string,
+    private lastId: number,
+  ) {}
+
+  append(name: string, data: unknown, writes: Write[] = []): this {
+    const event = { id: ++this.lastId, event: name, data: JSON.stringify(data) };
+    this.#pending.push({ writes: [this.context.store.events.add(this.streamId, event), ...writes], event });
+    return this;
+  }
+
+  /** An event that keeps its place in the order and is not stored. */
+  announce(name: string, data: unknown): this {
+    this.#pending.push({ writes: [], event: { event: name, data: JSON.stringify(data) } });
+    return this;
+  }
+
+  write(writes: Write[]): this {
+    this.#pending.push({ writes });
+    return this;
+  }
+
+  /** Resolves once all that was added before is stored and published. */
+  flush(): Promise<void> {
+    return this.#takeTurn(async () => {
+      const count = this.#pending.length;
+      const writes = this.#pending.flatMap((entry) => entry.writes);
+      if (writes.length > 0) await this.context.store.commit(writes);
+      for (const { event } of this.#pending.splice(0, count)) {
+        if (event) this.context.bus.events.publish(this.streamId, event);
+      }
+    });
+  }
+}

@@ -1,0 +1,147 @@
+import { unlessAborted, within } from "../base/deadline.ts";
+import { LegworkError } from "../base/errors.ts";
+import { sha256 } from "../base/ids.ts";
+import type { Redactor } from "../base/redactor.ts";
+import { createTurns } from "../base/turns.ts";
+import type { BrowserState, SessionBrowser } from "../browser/types.ts";
+import type { Session, SessionSetup } from "../contract/sessions.ts";
+import type { SessionRow } from "../store/sessions.ts";
+import type { HeldBrowser, OpenBrowser } from "./browsers.ts";
+import type { Context } from "./context.ts";
+import { inBackground } from "./failures.ts";
+import { Folder } from "./folder.ts";
+import { Screen } from "./screen.ts";
+import { type NamedSecret, redactorFor } from "./secrets.ts";
+
+const DEFAULT_IDLE_MS = 5 * 60_000;
+/** A login is stored at the first pause after it, so that it survives a crash of Chrome or of the server. */
+const CHECKPOINT_AFTER_MS = 400;
+
+/** The secrets are kept because the restored page may show them again. */
+interface Saved {
+  state?: BrowserState;
+  secrets: NamedSecret[];
+}
+
+/** The use of a session's browser. While any is held, the session is not idle. */
+export type Lease = { browser: SessionBrowser } & Disposable;
+
+/** A session on its own machine: it gets a browser when one is needed, and gives it up when idle. */
+export class LiveSession {
+  readonly setup: SessionSetup;
+  readonly redactor: Redactor;
+  readonly folder: Folder;
+  readonly screen = new Screen();
+  /** Orders whole pieces of work: a batch of actions, a run, a job. */
+  readonly takeTurn = createTurns();
+  /** The ids of its runs and jobs that have not ended. */
+  readonly pending = new Set<string>();
+  /** Set when it is being deleted: work that has not started never will. */
+  isEnding = false;
+  readonly #changeBrowser = createTurns();
+  readonly #saved: Saved;
+  #savedDigest = "";
+  #held?: HeldBrowser;
+  #leases = 0;
+  #timers: Timer[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly openBrowser: OpenBrowser,
+    readonly row: SessionRow,
+  ) {
+    const { store } = context;
+    this.setup = store.vault.open(row.setup);
+    this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
+    this.redactor = redactorFor(this.#saved.secrets);
+    this.folder = new Folder(store, row.id, this.redactor);
+  }
+
+  get status(): Session["status"] {
+    if (this.pending.size > 0) return "busy";
+    return this.#held ? "active" : "idle";
+  }
+
+  hide(secrets: NamedSecret[]): void {
+    for (const [name, value] of secrets) {
+      if (!this.#saved.secrets.some(([, known]) => known === value)) this.#saved.secrets.push([name, value]);
+      this.redactor.add(name, value);
+    }
+  }
+
+  /** Replaces a browser that has died or was given up. Queued work passes a signal, and waits until it aborts. */
+  async lease(signal?: AbortSignal): Promise<Lease> {
+    this.#leases++;
+    this.#clearTimers();
+    try {
+      const { browser } = this.#held?.browser.alive ? this.#held : await this.#wake(signal);
+      return { browser, [Symbol.dispose]: () => this.#endLease() };
+    } catch (error) {
+      this.#endLease();
+      throw error;
+    }
+  }
+
+  /** Stores the cookies and storage now. */
+  checkpoint(): Promise<void> {
+    return this.#changeBrowser(() => this.#save(this.#held));
+  }
+
+  /** Gives up the browser for good. With `keep`, the session can go on after a restart. */
+  async close(keep: boolean): Promise<void> {
+    this.screen.close();
+    this.#clearTimers();
+    await this.#changeBrowser(() => this.#release(keep));
+  }
+
+  #wake(signal?: AbortSignal): Promise<HeldBrowser> {
+    const { context, row, setup, redactor, screen } = this;
+    const waking = this.#changeBrowser(async () => {
+      screen.closed.throwIfAborted();
+      if (this.#held?.browser.alive) return this.#held;
+      await this.#release(false);
+      const order = { tenantId: row.tenantId, holder: row.id, setup, redactor, state: this.#saved.state, signal };
+      this.#held = await this.openBrowser(order);
+      screen.show(this.#held.browser.driver);
+      return this.#held;
+    });
+    // A queued run may be waiting for the pool ahead of this call, and a request must not wait as long.
+    const queuedAhead = !signal && this.pending.size > 0;
+    if (!queuedAhead) return unlessAborted(waking, signal);
+    return within(context.settings.POOL_WAIT_MS, waking, () => {
+      throw new LegworkError("too_busy", "The session is waiting for a browser. Try again shortly.");
+    });
+  }
+
+  #endLease(): void {
+    if (--this.#leases > 0 || this.screen.closed.aborted) return;
+    const { log } = this.context;
+    const rest = async (): Promise<void> => (this.#leases === 0 ? this.#release(true) : undefined);
+    this.#timers = [
+      setTimeout(() => inBackground(this.checkpoint(), log), CHECKPOINT_AFTER_MS),
+      setTimeout(() => inBackground(this.#changeBrowser(rest), log), this.setup.idleTimeoutMs ?? DEFAULT_IDLE_MS),
+    ];
+  }
+
+  #clearTimers(): void {
+    for (const timer of this.#timers.splice(0)) clearTimeout(timer);
+  }
+
+  async #release(save: boolean): Promise<void> {
+    await using held = this.#held;
+    this.#held = undefined;
+    this.screen.show(undefined);
+    if (save) await this.#save(held);
+  }
+
+  async #save(held: HeldBrowser | undefined): Promise<void> {
+    const state = await held?.checkpoint();
+    if (!state) return;
+    this.#saved.state = state;
+    const digest = sha256(JSON.stringify(this.#saved));
+    if (digest === this.#savedDigest) return;
+    const { store } = this.context;
+    await store.commit([store.sessions.save(this.row.id, store.vault.seal(this.#saved))]);
+    this.#savedDigest = digest;
+  }
+}

@@ -1,0 +1,124 @@
+import type { RunHost } from "../agent/host.ts";
+import { unlessAborted } from "../base/deadline.ts";
+import { newId } from "../base/ids.ts";
+import { createTurns } from "../base/turns.ts";
+import type { RunEvent } from "../contract/events.ts";
+import type { Answer, Waiting } from "../contract/runs.ts";
+import type { Write } from "../store/database.ts";
+import type { StoredFile } from "../store/files.ts";
+import type { Context } from "./context.ts";
+import { describeFile, Folder } from "./folder.ts";
+import type { Journal } from "./journal.ts";
+import type { RunWriter } from "./run-writer.ts";
+import type { Screen } from "./screen.ts";
+import { describeMessage } from "./sessions.ts";
+import type { Station } from "./stations.ts";
+
+/** How much of a conversation a run is told. */
+const MOST_MESSAGES = 100;
+
+export interface HostParts {
+  writer: RunWriter;
+  station: Station;
+  folder: Folder;
+  screen: Screen;
+  /** Aborted by a stop, the deadline or the run's end; the host aborts it if the store fails. */
+  controller: AbortController;
+  deadline: number;
+}
+
+/** What the agent is given of a started run. Once the run is aborted, nothing that it reports is kept. */
+export function createRunHost(context: Context, parts: HostParts): RunHost & Disposable {
+  const { store, bus } = context;
+  const { writer, station, folder, controller } = parts;
+  const { row, journal, conversation } = writer;
+  const { redactor } = station;
+  const { signal } = controller;
+  const oneQuestionAtATime = createTurns();
+
+  async function storeNow(entries: Journal): Promise<void> {
+    await entries.flush().catch((error: unknown) => controller.abort(error));
+    signal.throwIfAborted();
+  }
+
+  function storeSoon(add: () => Journal): void {
+    if (!signal.aborted) storeNow(add()).catch(() => {});
+  }
+
+  async function commit(): Promise<void> {
+    signal.throwIfAborted();
+    await storeNow(row.committed ? journal : journal.write([writer.change({ committed: true })]));
+  }
+
+  async function ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<Answer> {
+    signal.throwIfAborted();
+    const id = newId("ask");
+    const waiting = {
+      ...redactor.deep(question),
+      kind: question.kind,
+      id,
+      expiresAt: new Date(parts.deadline).toISOString(),
+    };
+    const answered = Promise.withResolvers<Answer>();
+    using _subscription = bus.orders.subscribe(row.id, (order) => {
+      if (order.type === "answer" && order.answer.id === id) answered.resolve(order.answer);
+    });
+    await storeNow(
+      writer.emit({ event: "run.waiting", data: waiting }, [writer.change({ status: "waiting", waiting })]),
+    );
+    const answer = await unlessAborted(answered.promise, signal);
+    // Whoever took the answer has stored this already.
+    Object.assign(row, { status: "running", waiting: null });
+    return answer;
+  }
+
+  const alsoForRun = (file: StoredFile): Write[] => (folder.ownerId === row.id ? [] : [store.files.link(row.id, file)]);
+  const ownFolder = new Folder(store, row.id, redactor);
+  const driver = parts.screen.lend(station.driver, { signal, commit });
+
+  return {
+    runId: row.id,
+    tenantId: row.tenantId,
+    sessionId: conversation,
+    setup: station.setup,
+    signal,
+    redactor,
+    driver,
+    openLane: () => station.openLane(),
+    files: {
+      async save(name, content) {
+        const file = describeFile(row.id, await folder.add(name, content, alsoForRun));
+        storeSoon(() => journal.write([writer.change({ files: [...row.files, file] })]));
+        return file;
+      },
+      pathOf: (name) => folder.pathOf(name),
+      names: () => folder.names(),
+    },
+    saveScreenshot: (name, content) => ownFolder.save(name, content),
+    async messages() {
+      const rows = conversation ? await store.messages.latest(conversation, MOST_MESSAGES) : [];
+      return rows.filter((message) => message.runId !== row.id).map(describeMessage);
+    },
+    emit(event, data) {
+      const redacted = redactor.deep(data);
+      if (event === "thought.delta") storeSoon(() => journal.announce(event, redacted));
+      else storeSoon(() => writer.emit({ event, data: redacted } as RunEvent));
+    },
+    update(fields) {
+      const recipeNote = fields.recipeNote && redactor.text(fields.recipeNote);
+      storeSoon(() => journal.write([writer.change(recipeNote ? { ...fields, recipeNote } : fields)]));
+    },
+    recordCall(call) {
+      const record = { ...call, runId: row.id, durationMs: Math.round(call.durationMs), createdAt: Date.now() };
+      const totals = {
+        modelCalls: row.modelCalls + 1,
+        inputTokens: row.inputTokens + call.inputTokens,
+        outputTokens: row.outputTokens + call.outputTokens,
+      };
+      storeSoon(() => journal.write([writer.change(totals), ...store.usage.record(row.tenantId, record)]));
+    },
+    commit,
+    ask: (question) => oneQuestionAtATime(() => ask(question)),
+    [Symbol.dispose]: () => driver[Symbol.dispose](),
+  };
+}

@@ -1,0 +1,83 @@
+import { newId } from "../base/ids.ts";
+import type { Redactor } from "../base/redactor.ts";
+import { API_ROOT } from "../contract/paths.ts";
+import type { Run, RunRequest } from "../contract/runs.ts";
+import type { Write } from "../store/database.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+
+export type RunOwner = Pick<RunRow, "tenantId"> &
+  Partial<Pick<RunRow, "sessionId" | "jobId" | "scheduleId" | "machine">>;
+
+/** The id of every run's first event, `run.queued`. */
+export const QUEUED_EVENT_ID = 1;
+
+const timeOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+
+/** The run as users see it, but for the signatures of its links. */
+export function describeRun(row: RunRow): Run {
+  return {
+    id: row.id,
+    sessionId: row.sessionId,
+    jobId: row.jobId,
+    scheduleId: row.scheduleId,
+    status: row.status,
+    task: row.task,
+    via: row.via,
+    result: row.result,
+    verified: row.verified,
+    evidence: row.evidence,
+    committed: row.committed,
+    waiting: row.waiting,
+    error: row.error,
+    finalUrl: row.finalUrl,
+    files: row.files,
+    recipeId: row.recipeId,
+    recipeNote: row.recipeNote,
+    usage: { modelCalls: row.modelCalls, inputTokens: row.inputTokens, outputTokens: row.outputTokens },
+    eventsUrl: `${API_ROOT}/runs/${row.id}/events`,
+    createdAt: new Date(row.createdAt).toISOString(),
+    startedAt: timeOf(row.startedAt),
+    endedAt: timeOf(row.endedAt),
+  };
+}
+
+/** A queued run, and the writes that store it with its first event. */
+export function newRun(
+  store: Store,
+  owner: RunOwner,
+  request: RunRequest,
+  redactor: Redactor,
+): { row: RunRow; writes: Write[] } {
+  const row: RunRow = {
+    id: newId("run"),
+    tenantId: owner.tenantId,
+    sessionId: owner.sessionId ?? null,
+    jobId: owner.jobId ?? null,
+    scheduleId: owner.scheduleId ?? null,
+    machine: owner.machine ?? null,
+    status: "queued",
+    request: store.vault.seal(request),
+    webhook: request.webhook ?? null,
+    task: request.task === undefined ? null : redactor.text(request.task),
+    via: null,
+    result: null,
+    verified: null,
+    evidence: [],
+    committed: false,
+    waiting: null,
+    error: null,
+    finalUrl: null,
+    files: [],
+    recipeId: null,
+    recipeNote: null,
+    modelCalls: 0,
+    inputTokens: 0,
+    outputTokens: 0,
+    createdAt: Date.now(),
+    startedAt: null,
+    endedAt: null,
+  };
+  const queued = { id: QUEUED_EVENT_ID, event: "run.queued", data: JSON.stringify(describeRun(row)) };
+  return { row, writes: [store.runs.add(row), store.events.add(row.id, queued)] };
+}

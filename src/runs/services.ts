@@ -1,0 +1,132 @@
+import type { Agent } from "../agent/host.ts";
+import { within } from "../base/deadline.ts";
+import type { BrowserPool } from "../browser/types.ts";
+import type { Health } from "../contract/health.ts";
+import type { Models } from "../models/types.ts";
+import type { AddressPolicy } from "../net/types.ts";
+import { type Access, createAccess } from "./access.ts";
+import { type Admission, createAdmission } from "./admission.ts";
+import { createBrowserOpener, type OpenBrowser } from "./browsers.ts";
+import type { Context } from "./context.ts";
+import { createDispatcher, type Dispatcher } from "./dispatcher.ts";
+import { createExecutor, type Executor } from "./executor.ts";
+import { inBackground } from "./failures.ts";
+import { createFiles, type Files } from "./files.ts";
+import { createOnce, type Once, RECEIPT_LIFE_MS } from "./idempotency.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
+import { createProfiles, type Profiles } from "./profiles.ts";
+import type { RunQueue } from "./queue.ts";
+import { createQuotas, type Quotas } from "./quotas.ts";
+import { createRuns, type Runs } from "./runs.ts";
+import { createSessions, type Sessions } from "./sessions.ts";
+import { createTenants, type Tenants } from "./tenants.ts";
+
+const SWEEP_MS = 5000;
+const PING_WAIT_MS = 2000;
+
+export interface Engines {
+  pool: BrowserPool;
+  policy: AddressPolicy;
+  models: Models;
+  agent: Agent;
+  queue: RunQueue;
+  /** A command-line process beside a possible server: it does its own work, and no recovery or upkeep. */
+  oneShot: boolean;
+}
+
+/** All that a door, such as the HTTP API, can ask for. */
+export interface Services {
+  context: Context;
+  access: Access;
+  tenants: Tenants;
+  quotas: Quotas;
+  once: Once;
+  files: Files;
+  profiles: Profiles;
+  openBrowser: OpenBrowser;
+  sessions: Sessions;
+  admission: Admission;
+  executor: Executor;
+  dispatcher: Dispatcher;
+  runs: Runs;
+  metrics: Metrics;
+  /** Aborts when the server begins to stop. */
+  stopping: AbortSignal;
+  health(): Promise<Health>;
+  /** Picks up what the last start left, and begins to work. */
+  start(): Promise<void>;
+  /** Lets started runs end, within DRAIN_TIMEOUT_MS; queued ones stay for the next start. */
+  stop(): Promise<void>;
+}
+
+export function createServices(context: Context, engines: Engines): Services {
+  const { store, settings, machine, log } = context;
+  const { pool, policy, agent, queue, oneShot } = engines;
+  const access = createAccess(context);
+  const tenants = createTenants(context);
+  const quotas = createQuotas(context);
+  const files = createFiles(context);
+  const profiles = createProfiles(context);
+  const openBrowser = createBrowserOpener(context, pool, profiles);
+  const sessions = createSessions(context, { openBrowser, access, quotas });
+  const admission = createAdmission(context, { agent, policy, files });
+  const executor = createExecutor(context, { agent, quotas });
+  const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
+  const runs = createRuns(context, executor);
+  const stopping = new AbortController();
+  let sweeper: Timer | undefined;
+
+  tenants.onRevoke(async (tenantId) => {
+    access.forget();
+    await runs.stopAll(tenantId);
+    await sessions.removeExpired();
+  });
+
+  async function sweep(): Promise<void> {
+    await sessions.removeExpired();
+    await store.commit([store.receipts.removeBefore(Date.now() - RECEIPT_LIFE_MS)]);
+  }
+
+  return {
+    context,
+    access,
+    tenants,
+    quotas,
+    once: createOnce(context),
+    files,
+    profiles,
+    openBrowser,
+    sessions,
+    admission,
+    executor,
+    dispatcher,
+    runs,
+    metrics: createMetrics(context, pool, executor),
+    stopping: stopping.signal,
+    async health() {
+      const answers = await within(
+        PING_WAIT_MS,
+        store.ping().then(() => true),
+        () => false,
+      ).catch(() => false);
+      const stats = pool.stats();
+      const status = !answers || stopping.signal.aborted ? "down" : stats.launchError ? "degraded" : "ok";
+      const models = engines.models.providers.map((provider) => provider.name);
+      return { status, database: answers ? "ok" : "failing", pool: stats, models };
+    },
+    async start() {
+      if (!oneShot) {
+        await store.commit([store.profiles.releaseAll(machine)]);
+        await dispatcher.recover();
+        sweeper = setInterval(() => inBackground(sweep(), log), SWEEP_MS);
+      }
+      dispatcher.start();
+    },
+    async stop() {
+      stopping.abort();
+      clearInterval(sweeper);
+      await Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]);
+      await sessions.close();
+    },
+  };
+}

@@ -1,0 +1,138 @@
+import { newCredential, newId, sha256 } from "../base/ids.ts";
+import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { Message, NewSession, Session, SessionSetup } from "../contract/sessions.ts";
+import type { MessageRow, SessionRow } from "../store/sessions.ts";
+import type { Access } from "./access.ts";
+import type { OpenBrowser } from "./browsers.ts";
+import type { Context } from "./context.ts";
+import type { Receipt } from "./idempotency.ts";
+import { LiveSession } from "./live-session.ts";
+import { Elsewhere } from "./machines.ts";
+import { notFound, type Principal } from "./principal.ts";
+import type { Quotas } from "./quotas.ts";
+
+export interface Sessions {
+  create(principal: Principal, setup: SessionSetup, receipt?: Receipt<NewSession>): Promise<NewSession>;
+  /** The principal's session. Throws `Elsewhere` if another machine has it. */
+  find(principal: Principal, id: string): Promise<LiveSession>;
+  describe(session: LiveSession): Session;
+  list(principal: Principal, query: PageQuery): Promise<Page<Session>>;
+  /** Stops its runs and jobs, then ends its browser and token and deletes its files. */
+  remove(session: LiveSession): Promise<void>;
+  messages(session: LiveSession, query: PageQuery): Promise<Page<Message>>;
+  clearMessages(session: LiveSession): Promise<void>;
+  /** The listener is called when a conversation is cleared, also by its session's end. */
+  onForget(listener: (sessionId: string) => Promise<void>): void;
+  removeExpired(): Promise<void>;
+  /** Stores each session's login for the next start, and gives up the browsers. */
+  close(): Promise<void>;
+}
+
+/** Another machine gets this long to end its own expired session before it is taken to be gone. */
+const ABANDONED_AFTER_MS = 3_600_000;
+
+export function describeMessage({ role, content, runId, createdAt }: MessageRow): Message {
+  return { role, content, runId, createdAt: new Date(createdAt).toISOString() };
+}
+
+export function createSessions(
+  context: Context,
+  { openBrowser, access, quotas }: { openBrowser: OpenBrowser; access: Access; quotas: Quotas },
+): Sessions {
+  const { store, settings, machine, bus } = context;
+  const live = new Map<string, LiveSession>();
+  const forgetters: ((sessionId: string) => Promise<void>)[] = [];
+
+  function describeRow({ id, setup, createdAt, expiresAt }: SessionRow): Session {
+    return {
+      id,
+      status: live.get(id)?.status ?? "idle",
+      profile: store.vault.open(setup).profile ?? null,
+      createdAt: new Date(createdAt).toISOString(),
+      expiresAt: new Date(expiresAt).toISOString(),
+    };
+  }
+
+  async function load({ tenantId }: Principal, id: string): Promise<LiveSession | undefined> {
+    const row = await store.sessions.get(id);
+    if (row?.tenantId !== tenantId) return undefined;
+    if (row.machine !== machine) throw new Elsewhere(row.machine);
+    const session = live.get(id) ?? new LiveSession(context, openBrowser, row);
+    live.set(id, session);
+    return session;
+  }
+
+  async function forget(id: string): Promise<void> {
+    await store.commit([store.messages.clear(id)]);
+    for (const forgetter of forgetters) await forgetter(id);
+  }
+
+  async function remove(id: string): Promise<void> {
+    const session = live.get(id);
+    if (session) {
+      session.isEnding = true;
+      for (const workId of session.pending) bus.orders.publish(workId, { type: "stop" });
+      session.screen.close();
+      await session.takeTurn(() => session.close(false));
+    }
+    await forget(id);
+    await store.files.remove([id]);
+    await store.uploads.removeOfSession(id);
+    await store.commit([store.sessions.remove(id)]);
+    live.delete(id);
+    access.forget();
+  }
+
+  return {
+    async create(principal, setup, receipt) {
+      await quotas.checkSessions(principal);
+      const token = newCredential("lwt");
+      const createdAt = Date.now();
+      const row: SessionRow = {
+        id: newId("ses"),
+        tenantId: principal.tenantId,
+        tokenHash: sha256(token),
+        machine,
+        setup: store.vault.seal(setup),
+        saved: null,
+        createdAt,
+        expiresAt: createdAt + settings.SESSION_TTL_MS,
+      };
+      const session = new LiveSession(context, openBrowser, row);
+      live.set(row.id, session);
+      try {
+        using _lease = await session.lease();
+        // Others may have been made while this one waited for its browser.
+        await quotas.checkSessions(principal);
+        const created = { ...describeRow(row), token };
+        await store.commit([store.sessions.add(row), ...(receipt?.(created) ?? [])]);
+        return created;
+      } catch (error) {
+        live.delete(row.id);
+        await session.close(false);
+        throw error;
+      }
+    },
+    async find(principal, id) {
+      if (principal.sessionId && principal.sessionId !== id) throw notFound("session", id);
+      const session = live.get(id) ?? (await load(principal, id));
+      if (session?.row.tenantId !== principal.tenantId || session.row.expiresAt <= Date.now())
+        throw notFound("session", id);
+      return session;
+    },
+    describe: (session) => describeRow(session.row),
+    list: async ({ tenantId }, query) => mapPage(await store.sessions.list(tenantId, query), describeRow),
+    remove: (session) => remove(session.row.id),
+    messages: async (session, query) => mapPage(await store.messages.list(session.row.id, query), describeMessage),
+    clearMessages: (session) => forget(session.row.id),
+    onForget: (listener) => void forgetters.push(listener),
+    async removeExpired() {
+      for (const row of await store.sessions.expired()) {
+        if (row.machine === machine || row.expiresAt < Date.now() - ABANDONED_AFTER_MS) await remove(row.id);
+      }
+    },
+    async close() {
+      await Promise.allSettled([...live.values()].map((session) => session.close(true)));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { Redactor } from "../base/redactor.ts";
+import type { Driver } from "../browser/types.ts";
+import type { RunRequest } from "../contract/runs.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { OpenBrowser } from "./browsers.ts";
+import type { Folder } from "./folder.ts";
+import type { LiveSession } from "./live-session.ts";
+import type { Screen } from "./screen.ts";
+import { redactorFor, secretsIn } from "./secrets.ts";
+
+/** Where a run works: a session's browser, a browser of its own, or a lane of a job's. Disposed at the run's end. */
+export interface Station extends AsyncDisposable {
+  driver: Driver;
+  openLane(): Promise<Driver & AsyncDisposable>;
+  setup: SessionSetup;
+  /** The one that the browser was given. */
+  redactor: Redactor;
+  /** Without these, the run gets a folder and a screen of its own. */
+  folder?: Folder;
+  screen?: Screen;
+}
+
+/** Waits for a station until the signal aborts. The run stays queued meanwhile, and fails with what this throws. */
+export type TakeStation = (run: RunRow, request: RunRequest, signal: AbortSignal) => Promise<Station>;
+
+export function ownBrowser(openBrowser: OpenBrowser): TakeStation {
+  return async (run, request, signal) => {
+    const setup = request.session ?? {};
+    const redactor = redactorFor(secretsIn(request));
+    const held = await openBrowser({ tenantId: run.tenantId, holder: run.id, setup, redactor, signal });
+    return {
+      driver: held.browser.driver,
+      openLane: () => held.browser.openLane(),
+      setup,
+      redactor,
+      [Symbol.asyncDispose]: () => held[Symbol.asyncDispose](),
+    };
+  };
+}
+
+export function inSession(session: LiveSession): TakeStation {
+  return async (_run, request, signal) => {
+    session.hide(secretsIn(request));
+    const lease = await session.lease(signal);
+    const { setup, redactor, folder, screen } = session;
+    return {
+      driver: lease.browser.driver,
+      openLane: () => lease.browser.openLane(),
+      setup,
+      redactor,
+      folder,
+      screen,
+      [Symbol.asyncDispose]: async () => lease[Symbol.dispose](),
+    };
+  };
+}
