@@ -23,3 +23,5 @@ export function mapPage<From, To>(page: Page<From>, map: (entry: From) => To): P
 }
 
 export const deletedSchema = z.object({ id: z.string(), deleted: z.literal(true) }).meta({ id: "Deleted" });
+
+export const deleted = (id: string): z.infer<typeof deletedSchema> => ({ id, deleted: true });

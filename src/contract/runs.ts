@@ -28,7 +28,10 @@ export const runRequestSchema = z
       .describe("Like `vars`, but typed only on their domains and never shown to a model or in an answer."),
     files: z.array(z.string().max(100)).max(100).optional().describe("Ids from `POST /files`, for `upload`."),
     downloads: z.enum(["allow", "deny"]).optional().describe("`allow` unless the task forbids them."),
-    screenshots: z.enum(["off", "key", "all"]).optional().describe("`key` (default) is the end, and failures."),
+    screenshots: z
+      .enum(["off", "failures", "key", "all"])
+      .optional()
+      .describe("`key` (default) is the end, and failures."),
     schema: z.record(z.string(), z.unknown()).optional().describe("The JSON Schema of `result`."),
     mode: z
       .enum(["auto", "vision", "bridge"])

@@ -21,7 +21,6 @@ export interface Files {
   put(folder: Folder, name: string, content: Blob): Promise<FileInfo>;
   open(ownerId: string, name: string): Promise<OpenedFile>;
   list(ownerId: string, query: PageQuery): Promise<Page<FileInfo>>;
-  remove(ownerId: string, name: string): Promise<void>;
 }
 
 function describeUpload({ id, createdAt, file }: UploadRow & { file: StoredFile }): Upload {
@@ -68,9 +67,5 @@ export function createFiles({ store }: Context): Files {
     },
     list: async (ownerId, query) =>
       mapPage(await store.files.list(ownerId, query), (file) => describeFile(ownerId, file)),
-    async remove(ownerId, name) {
-      if (!(await store.files.get(ownerId, name))) throw notFound("file", name);
-      await store.files.remove([ownerId], name);
-    },
   };
 }

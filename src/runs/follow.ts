@@ -52,15 +52,15 @@ export async function* follow(
   }
 }
 
-/** Reads until `isDone` or the signal aborts, looking again at each `finalEvent`. Returns the last reading. */
+/** Reads until `isDone` or the signal aborts, looking again at each `finalEvent`, or any event. Returns the last reading. */
 export async function readUntil<State>(
   { bus }: Pick<Context, "bus">,
-  watch: { streamId: string; finalEvent: string; read(): Promise<State>; isDone(state: State): boolean },
+  watch: { streamId: string; finalEvent?: string; read(): Promise<State>; isDone(state: State): boolean },
   signal: AbortSignal,
 ): Promise<State> {
   let heard = Promise.withResolvers<void>();
   using _subscription = bus.events.subscribe(watch.streamId, ({ event }) => {
-    if (event === watch.finalEvent) heard.resolve();
+    if (event === (watch.finalEvent ?? event)) heard.resolve();
   });
   for (;;) {
     const state = await watch.read();

@@ -117,6 +117,14 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
       };
       storeSoon(() => journal.write([writer.change(totals), ...store.usage.record(row.tenantId, record)]));
     },
+    beforeModel() {
+      try {
+        station.beforeModel?.();
+      } catch (error) {
+        controller.abort(error);
+        throw error;
+      }
+    },
     commit,
     ask: (question) => oneQuestionAtATime(() => ask(question)),
     [Symbol.dispose]: () => driver[Symbol.dispose](),

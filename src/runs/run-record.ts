@@ -12,7 +12,7 @@ export type RunOwner = Pick<RunRow, "tenantId"> &
 /** The id of every run's first event, `run.queued`. */
 export const QUEUED_EVENT_ID = 1;
 
-const timeOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+export const timeOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
 /** The run as users see it, but for the signatures of its links. */
 export function describeRun(row: RunRow): Run {

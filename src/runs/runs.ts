@@ -21,6 +21,8 @@ export interface Runs {
   get(principal: Principal, id: string): Promise<Run>;
   /** The run once it has ended, or as it is when the signal aborts. */
   wait(principal: Principal, id: string, signal: AbortSignal): Promise<Run>;
+  /** Likewise, once it has left the queue. */
+  started(principal: Principal, id: string, signal: AbortSignal): Promise<Run>;
   list(principal: Principal, query: PageQuery & RunFilter): Promise<Page<Run>>;
   steps(principal: Principal, id: string, query: PageQuery): Promise<Page<Step>>;
   calls(principal: Principal, id: string, query: PageQuery): Promise<Page<ModelCallRecord>>;
@@ -58,6 +60,10 @@ export function createRuns(context: Context, executor: Executor): Runs {
   return {
     get,
     wait,
+    started(principal, id, signal) {
+      const read = (): Promise<Run> => get(principal, id);
+      return readUntil(context, { streamId: id, read, isDone: (run) => run.status !== "queued" }, signal);
+    },
     async list({ tenantId, sessionId }, query) {
       if (sessionId && query.sessionId && query.sessionId !== sessionId) throw notFound("session", query.sessionId);
       return mapPage(await store.runs.list(tenantId, { ...query, ...(sessionId && { sessionId }) }), describeRun);

@@ -52,7 +52,7 @@ export class Screen {
   }
 
   async input(events: LiveInput[]): Promise<void> {
-    if (this.#run && !this.#control) {
+    if (this.#run && !this.#control && events.length > 0) {
       throw new LegworkError("session_busy", 'A run is using the browser. Take control first, with {"taken": true}.');
     }
     this.#control?.lapse.refresh();

@@ -52,6 +52,8 @@ export interface Services {
   metrics: Metrics;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
+  /** Aborts when nothing more will happen here, so that streams and waits end. */
+  stopped: AbortSignal;
   health(): Promise<Health>;
   /** Picks up what the last start left, and begins to work. */
   start(): Promise<void>;
@@ -74,6 +76,7 @@ export function createServices(context: Context, engines: Engines): Services {
   const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
   const runs = createRuns(context, executor);
   const stopping = new AbortController();
+  const stopped = new AbortController();
   let sweeper: Timer | undefined;
 
   tenants.onRevoke(async (tenantId) => {
@@ -103,6 +106,7 @@ export function createServices(context: Context, engines: Engines): Services {
     runs,
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
+    stopped: stopped.signal,
     async health() {
       const answers = await within(
         PING_WAIT_MS,
@@ -127,6 +131,7 @@ export function createServices(context: Context, engines: Engines): Services {
       clearInterval(sweeper);
       await Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]);
       await sessions.close();
+      stopped.abort();
     },
   };
 }

@@ -21,8 +21,6 @@ export interface Sessions {
   remove(session: LiveSession): Promise<void>;
   messages(session: LiveSession, query: PageQuery): Promise<Page<Message>>;
   clearMessages(session: LiveSession): Promise<void>;
-  /** The listener is called when a conversation is cleared, also by its session's end. */
-  onForget(listener: (sessionId: string) => Promise<void>): void;
   removeExpired(): Promise<void>;
   /** Stores each session's login for the next start, and gives up the browsers. */
   close(): Promise<void>;
@@ -41,7 +39,6 @@ export function createSessions(
 ): Sessions {
   const { store, settings, machine, bus } = context;
   const live = new Map<string, LiveSession>();
-  const forgetters: ((sessionId: string) => Promise<void>)[] = [];
 
   function describeRow({ id, setup, createdAt, expiresAt }: SessionRow): Session {
     return {
@@ -62,11 +59,6 @@ export function createSessions(
     return session;
   }
 
-  async function forget(id: string): Promise<void> {
-    await store.commit([store.messages.clear(id)]);
-    for (const forgetter of forgetters) await forgetter(id);
-  }
-
   async function remove(id: string): Promise<void> {
     const session = live.get(id);
     if (session) {
@@ -75,10 +67,9 @@ export function createSessions(
       session.screen.close();
       await session.takeTurn(() => session.close(false));
     }
-    await forget(id);
     await store.files.remove([id]);
     await store.uploads.removeOfSession(id);
-    await store.commit([store.sessions.remove(id)]);
+    await store.commit([store.messages.clear(id), store.sessions.remove(id)]);
     live.delete(id);
     access.forget();
   }
@@ -124,8 +115,7 @@ export function createSessions(
     list: async ({ tenantId }, query) => mapPage(await store.sessions.list(tenantId, query), describeRow),
     remove: (session) => remove(session.row.id),
     messages: async (session, query) => mapPage(await store.messages.list(session.row.id, query), describeMessage),
-    clearMessages: (session) => forget(session.row.id),
-    onForget: (listener) => void forgetters.push(listener),
+    clearMessages: (session) => store.commit([store.messages.clear(session.row.id)]),
     async removeExpired() {
       for (const row of await store.sessions.expired()) {
         if (row.machine === machine || row.expiresAt < Date.now() - ABANDONED_AFTER_MS) await remove(row.id);

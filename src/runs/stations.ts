@@ -19,6 +19,8 @@ export interface Station extends AsyncDisposable {
   /** Without these, the run gets a folder and a screen of its own. */
   folder?: Folder;
   screen?: Screen;
+  /** Called before a model takes the run over. What it throws ends the run. */
+  beforeModel?(): void;
 }
 
 /** Waits for a station until the signal aborts. The run stays queued meanwhile, and fails with what this throws. */

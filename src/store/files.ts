@@ -22,8 +22,8 @@ export interface FileStore {
   list(ownerId: string, query: PageQuery): Promise<Page<FileRow>>;
   /** Deletes the bytes of those files that no owner lists any more. */
   discardUnlisted(candidates: StoredFile[]): Promise<void>;
-  /** Removes all files of these owners, or the one of that name. */
-  remove(ownerIds: string[], name?: string): Promise<void>;
+  /** Removes all files of these owners. */
+  remove(ownerIds: string[]): Promise<void>;
 }
 
 export function createFileStore(db: Database, blobs: BlobStore): FileStore {
@@ -62,9 +62,8 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
       return pageOf(rows, query, (row) => row.name);
     },
     discardUnlisted,
-    async remove(ownerIds, name) {
-      const wanted = and(inArray(files.ownerId, ownerIds), name === undefined ? undefined : eq(files.name, name));
-      await discardUnlisted(await db.delete(files).where(wanted).returning());
+    async remove(ownerIds) {
+      await discardUnlisted(await db.delete(files).where(inArray(files.ownerId, ownerIds)).returning());
     },
   };
 }

@@ -1,0 +1,106 @@
+import { createAgent } from "./agent/agent.ts";
+import { within } from "./base/deadline.ts";
+import { messageOf } from "./base/errors.ts";
+import { createLog, type Log } from "./base/log.ts";
+import type { Settings } from "./base/settings.ts";
+import { createBrowserPool } from "./browser/pool.ts";
+import { createApi } from "./http/api.ts";
+import { createEmbedder } from "./models/embedders/index.ts";
+import { createModels } from "./models/router.ts";
+import { createGuardedFetch } from "./net/fetch.ts";
+import { createAddressPolicy } from "./net/policy.ts";
+import { createLocalBus } from "./runs/bus.ts";
+import { lockMachine, machineName } from "./runs/machines.ts";
+import { createLocalQueue } from "./runs/queue.ts";
+import { createServices } from "./runs/services.ts";
+import { createMemoryStore } from "./store/memories.ts";
+import { openStore } from "./store/store.ts";
+
+/** Each route has a lower limit of its own, and answers with a message. */
+const MAX_BODY_BYTES = 4 * 1024 ** 3;
+const LAST_ANSWERS_MS = 1000;
+
+/** What only the command line may choose. */
+export interface AppOptions {
+  log?: Log;
+  headed?: boolean;
+  /** The debugging address of a running Chrome, to work in instead of the pool's. */
+  attach?: string;
+  /** For one command, perhaps beside a server on the same data: no recovery, upkeep or others' work. */
+  oneShot?: boolean;
+  /** The address of a site for the console's example tasks. */
+  sampleSite?: string;
+}
+
+export interface App {
+  origin: string;
+  /** LEGWORK_API_KEY, or the key that this start has made. A key made earlier is known only by its hash. */
+  key: string | undefined;
+  keyIsNew: boolean;
+  /** Lets started runs end, stores the sessions' logins and closes every browser. */
+  close(): Promise<void>;
+}
+
+function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["fetch"]): Bun.Server<undefined> {
+  try {
+    return Bun.serve({ hostname: HOST, port: PORT, fetch, maxRequestBodySize: MAX_BODY_BYTES, development: false });
+  } catch (error) {
+    throw new Error(`Cannot listen on HOST ${HOST}, PORT ${PORT}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Wires the parts together and serves them. What was set up is undone in reverse, also if the start fails. */
+export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
+  const { log = createLog(settings), oneShot = false, headed, attach } = options;
+  await using stack = new AsyncDisposableStack();
+
+  const store = stack.adopt(await openStore(settings), (opened) => opened.close());
+  const machine = machineName(settings, oneShot);
+  if (!oneShot) stack.use(lockMachine(settings.DATA_DIR, machine));
+  const bus = createLocalBus();
+  const queue = createLocalQueue();
+
+  const policy = createAddressPolicy({ allowPrivateHosts: settings.ALLOW_PRIVATE_HOSTS });
+  const fetch = createGuardedFetch(policy);
+  const models = createModels(settings, log);
+  const embedder = stack.adopt(await createEmbedder(settings, log), (made) => made?.close());
+  const agent = createAgent({ models, fetch, log, settings, memories: createMemoryStore(store.db), embedder });
+  const pool = createBrowserPool({
+    min: settings.POOL_MIN,
+    max: settings.POOL_MAX,
+    chromePath: settings.CHROME_PATH,
+    dataDir: settings.DATA_DIR,
+    sandbox: settings.CHROME_SANDBOX,
+    policy,
+    log,
+    headed,
+    attach,
+  });
+  stack.defer(() => pool.close());
+
+  const context = { settings, log, store, bus, machine };
+  const services = createServices(context, { pool, policy, models, agent, queue, oneShot });
+  const api = createApi(services, options.sampleSite);
+  // Requests wait for the recovery, which must not take their runs for leftovers.
+  const ready = Promise.withResolvers<void>();
+  const server = listen(settings, async (request, env) => ready.promise.then(() => api.fetch(request, env)));
+  stack.defer(async () => {
+    await services.stop();
+    await within(LAST_ANSWERS_MS, server.stop(), () => void server.stop(true));
+  });
+  const newKey = await services.tenants.setUpOperator(!settings.LEGWORK_API_KEY);
+  await services.start();
+  ready.resolve();
+
+  const origin = server.url.origin.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]");
+  log.info(`Legwork is listening on ${server.url.origin}`);
+  if (models.providers.length === 0) log.info("No model is configured, so only literal tasks and recipes will run.");
+  const started = stack.move();
+  let closing: Promise<void> | undefined;
+  return {
+    origin,
+    key: settings.LEGWORK_API_KEY ?? newKey,
+    keyIsNew: newKey !== undefined,
+    close: () => (closing ??= started.disposeAsync()),
+  };
+}

@@ -1,0 +1,34 @@
+import { LegworkError } from "../base/errors.ts";
+import { isOperator } from "../runs/access.ts";
+import type { Principal } from "../runs/principal.ts";
+import type { Services } from "../runs/services.ts";
+import type { Exchange } from "./env.ts";
+
+/** Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token. */
+export type Audience = "link" | "token" | "key" | "operator";
+
+async function identify(c: Exchange, { access }: Services, audience: Audience): Promise<Principal> {
+  const header = c.req.header("authorization");
+  const signature = header === undefined && audience === "link" ? c.req.query("signature") : undefined;
+  const credential = header?.match(/^Bearer +(\S+)$/i)?.[1];
+  const principal = signature
+    ? await access.identifySigned(new URL(c.req.url).pathname, signature)
+    : credential && (await access.identify(credential));
+  if (principal) return principal;
+  if (signature) throw new LegworkError("unauthorized", "This link is wrong or has expired. Ask for a new one.");
+  const cause = credential ? "This credential is unknown, expired or revoked." : "No credential was sent.";
+  throw new LegworkError("unauthorized", `${cause} Send "Authorization: Bearer" with an API key or a session token.`);
+}
+
+/** Throws 401, 403 or 429. */
+export async function authenticate(c: Exchange, services: Services, audience: Audience): Promise<Principal> {
+  const principal = await identify(c, services, audience);
+  if (principal.sessionId && (audience === "key" || audience === "operator")) {
+    throw new LegworkError("forbidden", "A session token opens only its own session. Use an API key.");
+  }
+  if (audience === "operator" && !isOperator(principal)) {
+    throw new LegworkError("forbidden", "Only the operator may do this. Use the operator's key.");
+  }
+  services.quotas.countRequest(principal);
+  return principal;
+}

@@ -1,0 +1,88 @@
+import type { z } from "zod";
+import { LegworkError } from "../base/errors.ts";
+import { API_ROOT } from "../contract/paths.ts";
+import { invalid } from "../runs/admission.ts";
+import type { Receipt } from "../runs/idempotency.ts";
+import type { Principal } from "../runs/principal.ts";
+import { type Audience, authenticate } from "./auth.ts";
+import type { Api, Exchange } from "./env.ts";
+import { readJson, validate } from "./input.ts";
+import { describeRoute, type RouteFacts } from "./openapi.ts";
+
+const MAX_IDEMPOTENCY_KEY = 255;
+const JSON_TYPE = { "Content-Type": "application/json" };
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
+
+/** A request that has passed its route's checks. */
+export interface Call<Param extends string = never, Query = unknown, Body = unknown> {
+  c: Exchange;
+  principal: Principal;
+  param(name: Param): string;
+  query: Query;
+  body: Body;
+  /** Signs a path for whoever is asking. */
+  sign(path: string): string;
+  /** Honours `Idempotency-Key`. `request` stands for the body, where the handler has read that itself. */
+  once<Made>(make: (receipt?: Receipt<Made>) => Promise<Made>, request?: unknown): Promise<Made>;
+}
+
+interface Route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer>
+  extends RouteFacts<Path> {
+  audience: Audience;
+  query?: Query;
+  /** Parsed for the handler, unless the route also `accepts` other types. */
+  body?: Body;
+  answer?: z.ZodType<Answer>;
+}
+
+/** JSON with its keys in order, so that the same body gives the same text. */
+function canonical(value: unknown): string {
+  const sorted = (_: string, part: unknown): unknown =>
+    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
+  return JSON.stringify(value ?? null, sorted);
+}
+
+/** Declares a route once: its entry in the OpenAPI document, its checks and its handler. */
+export function route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer = never>(
+  { app, services }: Api,
+  spec: Route<Path, Query, Body, Answer>,
+  handle: (call: Call<ParamsOf<Path>, z.output<Query>, z.output<Body>>) => Promise<NoInfer<Answer> | Response>,
+): void {
+  app.openAPIRegistry.registerPath(describeRoute(spec, spec.audience));
+  const status = Array.isArray(spec.status) ? spec.status[0]?.[0] : spec.status;
+
+  app.on(spec.method, API_ROOT + spec.path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
+    const principal = await authenticate(c, services, spec.audience);
+    if (spec.idempotent && services.stopping.aborted) {
+      throw new LegworkError("unavailable", "The server is stopping. Try again shortly.");
+    }
+    // A schema that is absent leaves its type parameter unconstrained, so handlers cannot use these blanks.
+    const query = (spec.query ? validate(spec.query, c.req.query()) : {}) as z.output<Query>;
+    const body = (spec.body && !spec.accepts ? validate(spec.body, await readJson(c)) : undefined) as z.output<Body>;
+    // Bun would cut off an answer that is silent for ten seconds, and most of these wait on a browser.
+    c.env.timeout(c.req.raw, 0);
+
+    const answer = await handle({
+      c,
+      principal,
+      param: (name) => c.req.param(name) ?? "",
+      query,
+      body,
+      sign: (path) => services.access.signPath(principal, path),
+      async once(make, request = body) {
+        const key = c.req.header("idempotency-key");
+        if (!key) return make();
+        if (key.length > MAX_IDEMPOTENCY_KEY)
+          throw invalid("Idempotency-Key", `Keep it to ${MAX_IDEMPOTENCY_KEY} characters.`);
+        const { made, replayed } = await services.once(
+          { principal, key, request: c.req.path + canonical(request) },
+          make,
+        );
+        if (replayed) c.header("Idempotent-Replayed", "true");
+        return made;
+      },
+    });
+    return answer instanceof Response ? answer : c.newResponse(JSON.stringify(answer), status, JSON_TYPE);
+  });
+}

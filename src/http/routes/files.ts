@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { sha256 } from "../../base/ids.ts";
+import { fileSchema } from "../../contract/actions.ts";
+import { type Upload, uploadSchema } from "../../contract/files.ts";
+import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
+import { invalid } from "../../runs/admission.ts";
+import { sendAttachment } from "../attachments.ts";
+import type { Api, Exchange } from "../env.ts";
+import { isMultipart, MB, readBytes, readForm } from "../input.ts";
+import { signFile } from "../links.ts";
+import { BINARY } from "../openapi.ts";
+import { route } from "../route.ts";
+import { sessionOf } from "./sessions.ts";
+
+const RAW = { "application/octet-stream": { schema: BINARY } };
+const ANY_TYPE = ["*/*"];
+
+async function readRaw(c: Exchange, maxBytes: number): Promise<Blob> {
+  return new Blob([await readBytes(c, maxBytes)], { type: c.req.header("content-type") });
+}
+
+async function readUpload(c: Exchange, name: string | undefined, maxBytes: number): Promise<[name: string, Blob]> {
+  if (!isMultipart(c)) {
+    if (!name) throw invalid("name", "Name the file with ?name=, or send it as the part `file` of a multipart form.");
+    return [name, await readRaw(c, maxBytes)];
+  }
+  const [file, ...others] = (await readForm(c, maxBytes)).getAll("file");
+  if (!(file instanceof File) || others.length > 0) throw invalid("file", "Send one file, as the part `file`.");
+  return [name ?? file.name ?? "", file];
+}
+
+function addUploadRoutes(api: Api, maxBytes: number): void {
+  const { files } = api.services;
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/files",
+      name: "uploadFile",
+      summary: "Upload a file for runs to use",
+      description: "Send a multipart form with `file`, or raw bytes with `?name=`. It is kept until you delete it.",
+      audience: "token",
+      idempotent: true,
+      query: z.object({ name: z.string().min(1).max(255).optional() }),
+      accepts: {
+        "multipart/form-data": { schema: { type: "object", properties: { file: BINARY }, required: ["file"] } },
+        ...RAW,
+      },
+      answer: uploadSchema,
+      status: 201,
+    },
+    async ({ c, principal, query, once, sign }) => {
+      const [name, content] = await readUpload(c, query.name, maxBytes);
+      const request = [name, sha256(await content.bytes())];
+      return signFile(await once<Upload>((receipt) => files.upload(principal, name, content, receipt), request), sign);
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/files",
+      name: "listFiles",
+      summary: "List uploads, newest first",
+      audience: "token",
+      query: pageQuerySchema(),
+      answer: pageSchema(uploadSchema),
+    },
+    async ({ principal, query, sign }) =>
+      mapPage(await files.listUploads(principal, query), (file) => signFile(file, sign)),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/files/{id}/content",
+      name: "getFileContent",
+      summary: "Download an upload",
+      audience: "link",
+      produces: ANY_TYPE,
+    },
+    async ({ c, principal, param }) => {
+      const { id, name } = await files.getUpload(principal, param("id"));
+      return sendAttachment(c, await files.open(id, name));
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
+      path: "/files/{id}",
+      name: "deleteFile",
+      summary: "Delete an upload",
+      audience: "token",
+      answer: deletedSchema,
+    },
+    async ({ principal, param }) => {
+      await files.removeUpload(principal, param("id"));
+      return deleted(param("id"));
+    },
+  );
+}
+
+export function addFileRoutes(api: Api): void {
+  const { files, runs, context } = api.services;
+  const maxBytes = context.settings.MAX_UPLOAD_MB * MB;
+  addUploadRoutes(api, maxBytes);
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/sessions/{id}/files",
+      name: "listSessionFiles",
+      summary: "List a session's files, by name",
+      audience: "token",
+      query: pageQuerySchema(1000),
+      answer: pageSchema(fileSchema),
+    },
+    async (call) => {
+      const { row } = await sessionOf(api, call);
+      return mapPage(await files.list(row.id, call.query), (file) => signFile(file, call.sign));
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "put",
+      path: "/sessions/{id}/files/{name}",
+      name: "putSessionFile",
+      summary: "Give a session a file to upload",
+      description: "The body is the file's bytes. It replaces any file of that name.",
+      audience: "token",
+      accepts: RAW,
+      answer: fileSchema,
+    },
+    async (call) => {
+      const { folder } = await sessionOf(api, call);
+      return signFile(await files.put(folder, call.param("name"), await readRaw(call.c, maxBytes)), call.sign);
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/sessions/{id}/files/{name}",
+      name: "getSessionFile",
+      summary: "Download a session's file",
+      audience: "link",
+      produces: ANY_TYPE,
+    },
+    async (call) => sendAttachment(call.c, await files.open((await sessionOf(api, call)).row.id, call.param("name"))),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/runs/{id}/files/{name}",
+      name: "getRunFile",
+      summary: "Download a run's file or screenshot",
+      description: "It outlives the run's session.",
+      audience: "link",
+      produces: ANY_TYPE,
+    },
+    async ({ c, principal, param }) => {
+      const run = await runs.get(principal, param("id"));
+      return sendAttachment(c, await files.open(run.id, param("name")));
+    },
+  );
+}
