@@ -25,6 +25,6 @@ export async function reportFailure(run: RunContext, failure: Failure): Promise<
   const error = withLostWrite(run, failure);
   if (steps.length === 0 && !run.driver.url.startsWith("http")) return error;
   const tried = steps.slice(-STEPS_TOLD).map(stepLine);
-  const screenshot = steps.at(-1)?.screenshot ?? (await recordScreenshot(run, "failure", true));
+  const screenshot = steps.at(-1)?.screenshot ?? (await recordScreenshot(run, "failure", "failure"));
   return { ...error, details: { ...error.details, tried, screenshot } };
 }

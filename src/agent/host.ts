@@ -40,6 +40,8 @@ export interface RunHost {
   emit<Name extends AgentEvent>(event: Name, data: RunEventData[Name]): void;
   update(fields: Partial<Pick<Run, "via" | "recipeId" | "recipeNote">>): void;
   recordCall(call: ModelCall): void;
+  /** Called before a model takes the run over. It throws, and aborts the signal, if the run is to start again later. */
+  beforeModel?(): void;
   /** Resolves once `committed` is stored; nothing may be submitted before. */
   commit(): Promise<void>;
   /** Holds the run as `waiting` until someone answers. */

@@ -77,6 +77,15 @@ describe("literal steps", () => {
     expect(site.requests.filter((line) => line === "POST /noted")).toHaveLength(1);
   });
 
+  test("do not let a model guess what a date means", async () => {
+    const ended = await agent.run({
+      task: 'Fill "Date of birth" with {{born}}',
+      url: `${demo.url}/intake`,
+      vars: { born: "03/04/1990" },
+    });
+    expect(ended).toMatchObject({ error: { code: "value_rejected" }, usage: { modelCalls: 0 } });
+  });
+
   test("keep a blocked step from the model", async () => {
     const ended = await agent.run({ task: `Go to ${site.url}/`, session: { allowedDomains: ["localhost"] } });
     expect(ended).toMatchObject({ error: { code: "blocked_url" }, usage: { modelCalls: 0 } });

@@ -139,7 +139,7 @@ describe("an honest run is accepted by code alone", () => {
     ["done in a later call, quoted loosely", "/join", [join, [done("Registered", "# thank you!")]]],
     ["a result that the write brought about", "/join", [[...join, done("M-4471")]]],
     ["a failed beacon", "/beacon", [[...save, done("Saved", "Saved")]]],
-    ["a 500 that a second try mended", "/flaky", [save, [click("Save"), done("Saved", "Saved")]]],
+
     [
       "a validation error that was mended",
       "/strict",
@@ -171,6 +171,11 @@ describe("an honest run is accepted by code alone", () => {
 });
 
 describe("where code cannot tell", () => {
+  test("a 500 that a second try mended is not held against the run", async () => {
+    const ended = await run("/flaky", [decide(...save), decide(click("Save"), done("Saved", "Saved"))]);
+    expect(ended).toMatchObject({ status: "succeeded", verified: "model" });
+  });
+
   test.each([true, false])("a verdict of %p binds", async (ok) => {
     const script = {
       decision: [decide(...join, done("Registered")), decide(done("Registered"))],

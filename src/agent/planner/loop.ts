@@ -82,6 +82,7 @@ function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): 
  * With `takesOver`, the trace's steps are its history, and what they submitted is never sent again.
  */
 export async function workWithModel(run: RunContext, takesOver = false): Promise<RunOutcome> {
+  run.host.beforeModel?.();
   run.host.update({ via: "model" });
   if (takesOver) sealSubmits(run.trace);
   const decider = await createDecider(run);

@@ -44,6 +44,15 @@ function enteredIn(run: RunContext, action: StepAction, { result, target }: Outc
   return withVars(run, [action.value ?? action.text ?? action.option ?? action.files].flat().join(", "));
 }
 
+/** A date of the user's that reads two ways ends the run: a model would only guess, and submit the guess. */
+function unguessable(run: RunContext, { value }: StepAction, { result }: Performed): LegworkError | undefined {
+  if (result.ok || !result.error.message.includes("day first or month first") || typeof value !== "string")
+    return undefined;
+  const isUsers =
+    value.includes("{{") || [run.request.task, ...run.vars.values()].some((text) => text?.includes(value));
+  return isUsers ? new LegworkError(result.error.code, result.error.message) : undefined;
+}
+
 /** Guards, approves and performs. An error that ends the run comes back as `fatal`, so that the step is still recorded. */
 async function attempt(
   run: RunContext,
@@ -66,13 +75,14 @@ async function attempt(
       guardPortal(run, action);
     }
     if (run.request.approve === "all" && !tool.onlyLooks && !isOpening) await approve(run, action);
-    if (needsLook(run, tool)) await observe(run);
+    // What an earlier run left in the tab is no part of this one.
+    if (!isOpening && needsLook(run, tool)) await observe(run);
     const performed = await tool.perform(action, {
       run,
       beforeSend,
       takeStep: (inner, each) => takeStep(inner, each, { byModel }),
     });
-    return { performed, maySubmit };
+    return { performed, maySubmit, fatal: unguessable(run, action, performed) };
   } catch (error) {
     run.host.signal.throwIfAborted();
     if (!(error instanceof LegworkError)) throw error;
@@ -115,11 +125,8 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const durationMs = Math.round(performance.now() - began);
   const { index } = heading;
   const { judged = false, snapshot, isLast = false } = options;
-  const screenshot = await recordScreenshot(
-    run,
-    `step-${index}`,
-    isLast || accepted !== undefined || !outcome.result.ok,
-  );
+  const moment = !outcome.result.ok ? "failure" : isLast || accepted ? "end" : "step";
+  const screenshot = await recordScreenshot(run, `step-${index}`, moment);
   const step = {
     index,
     action,

@@ -63,7 +63,7 @@ function freshAfter({ sources, quotes }: Case, at: number): { quote: string; whe
 }
 
 function checkWrite(subject: Case, write: Submit): Finding | undefined {
-  const { run, quotes, submits, usersOwn } = subject;
+  const { run, sources, quotes, submits, usersOwn } = subject;
   if (quotes.length === 0) return NO_EVIDENCE;
   const movedOn = run.trace.steps.slice(write.at).some(({ outcome }) => outcome.navigated);
   const fresh = freshAfter(subject, write.at);
@@ -72,7 +72,14 @@ function checkWrite(subject: Case, write: Submit): Finding | undefined {
   const reason = `The evidence ${listed(quotes)} was already there before ${describeStep(write.step)}, so it does not show that this worked.`;
   const earlier = submits.filter(({ at, kind }) => at < write.at && kind === "write");
   const provesEarlier = earlier.some(({ at }) => freshAfter(subject, at).length > 0);
-  const wentThrough = usersOwn && write.fate === "accepted" && write.step.outcome.url !== write.step.from;
+  // The site took it and led to another page, which the run may simply have seen before.
+  const cameWithPage = (quote: string): boolean =>
+    usersOwn || !sources.some((source) => source.at === write.at && holds(source, quote));
+  const wentThrough =
+    write.fate === "accepted" &&
+    write.step.outcome.url !== write.step.from &&
+    quotes.some(cameWithPage) &&
+    sources.some((source) => source.at > write.at && quotes.some((quote) => holds(source, quote)));
   return provesEarlier || wentThrough ? doubt(reason) : refusal(`${reason} Quote text that appeared afterwards.`);
 }
 
