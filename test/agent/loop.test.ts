@@ -67,7 +67,7 @@ describe("literal steps", () => {
   test("hand a failed step to the model, which cannot submit again", async () => {
     const ended = await agent.run(
       {
-        task: 'Fill "Note" with "Milk", click "Send", click "Again", then select "A" in "Send"',
+        task: 'Fill "Note" with "Milk", click "Send", click "Again", then check "Note"',
         url: `${site.url}/note`,
       },
       { decision: [decide(fill("Note", "Milk"), click("Send")), decide(done("Sent", "Noted"))] },
@@ -98,7 +98,7 @@ describe("the planner and executor", () => {
       "First name": "{{first}}",
       "Last name": "Silva",
       "Date of birth": "1990-01-02",
-      "Medical ID": "007",
+      "Medical ID": "0070070",
     };
     const entries = Object.entries(fields).map(([name, value]) => ({ ...fill(name, value), dialog: null, url: null }));
     const ended = await agent.run(

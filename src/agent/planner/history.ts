@@ -1,3 +1,4 @@
+import type { RequestFacts } from "../../browser/types.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
@@ -20,7 +21,9 @@ function actionOf({ action: { type, target, timeoutMs: _, ...fields }, outcome }
 
 function effectsOf({ action, from, outcome }: TraceStep): string[] {
   const { result, requests, dialogs, files, url, stillLoading } = outcome;
-  const notable = requests.filter((request) => isWrite(request) || (request.status ?? 0) >= 500);
+  // The browser tells of failed requests itself.
+  const isTold = ({ status }: RequestFacts): boolean => result.ok && (result.text?.includes(` ${status}`) ?? false);
+  const notable = requests.filter((request) => isWrite(request) && !isTold(request));
   return [
     result.ok
       ? shorten(result.text?.replace(/\s+/g, " ") ?? "", 160)
@@ -30,7 +33,7 @@ function effectsOf({ action, from, outcome }: TraceStep): string[] {
       ({ type, message, accepted }) => `${type} ${brief(message)} was ${accepted ? "accepted" : "dismissed"}`,
     ),
     ...files.map(({ name }) => `saved ${name}`),
-    url !== from && url !== action.url ? `now at ${shorten(url, 100)}` : "",
+    url !== from && url !== URL.parse(String(action.url))?.href ? `now at ${shorten(url, 100)}` : "",
     stillLoading ? "still loading" : "",
   ].filter(Boolean);
 }

@@ -72,7 +72,7 @@ async function remindersFor(run: RunContext, turn: Turn, { page }: View): Promis
 
 function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): Failure {
   if (refusal) return refusal;
-  if (lastFailure?.code.startsWith("blocked_")) return lastFailure;
+  if (lastFailure && /^blocked_|^not_verified$/.test(lastFailure.code)) return lastFailure;
   const cause = lastFailure ? ` The last step failed: ${lastFailure.message}` : "";
   return { code: "stuck", message: `Several turns in a row brought nothing new, also after a new plan.${cause}` };
 }
