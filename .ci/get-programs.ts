@@ -26,7 +26,6 @@ function installPython(): boolean {
 }
 
 const INSTALLERS: Record<Program, () => boolean> = {
-  node: () => aptInstall("nodejs"),
   redis: () => aptInstall("redis-server"),
   seaweedfs: () => condaInstall(join(toolsDir, "conda"), "seaweedfs"),
   bubblewrap: () => aptInstall("bubblewrap"),

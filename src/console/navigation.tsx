@@ -8,7 +8,7 @@ import { Button } from "./ui/controls.tsx";
 import { Icon, type IconName } from "./ui/icon.tsx";
 import { Brand } from "./ui/layout.tsx";
 
-const HEALTH_REFRESH_MS = 10_000;
+const HEALTH_REFRESH_MS = 4000;
 const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/", "Agent", "pointer"],
   ["/runs", "Runs", "play"],
@@ -51,12 +51,12 @@ export function Navigation({ onSignOut }: { onSignOut(): void }): ReactNode {
             aria-current={section === path ? "page" : undefined}
             className={`${LINK} aria-[current]:bg-well aria-[current]:text-ink`}
           >
-            <Icon name={icon} />
+            <Icon name={icon} className="max-sm:hidden" />
             {label}
           </Link>
         ))}
         <a href="/docs" className={LINK}>
-          <Icon name="code" />
+          <Icon name="code" className="max-sm:hidden" />
           API reference
         </a>
       </nav>

@@ -5,8 +5,8 @@ export const MAIN = join(ROOT, "src/main.ts");
 
 /** Enough of the environment to find programs, and none of the developer's keys or settings. */
 export function bareEnv(extra: Record<string, string> = {}): Record<string, string> {
-  const { PATH = "", HOME = "", CHROME_PATH = "" } = process.env;
-  return { PATH, HOME, CHROME_PATH, EMBEDDINGS: "off", ...extra };
+  const { PATH = "", HOME = "", CHROME_PATH = "", CHROME_SANDBOX = "" } = process.env;
+  return { PATH, HOME, CHROME_PATH, CHROME_SANDBOX, EMBEDDINGS: "off", ...extra };
 }
 
 export interface SpawnOptions {

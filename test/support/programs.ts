@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 
 /** Where the set-up puts programs that the system's package manager does not have. */
 export const toolsDir = join(import.meta.dir, "../../.tools");
@@ -10,8 +10,6 @@ const present = (path: string) => (existsSync(path) ? path : undefined);
 
 /** The path of each optional program that some tests need, or undefined where it is missing. */
 export const findPrograms = () => ({
-  /** Where there is no Node, `bun run` puts itself on the PATH under that name. */
-  node: [onPath("node")].find((path) => path && !basename(realpathSync(path)).startsWith("bun")),
   redis: onPath("redis-server"),
   seaweedfs: onPath("weed"),
   bubblewrap: onPath("bwrap"),

@@ -56,7 +56,9 @@ export function endpointsByTag({ paths }: OpenApi): [tag: string, endpoints: End
       anchor: `${method}${path}`.replace(/\W+/g, "-"),
     })),
   );
-  return [...Map.groupBy(endpoints, ({ tags }) => tags?.[0] ?? "Other")];
+  return [
+    ...Map.groupBy(endpoints, ({ tags }) => (tags?.[0] ?? "other").replace(/^./, (first) => first.toUpperCase())),
+  ];
 }
 
 export function curlOf(document: OpenApi, { method, path, security, requestBody }: Endpoint): string {

@@ -85,7 +85,11 @@ export function ReplayView({ id }: { id: string }): ReactNode {
         <div className="grid min-w-0 gap-4 max-lg:order-first lg:sticky lg:top-4">
           {!ended && <LiveView path={run.status === "queued" ? undefined : route`/runs/${id}`} />}
           {ended && shown && (
-            <StepDetail step={shown} controls={<Stepper at={at} count={steps.length} onMove={setChosen} />} />
+            <StepDetail
+              step={shown}
+              snapshot={steps.findLast((step, index) => index <= at && step.snapshot)?.snapshot}
+              controls={<Stepper at={at} count={steps.length} onMove={setChosen} />}
+            />
           )}
           {ended && !shown && <Empty icon="play" title="This run took no steps" />}
         </div>

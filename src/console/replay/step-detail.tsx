@@ -48,8 +48,15 @@ function MarkedScreenshot({ file, box }: { file: FileInfo; box: Step["box"] }): 
   );
 }
 
-export function StepDetail({ step, controls }: { step: Step; controls: ReactNode }): ReactNode {
-  const { screenshot, box, snapshot, result, usage } = step;
+interface StepDetailProps {
+  step: Step;
+  /** What the model saw when it chose this step, which it may have done along with earlier ones. */
+  snapshot: string | undefined;
+  controls: ReactNode;
+}
+
+export function StepDetail({ step, snapshot, controls }: StepDetailProps): ReactNode {
+  const { screenshot, box, result, usage } = step;
   const texts = { "What it returned": result.ok ? result.text : undefined, "What the model saw": snapshot };
   return (
     <>
