@@ -9,11 +9,13 @@ import { createEmbedder } from "./models/embedders/index.ts";
 import { createModels } from "./models/router.ts";
 import { createGuardedFetch } from "./net/fetch.ts";
 import { createAddressPolicy } from "./net/policy.ts";
+import { createRecipeLibrary } from "./recipes/library.ts";
 import { createLocalBus } from "./runs/bus.ts";
 import { lockMachine, machineName } from "./runs/machines.ts";
 import { createLocalQueue } from "./runs/queue.ts";
 import { createServices } from "./runs/services.ts";
 import { createMemoryStore } from "./store/memories.ts";
+import { createRecipeStore } from "./store/recipes.ts";
 import { openStore } from "./store/store.ts";
 
 /** Each route has a lower limit of its own, and answers with a message. */
@@ -57,14 +59,17 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   const store = stack.adopt(await openStore(settings), (opened) => opened.close());
   const machine = machineName(settings, oneShot);
   if (!oneShot) stack.use(lockMachine(settings.DATA_DIR, machine));
-  const bus = createLocalBus();
-  const queue = createLocalQueue();
+  const redisUrl = oneShot ? undefined : settings.REDIS_URL;
+  // BullMQ is large, so one machine alone never loads it.
+  const cluster = redisUrl ? await (await import("./runs/cluster/cluster.ts")).joinCluster(redisUrl, log) : undefined;
+  const { bus, queue } = stack.use(cluster) ?? { bus: createLocalBus(), queue: createLocalQueue() };
 
   const policy = createAddressPolicy({ allowPrivateHosts: settings.ALLOW_PRIVATE_HOSTS });
   const fetch = createGuardedFetch(policy);
   const models = createModels(settings, log);
   const embedder = stack.adopt(await createEmbedder(settings, log), (made) => made?.close());
-  const agent = createAgent({ models, fetch, log, settings, memories: createMemoryStore(store.db), embedder });
+  const recipes = createRecipeLibrary(createRecipeStore(store.db), store.vault);
+  const agent = createAgent({ models, fetch, log, settings, recipes, memories: createMemoryStore(store.db), embedder });
   const pool = createBrowserPool({
     min: settings.POOL_MIN,
     max: settings.POOL_MAX,
@@ -78,8 +83,8 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   });
   stack.defer(() => pool.close());
 
-  const context = { settings, log, store, bus, machine };
-  const services = createServices(context, { pool, policy, models, agent, queue, oneShot });
+  const context = { settings, log, store, bus, machine, redis: cluster?.redis };
+  const services = createServices(context, { pool, policy, models, agent, recipes, queue, oneShot });
   const api = createApi(services, options.sampleSite);
   // Requests wait for the recovery, which must not take their runs for leftovers.
   const ready = Promise.withResolvers<void>();

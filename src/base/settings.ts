@@ -64,12 +64,17 @@ const settingsSchema = z.object({
     .string()
     .regex(/^[\w-]+$/, "must be letters, digits and dashes")
     .optional(),
+  BUCKET_NAME: text,
+  AWS_ENDPOINT_URL_S3: httpUrl,
+  AWS_REGION: text,
+  AWS_ACCESS_KEY_ID: text,
+  AWS_SECRET_ACCESS_KEY: text,
 
   CHROME_PATH: text,
   CHROME_SANDBOX: flag.default(true),
   POOL_MIN: whole(0, 1000).default(1),
   POOL_MAX: whole(1, 1000).default(browsersThatFit),
-  POOL_WAIT_MS: whole(0, MAX_TIMER_MS).default(20_000),
+  POOL_WAIT_MS: whole(0, MAX_TIMER_MS).default(10_000),
   ALLOW_PRIVATE_HOSTS: list(hostAndPort).default([]),
 
   GEMINI_API_KEY: text,
@@ -120,6 +125,10 @@ function conflictsIn(settings: Settings): string[] {
   const rules: [broken: unknown, message: string][] = [
     [settings.POOL_MIN > settings.POOL_MAX, `POOL_MIN must not be above POOL_MAX (${settings.POOL_MAX})`],
     [settings.OPENAI_BASE_URL && !settings.OPENAI_MODEL, "OPENAI_MODEL must be set along with OPENAI_BASE_URL"],
+    [
+      settings.BUCKET_NAME && !(settings.AWS_ACCESS_KEY_ID && settings.AWS_SECRET_ACCESS_KEY),
+      "BUCKET_NAME needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
+    ],
     [settings.SCHEDULE_INTERVAL_MS && !settings.DEFAULT_TASK, "SCHEDULE_INTERVAL_MS needs a DEFAULT_TASK to run"],
   ];
   return rules.filter(([broken]) => broken).map(([, message]) => message);

@@ -4,8 +4,11 @@ export const healthSchema = z
   .object({
     status: z
       .enum(["ok", "degraded", "down"])
-      .describe("`degraded`: Chrome will not launch. `down`: the database fails, or the server is stopping."),
+      .describe(
+        "`degraded`: Chrome will not launch, or Redis is away. `down`: the database fails, or the server is stopping.",
+      ),
     database: z.enum(["ok", "failing"]),
+    queue: z.enum(["ok", "failing"]),
     pool: z.object({
       max: z.int(),
       idle: z.int(),

@@ -1,3 +1,4 @@
+import type { Redis } from "ioredis";
 import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Store } from "../store/store.ts";
@@ -11,4 +12,6 @@ export interface Context {
   bus: Bus;
   /** This process's name among those that share the database. */
   machine: string;
+  /** Set when several machines work together. */
+  redis?: Redis;
 }

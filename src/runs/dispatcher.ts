@@ -30,6 +30,8 @@ export interface Dispatcher {
   submit(principal: Principal, request: RunRequest, options?: SubmitOptions): Promise<Run>;
   /** Ends the runs that this machine's last life left under way, and lines up those that are still queued. */
   recover(): Promise<void>;
+  /** Among several machines: refills a queue that Redis has lost, and ends the runs of sessions that are gone. */
+  reconcile(): Promise<void>;
   start(): void;
 }
 
@@ -43,6 +45,8 @@ export interface DispatcherParts {
   /** A command-line process: no server may pick up its runs. */
   oneShot: boolean;
 }
+
+const wentDown = (): LegworkError => interruption("The server went down");
 
 export function createDispatcher(context: Context, parts: DispatcherParts): Dispatcher {
   const { store, machine, settings, log } = context;
@@ -78,6 +82,13 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     }
   }
 
+  async function takeDelivery(runId: string): Promise<void> {
+    const row = await store.runs.get(runId);
+    if (row?.status === "queued") await executor.execute(runId, ownBrowser(parts.openBrowser));
+    // A started run is delivered again only when its machine has gone silent. It is never started twice.
+    else if (row?.endedAt === null && row.machine !== machine) await endLeftover(row, wentDown());
+  }
+
   return {
     async submit(principal, given, { scheduleId, alongside } = {}) {
       const request = await admission.admit(principal, given);
@@ -99,7 +110,8 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
         await store.commit([...writes, ...(alongside?.(run) ?? [])]);
       });
       if (session) lineUpIn(session, row.id);
-      else await queue.push(row);
+      // The run is safe in the store: if the queue is away now, `reconcile` brings it there later.
+      else inBackground(queue.push(row), log);
       return run;
     },
     async recover() {
@@ -108,13 +120,19 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
         // A job's items are the job's to start again, so only their old runs are ended.
         const goesOn = run.status === "queued" && !run.jobId;
         if (goesOn && (isOurs || run.machine === null)) await requeue(run);
-        else if (isOurs || isEndedCommand(run.machine)) await endLeftover(run, interruption("The server went down"));
+        else if (isOurs || isEndedCommand(run.machine)) await endLeftover(run, wentDown());
+      }
+    },
+    async reconcile() {
+      for (const run of await store.runs.open()) {
+        if (run.jobId || run.machine === machine) continue;
+        if (run.machine === null) await queue.push(run);
+        else if (run.sessionId && !(await store.sessions.get(run.sessionId))) await endLeftover(run, wentDown());
       }
     },
     start() {
-      const takeStation = ownBrowser(parts.openBrowser);
       queue.start(settings.POOL_MAX, async (runId) => {
-        await executor.execute(runId, takeStation).catch((error: unknown) => explain(error, log));
+        await takeDelivery(runId).catch((error: unknown) => explain(error, log));
       });
     },
   };

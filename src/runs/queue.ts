@@ -18,15 +18,16 @@ export interface RunQueue {
 /** The queue of one machine. It lasts because the runs that the store holds as queued are pushed at each start. */
 export function createLocalQueue(): RunQueue {
   /** Tenants in the order of their turns, each with its runs. */
-  const lines = new Map<string, string[]>();
+  const lines = new Map<string, Set<string>>();
   const inHand = new Set<Promise<void>>();
   let worker: { concurrency: number; work(runId: string): Promise<void> } | undefined;
 
   function takeNext(): string | undefined {
     for (const [tenantId, line] of lines) {
       lines.delete(tenantId);
-      if (line.length > 1) lines.set(tenantId, line);
-      return line.shift();
+      const [runId = ""] = line;
+      if (line.delete(runId) && line.size > 0) lines.set(tenantId, line);
+      return runId;
     }
     return undefined;
   }
@@ -45,9 +46,7 @@ export function createLocalQueue(): RunQueue {
 
   return {
     async push({ id, tenantId }) {
-      const line = lines.get(tenantId) ?? [];
-      line.push(id);
-      lines.set(tenantId, line);
+      lines.set(tenantId, (lines.get(tenantId) ?? new Set<string>()).add(id));
       handOut();
     },
     start(concurrency, work) {

@@ -4,6 +4,7 @@ import type { BrowserPool } from "../browser/types.ts";
 import type { Health } from "../contract/health.ts";
 import type { Models } from "../models/types.ts";
 import type { AddressPolicy } from "../net/types.ts";
+import type { RecipeLibrary } from "../recipes/library.ts";
 import { type Access, createAccess } from "./access.ts";
 import { type Admission, createAdmission } from "./admission.ts";
 import { createBrowserOpener, type OpenBrowser } from "./browsers.ts";
@@ -21,7 +22,7 @@ import { createRuns, type Runs } from "./runs.ts";
 import { createSessions, type Sessions } from "./sessions.ts";
 import { createTenants, type Tenants } from "./tenants.ts";
 
-const SWEEP_MS = 5000;
+const SWEEP_MS = 10_000;
 const PING_WAIT_MS = 2000;
 
 export interface Engines {
@@ -29,6 +30,7 @@ export interface Engines {
   policy: AddressPolicy;
   models: Models;
   agent: Agent;
+  recipes: RecipeLibrary;
   queue: RunQueue;
   /** A command-line process beside a possible server: it does its own work, and no recovery or upkeep. */
   oneShot: boolean;
@@ -49,6 +51,7 @@ export interface Services {
   executor: Executor;
   dispatcher: Dispatcher;
   runs: Runs;
+  recipes: RecipeLibrary;
   metrics: Metrics;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
@@ -63,7 +66,7 @@ export interface Services {
 
 export function createServices(context: Context, engines: Engines): Services {
   const { store, settings, machine, log } = context;
-  const { pool, policy, agent, queue, oneShot } = engines;
+  const { pool, policy, agent, recipes, queue, oneShot } = engines;
   const access = createAccess(context);
   const tenants = createTenants(context);
   const quotas = createQuotas(context);
@@ -71,7 +74,7 @@ export function createServices(context: Context, engines: Engines): Services {
   const profiles = createProfiles(context);
   const openBrowser = createBrowserOpener(context, pool, profiles);
   const sessions = createSessions(context, { openBrowser, access, quotas });
-  const admission = createAdmission(context, { agent, policy, files });
+  const admission = createAdmission(context, { agent, policy, files, recipes });
   const executor = createExecutor(context, { agent, quotas });
   const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
   const runs = createRuns(context, executor);
@@ -87,6 +90,7 @@ export function createServices(context: Context, engines: Engines): Services {
 
   async function sweep(): Promise<void> {
     await sessions.removeExpired();
+    if (context.redis?.status === "ready") await dispatcher.reconcile();
     await store.commit([store.receipts.removeBefore(Date.now() - RECEIPT_LIFE_MS)]);
   }
 
@@ -104,6 +108,7 @@ export function createServices(context: Context, engines: Engines): Services {
     executor,
     dispatcher,
     runs,
+    recipes,
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
     stopped: stopped.signal,
@@ -114,9 +119,11 @@ export function createServices(context: Context, engines: Engines): Services {
         () => false,
       ).catch(() => false);
       const stats = pool.stats();
-      const status = !answers || stopping.signal.aborted ? "down" : stats.launchError ? "degraded" : "ok";
+      const queue = context.redis && context.redis.status !== "ready" ? "failing" : "ok";
+      const status =
+        !answers || stopping.signal.aborted ? "down" : stats.launchError || queue === "failing" ? "degraded" : "ok";
       const models = engines.models.providers.map((provider) => provider.name);
-      return { status, database: answers ? "ok" : "failing", pool: stats, models };
+      return { status, database: answers ? "ok" : "failing", queue, pool: stats, models };
     },
     async start() {
       if (!oneShot) {

@@ -1,20 +1,24 @@
 import { newCredential, newId, sha256 } from "../base/ids.ts";
+import { Redactor } from "../base/redactor.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
 import type { Message, NewSession, Session, SessionSetup } from "../contract/sessions.ts";
 import type { MessageRow, SessionRow } from "../store/sessions.ts";
 import type { Access } from "./access.ts";
 import type { OpenBrowser } from "./browsers.ts";
 import type { Context } from "./context.ts";
+import { Folder } from "./folder.ts";
 import type { Receipt } from "./idempotency.ts";
 import { LiveSession } from "./live-session.ts";
 import { Elsewhere } from "./machines.ts";
-import { notFound, type Principal } from "./principal.ts";
+import { notFound, owned, type Principal } from "./principal.ts";
 import type { Quotas } from "./quotas.ts";
 
 export interface Sessions {
   create(principal: Principal, setup: SessionSetup, receipt?: Receipt<NewSession>): Promise<NewSession>;
   /** The principal's session. Throws `Elsewhere` if another machine has it. */
   find(principal: Principal, id: string): Promise<LiveSession>;
+  /** Its files, on any machine: fly.io cannot pass a large upload on to another. */
+  folderOf(principal: Principal, id: string): Promise<Folder>;
   describe(session: LiveSession): Session;
   list(principal: Principal, query: PageQuery): Promise<Page<Session>>;
   /** Stops its runs and jobs, then ends its browser and token and deletes its files. */
@@ -110,6 +114,11 @@ export function createSessions(
       if (session?.row.tenantId !== principal.tenantId || session.row.expiresAt <= Date.now())
         throw notFound("session", id);
       return session;
+    },
+    async folderOf(principal, id) {
+      const row = await store.sessions.get(id);
+      owned(principal, row && { tenantId: row.tenantId, sessionId: id }, "session", id);
+      return live.get(id)?.folder ?? new Folder(store, id, new Redactor());
     },
     describe: (session) => describeRow(session.row),
     list: async ({ tenantId }, query) => mapPage(await store.sessions.list(tenantId, query), describeRow),

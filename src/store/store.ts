@@ -7,6 +7,7 @@ import { createFileStore, createUploadStore, type FileStore, type UploadStore } 
 import { type Commit, createGroupCommit } from "./group-commit.ts";
 import { createProfileStore, type ProfileStore } from "./profiles.ts";
 import { createRunStore, type RunStore } from "./runs.ts";
+import { createS3Blobs } from "./s3-blobs.ts";
 import { createMessageStore, createSessionStore, type MessageStore, type SessionStore } from "./sessions.ts";
 import { createReceiptStore, createTenantStore, type ReceiptStore, type TenantStore } from "./tenants.ts";
 import { createUsageStore, type UsageStore } from "./usage.ts";
@@ -35,7 +36,8 @@ export interface Store {
 export async function openStore(settings: Settings): Promise<Store> {
   const db = await openDatabase(settings);
   const commit = createGroupCommit(db);
-  const files = createFileStore(db, createDiskBlobs(blobFolderIn(settings.DATA_DIR)));
+  const blobs = settings.BUCKET_NAME ? createS3Blobs(settings) : createDiskBlobs(blobFolderIn(settings.DATA_DIR));
+  const files = createFileStore(db, blobs);
   return {
     db,
     vault: createVault(settings.LEGWORK_SECRET ?? (await keptSecret(settings.DATA_DIR))),

@@ -4,13 +4,13 @@ import { fileSchema } from "../../contract/actions.ts";
 import { type Upload, uploadSchema } from "../../contract/files.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import { invalid } from "../../runs/admission.ts";
+import type { Folder } from "../../runs/folder.ts";
 import { sendAttachment } from "../attachments.ts";
 import type { Api, Exchange } from "../env.ts";
 import { isMultipart, MB, readBytes, readForm } from "../input.ts";
 import { signFile } from "../links.ts";
 import { BINARY } from "../openapi.ts";
-import { route } from "../route.ts";
-import { sessionOf } from "./sessions.ts";
+import { type Call, route } from "../route.ts";
 
 const RAW = { "application/octet-stream": { schema: BINARY } };
 const ANY_TYPE = ["*/*"];
@@ -106,8 +106,9 @@ function addUploadRoutes(api: Api, maxBytes: number): void {
 }
 
 export function addFileRoutes(api: Api): void {
-  const { files, runs, context } = api.services;
+  const { files, runs, sessions, context } = api.services;
   const maxBytes = context.settings.MAX_UPLOAD_MB * MB;
+  const folderOf = ({ principal, param }: Call<"id">): Promise<Folder> => sessions.folderOf(principal, param("id"));
   addUploadRoutes(api, maxBytes);
 
   route(
@@ -122,8 +123,8 @@ export function addFileRoutes(api: Api): void {
       answer: pageSchema(fileSchema),
     },
     async (call) => {
-      const { row } = await sessionOf(api, call);
-      return mapPage(await files.list(row.id, call.query), (file) => signFile(file, call.sign));
+      const { ownerId } = await folderOf(call);
+      return mapPage(await files.list(ownerId, call.query), (file) => signFile(file, call.sign));
     },
   );
 
@@ -140,7 +141,7 @@ export function addFileRoutes(api: Api): void {
       answer: fileSchema,
     },
     async (call) => {
-      const { folder } = await sessionOf(api, call);
+      const folder = await folderOf(call);
       return signFile(await files.put(folder, call.param("name"), await readRaw(call.c, maxBytes)), call.sign);
     },
   );
@@ -155,7 +156,7 @@ export function addFileRoutes(api: Api): void {
       audience: "link",
       produces: ANY_TYPE,
     },
-    async (call) => sendAttachment(call.c, await files.open((await sessionOf(api, call)).row.id, call.param("name"))),
+    async (call) => sendAttachment(call.c, await files.open((await folderOf(call)).ownerId, call.param("name"))),
   );
 
   route(
