@@ -9,10 +9,10 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
   });
 }
 
-/** Settles as `work` does, or with what `onTimeout` returns or throws once `ms` have passed. */
-export function within<T, Late>(ms: number, work: Promise<T>, onTimeout: () => Late): Promise<T | Late> {
+/** Settles as `work` does, or, once `ms` have passed, as `onTimeout` does, even if that makes the work end. */
+export function within<T, Late>(ms: number, work: Promise<T>, onTimeout: () => Late): Promise<T | Awaited<Late>> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => Promise.try(onTimeout).then(resolve, reject), ms);
+    const timer = setTimeout(() => resolve(Promise.try(onTimeout)), ms);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -2,7 +2,7 @@ import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
 import { createDriver } from "./driver.ts";
 import { restoreState, saveState } from "./tabs/state.ts";
-import type { BrowserSetup, SessionBrowser } from "./types.ts";
+import type { BrowserSetup, BrowserState, Lane, SessionBrowser } from "./types.ts";
 
 /** Fits a warm Chrome out for one session. */
 export async function openSession(
@@ -24,25 +24,30 @@ export async function openSession(
   if (setup.state) await restoreState(main, setup.state);
   const driver = createDriver(main, redactor);
 
+  async function openLane(state?: BrowserState, sharedContext?: string): Promise<Lane> {
+    const ownContext = state && (await chrome.send("Target.createBrowserContext", {})).browserContextId;
+    const tabs = chrome.newTabs(setup, ownContext ?? sharedContext);
+    // A failure here means that the browser has gone, which the lane's user has heard already.
+    const close = (): Promise<void> => chrome.closeTabs(tabs, ownContext).catch(() => undefined);
+    try {
+      await Promise.all([tabs.current(), state && tabs.downloads.capture()]);
+      if (state) await restoreState(tabs, { ...state, page: undefined });
+    } catch (error) {
+      await close();
+      throw error;
+    }
+    return Object.assign(createDriver(tabs, redactor), {
+      openLane: () => openLane(undefined, tabs.contextId),
+      [Symbol.asyncDispose]: close,
+    });
+  }
+
   return {
     driver,
     get alive() {
       return chrome.alive;
     },
-    async openLane(state) {
-      const context = state && (await chrome.send("Target.createBrowserContext", {}));
-      const tabs = chrome.newTabs(setup, context?.browserContextId);
-      // A failure here means that the browser has gone, which the lane's user has heard already.
-      const close = (): Promise<void> => chrome.closeTabs(tabs).catch(() => undefined);
-      try {
-        await Promise.all([tabs.current(), state && tabs.downloads.capture()]);
-        if (state) await restoreState(tabs, { ...state, page: undefined });
-      } catch (error) {
-        await close();
-        throw error;
-      }
-      return Object.assign(createDriver(tabs, redactor), { [Symbol.asyncDispose]: close });
-    },
+    openLane,
     async saveState() {
       const scratch = chrome.newTabs({});
       try {

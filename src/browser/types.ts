@@ -48,9 +48,14 @@ export interface SessionBrowser {
   /** False once Chrome has died or frozen: close it and acquire another. A crashed tab heals by itself. */
   readonly alive: boolean;
   /** Tabs that work beside the others: in a private copy of `state`, or without it on the session's own cookies. */
-  openLane(state?: BrowserState): Promise<Driver & AsyncDisposable>;
+  openLane(state?: BrowserState): Promise<Lane>;
   saveState(): Promise<BrowserState>;
   close(): Promise<void>;
+}
+
+export interface Lane extends Driver, AsyncDisposable {
+  /** More tabs on this lane's cookies. */
+  openLane(): Promise<Lane>;
 }
 
 /** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */
@@ -114,6 +119,10 @@ export interface TargetFacts {
   /** An input's type, such as date or password. */
   inputType?: string;
   href?: string;
+  /** Which of its document's forms it belongs to; the number lasts as long as the form. */
+  form?: number;
+  /** For a radio or checkbox: its group's caption, or else its name attribute. */
+  group?: string;
   /** Targets that find just this element now, best first, never by position. Empty if only position does. */
   locators: Target[];
   /** Set if it lies in one of several like rows, cards or results: that one's pieces of text, and how many there are. */

@@ -216,7 +216,6 @@ export async function select(
   const labels = typeof option === "string" ? [option] : option;
   const widget = await reach(step, target, {
     purpose: "select",
-    maySubmit: false,
     async refine(found) {
       const handle = await found.frame.call("dropdownFor", found.handle);
       return handle === null ? null : { ...found, handle };

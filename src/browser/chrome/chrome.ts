@@ -70,11 +70,11 @@ export class Chrome implements TabHost {
     return set;
   }
 
-  async closeTabs(set: Tabs): Promise<void> {
+  async closeTabs(set: Tabs, ownContext?: string): Promise<void> {
     this.#sets.delete(set);
     if (!this.alive) return;
-    if (set.contextId) await this.send("Target.disposeBrowserContext", { browserContextId: set.contextId });
-    else await Promise.all(set.list.map((tab) => set.close(tab)));
+    if (ownContext) await this.send("Target.disposeBrowserContext", { browserContextId: ownContext });
+    else await Promise.all([...set.list].map((tab) => set.close(tab)));
   }
 
   async createPage(contextId: string | undefined): Promise<{ id: string; session: CDPSession }> {

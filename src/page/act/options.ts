@@ -23,6 +23,8 @@ import { canScroll } from "./scroll.ts";
 
 const OPTIONS = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
 const RADIOS = "input[type=radio],[role=radio]";
+/** Opening one of these would send a form or leave the page. */
+const NEVER_A_DROPDOWN = `:is(form button:not([type]),[type=submit],a[href]:not([href^="#"],[href^=javascript])):not([aria-haspopup],[aria-expanded],[role=combobox])`;
 const MAX_OPTIONS = 2000;
 
 export interface Option {
@@ -50,11 +52,18 @@ export interface Choices {
   holdsValue: boolean;
 }
 
-let opening: { before: Set<Element>; changed: Set<Element>; observer: MutationObserver } | undefined;
+let opening:
+  | { before: Set<Element>; changed: Set<Element>; observer: MutationObserver; hasRoles?: boolean }
+  | undefined;
+
+const wrappersOf = (widget: Element): Element[] =>
+  lineage(widget)
+    .slice(0, 3)
+    .filter((at) => !at.matches("body,html,form,main"));
 
 /** Notes what is on show before a dropdown opens, so that what appears afterwards can be taken for its list. */
 export function watchForOptions(handle: Handle): void {
-  const isOpen = elementOf(handle).ariaExpanded === "true";
+  const widget = elementOf(handle);
   opening?.observer.disconnect();
   const changed = new Set<Element>();
   const observer = new MutationObserver((records) => {
@@ -65,7 +74,8 @@ export function watchForOptions(handle: Handle): void {
   });
   for (const root of allRoots())
     observer.observe(root, { subtree: true, childList: true, attributeFilter: ["style", "class", "hidden", "open"] });
-  opening = { before: new Set(isOpen ? [] : queryAll(OPTIONS).filter(isVisible)), changed, observer };
+  const onShow = widget.ariaExpanded === "true" ? [] : [...queryAll(OPTIONS), ...wrappersOf(widget).flatMap(linesIn)];
+  opening = { before: new Set(onShow.filter(isVisible)), changed, observer };
   setTimeout(() => observer.disconnect(), 60_000);
 }
 
@@ -111,19 +121,21 @@ function popupOptions(widget: Element): Element[] {
     .filter((option) => !option.querySelector(OPTIONS) && !holds(widget, option) && isVisible(option));
   const owned = declared.filter((option) => lists.some((list) => holds(list, option)));
   const fresh = declared.filter((option) => !opening?.before.has(option));
-  if (owned.length > 0 || fresh.length > 0) return owned.length > 0 ? owned : fresh;
-  const wrappers = lineage(widget)
-    .slice(0, 3)
-    .filter((at) => !at.matches("body,html,form,main"));
+  if (opening && owned.length + fresh.length > 0) opening.hasRoles = true;
+  if (opening?.hasRoles) return owned.length > 0 ? owned : fresh;
+
   const floating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
-  const beside = wrappers.flatMap((wrapper) =>
+  const beside = wrappersOf(widget).flatMap((wrapper) =>
     elementsIn(wrapper).filter((child) => floating(child) || (opening?.changed.has(wrapper) && child.matches("ul"))),
   );
   const appeared = [...lists, ...beside, ...(opening?.changed ?? [])].filter(
     (element) => element.isConnected && !holds(element, widget),
   );
   const lines = [...new Set(appeared.flatMap(linesIn))].filter(
-    (line) => isVisible(line) && !line.matches("label:not(:has(input)),[aria-live],[role=status]"),
+    (line) =>
+      !opening?.before.has(line) &&
+      isVisible(line) &&
+      !line.matches("label:not(:has(input)),[aria-live],[role=status]"),
   );
   return lines.filter((line) => !lines.some((other) => other !== line && other.contains(line))).sort(inDrawnOrder);
 }
@@ -213,6 +225,7 @@ export const isInDialog = (handle: Handle): boolean => closest(elementOf(handle)
 /** The dropdown that a target means. Bare text means the radio group that it heads, or the box that follows it. */
 export function dropdownFor(handle: Handle): Handle | null {
   const element = elementOf(handle);
+  if (element.matches(NEVER_A_DROPDOWN)) return null;
   if (roleOf(element) || element.matches("[role=listbox],[aria-haspopup]") || inlineOptions(element).length > 0)
     return handle;
   const after = lineage(element)
@@ -220,7 +233,7 @@ export function dropdownFor(handle: Handle): Handle | null {
     .find((at) => at.nextElementSibling)?.nextElementSibling;
   const around = [element, ...(after ? [after] : [])].flatMap((at) => [at, ...at.querySelectorAll("*")].slice(0, 40));
   const widget = around.find((at) => roleOf(at) && isVisible(at));
-  if (widget) return widget.matches("a[href]") ? null : handles.numberOf(widget);
+  if (widget) return widget.matches(NEVER_A_DROPDOWN) ? null : handles.numberOf(widget);
   return isHeard(element, "click")
     ? handles.numberOf(after && isVisible(after) && element.matches("label,p,span") ? after : element)
     : null;

@@ -1,5 +1,6 @@
 import { activity, backgroundRequests, beginAction, idle } from "../dom/hook-link.ts";
 import { holdsControls } from "../dom/roles.ts";
+import { focused } from "../dom/tree.ts";
 import { namingOf } from "../names/names.ts";
 import type { Settled } from "../protocol.ts";
 import { releaseGuard } from "./press-guard.ts";
@@ -10,7 +11,7 @@ const REVEALS = /^(opacity|visibility|height|maxHeight|width|maxWidth|clipPath|g
 const MAX_RENDER_SLICES = 100;
 
 let began = 0;
-let invalid: string | undefined;
+let invalid: Element[] = [];
 let downloading = false;
 
 function noteDownload({ downloadRequest }: NavigateEvent): void {
@@ -18,14 +19,21 @@ function noteDownload({ downloadRequest }: NavigateEvent): void {
 }
 
 function noteInvalid({ target }: Event): void {
-  if (!(target instanceof Element && "validationMessage" in target)) return;
-  invalid ??= `${namingOf(target).name}: ${target.validationMessage}`;
+  if (target instanceof Element) invalid.push(target);
+}
+
+/** A script's own check raises `invalid` too, but only a refused form puts the focus on the field at fault. */
+function refusal(): { invalid?: string } {
+  const field = invalid.find((one) => one === focused() && one.matches(":user-invalid"));
+  return field && "validationMessage" in field
+    ? { invalid: `${namingOf(field).name}: ${field.validationMessage}` }
+    : {};
 }
 
 /** From here on, what the page starts is the action's doing. */
 export function begin(): void {
   began = performance.now();
-  invalid = undefined;
+  invalid = [];
   releaseGuard();
   addEventListener("invalid", noteInvalid, true);
   navigation.addEventListener("navigate", noteDownload);
@@ -77,7 +85,7 @@ export async function settle(capMs: number): Promise<Settled> {
     else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
     pulses = now.pulses;
   }
-  const settled = { quiet, press, downloading, background: backgroundRequests(), ...(invalid && { invalid }) };
-  [downloading, invalid] = [false, undefined];
+  const settled = { quiet, press, downloading, background: backgroundRequests(), ...refusal() };
+  [downloading, invalid] = [false, []];
   return settled;
 }

@@ -70,10 +70,17 @@ export function looksClickable(element: Element, showsHand: boolean): boolean {
   const parent = parentOf(element);
   if (!parent || element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
   const listens = hears(element, "click") || (hears(parent, "click") && parent !== document.body && delegates(parent));
-  const invites = showsHand || element.getAttribute("draggable") === "true" || element.getAttribute("tabindex") === "0";
+  const invites =
+    showsHand ||
+    element.getAttribute("draggable") === "true" ||
+    (element.getAttribute("tabindex") === "0" && element.localName !== "td" && !element.role);
   if (!listens && !invites) return false;
-  if (element.localName === "tr" || element.getAttribute("role") === "row") return listens || showsHand;
-  if (holdsControls(element) || delegates(element)) return false;
+  if (element.localName === "tr" || element.getAttribute("role") === "row") return hears(element, "click") || showsHand;
+  const isScenery =
+    element.ariaHidden === "true" || (!listens && !element.firstChild && element.hasAttribute("tabindex"));
+  if (isScenery && !showsHand) return false;
+  const labelsAnother = element.id !== "" && document.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
+  if (labelsAnother || holdsControls(element) || delegates(element)) return false;
   return showsHand || (element.textContent ?? "").trim().length <= MAX_CLICKABLE_TEXT;
 }
 
@@ -112,7 +119,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 
 /** What a person sees and clicks in place of a native input that the page has hidden in order to style it. */
 export function standInFor(input: Element): Element | undefined {
-  if (!isNativeChoice(input) && !input.matches("input[type=file],select")) return undefined;
+  if (!isNativeChoice(input) && !input.matches("input[type=file],input[type=range],select")) return undefined;
   if (input.getAttribute("aria-hidden") === "true" && input.getAttribute("tabindex") === "-1") return undefined;
   const [, parent] = lineage(input);
   const box = input.getBoundingClientRect();

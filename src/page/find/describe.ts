@@ -1,8 +1,8 @@
 import type { Target } from "../../contract/actions.ts";
-import { elementOf } from "../dom/handles.ts";
+import { elementOf, handles } from "../dom/handles.ts";
 import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
-import { childrenOf, closest, elementsIn, lineage, queryAll } from "../dom/tree.ts";
+import { childrenOf, closest, elementsIn, lineage, queryAll, referencedBy } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { namingOf } from "../names/names.ts";
 import { headingOver } from "../names/nearby.ts";
@@ -78,12 +78,22 @@ export function formMaySubmit(form: HTMLFormElement): boolean {
   );
 }
 
+function groupOf(choice: Element): string | undefined {
+  const group = closest(choice, "fieldset,[role=radiogroup],[role=group]");
+  const [caption] = group
+    ? [...referencedBy(group, "aria-labelledby"), ...group.querySelectorAll(":scope > legend")]
+    : [];
+  return (caption ? textOf(caption) : group?.ariaLabel) || (choice.getAttribute("name") ?? undefined);
+}
+
 export interface Description {
   role: string;
   name: string;
   field?: string;
   inputType?: string;
   href?: string;
+  form?: number;
+  group?: string;
   locators: Target[];
   row?: { texts: string[]; count: number };
   box: { x: number; y: number; width: number; height: number };
@@ -119,11 +129,21 @@ export function describe(handle: Handle, purpose: Purpose): Description {
     );
   }
   if (field) locators.push({ field, role });
+  const form = "form" in element && element.form instanceof HTMLFormElement ? element.form : closest(element, "form");
+  const group = isChoice(role) ? groupOf(element) : undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
   return {
-    ...{ role, name, locators, box: { x, y, width, height }, maySubmit: maySubmit(element, role) },
+    ...{
+      role,
+      name,
+      locators,
+      box: { x, y, width, height },
+      maySubmit: (purpose !== "select" || role === "button") && maySubmit(element, role),
+    },
     ...(field && { field }),
     ...(row && { row }),
+    ...(form && { form: handles.numberOf(form) }),
+    ...(group && { group }),
     ...(element instanceof HTMLInputElement && { inputType: element.type }),
     ...(element instanceof HTMLAnchorElement && element.href && { href: element.href }),
   };

@@ -102,9 +102,15 @@ function othersNamed(name: string, purpose: Purpose): Candidate[] {
       return [{ element: owner, role: roleOf(owner), grade: matched }];
     return [{ element, role: undefined, grade: matched }];
   });
-  const named = queryAll(`${NAMED},${ICONS}`).flatMap((element): Candidate[] => {
-    const explicit = element.matches(NAMED);
-    if (closest(element, CONTROLS) || (!explicit && !roleOf(element))) return [];
+  const named = queryAll(`${NAMED},${ICONS}`).flatMap((marked): Candidate[] => {
+    if (closest(marked, CONTROLS)) return [];
+    const explicit = marked.matches(NAMED);
+    const element = explicit
+      ? marked
+      : lineage(marked)
+          .slice(0, 4)
+          .find((at) => roleOf(at));
+    if (!element) return [];
     const matched = gradeByNames(element, explicit && holdsControls(element) ? "listbox" : "clickable", name);
     return matched !== GRADE.none && isPresent(element) ? [{ element, role: roleOf(element), grade: matched }] : [];
   });
@@ -119,6 +125,13 @@ function distinct(elements: Element[]): Element[] {
       ? unique
       : unique.filter((outer) => !unique.some((inner) => inner !== outer && holds(outer, inner)));
   return innermost.sort(inDrawnOrder);
+}
+
+/** "Search:" with its colon means the field that has one. */
+function spelledAs(name: string | undefined, elements: Element[]): Element[] {
+  if (!name || elements.length < 2 || !/[:*]$/.test(name)) return elements;
+  const verbatim = elements.filter((element) => normalize(namingOf(element).name) === normalize(name));
+  return verbatim.length > 0 ? verbatim : elements;
 }
 
 function leadToOnePlace(elements: Element[]): boolean {
@@ -153,7 +166,7 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
     return rankOf(purpose, candidate) + behind + hoverOnly;
   });
   for (const rank of [...ranked.keys()].sort((a, b) => a - b)) {
-    const all = distinct((ranked.get(rank) ?? []).map(({ element }) => element));
+    const all = spelledAs(target.name, distinct((ranked.get(rank) ?? []).map(({ element }) => element)));
     const elements = target.near ? nearText(all, target.near) : all;
     if (elements.length > 0)
       return { rank, elements: target.nth === undefined && leadToOnePlace(elements) ? elements.slice(0, 1) : elements };

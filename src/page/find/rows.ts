@@ -6,6 +6,14 @@ import { type Found, findText } from "./text-search.ts";
 
 const ROWS = "tr,li,article,[role=row],[role=listitem]";
 
+const SECTIONS = `${ROWS},section,fieldset,form,table,details,dialog,[role=dialog],[role=group],[role=region]`;
+const NEAR_PX = 400;
+
+function gapBetween(a: Element, b: Element): number {
+  const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+  return Math.max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom);
+}
+
 /** Whether two siblings are separate records, so that the text of one says nothing of the other's controls. */
 function areSeparateRows(ofText: Element, ofControl: Element): boolean {
   if (!isAlike(ofText, ofControl) || ofText.matches("td,th,[role=cell],[role=gridcell]")) return false;
@@ -64,6 +72,11 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
     const inOtherRow = (candidate: Element): boolean =>
       !container.matches(ROWS) && holds(container, candidate.closest(ROWS) ?? document.documentElement);
     if (inOwnRow && members.every(inOtherRow)) return { members: [], local: false };
+    const titles =
+      element.closest(HEADINGS) !== null && container.querySelector(HEADINGS) === element.closest(HEADINGS);
+    // Sharing only the page is not being near.
+    if (!titles && !container.matches(SECTIONS) && members.every((member) => gapBetween(element, member) > NEAR_PX))
+      break;
     return { members, local: members.length < candidates.size || container.matches(ROWS) };
   }
   return { members: [], local: false };

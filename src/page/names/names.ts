@@ -1,6 +1,6 @@
 import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
 import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
-import { nearbyLabel } from "./nearby.ts";
+import { fieldBefore, nearbyLabel } from "./nearby.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
 const ICON_CLASS =
@@ -8,6 +8,28 @@ const ICON_CLASS =
 const ICON_STYLE = /^(fw|lg|sm|xs|solid|regular|light|brands|spin|only|button|btn|left|right|nav|svg|wrapper)$/;
 const STYLING_CLASS =
   /^(btn|button|icon|col|row|form|input|custom|text|active|nav|float|css|ui|js|is|has|[a-z]{1,2})(-|_|$)/;
+
+/** Icon sets name the drawing; people name what it does. */
+const ICON_MEANINGS = new Map(
+  Object.entries({
+    ...{
+      times: "close",
+      x: "close",
+      xmark: "close",
+      bars: "menu",
+      trash: "delete (trash)",
+      "trash alt": "delete (trash)",
+    },
+    ...{
+      pen: "edit",
+      pencil: "edit",
+      "pencil alt": "edit",
+      cog: "settings",
+      gear: "settings",
+      "magnifying glass": "search",
+    },
+  }),
+);
 
 export interface Naming {
   /** What the snapshot calls it. */
@@ -35,7 +57,7 @@ function iconName(control: Element): string {
       ? (element.getAttribute("href") ?? element.getAttribute("src"))
       : null;
     const file = source && !source.startsWith("data:") && /([\w-]+)(\.\w+)?(\?.*)?$/.exec(source)?.[1];
-    if (file) return spelledOut(file);
+    if (file) return spelledOut(file.replace(/^icon[-_]/, ""));
   }
   return "";
 }
@@ -77,6 +99,11 @@ function contentName(control: Element): string {
   return control.alt || control.value || fallback;
 }
 
+function nameAfter(before: Element | undefined): string {
+  const [, stem, count = 1] = /^(.+?):?(?: \((\d+)\))?$/.exec(before ? namingOf(before).name : "") ?? [];
+  return stem ? `${stem} (${Number(count) + 1})` : "";
+}
+
 export function namingOf(control: Element, role = declaredRole(control) ?? "clickable"): Naming {
   const attribute = (name: string): string => tidy(control.getAttribute(name) ?? "");
   const field = isField(role);
@@ -96,21 +123,22 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
     attribute("title"),
   ];
   const aliases = [...declared, ...hints, content && control.childElementCount > 0 ? textOf(control) : ""];
-  const named = declared.find(hasWords);
-  if (named) return { name: named, inferred: false, aliases: aliases.filter(Boolean) };
+  const outer = field ? control.parentElement?.closest("[role=combobox]") : undefined;
+  if (outer && declaredRole(outer)) {
+    return { name: `${declared.find(hasWords) ?? "value"} in ${namingOf(outer).name}`, inferred: true, aliases: [] };
+  }
+  // A count on an icon says little without the icon.
+  const badged = /^\d+$/.test(content) && declared.find(hasWords) === content ? iconName(control) : "";
+  const named = badged
+    ? `${badged} ${content}`
+    : role === "clickable" && hasWords(content)
+      ? content
+      : declared.find(hasWords);
+  if (named) return { name: named, inferred: false, aliases: [named, ...aliases].filter(Boolean) };
 
   const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role) : "";
-  const headingOnly =
-    nearby !== "" &&
-    hints[0] !== "" &&
-    control.closest("form,body")?.querySelector("h1,h2,h3")?.textContent?.trim() === nearby;
-  const guesses = [
-    headingOnly ? "" : nearby,
-    ...hints,
-    field ? "" : iconName(control),
-    content,
-    markupName(control, role),
-  ];
-  const name = guesses.find(Boolean) ?? "";
-  return { name, inferred: true, aliases: [name, ...aliases].filter(Boolean) };
+  const icon = field ? "" : iconName(control);
+  const guesses = [nearby, ...hints, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
+  const name = guesses.find(Boolean) ?? (field ? nameAfter(fieldBefore(control)) : "");
+  return { name, inferred: true, aliases: [name, icon, ...aliases].filter(Boolean) };
 }

@@ -1,4 +1,4 @@
-import { CONTROLS, declaredRole, isChoice, isField } from "../dom/roles.ts";
+import { CONTROLS, declaredRole, isChoice, isField, standInFor } from "../dom/roles.ts";
 import { childrenOf, elementsIn, lineage, parentOf, rootOf } from "../dom/tree.ts";
 import { hidesItself, isVisible } from "../dom/visibility.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
@@ -9,7 +9,9 @@ export const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]
 
 function takesLabel(element: Element): boolean {
   const role = declaredRole(element);
-  return role !== undefined && (isField(role) || isChoice(role)) && isVisible(element);
+  return (
+    role !== undefined && (isField(role) || isChoice(role)) && (isVisible(element) || Boolean(standInFor(element)))
+  );
 }
 
 function holdsField(element: Element): boolean {
@@ -17,7 +19,7 @@ function holdsField(element: Element): boolean {
 }
 
 /** The text on one side of a node, up to the next field. `null` means that a field came first. */
-function textBeside(node: Element, side: "before" | "after"): string | null {
+function textBeside(node: Element, side: "before" | "after", noHeadings = false): string | null {
   const parent = parentOf(node);
   const siblings = parent ? childrenOf(parent) : [];
   const at = siblings.indexOf(node);
@@ -27,7 +29,9 @@ function textBeside(node: Element, side: "before" | "after"): string | null {
     let piece = sibling instanceof Text ? sibling.data : "";
     if (sibling instanceof Element) {
       const style = getComputedStyle(sibling);
-      if (hidesItself(sibling, style)) continue;
+      if (hidesItself(sibling, style) && !takesLabel(sibling)) continue;
+      if (noHeadings && (sibling.matches(HEADINGS) || sibling.querySelector(HEADINGS)))
+        return hasWords(text) ? tidy(text) : null;
       const othersLabel = sibling instanceof HTMLLabelElement && sibling.control && isVisible(sibling.control);
       if (holdsField(sibling) || othersLabel) return hasWords(text) ? tidy(text) : null;
       const apart = sibling.localName === "br" || style.display !== "inline" || sibling.matches(CONTROLS);
@@ -62,6 +66,8 @@ function captionAbove(cell: Element): string {
 
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
 export function nearbyLabel(field: Element, role: string): string {
+  // A heading over a field says less than the field's own placeholder.
+  const hinted = field.matches("[placeholder],[data-placeholder]");
   const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
   for (const at of lineage(field).slice(0, MAX_CLIMB)) {
     if (at === document.body) break;
@@ -72,13 +78,39 @@ export function nearbyLabel(field: Element, role: string): string {
     }
     const caption = captionAbove(at);
     if (caption && caption.length <= MAX_LABEL) return caption;
-    const inline = at === field || at.matches("td,span,label") || at.parentElement?.childElementCount === 2;
-    const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side)));
+    const inline =
+      at === field ||
+      at.matches("td,span,label") ||
+      (at.parentElement?.childElementCount === 2 && !at.nextElementSibling?.querySelector("input"));
+    const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side, hinted)));
+    if (isChoice(role) && !inline && textBeside(at, "after") === null) found.push(null);
     const label = found.find((text) => text && text.length <= MAX_LABEL);
     if (label) return label;
-    if (found.includes(null)) return (at === field && textBeside(at, "after")) || "";
+    if (found.includes(null)) return (at === field && !hinted && textBeside(at, "after")) || "";
   }
   return "";
+}
+
+/** The field just before one that has no name at all, such as the first of two lines of an address. */
+export function fieldBefore(field: Element): Element | undefined {
+  const before = lineage(field)
+    .slice(0, 4)
+    .find((at) => at.previousElementSibling && holdsField(at.previousElementSibling))?.previousElementSibling;
+  return before ? [before, ...before.querySelectorAll(CONTROLS)].findLast(takesLabel) : undefined;
+}
+
+/** Text that sets a control apart from its namesakes: the start of the largest part that it has to itself, or its heading. */
+export function contextOf(control: Element, name: string, namesakes: Element[]): string {
+  const own = lineage(control)
+    .slice(1, MAX_CLIMB)
+    .findLast((at) => !namesakes.some((other) => other !== control && at.contains(other)));
+  const opening =
+    own instanceof HTMLElement && own.offsetHeight < 120 && !own.querySelector(HEADINGS)
+      ? tidy(own.innerText.trim().split("\n")[0] ?? "")
+      : "";
+  if (hasWords(opening) && !name.includes(opening) && opening.length < 50) return opening;
+  const heading = headingOver(control);
+  return heading ? textOf(heading) : "";
 }
 
 /** The heading that an element stands under. */

@@ -4,8 +4,6 @@ import type { Line } from "../protocol.ts";
 
 const HEADINGS_PER_GAP = 6;
 const MAX_HEADING = 40;
-/** Kept back for the lines that say what was left out. */
-const GAP_TOKENS = 200;
 
 /** Which items fit the budget, taken outward from the viewport. `textOf` is asked only as far as needed. */
 export function nearest<Item extends { distance: number }>(
@@ -14,7 +12,7 @@ export function nearest<Item extends { distance: number }>(
   textOf: (item: Item) => string,
 ): Set<Item> {
   const chosen = new Set<Item>();
-  let left = tokens - Math.min(GAP_TOKENS, tokens / 4);
+  let left = tokens;
   for (const item of items.toSorted((a, b) => a.distance - b.distance)) {
     left -= estimateTokens(textOf(item)) + 1;
     if (left < 0) break;
@@ -60,8 +58,11 @@ export function fit(lines: Line[], tokens: number): string {
       .map((line) => (line.omitted ? gapText(line, headings) : line.text))
       .join("\n");
   };
-  let text = render(tokens, HEADINGS_PER_GAP);
-  // Many columns leave many gaps, which can outgrow what was kept back for them.
-  for (let room = tokens; estimateTokens(text) > tokens && room > 1; room *= 0.85) text = render(room, 1);
-  return text;
+  // The lines that say what was left out take room too, and more of it when columns leave many gaps.
+  for (let room = tokens, tries = 0; ; tries++) {
+    const text = render(room, tries < 2 ? HEADINGS_PER_GAP : 1);
+    const excess = estimateTokens(text) - tokens;
+    if (excess <= 0 || room <= 0) return text;
+    room -= excess + 10 * (tries + 1);
+  }
 }

@@ -7,7 +7,7 @@ import { type Naming, namingOf } from "../names/names.ts";
 import { textOf, tidy } from "../names/text.ts";
 
 const SHOWN_TYPES = /^(password|date|time|datetime-local|month|week|number|color)$/;
-const BRIEF = { name: 160, value: 600, options: 12 };
+const BRIEF = { name: 160, value: 2000, options: 12 };
 const WHOLE = { name: 2000, value: 200_000, options: 500 };
 
 const quoted = (text: string): string => JSON.stringify(text);

@@ -1,15 +1,13 @@
-import { isChoice, isField, MODALS } from "../dom/roles.ts";
+import { MODALS } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
 import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { type Naming, namingOf } from "../names/names.ts";
-import { headingOver } from "../names/nearby.ts";
-import { textOf, tidy } from "../names/text.ts";
+import { tidy } from "../names/text.ts";
 import type { Line } from "../protocol.ts";
+import { blockWriter } from "./block-text.ts";
 import { mergeGaps, nearest } from "./budget.ts";
 import { controlReader } from "./control-reader.ts";
-import { controlText } from "./control-text.ts";
-import { type Block, type Control, CUT_NOTE, walk } from "./walk.ts";
+import { CUT_NOTE, walk } from "./walk.ts";
 
 /** On a page with more elements than this, what lies far from the viewport is counted but not walked. */
 const LARGE_PAGE = 1500;
@@ -54,7 +52,7 @@ function distanceOf(anchor: Node, box: DOMRect): number {
   const element = elementOf(anchor);
   const away = Math.max(0, box.top - innerHeight, -3 * box.bottom) + Math.max(0, box.left - innerWidth, -box.right);
   if (away === 0 && element.closest(POPUPS)) return -1;
-  return element.closest(SIDE_CONTENT) ? 2 * away + 100 : away;
+  return element.closest(SIDE_CONTENT) ? 2 * away + innerHeight / 2 : away;
 }
 
 const headingText = (heading: Element): string =>
@@ -74,53 +72,6 @@ function summary(elements: Element[]): Pick<Line, "controls" | "headings"> {
   };
 }
 
-/** Turns blocks into text. Controls that share a name and have no row to tell them apart get their heading. */
-function writer(blocks: Block[], maxLength: number): (block: Block) => string {
-  const namings = new Map<Control, Naming>();
-  const uses = new Map<string, number>();
-  for (const part of blocks.flatMap((block) => (block.kind === "row" ? [] : block.parts))) {
-    if (typeof part === "string" || (!isField(part.role) && !isChoice(part.role) && part.element.textContent?.trim()))
-      continue;
-    const naming = namingOf(part.element, part.role);
-    namings.set(part, naming);
-    uses.set(part.role + naming.name, (uses.get(part.role + naming.name) ?? 0) + 1);
-  }
-  return (block) => {
-    let text = "";
-    for (const part of block.parts) {
-      if (typeof part === "string") {
-        text += part.replace(/\[(?=e\d+ )/g, "\\[");
-        continue;
-      }
-      const naming =
-        part.role === "row"
-          ? { name: "", inferred: true, aliases: [] }
-          : (namings.get(part) ?? namingOf(part.element, part.role));
-      const heading =
-        namings.has(part) && (uses.get(part.role + naming.name) ?? 0) > 1 ? headingOver(part.element) : undefined;
-      const notes = [
-        ...(heading ? [`near ${JSON.stringify(clip(textOf(heading), 50))}`] : []),
-        ...(part.onHover ? ["on hover"] : []),
-      ];
-      // Adjacent text that became the name is not shown twice.
-      if (naming.inferred && naming.name && block.kind !== "row" && text.trimEnd().endsWith(naming.name))
-        text = text.trimEnd().slice(0, -naming.name.length);
-      const shown = controlText(part.element, part.role, {
-        naming,
-        notes,
-        whole: maxLength === Number.POSITIVE_INFINITY,
-      });
-      // Spaces inside a value must outlast the tidying of the line.
-      text += `${/[\]\p{L}\p{N}]$/u.test(text) ? " " : ""}${shown.replace(/[^\S ]| (?= )/g, (space) => `\0${space.charCodeAt(0)};`)}`;
-    }
-    const tidied = (block.kind === "code" ? text.trimEnd() : tidy(text)).replace(/\0(\d+);/g, (_, code) =>
-      String.fromCharCode(Number(code)),
-    );
-    const bare = block.kind === "item" && tidied.startsWith("[e");
-    return tidied && (bare ? "" : block.prefix.trimStart()) + clip(tidied, maxLength);
-  };
-}
-
 const note = (text: string, distance: number): Line => ({ text, distance, controls: 0, headings: [] });
 
 /** This document's lines. Given a budget, those beyond it come back merged into gaps. */
@@ -132,7 +83,7 @@ export function snapshot(tokens: number | null): { title: string; lines: Line[] 
   const shown: typeof reader.shown = (element, ...rest) => element === modal || reader.shown(element, ...rest);
   const page = walk(document.documentElement, { ...reader, shown, ...(isFar && { isFar }) });
   const blocks = [...(front?.blocks ?? []), ...page.blocks];
-  const write = writer(blocks, tokens === null ? Number.POSITIVE_INFINITY : Math.floor(tokens * 0.7));
+  const write = blockWriter(blocks, tokens);
 
   const placed = blocks.map((block, index) => {
     const box = tokens === null ? new DOMRect() : boxOf(block.anchor);
