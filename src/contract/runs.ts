@@ -137,6 +137,7 @@ export const stepSchema = z
     index: z.int(),
     specialist: z.string(),
     action: stepActionSchema,
+    targetName: z.string().optional().describe("What the page calls the target."),
     result: actionResultSchema,
     url: z.string(),
     durationMs: z.number(),

@@ -31,7 +31,7 @@ export function createQuotas({ settings, store }: Context): Quotas {
     countRequest(principal) {
       const rate = isOperator(principal) ? settings.OPERATOR_REQUESTS_PER_MINUTE : settings.TENANT_REQUESTS_PER_MINUTE;
       if (!rate) return;
-      const now = Date.now();
+      const now = performance.now();
       const bucket = buckets.get(principal.tenantId) ?? { left: rate, at: now };
       const left = Math.min(rate, bucket.left + ((now - bucket.at) * rate) / MINUTE_MS);
       if (left < 1) {

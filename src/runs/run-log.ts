@@ -4,9 +4,9 @@ import type { Run, Step } from "../contract/runs.ts";
 
 const MAX_LINE = 300;
 
-function stepLine({ index, action, result, durationMs }: Step): string {
+function stepLine({ index, action, targetName, result, durationMs }: Step): string {
   const { target, url, key } = action;
-  const name = typeof target === "object" && target ? Object.values(target)[0] : (url ?? key);
+  const name = targetName ?? (typeof target === "object" && target ? Object.values(target)[0] : (url ?? key));
   const outcome = result.ok ? `${Math.round(durationMs)} ms` : `${result.error.code}: ${result.error.message}`;
   return `Step ${index + 1}: ${action.type}${name ? ` "${name}"` : ""} (${outcome})`;
 }
