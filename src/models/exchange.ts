@@ -47,7 +47,7 @@ export function createExchange<Reply>(
 
   function compose(): { call: Omit<CompletionRequest, "signal">; tokens: number } {
     const image = endpoint.isBlind ? undefined : request.image;
-    const format = schema && provider.showsSchema ? "" : `\n\n${outline(shape)}`;
+    const format = request.isDescribed || (schema && provider.showsSchema) ? "" : `\n\n${outline(shape)}`;
     const notes = (request.image && !image ? NO_PICTURE : "") + repair;
     const fixed = estimateTokens(JSON.stringify(schema ?? "") + format + notes) + FRAMING_TOKENS;
     const room = roomOf(endpoint) - fixed - (image ? PICTURE_TOKENS : 0);

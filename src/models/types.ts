@@ -25,6 +25,8 @@ export interface ModelRequest<Reply> {
   reply: z.ZodType<Reply>;
   /** The JSON Schema to send, where it should be leaner than the one that `reply` gives. */
   jsonSchema?: Record<string, unknown>;
+  /** The prompt describes the reply itself, so no outline of the schema is added. */
+  isDescribed?: boolean;
   /** Builds a prompt within the tokens left beside the schema. Called again with fewer if a provider finds it too large. */
   prompt(room: { tokens: number; points: PointConvention }): Prompt;
   image?: { bytes: Uint8Array; type: string };
