@@ -1,12 +1,14 @@
 import { LegworkError } from "../base/errors.ts";
 import type { Action } from "../contract/actions.ts";
 import { checkRequest } from "./check.ts";
-import { openRun, type RunContext, type Services } from "./context.ts";
+import { canAskModel, openRun, type RunContext, type Services } from "./context.ts";
 import { reportFailure } from "./failure.ts";
 import type { Agent, RunOutcome } from "./host.ts";
 import { parseInstructions } from "./instructions/parse.ts";
 import { followSteps } from "./literal.ts";
 import { workWithModel } from "./planner/loop.ts";
+import { chooseRecipe, learnFrom } from "./recipe/choose.ts";
+import { replayRecipe } from "./recipe/replay.ts";
 import { takeStep } from "./steps/take-step.ts";
 import { failed } from "./verifier/verify.ts";
 
@@ -27,23 +29,29 @@ async function followLiterally(run: RunContext, actions: Action[]): Promise<RunO
   await open(run, run.request.url);
   const ending = await followSteps(run, actions);
   if (!("stoppedBy" in ending)) return ending;
-  const isFinal = /^blocked_|^browser_crashed$/.test(ending.stoppedBy.code) || run.request.limits?.modelCalls === 0;
-  return isFinal || run.request.actions || !hasModel(run) ? failed(ending.stoppedBy) : workWithModel(run, true);
+  const isFinal = /^blocked_|^browser_crashed$/.test(ending.stoppedBy.code);
+  return isFinal || run.request.actions || !canAskModel(run) ? failed(ending.stoppedBy) : workWithModel(run, true);
 }
 
-/** The cheapest way first: literal steps, then a model. */
+/** The cheapest way first: literal steps, then a recipe, then a model. */
 async function work(run: RunContext): Promise<RunOutcome> {
-  const { actions, task = "", url, mode, schema } = run.request;
+  const { actions, task = "", url, mode, schema, recipe } = run.request;
   // Steps give text, so only a model can meet a schema; and they name targets, which vision mode does not.
-  const mayParse = mode !== "vision" && !(schema && hasModel(run));
+  const mayParse = recipe === undefined && mode !== "vision" && !(schema && hasModel(run));
   const literal = actions ?? (mayParse ? parseInstructions(task) : undefined);
   if (literal) return followLiterally(run, literal);
+
+  const choice = await chooseRecipe(run);
+  if ("recipe" in choice) return replayRecipe(run, choice.recipe);
+  run.host.update({ recipeNote: choice.note });
 
   if (!hasModel(run)) throw new LegworkError("model_required", MODEL_REQUIRED);
   run.host.update({ via: "model" });
   const isBlank = !run.driver.url.startsWith("http");
   await open(run, url ?? (isBlank || run.intent.throughPortal ? run.intent.entryUrl : undefined));
-  return workWithModel(run);
+  const outcome = await workWithModel(run);
+  if (choice.mayLearn && !outcome.error) await learnFrom(run, outcome, choice.note);
+  return outcome;
 }
 
 export function createAgent(services: Services): Agent {

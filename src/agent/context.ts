@@ -6,6 +6,7 @@ import type { Driver } from "../browser/types.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
+import type { RecipeLibrary } from "../recipes/library.ts";
 import type { MemoryStore } from "../store/memories.ts";
 import { type Budget, createBudget } from "./budget.ts";
 import type { RunHost } from "./host.ts";
@@ -21,6 +22,7 @@ export interface Services {
   log: Log;
   settings: Pick<Settings, "SERPAPI_KEY" | "SERPAPI_URL" | "SEARXNG_URL">;
   memories: MemoryStore;
+  recipes: RecipeLibrary;
   embedder?: Embedder;
 }
 
@@ -61,6 +63,14 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
 /** Fills in vars, and leaves secrets named. */
 export function withVars(run: RunContext, text: string): string {
   return substitute(text, (name) => run.vars.get(name));
+}
+
+export function canAskModel({ services, request }: RunContext): boolean {
+  return services.models.providers.length > 0 && request.limits?.modelCalls !== 0;
+}
+
+export function canSee({ services }: RunContext): boolean {
+  return services.models.providers.some(({ vision }) => vision);
 }
 
 export function deniesDownloads(run: RunContext): boolean {

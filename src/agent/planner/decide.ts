@@ -9,13 +9,13 @@ import { briefingOf, joined, section } from "./briefing.ts";
 import { type Decision, decisionSchema } from "./decision.ts";
 import { ANSWERING, recentSteps, stepLine } from "./history.ts";
 import { pictureNote, systemPrompt } from "./system-prompt.ts";
-import { look, type View } from "./view.ts";
+import { look, PICTURE_TOKENS, type View } from "./view.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
 const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
 /** Until a provider has said how much room there is. */
-const USUAL_ROOM = 4300;
+const USUAL_ROOM = 3800;
 /** Answers this short are whole in the list of steps. */
 const SHORT_ANSWER = 160;
 
@@ -83,20 +83,15 @@ export async function createDecider(run: RunContext): Promise<Decider> {
   const briefing = await briefingOf(run);
   let knownRoom = USUAL_ROOM;
 
-  function beforePage(turn: Turn): { text: string; left: number } {
-    const tokens = Math.max(600, knownRoom - systemTokens);
+  function beforePage(turn: Turn, room: number): { text: string; left: number } {
+    const tokens = Math.max(600, room - systemTokens);
     const brief = briefing(tokens * 0.45);
     const text = joined([brief, stateOf(run, turn, tokens - estimateTokens(brief))]);
     return { text, left: tokens - estimateTokens(text + (turn.warning ?? "")) - 150 };
   }
 
   return {
-    look: (turn) =>
-      look(
-        run,
-        beforePage(turn).left,
-        turn.latest.some(({ action, outcome }) => !outcome.result.ok && "target" in action),
-      ),
+    look: (turn) => look(run, beforePage(turn, knownRoom).left, turn.latest),
     async decide(turn, view) {
       const { page, picture } = view;
       const { reply, points } = await askModel(run, {
@@ -104,11 +99,12 @@ export async function createDecider(run: RunContext): Promise<Decider> {
         tier: turn.tier,
         reply: decisionSchema,
         jsonSchema,
+        isDescribed: true,
         image: picture,
         onThought: (text) => run.host.emit("thought.delta", { text }),
         prompt(room) {
-          knownRoom = room.tokens;
-          const { text, left } = beforePage(turn);
+          knownRoom = room.tokens + (picture ? PICTURE_TOKENS : 0);
+          const { text, left } = beforePage(turn, room.tokens);
           const heading = `${shorten(page.title, 100)} (${shorten(page.url, 200)})`;
           const shown =
             page.url.startsWith("about:") && !view.text

@@ -11,7 +11,8 @@ const brief = (value: unknown): string => shorten(JSON.stringify(value), 80);
 
 function actionOf({ action: { type, target, timeoutMs: _, ...fields }, outcome }: TraceStep): string {
   const facts = outcome.target;
-  const row = facts?.row ? ` in ${brief(shorten(facts.row.texts.join(" "), 40))}` : "";
+  const others = facts?.row?.texts.filter((text) => text !== facts.name).join(" ");
+  const row = others ? ` in ${brief(shorten(others, 40))}` : "";
   const subject = facts?.name ? brief(facts.name) + row : target && brief(target);
   const values = Object.entries(fields).map(([name, value]) =>
     ["value", "text", "url", "key", "option"].includes(name) ? brief(value) : `${name}=${brief(value)}`,

@@ -63,10 +63,7 @@ async function remindersFor(run: RunContext, turn: Turn, { page }: View): Promis
   const query = withVars(run, `${turn.plan[turn.progress] ?? ""} ${run.request.task ?? ""}`);
   const passages = await run.memory.remind(query, REMINDERS * 4);
   const isGone = ({ origin, text }: Passage): boolean =>
-    origin !== "steps" &&
-    origin !== page.url &&
-    !page.text.includes(text) &&
-    !turn.latest.some(({ index }) => origin.startsWith(`step ${index},`));
+    origin.startsWith("http") && origin !== page.url && !page.text.includes(text);
   return passages.filter(isGone).slice(0, REMINDERS).map(passageText).join("\n");
 }
 
@@ -77,12 +74,19 @@ function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): 
   return { code: "stuck", message: `Several turns in a row brought nothing new, also after a new plan.${cause}` };
 }
 
+/** A part of a replay that is a model's by design. */
+export interface Interlude {
+  warning: string;
+  /** Called after each batch. Gives the rest of the run, if that can go on without the model. */
+  resume(): Promise<RunOutcome> | undefined;
+}
+
 /**
  * Think, act, observe. The strong model plans, and plans again after trouble; the fast one carries on.
  * With `takesOver`, the trace's steps are its history, and what they submitted is never sent again.
  */
-export async function workWithModel(run: RunContext, takesOver = false): Promise<RunOutcome> {
-  run.host.beforeModel?.();
+export async function workWithModel(run: RunContext, takesOver = false, interlude?: Interlude): Promise<RunOutcome> {
+  if (!interlude) run.host.beforeModel?.();
   run.host.update({ via: "model" });
   if (takesOver) sealSubmits(run.trace);
   const decider = await createDecider(run);
@@ -96,7 +100,7 @@ export async function workWithModel(run: RunContext, takesOver = false): Promise
     notes: "",
     reminders: "",
     latest,
-    warning: takesOver ? TAKING_OVER : undefined,
+    warning: interlude?.warning ?? (takesOver ? TAKING_OVER : undefined),
   };
   let failure: Failure | undefined;
 
@@ -119,6 +123,8 @@ export async function workWithModel(run: RunContext, takesOver = false): Promise
 
     failure = last && failureOf(last);
     if (failure?.code === "browser_crashed") return failed(failure);
+    const rest = failure ? undefined : interlude?.resume();
+    if (rest) return rest;
     const refusal = last?.action.type === "done" ? failure : undefined;
     if (refusal) {
       const isRepeat = refusal.message === refusals.at(-1)?.message;

@@ -1,10 +1,12 @@
 import { unlessAborted } from "../../base/deadline.ts";
 import type { Picture } from "../../browser/types.ts";
-import { observe, type RunContext } from "../context.ts";
-import type { PageSeen } from "../trace.ts";
+import { canSee, observe, type RunContext } from "../context.ts";
+import type { PageSeen, TraceStep } from "../trace.ts";
 
 const SNAPSHOT_TOKENS = 2000;
 const MIN_SNAPSHOT_TOKENS = 500;
+/** What a picture takes of a prompt's room. */
+export const PICTURE_TOKENS = 600;
 
 /** What a model is shown of the browser. */
 export interface View {
@@ -14,15 +16,19 @@ export interface View {
   picture?: Picture;
 }
 
+const callsForPicture = ({ action, outcome }: TraceStep): boolean =>
+  action.type === "look" || action.type === "click_at" || (!outcome.result.ok && "target" in action);
+
 /** `room` is the tokens left for the page. In `auto` a picture is added only where text cannot serve. */
-export async function look(run: RunContext, room: number, afterFailure: boolean): Promise<View> {
-  const { driver, host, request, services } = run;
+export async function look(run: RunContext, room: number, latest: TraceStep[]): Promise<View> {
+  const { driver, host, request } = run;
   const page = await observe(run);
   const isVision = request.mode === "vision";
-  const tokens = Math.floor(Math.max(MIN_SNAPSHOT_TOKENS, Math.min(SNAPSHOT_TOKENS, room)));
+  const hasPicture = isVision || (canSee(run) && (page.needsVision || latest.some(callsForPicture)));
+  const left = hasPicture ? room - PICTURE_TOKENS : room;
+  const tokens = Math.floor(Math.max(MIN_SNAPSHOT_TOKENS, Math.min(SNAPSHOT_TOKENS, left)));
   const text = isVision
     ? page.text
     : (await unlessAborted(driver.snapshot({ view: "page", tokens }), host.signal)).text;
-  const helps = (page.needsVision || afterFailure) && services.models.providers.some(({ vision }) => vision);
-  return { page, text, picture: isVision || helps ? await unlessAborted(driver.screenshot(), host.signal) : undefined };
+  return { page, text, picture: hasPicture ? await unlessAborted(driver.screenshot(), host.signal) : undefined };
 }

@@ -1,6 +1,6 @@
 import { type Action, actionSchema } from "../../contract/actions.ts";
 import type { StepAction } from "../../contract/runs.ts";
-import { deniesDownloads } from "../context.ts";
+import { canSee, deniesDownloads, type RunContext } from "../context.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Desk, Performed, Tool } from "./tool.ts";
 
@@ -27,6 +27,15 @@ const SPECIALISTS: Record<Action["type"], "navigation" | "interaction" | "analys
   screenshot: "analysis",
   pdf: "analysis",
   wait: "timing",
+};
+
+/** Actions that few runs need are left out of the others' prompts. They work all the same. */
+const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
+  download: (run) => !deniesDownloads(run),
+  click_at: (run) => run.request.mode === "vision" || canSee(run),
+  forward: ({ request }) => /forward|前进/i.test(request.task ?? ""),
+  screenshot: ({ request }) => /screen ?shot|capture|picture|image|截[图屏]/i.test(request.task ?? ""),
+  pdf: ({ request }) => /pdf|print|save|download|打印|保存|下载/i.test(request.task ?? ""),
 };
 
 /** The parts of an action that reach the page. Elsewhere a secret is only compared with the page's text. */
@@ -69,8 +78,7 @@ export const browserTools: Tool[] = actionSchema.options.map((schema) => {
     schema,
     onlyLooks: specialist === "analysis" || specialist === "timing",
     aliases: { value: ["text"], option: ["value", "options"], text: ["value"] },
-    isOffered: (run) =>
-      !(needsTarget && run.request.mode === "vision") && !(type === "download" && deniesDownloads(run)),
+    isOffered: (run) => !(needsTarget && run.request.mode === "vision") && (WANTED[type]?.(run) ?? true),
     perform,
   };
 });

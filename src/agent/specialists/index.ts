@@ -4,6 +4,7 @@ import { computeTool } from "./data.ts";
 import { extractTool } from "./extract.ts";
 import { fanOutTool } from "./fan-out.ts";
 import { askTool, doneTool, giveUpTool } from "./finish.ts";
+import { lookTool } from "./look.ts";
 import { recallTool } from "./recall.ts";
 import { searchTool } from "./search.ts";
 import type { Tool } from "./tool.ts";
@@ -12,6 +13,7 @@ import type { Tool } from "./tool.ts";
 export const tools: ReadonlyMap<string, Tool> = new Map(
   [
     ...browserTools,
+    lookTool,
     extractTool,
     fanOutTool,
     computeTool,

@@ -144,6 +144,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const { result, url } = outcome;
   host.emit("step.finished", {
     ...heading,
+    targetName: outcome.target?.name,
     result,
     url,
     durationMs,

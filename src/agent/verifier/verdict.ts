@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { estimateTokens } from "../../contract/tokens.ts";
-import { askModel, type RunContext, withVars } from "../context.ts";
+import { askModel, canSee, type RunContext, withVars } from "../context.ts";
 import { stepLine } from "../planner/history.ts";
 import { asData, clip, shorten } from "../text.ts";
 import type { PageSeen } from "../trace.ts";
@@ -34,7 +34,8 @@ export async function askVerdict(
   page: PageSeen,
   doubts: string[],
 ): Promise<z.infer<typeof verdictSchema>> {
-  const needsPicture = page.needsVision && run.services.models.providers.some(({ vision }) => vision);
+  const needsPicture =
+    canSee(run) && (page.needsVision || run.trace.steps.some(({ action }) => action.type === "look"));
   const { reply } = await askModel(run, {
     name: "verdict",
     tier: "strong",
