@@ -84,7 +84,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   stack.defer(() => pool.close());
 
   const context = { settings, log, store, bus, machine, redis: cluster?.redis };
-  const services = createServices(context, { pool, policy, models, agent, recipes, queue, oneShot });
+  const services = createServices(context, { pool, policy, fetch, models, agent, recipes, queue, oneShot });
   const api = createApi(services, options.sampleSite);
   // Requests wait for the recovery, which must not take their runs for leftovers.
   const ready = Promise.withResolvers<void>();

@@ -12,13 +12,26 @@ import type { Env } from "./env.ts";
 import { answerError } from "./errors.ts";
 import { mcpRoute } from "./mcp/route.ts";
 import { addFileRoutes } from "./routes/files.ts";
+import { addJobRoutes } from "./routes/jobs.ts";
 import { addLiveRoutes } from "./routes/live.ts";
 import { addOperationRoutes } from "./routes/operations.ts";
+import { addRecipeRoutes } from "./routes/recipes.ts";
 import { addRunRoutes } from "./routes/runs.ts";
+import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
 import { addTenantRoutes } from "./routes/tenants.ts";
 
-const ROUTES = [addRunRoutes, addSessionRoutes, addFileRoutes, addLiveRoutes, addTenantRoutes, addOperationRoutes];
+const ROUTES = [
+  addRunRoutes,
+  addJobRoutes,
+  addScheduleRoutes,
+  addSessionRoutes,
+  addFileRoutes,
+  addLiveRoutes,
+  addRecipeRoutes,
+  addTenantRoutes,
+  addOperationRoutes,
+];
 
 function addDocument(app: OpenAPIHono<Env>): void {
   const { openAPIRegistry: registry } = app;

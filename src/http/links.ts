@@ -13,7 +13,7 @@ export function signResult(result: ActionResult, sign: Sign): ActionResult {
   return result.ok && result.file ? { ...result, file: signFile(result.file, sign) } : result;
 }
 
-function signFailure(failure: Failure, sign: Sign): Failure {
+export function signFailure(failure: Failure, sign: Sign): Failure {
   const screenshot = fileSchema.safeParse(failure.details?.screenshot).data;
   return screenshot ? { ...failure, details: { ...failure.details, screenshot: signFile(screenshot, sign) } } : failure;
 }

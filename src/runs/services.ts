@@ -3,10 +3,12 @@ import { within } from "../base/deadline.ts";
 import type { BrowserPool } from "../browser/types.ts";
 import type { Health } from "../contract/health.ts";
 import type { Models } from "../models/types.ts";
+import type { GuardedFetch } from "../net/fetch.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import { type Access, createAccess } from "./access.ts";
 import { type Admission, createAdmission } from "./admission.ts";
+import { type Automation, createAutomation } from "./automation.ts";
 import { createBrowserOpener, type OpenBrowser } from "./browsers.ts";
 import type { Context } from "./context.ts";
 import { createDispatcher, type Dispatcher } from "./dispatcher.ts";
@@ -28,6 +30,7 @@ const PING_WAIT_MS = 2000;
 export interface Engines {
   pool: BrowserPool;
   policy: AddressPolicy;
+  fetch: GuardedFetch;
   models: Models;
   agent: Agent;
   recipes: RecipeLibrary;
@@ -37,7 +40,7 @@ export interface Engines {
 }
 
 /** All that a door, such as the HTTP API, can ask for. */
-export interface Services {
+export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   context: Context;
   access: Access;
   tenants: Tenants;
@@ -78,6 +81,16 @@ export function createServices(context: Context, engines: Engines): Services {
   const executor = createExecutor(context, { agent, quotas });
   const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
   const runs = createRuns(context, executor);
+  const automation = createAutomation(context, {
+    ...engines,
+    admission,
+    quotas,
+    sessions,
+    tenants,
+    executor,
+    dispatcher,
+    openBrowser,
+  });
   const stopping = new AbortController();
   const stopped = new AbortController();
   let sweeper: Timer | undefined;
@@ -108,6 +121,8 @@ export function createServices(context: Context, engines: Engines): Services {
     executor,
     dispatcher,
     runs,
+    jobs: automation.jobs,
+    schedules: automation.schedules,
     recipes,
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
@@ -128,7 +143,7 @@ export function createServices(context: Context, engines: Engines): Services {
     async start() {
       if (!oneShot) {
         await store.commit([store.profiles.releaseAll(machine)]);
-        await dispatcher.recover();
+        await automation.start();
         sweeper = setInterval(() => inBackground(sweep(), log), SWEEP_MS);
       }
       dispatcher.start();
@@ -136,7 +151,7 @@ export function createServices(context: Context, engines: Engines): Services {
     async stop() {
       stopping.abort();
       clearInterval(sweeper);
-      await Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]);
+      await automation.stop(Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]));
       await sessions.close();
       stopped.abort();
     },

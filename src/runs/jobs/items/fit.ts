@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { builtInVars, mapStrings, missingNames, namesIn, substituteInUrl } from "../../../agent/templates.ts";
+import { builtInVars, missingNames, namesIn, stringsIn, substituteInUrl } from "../../../base/templates.ts";
 import { type JobFields, MAX_ITEMS } from "../../../contract/jobs.ts";
 import type { Vars } from "../../../contract/runs.ts";
 import { isHttpUrl } from "../../../contract/sessions.ts";
@@ -16,12 +16,7 @@ export interface Needs {
 
 /** `templates` is any JSON data that may hold `{{name}}`. */
 export function needsOf(fields: JobFields, templates: unknown): Needs {
-  const texts: string[] = [];
-  mapStrings(templates, (text) => {
-    texts.push(text);
-    return text;
-  });
-  const text = texts.join("\n");
+  const text = stringsIn(templates).join("\n");
   const isSecret = (name: string): boolean => Object.hasOwn(fields.secrets ?? {}, name.replace(/\.totp$/, ""));
   const given = { ...builtInVars(new Date()), ...fields.vars };
   return {

@@ -25,7 +25,7 @@ function itemOf(value: unknown, place: string): SourceItem {
 function listIn(document: unknown): unknown[] {
   if (Array.isArray(document)) return document;
   const lists = Object.values(document ?? {}).filter((value) => Array.isArray(value) && value.every(isRecord));
-  return lists.length === 1 ? lists[0] : [document];
+  return lists.length === 1 ? lists.flat() : [document];
 }
 
 function readLines(text: string): SourceItem[] {

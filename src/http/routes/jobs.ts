@@ -1,0 +1,238 @@
+import { z } from "zod";
+import { sha256 } from "../../base/ids.ts";
+import {
+  type Job,
+  type JobItem,
+  jobFieldsSchema,
+  jobFilterSchema,
+  jobItemSchema,
+  jobRequestSchema,
+  jobRetrySchema,
+  jobSchema,
+  jobStatusSchema,
+} from "../../contract/jobs.ts";
+import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
+import { invalid } from "../../runs/admission.ts";
+import type { JobOrder } from "../../runs/jobs/intake.ts";
+import type { Services } from "../../runs/services.ts";
+import { sendAttachment } from "../attachments.ts";
+import type { Api, Exchange } from "../env.ts";
+import { isMultipart, MAX_JSON_BYTES, parseJson, readForm, readJson, validate } from "../input.ts";
+import { type Sign, signFailure, signFile } from "../links.ts";
+import { BINARY } from "../openapi.ts";
+import { type Call, route } from "../route.ts";
+import { EVENT_STREAM, lastEventId, patience, streamEvents, waitQuerySchema, wantsEvents } from "../streams.ts";
+
+const EXPORT_TYPES = { csv: "text/csv", jsonl: "application/x-ndjson" };
+const FORM_PARTS = {
+  job: { type: "string", description: "The job's fields but for `items`, as JSON." },
+  items: { ...BINARY, description: "A CSV, TSV, JSON or JSON Lines file." },
+} as const;
+
+const resultsQuerySchema = pageQuerySchema(1000).extend({
+  status: jobStatusSchema.optional(),
+  format: z.enum(["json", "csv", "jsonl"]).default("json").describe("`csv` and `jsonl` give all items as one file."),
+});
+
+const signJob = (job: Job, sign: Sign): Job => ({ ...job, eventsUrl: sign(job.eventsUrl) });
+
+function signItem(item: JobItem, sign: Sign): JobItem {
+  const files = item.files.map((file) => signFile(file, sign));
+  return { ...item, files, error: item.error && signFailure(item.error, sign) };
+}
+
+async function readOrder(c: Exchange): Promise<JobOrder> {
+  if (!isMultipart(c)) return validate(jobRequestSchema, await readJson(c));
+  const form = await readForm(c, MAX_JSON_BYTES);
+  const stray = [...form.keys()].find((name) => !Object.hasOwn(FORM_PARTS, name));
+  if (stray !== undefined) throw invalid(stray.slice(0, 100), "There is no such part. Put fields in `job`, as JSON.");
+  const [file, ...others] = form.getAll("items");
+  if (file === undefined || others.length > 0) throw invalid("items", "Send one file, as the part `items`.");
+  const fields = validate(jobFieldsSchema, parseJson(await new Blob([form.get("job") ?? ""]).text()));
+  return { ...fields, items: await new Blob([file]).bytes() };
+}
+
+async function sendEvents(services: Services, { c, principal, sign }: Call, id: string): Promise<Response> {
+  const source = await services.jobs.events(principal, id, lastEventId(c));
+  return streamEvents(c, services, source, ({ event, data }) =>
+    event.startsWith("job.") ? JSON.stringify(signJob(JSON.parse(data), sign)) : data,
+  );
+}
+
+async function sendJob(
+  services: Services,
+  { c, principal, query, sign }: Call<never, z.infer<typeof waitQuerySchema>>,
+  id: string,
+): Promise<Job | Response> {
+  if (query.wait !== "true") return signJob(await services.jobs.get(principal, id), sign);
+  using waiting = patience(c, services, query.timeoutMs);
+  const job = await services.jobs.wait(principal, id, waiting.signal);
+  return c.json(signJob(job, sign), job.endedAt ? 200 : 202);
+}
+
+function addStarts(api: Api): void {
+  const { services } = api;
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs",
+      name: "createJob",
+      summary: "Run one task over many items",
+      description: "If any item could not run, nothing is started, and the error names that item.",
+      audience: "token",
+      idempotent: true,
+      query: waitQuerySchema,
+      body: jobRequestSchema,
+      accepts: { "multipart/form-data": { schema: { type: "object", properties: FORM_PARTS, required: ["items"] } } },
+      answer: jobSchema,
+      produces: [EVENT_STREAM],
+      status: [
+        [202, "The job is stored, and has not ended."],
+        [200, "The job has ended (with `wait`), or its events."],
+      ],
+    },
+    async (call) => {
+      const order = await readOrder(call.c);
+      const id = await call.once<string>(
+        async (receipt) =>
+          (await services.jobs.submit(call.principal, order, { alongside: (job) => receipt?.(job.id) ?? [] })).id,
+        Array.isArray(order.items) ? order : { ...order, items: sha256(order.items) },
+      );
+      return wantsEvents(call.c) ? sendEvents(services, call, id) : sendJob(services, call, id);
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/{id}/retry",
+      name: "retryJob",
+      summary: "Run the items that did not succeed again",
+      description: "A `committed` item is left as it is, unless `force` is true. 409 until the job has ended.",
+      audience: "token",
+      idempotent: true,
+      query: waitQuerySchema,
+      body: jobRetrySchema,
+      answer: jobSchema,
+      status: [
+        [202, "The items are queued, if there were any."],
+        [200, "The job has ended (with `wait`)."],
+      ],
+    },
+    async (call) => {
+      const id = call.param("id");
+      await call.once(async () => (await services.jobs.retry(call.principal, id, call.body.force ?? false)).id);
+      return sendJob(services, call, id);
+    },
+  );
+}
+
+export function addJobRoutes(api: Api): void {
+  const { services } = api;
+  const { jobs } = services;
+  addStarts(api);
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/jobs",
+      name: "listJobs",
+      summary: "List jobs, newest first",
+      audience: "token",
+      query: pageQuerySchema().extend(jobFilterSchema.shape),
+      answer: pageSchema(jobSchema),
+    },
+    async ({ principal, query, sign }) => mapPage(await jobs.list(principal, query), (job) => signJob(job, sign)),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/jobs/{id}",
+      name: "getJob",
+      summary: "Get a job, or wait for its end",
+      audience: "token",
+      query: waitQuerySchema,
+      answer: jobSchema,
+      status: [
+        [200, "The job."],
+        [202, "It did not end within the wait."],
+      ],
+    },
+    (call) => sendJob(services, call, call.param("id")),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/jobs/{id}/results",
+      name: "listJobResults",
+      summary: "List a job's items with their results, in input order",
+      audience: "token",
+      query: resultsQuerySchema,
+      answer: pageSchema(jobItemSchema),
+      produces: Object.values(EXPORT_TYPES),
+    },
+    async ({ c, principal, param, query: { format, ...query }, sign }) => {
+      const id = param("id");
+      if (format === "json") return mapPage(await jobs.results(principal, id, query), (item) => signItem(item, sign));
+      const content = await jobs.export(principal, id, { format, status: query.status });
+      return sendAttachment(c, { name: `${id}.${format}`, type: `${EXPORT_TYPES[format]}; charset=utf-8`, content });
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/jobs/{id}/events",
+      name: "streamJobEvents",
+      summary: "Follow a job's progress",
+      description:
+        "Server-sent events: `job.queued`, `job.started`, an `item.finished` with the counts for each item, and " +
+        "last `job.finished`. Ids count from 1; send `Last-Event-ID` to resume.",
+      audience: "link",
+      produces: [EVENT_STREAM],
+      status: [
+        [200, "The events."],
+        [204, "The job has ended, and no event is left."],
+      ],
+    },
+    (call) => sendEvents(services, call, call.param("id")),
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/{id}/stop",
+      name: "stopJob",
+      summary: "Stop a job",
+      description: "Its remaining items become `stopped`, and a retry takes them up again.",
+      audience: "token",
+      answer: jobSchema,
+    },
+    async ({ principal, param, sign }) => signJob(await jobs.stop(principal, param("id")), sign),
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
+      path: "/jobs/{id}",
+      name: "deleteJob",
+      summary: "Delete a job that has ended, with its items, runs and files",
+      audience: "token",
+      answer: deletedSchema,
+    },
+    async ({ principal, param }) => {
+      await jobs.remove(principal, param("id"));
+      return deleted(param("id"));
+    },
+  );
+}

@@ -1,0 +1,54 @@
+import { LegworkError } from "../../base/errors.ts";
+import type { Failure } from "../../contract/errors.ts";
+import type { RunRow } from "../../store/runs.ts";
+
+const STEP_BACK = "Another item was learning the task, so this one stepped back. It starts again, on the recipe.";
+
+export const steppedBack = ({ code, details }: Failure): boolean =>
+  code === "interrupted" && details?.learning === true;
+
+/** Sees that one item at a time asks a model for what the others could then replay. */
+export class Learning {
+  /** While true, items run one by one. */
+  goesAlone = false;
+  #learner?: string;
+  #lessons = 0;
+  /** False once a lesson has spared nobody the model; an item that needs none makes it true again. */
+  #paysOff: boolean;
+  #lessonIsUntried = false;
+
+  constructor(private readonly isOn: boolean) {
+    this.#paysOff = isOn;
+  }
+
+  /** Call it as an item starts. Gives the check to make before a model takes that item over. */
+  admit(run: RunRow): () => void {
+    const lessonsAtStart = this.#lessons;
+    return () => {
+      if (!this.#paysOff || this.#learner === run.id) return;
+      if (this.#learner) this.goesAlone = true;
+      if (this.#learner || lessonsAtStart < this.#lessons) {
+        // An item that has submitted something cannot start again, so it goes on.
+        if (!run.committed) throw new LegworkError("interrupted", STEP_BACK, { learning: true });
+      } else if (this.#lessonIsUntried) this.#paysOff = false;
+      else this.#learner = run.id;
+    };
+  }
+
+  ended(run: RunRow): void {
+    const hasSucceeded = run.status === "succeeded";
+    if (this.#learner === run.id) {
+      this.#learner = undefined;
+      this.goesAlone = !hasSucceeded;
+      if (!hasSucceeded) return;
+      this.#lessons++;
+      this.#lessonIsUntried = true;
+      this.#paysOff = run.recipeId !== null;
+    } else if (hasSucceeded && !this.#learner) {
+      this.goesAlone = false;
+      if (run.via === "model") return;
+      this.#lessonIsUntried = false;
+      this.#paysOff = this.isOn;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { and, desc, eq, isNull, lt } from "drizzle-orm";
+import type { JobEventData, JobFilter } from "../contract/jobs.ts";
+import type { Page, PageQuery } from "../contract/lists.ts";
+import type { Database, Write } from "./database.ts";
+import type { StoredEvent } from "./events.ts";
+import { pageOf } from "./paging.ts";
+import { jobs } from "./tables/jobs.ts";
+import { events } from "./tables/runs.ts";
+
+export type JobRow = typeof jobs.$inferSelect;
+
+export interface JobStore {
+  add(row: JobRow): Write;
+  /** The counts are not for this: they follow the items. */
+  update(id: string, fields: Partial<JobRow>): Write;
+  get(id: string): Promise<JobRow | undefined>;
+  /** Newest first. */
+  list(tenantId: string, query: PageQuery & JobFilter): Promise<Page<JobRow>>;
+  /** All that have not ended, oldest first. */
+  open(): Promise<JobRow[]>;
+  countOpen(tenantId: string): Promise<number>;
+  /** Does nothing to a job that has ended, or was halted before. */
+  halt(id: string, fields: Pick<JobRow, "halt" | "error">): Write;
+  newestEvent(id: string): Promise<StoredEvent | undefined>;
+  renameEvent(id: string, eventId: number, name: keyof JobEventData): Write;
+}
+
+export function createJobStore(db: Database): JobStore {
+  const { id, tenantId, endedAt } = jobs;
+  return {
+    add: (row) => db.insert(jobs).values(row),
+    update: (wanted, fields) => db.update(jobs).set(fields).where(eq(id, wanted)),
+    get: (wanted) => db.select().from(jobs).where(eq(id, wanted)).get(),
+    async list(tenant, query) {
+      const wanted = and(
+        eq(tenantId, tenant),
+        query.sessionId ? eq(jobs.sessionId, query.sessionId) : undefined,
+        query.scheduleId ? eq(jobs.scheduleId, query.scheduleId) : undefined,
+        query.status ? eq(jobs.status, query.status) : undefined,
+        query.cursor ? lt(id, query.cursor) : undefined,
+      );
+      const rows = await db
+        .select()
+        .from(jobs)
+        .where(wanted)
+        .orderBy(desc(id))
+        .limit(query.limit + 1);
+      return pageOf(rows, query, (row) => row.id);
+    },
+    async open() {
+      return (await db.select().from(jobs).where(isNull(endedAt))).sort((a, b) => (a.id < b.id ? -1 : 1));
+    },
+    countOpen: (tenant) => db.$count(jobs, and(eq(tenantId, tenant), isNull(endedAt))),
+    halt: (wanted, fields) =>
+      db
+        .update(jobs)
+        .set(fields)
+        .where(and(eq(id, wanted), isNull(endedAt), isNull(jobs.halt))),
+    newestEvent: (streamId) =>
+      db
+        .select({ id: events.id, event: events.name, data: events.data })
+        .from(events)
+        .where(eq(events.streamId, streamId))
+        .orderBy(desc(events.id))
+        .limit(1)
+        .get(),
+    renameEvent: (streamId, eventId, name) =>
+      db
+        .update(events)
+        .set({ name })
+        .where(and(eq(events.streamId, streamId), eq(events.id, eventId))),
+  };
+}

@@ -1,0 +1,51 @@
+import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Failure } from "../../contract/errors.ts";
+import type { JobFields, JobStatus } from "../../contract/jobs.ts";
+import type { Vars } from "../../contract/runs.ts";
+import type { Sealed } from "../vault.ts";
+
+export const jobs = sqliteTable("jobs", {
+  id: text("id").primaryKey(),
+  tenantId: text("tenant_id").notNull(),
+  sessionId: text("session_id"),
+  scheduleId: text("schedule_id"),
+  /** The one machine that may work on it; null if all may. */
+  machine: text("machine"),
+  status: text("status").$type<JobStatus>().notNull(),
+  /** Once set no item starts, and the job ends with this status when those under way have. */
+  halt: text("halt").$type<"stopped" | "failed">(),
+  /** Holds the secrets, so it is erased once there is nothing to retry. */
+  request: text("request").$type<Sealed<JobFields>>(),
+  webhook: text("webhook"),
+  task: text("task"),
+  error: text("error", { mode: "json" }).$type<Failure>(),
+  total: integer("total").notNull(),
+  queued: integer("queued").notNull(),
+  running: integer("running").notNull(),
+  succeeded: integer("succeeded").notNull(),
+  failed: integer("failed").notNull(),
+  stopped: integer("stopped").notNull(),
+  failuresInRow: integer("failures_in_row").notNull(),
+  modelCalls: integer("model_calls").notNull(),
+  inputTokens: integer("input_tokens").notNull(),
+  outputTokens: integer("output_tokens").notNull(),
+  createdAt: integer("created_at").notNull(),
+  startedAt: integer("started_at"),
+  endedAt: integer("ended_at"),
+});
+
+export const jobItems = sqliteTable("job_items", {
+  jobId: text("job_id").notNull(),
+  position: integer("position").notNull(),
+  vars: text("vars", { mode: "json" }).$type<Vars>().notNull(),
+  status: text("status").$type<JobStatus>().notNull(),
+  /** Whether any try that has ended was committed. */
+  committed: integer("committed", { mode: "boolean" }).notNull(),
+  /** Tries that are left after a failure, and after a crash. */
+  retries: integer("retries").notNull(),
+  restarts: integer("restarts").notNull(),
+  runId: text("run_id"),
+  /** While it runs: the machine that claimed it, and when the claim lapses unless that renews it. */
+  machine: text("machine"),
+  heldUntil: integer("held_until"),
+});
