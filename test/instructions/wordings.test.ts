@@ -40,7 +40,7 @@ const WORDINGS = [
   ],
   ["click Sign in | press Sign in | Click on Sign in, please", click(bare("Sign in"))],
   ["click Add to cart", click(bare("Add to cart"))],
-  ["click Next | Next, click Next.", click(bare("Next"))],
+  ["click Next | Next, click Next. | Click Next!", click(bare("Next"))],
   ["点击提交 | 请点击一下提交。", click(bare("提交"))],
   ['click "Delete all"', click(quoted("Delete all"))],
   ['follow the "Help" link | click the link "Help" | 点击“Help”链接', click(quoted("Help", { role: "link" }))],
@@ -54,7 +54,7 @@ const WORDINGS = [
   ["click at 10, 20 | click at (10,20) | 点击坐标（10，20）", { type: "click_at", x: 10, y: 20 }],
   ['hover over "Menu" | 将鼠标悬停在“Menu”上', { type: "hover", target: quoted("Menu") }],
   [
-    'type Ana into First name | Fill in First name with Ana | enter Ana in the First name field | set First name to Ana | In First name, type Ana | enter "Ana" as First name',
+    'type Ana into First name | Fill in First name with Ana | enter Ana in the First name field | set First name to Ana | In First name, type Ana | enter "Ana" as First name | enter First name as "Ana" | enter Ana as the First name',
     fill(bare("First name"), "Ana"),
   ],
   ["enter 1990-04-12 in Date of birth", fill(bare("Date of birth"), "1990-04-12")],
@@ -165,6 +165,7 @@ const NOT_LITERAL = `
   enter username in the Username field | fill Name with {{name}} reversed | fill Company with Acme Inc.
   fill Email with a@a.test and pay with PayPal | fill Name with Ana before saving | write poem in Notes
   select flights from London | choose Depot 137 from the list | select "Gender" as "Female" | select "Express"
+  fill in "Name" as "Ana" | switch to the new tab | fill Message with Hello!
   press Delete | check out | check the price | search for "shoes" | open {{product}} | open report.pdf | go to checkout
   change the customer number to C-1 | read the reviews and summarise them | wait for the results | download statement 052
   click "Save | click "Save" and | click "" | accept the dialog | wait 999 minutes | drag Add to cart to Bin | and

@@ -73,7 +73,7 @@ export const CHINESE: Language = {
       `在 <target> ${IN} 上传 [文件] <files>`,
     ],
     waitForText: [
-      `${WAIT} [${PAGE} [上]] [出现|显示|看到] <literal> [出现|显示]`,
+      `${WAIT} [${PAGE} [上]] [出现|显示|看到] [文本|文字] <literal> [出现|显示]`,
       `${WAIT} ((出现|显示) <value>|<value> 出现)`,
       `(确认|验证|检查) [${PAGE} [上]] (出现|显示|包含) [了] <literal>`,
     ],
@@ -81,7 +81,7 @@ export const CHINESE: Language = {
     waitForUrl: [`${WAIT} (网址|地址|url) (包含|变为|变成) <part>`],
     pause: ["(等待|等|暂停) <duration>", `(等待|等) ${PAGE} 加载 [完成|完毕|完]`],
     read: [`(读取|阅读|读) [${PAGE} [上|中] [的]] [内容|文本|文字|表格|列表]`, "(读取|阅读) <quoted> [的内容]"],
-    find: [`在 ${PAGE} ${IN} (查找|搜索|寻找) <literal>`, "查找 <quotedText>"],
+    find: [`在 ${PAGE} ${IN} (查找|搜索|寻找) <literal>`, "查找 [文本|文字] <quotedText>"],
     download: ["下载 [文件] (<url>|<clickable>|<quoted>)", "下载 (当前|这个) (文件|文档|pdf)"],
     screenshot: [`[(给|对) ${PAGE}] (截图|截屏|截个图|截一张图)`, `截取 (屏幕|${PAGE})`],
     pdf: [`[(将|把) ${PAGE}] (保存|另存|导出|打印) [${PAGE}] [为|成] pdf`],

@@ -4,10 +4,10 @@ const PAGE = "[the|this] [current|whole|entire|full] page";
 const NEW_TAB = "[a] new (tab|window)";
 const INTO = "(in|into|inside|in to)";
 const DIALOG = "[the] (dialog|alert|prompt|confirm|confirmation) [dialog|box]";
-const TEXT = "[the (text|message|words|heading)] <shown> [text|message|heading]";
+const TEXT = "[the (text|message|words|heading|confirmation)] <shown> [text|message|heading]";
 const APPEARS = "(appears|shows [up]|is (visible|shown|displayed|present)) [on the page]";
 const WAIT = "wait [(up to|at most) <duration>]";
-const UNTIL = `[(until|till) (${TEXT} [${APPEARS}]|you (see|find|reach) ${TEXT})|to <literal>]`;
+const UNTIL = `[(until|till) (${TEXT} [${APPEARS}]|you (see|find|reach) ${TEXT})|to [the] <literal> [button|link|field|section|heading|text]]`;
 const scrolling = (way: string): string[] => [
   `scroll [${PAGE}|[in|inside] <named>] ${way} ${UNTIL}`,
   `scroll ${way} (${PAGE}|(in|inside) <named>) ${UNTIL}`,
@@ -32,6 +32,7 @@ export const ENGLISH: Language = {
       "(open|go to|switch to|select) <pageTab>",
       "open <openable>",
       "expand ~ <named>",
+      "click [on] <quoted> to (expand|open) it",
     ],
     doubleClick: ["(double-click|double click|doubleclick) [on] <target>"],
     rightClick: ["(right-click|right click) [on] <target>"],
@@ -41,7 +42,9 @@ export const ENGLISH: Language = {
     fill: [
       "(fill [in|out]|populate) ~ <target> (with|:|=) [the (text|value)] <value>",
       `(type [in]|enter|input|fill [in]) ~ [the (text|value)] <value> ${INTO} <target>`,
-      "(type [in]|enter|input|fill in) ~ <value> (as|for) <named>",
+      "(type [in]|enter|input|fill in) ~ <value> (as the <target>|for <named>)",
+      // People put the value on either side of "as", so only the quotes can tell which it is.
+      "(type [in]|enter|input|fill [in]) (<literal> as <unquoted>|<unquoted> as <literal>)",
       `(write|put|insert|paste) ~ <literal> ${INTO} <named>`,
       "(in|into|for) <named> [,] (type|enter|input|fill in) <value>",
       "set ~ [the value of] <named> to <value>",
@@ -51,7 +54,7 @@ export const ENGLISH: Language = {
     type: ["(type [in]|enter) [the text] <literal>"],
     press: ["(press|hit|push) [the] <certainKey>", "(press|hit|push) [the] (<key> key|key <key>)"],
     select: [
-      "(select|choose|pick) ~ [[the] options|[the] option] <options> (in|from|for|under) <target>",
+      "(select|choose|pick) ~ [[the] options|[the] option] <options> (in|from|for|under|as the) <target>",
       "(select|choose|pick) the <options> option (in|from|for|under) <target>",
       "(in|from|for|under) <named> [,] (select|choose|pick) <options>",
     ],

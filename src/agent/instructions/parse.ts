@@ -17,7 +17,7 @@ interface Rule {
 const MAX_TOKENS = 2000;
 const MAX_SKIPPED = 16;
 const LANGUAGES = [ENGLISH, CHINESE];
-const MARKS = "\n|,|;|.|。|→|->|=>";
+const MARKS = "\n|,|;|.|。|!|→|->|=>";
 const JOINT = compile([MARKS, ...LANGUAGES.map(({ joints }) => joints)].join("|"));
 const OPENER = compile(LANGUAGES.map(({ openers }) => openers).join("|"));
 const ENDING = compile(`${MARKS}|please|thanks`);

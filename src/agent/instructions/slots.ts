@@ -107,7 +107,9 @@ export const SLOT_READERS: Record<string, SlotReader<Slots>> = {
   }),
   clickable: withNoun("button", "link"),
   openable: withNoun("link", "dropdown", "part"),
-  pageTab: withNoun("tab"),
+  /** Not "the new tab" or "the next tab", which are the browser's. */
+  pageTab: targetIf(({ target, noun }) => noun === "tab" && !(target.exact && /^\p{Ll}/u.test(target.name ?? ""))),
+  unquoted: targetIf(({ target, isMarked }) => isMarked && target.exact === true && !target.name?.includes("{{")),
   toggle: withNoun("checkbox", "radio", "switch"),
   field: withNoun("field"),
   to: filling("to", (tokens) => readTarget(tokens)?.target),

@@ -45,7 +45,7 @@ const ABBREVIATIONS = words("inc ltd co corp jr sr st ave rd dr etc");
 
 /** Common labels that hold one of the words above. */
 const SET_PHRASES =
-  /\b(?:(?:sign|log|check|opt)(?:ged|ed)? (?:in|on)(?: with\b)?|(?:first|last) name|(?:remember|keep|notify|contact|email) me|(?:contact|about) us|(?:agree to|accept) the|terms and conditions|(?:read|learn|show|load|see|view) more|thank you|(?<=\w )type$)\b/gi;
+  /\b(?:(?:sign|log|check|opt)(?:ged|ed)? (?:in|on)(?: with\b)?|(?:first|last) name|(?:remember|keep|notify|contact|email) me|(?:contact|about) us|(?:agree to|accept) the|terms and conditions|(?:read|learn|show|load|see|view) more|(?:create|add|make|book|request|write) an?|(?:forgot|reset|change) (?:your|my)|thank you|(?<=\w )type$)\b/gi;
 const SUPERLATIVE =
   /^(?:cheap|low|high|new|old|lat|earli|larg|bigg|small|short|long|fast|quick|slow|near|clos|great|few|soon|dear|young|strong|hott|\w{2,}i)est$|^(?:max|min)imum$|n['’]t$|^\d+(?:st|nd|rd|th)$/;
 const CHINESE_NEVER =
@@ -92,10 +92,10 @@ export function unquotedValue(tokens: Token[], following: Token | undefined): st
   const value = spell(tokens);
   const last = found.at(-1) ?? "";
   const isQualified = found.length > 1 && isLowerCase(last) && (tokens.some(isVariable) || last.endsWith("ly"));
-  const mayOwnFullStop = following?.key === "." && ABBREVIATIONS.has(last.toLowerCase());
+  const mayOwnLastMark = following?.key === "!" || (following?.key === "." && ABBREVIATIONS.has(last.toLowerCase()));
   const isKind =
     KINDS_OF_VALUE.has(value) ||
     KINDS.has(value) ||
     /^[为成入到写择:]|^(?:姓名|密码|用户名|内容)$|信息$|数据$/.test(value);
-  return isQualified || mayOwnFullStop || isKind ? undefined : value;
+  return isQualified || mayOwnLastMark || isKind ? undefined : value;
 }
