@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -47,6 +48,7 @@ const settings = readSettings({
   HOST: "127.0.0.1",
   LEGWORK_API_KEY: apiKey,
   LOG_LEVEL: "error",
+  DRAIN_TIMEOUT_MS: "0",
   ALLOW_PRIVATE_HOSTS: "127.0.0.1,localhost",
   // Never the operator's own database, queue or schedule.
   DATABASE_URL: "",
@@ -61,18 +63,28 @@ for (const { name, strong, fast } of providers) console.log(`${name}: ${strong},
 const DATA_DIR = mkdtempSync(join(tmpdir(), "legwork-eval-"));
 const app = await startApp({ ...settings, DATA_DIR });
 const scores: Score[] = [];
-try {
+let isOver = false;
+
+async function playAll(): Promise<void> {
   const legwork = new Legwork({ url: app.origin, apiKey });
   const deadline = Date.now() + (options.minutes ?? Number.POSITIVE_INFINITY) * 60_000;
   for (const episode of episodes) {
     if (Date.now() > deadline) break;
     const score = await play(legwork, episode, { modelCalls: options.calls, timeoutMs: options.timeout * 1000 });
+    if (isOver) break;
     scores.push(score);
     console.log(scoreLine(score));
     if (options.out) await Bun.write(options.out, JSON.stringify(scores, null, 2));
   }
+}
+
+// An interrupted evaluation still reports the episodes that it has played.
+try {
+  await Promise.race([playAll(), once(process, "SIGINT"), once(process, "SIGTERM")]);
 } finally {
+  isOver = true;
   console.log(`\n${summary(scores)}`);
   await app.close();
   rmSync(DATA_DIR, { recursive: true, force: true });
 }
+process.exit();
