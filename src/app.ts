@@ -61,7 +61,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   if (!oneShot) stack.use(lockMachine(settings.DATA_DIR, machine));
   const redisUrl = oneShot ? undefined : settings.REDIS_URL;
   // BullMQ is large, so one machine alone never loads it.
-  const cluster = redisUrl ? await (await import("./runs/cluster/cluster.ts")).joinCluster(redisUrl, log) : undefined;
+  const cluster = redisUrl ? await (await import("./runs/cluster/cluster.ts")).joinCluster(redisUrl, machine, log) : undefined;
   const { bus, queue } = stack.use(cluster) ?? { bus: createLocalBus(), queue: createLocalQueue() };
 
   const policy = createAddressPolicy({ allowPrivateHosts: settings.ALLOW_PRIVATE_HOSTS });
@@ -84,7 +84,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   stack.defer(() => pool.close());
 
   const context = { settings, log, store, bus, machine, redis: cluster?.redis };
-  const services = createServices(context, { pool, policy, fetch, models, agent, recipes, queue, oneShot });
+  const services = createServices(context, { pool, policy, fetch, models, agent, recipes, queue, cluster, oneShot });
   const api = createApi(services, options.sampleSite);
   // Requests wait for the recovery, which must not take their runs for leftovers.
   const ready = Promise.withResolvers<void>();

@@ -4,6 +4,7 @@ import type { RunRequest } from "../contract/runs.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { portOf } from "../net/route.ts";
 import type { AddressPolicy } from "../net/types.ts";
+import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
 import type { Files } from "./files.ts";
 import type { Principal } from "./principal.ts";
@@ -14,7 +15,9 @@ export interface Admission {
   /** Applies the defaults and a token's rules, and checks all but the vars. Returns the request to run. */
   admit<Request extends RunRequest>(principal: Principal, request: Request): Promise<Request>;
   /** Checks what depends on the vars: that none is missing, and that the addresses and the schema are valid. */
-  checkWork(request: RunRequest): void;
+  checkWork(request: RunRequest, needed?: string[]): void;
+  /** The vars that the request's recipe uses, which its task need not mention. */
+  varsNeeded(principal: Principal, request: RunRequest): Promise<string[]>;
   checkSetup(setup: SessionSetup): Promise<void>;
 }
 
@@ -38,7 +41,7 @@ function checkChoices(request: RunRequest): void {
 
 export function createAdmission(
   { settings }: Context,
-  { agent, policy, files }: { agent: Agent; policy: AddressPolicy; files: Files },
+  { agent, policy, files, recipes }: { agent: Agent; policy: AddressPolicy; files: Files; recipes: RecipeLibrary },
 ): Admission {
   /** A name that does not resolve now may later; the policy is applied again at every connection. */
   async function checkAddress(field: string, address: string | undefined): Promise<void> {
@@ -72,9 +75,12 @@ export function createAdmission(
       await checkUploads(principal, request.files ?? []);
       await checkAddress("webhook", request.webhook);
       await checkAddress("session.proxy", request.session?.proxy);
-      return request;
+      return recipes.complete(principal.tenantId, request);
     },
-    checkWork(request) {
+    varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),
+    checkWork(request, needed = []) {
+      const missing = needed.find((name) => !Object.hasOwn(request.vars ?? {}, name));
+      if (missing) throw invalid(`vars.${missing}`, "The recipe needs this var. Add it.");
       try {
         agent.check(request);
       } catch (error) {

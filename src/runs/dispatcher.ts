@@ -5,11 +5,12 @@ import type { Write } from "../store/database.ts";
 import type { OpenRun } from "../store/runs.ts";
 import type { Admission } from "./admission.ts";
 import type { OpenBrowser } from "./browsers.ts";
+import type { Cluster } from "./cluster/cluster.ts";
 import type { Context } from "./context.ts";
 import { type Executor, interruption } from "./executor.ts";
 import { explain, inBackground } from "./failures.ts";
 import type { LiveSession } from "./live-session.ts";
-import { isEndedCommand } from "./machines.ts";
+import { isCommand, isEndedCommand } from "./machines.ts";
 import type { Principal } from "./principal.ts";
 import type { RunQueue } from "./queue.ts";
 import type { Quotas } from "./quotas.ts";
@@ -30,8 +31,8 @@ export interface Dispatcher {
   submit(principal: Principal, request: RunRequest, options?: SubmitOptions): Promise<Run>;
   /** Ends the runs that this machine's last life left under way, and lines up those that are still queued. */
   recover(): Promise<void>;
-  /** Among several machines: refills a queue that Redis has lost, and ends the runs of sessions that are gone. */
-  reconcile(): Promise<void>;
+  /** Among several machines: refills a queue that Redis has lost, and ends the runs of machines that are gone. */
+  reconcile(cluster: Pick<Cluster, "isConnected">): Promise<void>;
   start(): void;
 }
 
@@ -53,6 +54,8 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
   const { admission, quotas, sessions, executor, queue } = parts;
   /** Counting the queue and joining it are one step, or a burst of requests would all find room. */
   const joinInTurn = createTurns();
+  /** The machines that were missing at the last look. One that is only reconnecting is back by the next. */
+  let missed = new Set<string>();
 
   function lineUpIn(session: LiveSession, runId: string): void {
     session.pending.add(runId);
@@ -94,7 +97,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
       const request = await admission.admit(principal, given);
       const { sessionId } = request;
       const session = sessionId === undefined ? undefined : await sessions.find(principal, sessionId);
-      admission.checkWork(request);
+      admission.checkWork(request, await admission.varsNeeded(principal, request));
       if (!request.actions) await quotas.checkTokens(principal);
       session?.hide(secretsIn(request));
       const owner = {
@@ -123,12 +126,19 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
         else if (isOurs || isEndedCommand(run.machine)) await endLeftover(run, wentDown());
       }
     },
-    async reconcile() {
+    async reconcile(cluster) {
+      const missing = new Set<string>();
       for (const run of await store.runs.open()) {
-        if (run.jobId || run.machine === machine) continue;
+        if (run.jobId || run.machine === machine || isCommand(run.machine)) continue;
         if (run.machine === null) await queue.push(run);
-        else if (run.sessionId && !(await store.sessions.get(run.sessionId))) await endLeftover(run, wentDown());
+        else if (missing.has(run.machine) || !(await cluster.isConnected(run.machine))) {
+          missing.add(run.machine);
+          // A session's queued runs wait for its machine for as long as the session lasts.
+          const canWait = run.status === "queued" && run.sessionId && (await store.sessions.get(run.sessionId));
+          if (missed.has(run.machine) && !canWait) await endLeftover(run, wentDown());
+        }
       }
+      missed = missing;
     },
     start() {
       queue.start(settings.POOL_MAX, async (runId) => {

@@ -10,6 +10,7 @@ import { type Access, createAccess } from "./access.ts";
 import { type Admission, createAdmission } from "./admission.ts";
 import { type Automation, createAutomation } from "./automation.ts";
 import { createBrowserOpener, type OpenBrowser } from "./browsers.ts";
+import type { Cluster } from "./cluster/cluster.ts";
 import type { Context } from "./context.ts";
 import { createDispatcher, type Dispatcher } from "./dispatcher.ts";
 import { createExecutor, type Executor } from "./executor.ts";
@@ -24,7 +25,7 @@ import { createRuns, type Runs } from "./runs.ts";
 import { createSessions, type Sessions } from "./sessions.ts";
 import { createTenants, type Tenants } from "./tenants.ts";
 
-const SWEEP_MS = 10_000;
+const SWEEP_MS = 5000;
 const PING_WAIT_MS = 2000;
 
 export interface Engines {
@@ -35,6 +36,7 @@ export interface Engines {
   agent: Agent;
   recipes: RecipeLibrary;
   queue: RunQueue;
+  cluster?: Cluster;
   /** A command-line process beside a possible server: it does its own work, and no recovery or upkeep. */
   oneShot: boolean;
 }
@@ -69,7 +71,7 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
 
 export function createServices(context: Context, engines: Engines): Services {
   const { store, settings, machine, log } = context;
-  const { pool, policy, agent, recipes, queue, oneShot } = engines;
+  const { pool, policy, agent, recipes, queue, cluster, oneShot } = engines;
   const access = createAccess(context);
   const tenants = createTenants(context);
   const quotas = createQuotas(context);
@@ -103,7 +105,7 @@ export function createServices(context: Context, engines: Engines): Services {
 
   async function sweep(): Promise<void> {
     await sessions.removeExpired();
-    if (context.redis?.status === "ready") await dispatcher.reconcile();
+    if (cluster?.redis.status === "ready") await dispatcher.reconcile(cluster);
     await store.commit([store.receipts.removeBefore(Date.now() - RECEIPT_LIFE_MS)]);
   }
 

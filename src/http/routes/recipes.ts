@@ -1,0 +1,119 @@
+import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
+import {
+  type Recipe,
+  recipeEditSchema,
+  recipeImportSchema,
+  recipeSchema,
+  signedRecipeSchema,
+} from "../../contract/recipes.ts";
+import type { Api } from "../env.ts";
+import { route } from "../route.ts";
+
+export function addRecipeRoutes(api: Api): void {
+  const { recipes } = api.services;
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/recipes",
+      name: "listRecipes",
+      summary: "List recipes, newest first",
+      audience: "key",
+      query: pageQuerySchema(),
+      answer: pageSchema(recipeSchema),
+    },
+    ({ principal, query }) => recipes.list(principal.tenantId, query),
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/recipes/import",
+      name: "importRecipe",
+      summary: "Import an exported recipe",
+      description:
+        "400 if it was changed after signing. 403 if its signer is unknown, until `trust` names that signer.",
+      audience: "key",
+      idempotent: true,
+      body: recipeImportSchema,
+      answer: recipeSchema,
+      status: 201,
+    },
+    ({ principal, body, once }) => once<Recipe>(() => recipes.import(principal.tenantId, body)),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/recipes/{id}",
+      name: "getRecipe",
+      summary: "Get a recipe",
+      audience: "key",
+      answer: recipeSchema,
+    },
+    ({ principal, param }) => recipes.get(principal.tenantId, param("id")),
+  );
+
+  route(
+    api,
+    {
+      method: "patch",
+      path: "/recipes/{id}",
+      name: "editRecipe",
+      summary: "Edit a recipe, as a new version",
+      description: "409 if `version` is given and is not the latest.",
+      audience: "key",
+      body: recipeEditSchema,
+      answer: recipeSchema,
+    },
+    ({ principal, param, body }) => recipes.edit(principal.tenantId, param("id"), body),
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
+      path: "/recipes/{id}",
+      name: "deleteRecipe",
+      summary: "Delete a recipe and its versions",
+      audience: "key",
+      answer: deletedSchema,
+    },
+    async ({ principal, param }) => {
+      await recipes.remove(principal.tenantId, param("id"));
+      return deleted(param("id"));
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/recipes/{id}/versions",
+      name: "listRecipeVersions",
+      summary: "A recipe and the 20 versions before it, newest first",
+      audience: "key",
+      answer: pageSchema(recipeSchema),
+    },
+    async ({ principal, param }) => ({
+      data: await recipes.versions(principal.tenantId, param("id")),
+      nextCursor: null,
+    }),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/recipes/{id}/export",
+      name: "exportRecipe",
+      summary: "Export a recipe, signed with the tenant's key",
+      audience: "key",
+      answer: signedRecipeSchema,
+    },
+    ({ principal, param }) => recipes.export(principal.tenantId, param("id")),
+  );
+}

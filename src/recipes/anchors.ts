@@ -1,0 +1,100 @@
+import type { PageFacts } from "../browser/types.ts";
+import type { Anchor } from "../contract/recipes.ts";
+import { matchWhole, same, tidy, type Values } from "./patterns.ts";
+
+export type Page = Pick<PageFacts, "text" | "fields">;
+export type Table = string[][];
+
+/** A page's text, taken apart. */
+export interface Layout {
+  /** Rows of tables keep their place, as empty lines. */
+  lines: string[];
+  tables: Table[];
+  fields: PageFacts["fields"];
+}
+
+export const isHeading = (line: string): boolean => /^#+ /.test(line);
+export const withoutMark = (line: string): string => line.replace(/^#+ /, "");
+
+export function layoutOf({ text, fields }: Page): Layout {
+  const layout: Layout = { lines: [], tables: [], fields };
+  let table: Table | undefined;
+  for (const line of tidy(text).split("\n")) {
+    const cells = line.startsWith("|") ? line.split(/(?<!\\)\|/).slice(1, -1) : [];
+    layout.lines.push(cells.length > 0 ? "" : line.trim());
+    if (cells.length === 0) table = undefined;
+    else {
+      if (table?.[0]?.length !== cells.length) {
+        table = [];
+        layout.tables.push(table);
+      }
+      table.push(cells.map((cell) => cell.replaceAll("\\|", "|").trim()));
+    }
+  }
+  return layout;
+}
+
+/** The place of the one column with this heading. */
+export function columnIn([head = []]: Table, heading: string): number | undefined {
+  const places = head.flatMap((cell, at) => (same(cell, heading) ? [at] : []));
+  return places.length === 1 ? places[0] : undefined;
+}
+
+const NUMBERS = {
+  ".": /^[-−]?(?:\d{1,3}(?:[, ']\d{3})+|\d+)(?:\.\d+)?$/,
+  ",": /^[-−]?(?:\d{1,3}(?:[. ']\d{3})+|\d+)(?:,\d+)?$/,
+};
+
+/** Without a known decimal mark, a number with two readings has none. */
+export function numberIn(text: string, decimal?: "." | ","): number | undefined {
+  if (!decimal) {
+    const [point, comma] = [numberIn(text, "."), numberIn(text, ",")];
+    return point === undefined || comma === undefined || point === comma ? (point ?? comma) : undefined;
+  }
+  if (!NUMBERS[decimal].test(text)) return undefined;
+  const [whole = "", fraction = "0"] = text.split(decimal);
+  return Number(`${/^[-−]/.test(text) ? "-" : ""}${whole.replace(/\D/g, "")}.${fraction}`);
+}
+
+/** The value in one line or cell. */
+export function valueIn(text: string, anchor: Anchor, vars: Values): string | number | undefined {
+  const match = matchWhole(anchor.text, text, vars);
+  const value = match?.value ?? match?.text;
+  if (value === undefined || (anchor.as === "code" && !/\d|^[A-Z-]{4,}$/.test(value))) return undefined;
+  return anchor.as === "number" ? numberIn(value, anchor.decimal) : value;
+}
+
+function cellsAt({ row, column }: Anchor, tables: Table[], vars: Values): string[] {
+  const isKey = (cell: string): boolean => row === undefined || matchWhole(row, cell, vars) !== undefined;
+  return tables.flatMap((table) => {
+    if (column === undefined)
+      return table.flatMap((cells) => cells.filter((_, at) => at > 0 && isKey(cells[at - 1] ?? "")));
+    const at = columnIn(table, column);
+    return at === undefined ? [] : table.slice(1).flatMap((cells) => (cells.some(isKey) ? [cells[at] ?? ""] : []));
+  });
+}
+
+/** The lines, cells or values that an anchor points at. */
+function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values): string[] {
+  const { field, row, column, after, within = 1 } = anchor;
+  const fits = (line: string): boolean => line !== "" && matchWhole(anchor.text, line, vars) !== undefined;
+  if (field !== undefined) return fields.filter(({ name }) => same(name, field)).map(({ value }) => value);
+  if (row !== undefined || column !== undefined) return cellsAt(anchor, tables, vars);
+  if (after === undefined) return lines.filter(fits);
+  return lines.flatMap((line, at) => {
+    if (!line || !matchWhole(after, withoutMark(line), vars)) return [];
+    const following = lines.slice(at + 1, at + 1 + within);
+    const end = following.findIndex(isHeading);
+    return [following.slice(0, end < 0 ? undefined : end).find(fits) ?? ""];
+  });
+}
+
+/** What stands at some anchors now. Undefined unless each points at one thing, and they all agree. */
+export function readAnchors(anchors: Anchor[], layout: Layout, vars: Values): string | number | undefined {
+  const values = anchors.map((anchor) => {
+    const [text, ...others] = textsAt(anchor, layout, vars);
+    const isOne = anchor.column === undefined ? others.every((other) => other === text) : others.length === 0;
+    return text && isOne ? valueIn(text, anchor, vars) : undefined;
+  });
+  return values.every((value) => value === values[0]) ? values[0] : undefined;
+}

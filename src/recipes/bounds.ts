@@ -1,0 +1,45 @@
+import { matchesDomain } from "../base/domains.ts";
+import { LegworkError } from "../base/errors.ts";
+import { builtInVars, missingNames, stringsIn } from "../base/templates.ts";
+import type { RecipeDefinition } from "../contract/recipes.ts";
+
+const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
+
+/** The hosts that both lists allow. */
+export function commonDomains(first: string[], second: string[]): string[] {
+  const within = (list: string[]) => (domain: string) =>
+    domain.startsWith("*.")
+      ? matchesDomain(
+          `any.${domain.slice(2)}`,
+          list.filter((each) => each.startsWith("*.")),
+        )
+      : matchesDomain(domain, list);
+  return [...new Set([...first.filter(within(second)), ...second.filter(within(first))])];
+}
+
+/** Refuses a recipe that says one thing in its lists and another in its steps. Replay enforces the lists anyway. */
+export function checkBounds(recipe: RecipeDefinition): void {
+  const { vars, secrets, domains } = recipe;
+  const secretNames = Object.keys(secrets).flatMap((name) => [name, `${name}.totp`]);
+  const known = new Set([...vars, ...secretNames, ...Object.keys(builtInVars(new Date()))]);
+  const places = [
+    { place: "url", data: recipe.url, address: recipe.url, checkedIf: undefined },
+    ...recipe.steps.map(({ action, otherTargets, checkedIf }, index) => ({
+      place: `steps.${index}`,
+      data: [action, otherTargets],
+      address: action && action.type !== "wait" && "url" in action ? action.url : undefined,
+      checkedIf,
+    })),
+  ];
+  for (const { place, data, address, checkedIf } of places) {
+    const texts = [...stringsIn(data), checkedIf ? `{{${checkedIf}}}` : ""];
+    const [name] = texts.flatMap((text) => missingNames(text, (each) => known.has(each)));
+    if (name) throw invalid(`${place}: {{${name}}} is in neither the recipe's vars nor its secrets. List it there.`);
+    const host = URL.parse(address ?? "")?.hostname;
+    if (host && !host.includes("{{") && !matchesDomain(host, domains)) {
+      throw invalid(`${place}: ${host} is not in the recipe's domains. List it there.`);
+    }
+  }
+  const byRef = recipe.steps.findIndex((step) => JSON.stringify([step.action, step.otherTargets]).includes('"ref":'));
+  if (byRef >= 0) throw invalid(`steps.${byRef}: A ref lasts for one page only. Give the target's name.`);
+}

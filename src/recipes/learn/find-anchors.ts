@@ -1,0 +1,179 @@
+import { namesIn } from "../../base/templates.ts";
+import type { Anchor } from "../../contract/recipes.ts";
+import { isHeading, type Layout, numberIn, readAnchors, withoutMark } from "../anchors.ts";
+import { ANY, hasOwnWords, literalOf, placesOf, tidy, VALUE } from "../patterns.ts";
+import { affinity, wordsOf } from "../words.ts";
+import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
+import type { Study } from "./lesson.ts";
+
+const WRITTEN_NUMBERS = /[-−]?\d+(?:[.,']\d+| \d{3}(?!\d))*/g;
+/** How far below its card's title a value may stand. */
+const CARD_LINES = 6;
+const MAX_LINE = 300;
+/** A place that a var names beats any label. */
+const BY_VAR = 10;
+
+export type Leaf = string | number;
+
+/** One value of a result, and all that bears on where it came from. */
+export interface Search {
+  study: Study;
+  layout: Layout;
+  leaf: Leaf;
+  /** Its name in the result. */
+  key: string;
+  /** The result's other values. */
+  others: Leaf[];
+  /** The page is a site's answer to a write, so it is about one record. */
+  isReceipt: boolean;
+}
+
+interface Candidate {
+  anchor: Anchor;
+  score: number;
+}
+
+type Spot = Pick<Anchor, "text" | "as" | "decimal">;
+
+/** Each way in which a value stands in a line or cell. */
+export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "study" | "leaf" | "others">): Spot[] {
+  const text = withoutBraces(given);
+  if (text.length > MAX_LINE + String(leaf).length) return [];
+  const data = others.map((other): Slot => [tidy(String(other)).trim(), ANY]).filter(([value]) => /\p{L}/u.test(value));
+  const around = (at: number, length: number): string =>
+    generalize(text.slice(0, at) + VALUE + text.slice(at + length), study.vars, data);
+  if (typeof leaf === "string") {
+    const value = tidy(leaf).trim();
+    return placesOf(text, value).map((at) => ({
+      text: around(at, value.length),
+      as: /^\S*\d\S*$/.test(value) ? "code" : undefined,
+    }));
+  }
+  return [...text.matchAll(WRITTEN_NUMBERS)].flatMap(({ 0: written, index }): Spot[] => {
+    const marks = ([".", ","] as const).filter((mark) => numberIn(written, mark) === leaf);
+    return marks.length > 0
+      ? [{ text: around(index, written.length), as: "number", decimal: marks.length === 1 ? marks[0] : undefined }]
+      : [];
+  });
+}
+
+/** A cell or line that holds a var, as a pattern. */
+function keyedBy({ study }: Search, text: string): string | undefined {
+  const named = withSlots(withoutBraces(text), slotsOf(study.vars));
+  return namesIn(named).some((name) => study.vars.has(name)) ? aroundVars(named) : undefined;
+}
+
+/**
+ * How surely a label says what the value is; undefined if it may just as well be the name of one record among
+ * others, which the model picked for reasons of its own.
+ */
+function labelScore(
+  { study: { wording }, key, isReceipt }: Search,
+  label: string,
+  peers: string[],
+): number | undefined {
+  const words = literalOf(label);
+  if (!hasOwnWords(words)) return undefined;
+  const shared = peers.reduce((own, peer) => own.difference(wordsOf(peer)), wordsOf(words));
+  const isNamed = wordsOf(words).isSubsetOf(wordsOf(`${wording.text} ${key}`));
+  const isHinted = !shared.isDisjointFrom(wordsOf(`${wording.text} ${key}`));
+  const isTrusted =
+    isReceipt || (wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0);
+  return isTrusted ? affinity(key, words) * 2 + Math.min(1, affinity(words, wording.text) / 2) : undefined;
+}
+
+const shapeOf = (line: string): string => line.replace(/\d[\d.,]*/g, "0").replace(/\p{L}[\p{L} ]*/gu, "a");
+
+function inLine(search: Search, at: number, spot: Spot): Candidate[] {
+  const { lines } = search.layout;
+  const [line = "", previous = ""] = [lines[at], lines[at - 1]];
+  const peersOf = (place: number, step: number): string[] =>
+    [place - step, place + step].flatMap((other) =>
+      shapeOf(lines[other + at - place] ?? "") === shapeOf(line) ? (lines[other] ?? []) : [],
+    );
+  const own = labelScore(search, spot.text, peersOf(at, 1));
+  const candidates: Candidate[] = own === undefined ? [] : [{ anchor: spot, score: own }];
+  const isKeyed = namesIn(spot.text).some((name) => search.study.vars.has(name));
+  if (isKeyed && !search.isReceipt && spot.text !== VALUE)
+    candidates.push({ anchor: spot, score: BY_VAR + (own ?? 0) });
+  if (line.startsWith("# ") && !search.study.wording.selects) candidates.push({ anchor: spot, score: 0 });
+
+  const isBare = !hasOwnWords(spot.text);
+  // Under a heading, the next line may be the first of a list.
+  const leadsList = isHeading(previous) && shapeOf(lines[at + 1] ?? "") === shapeOf(line);
+  const isLabel =
+    isBare && previous && !/\d/.test(previous) && !leadsList && !search.others.includes(withoutMark(previous));
+  const label = generalize(withoutBraces(withoutMark(previous)), search.study.vars);
+  const above = isLabel ? labelScore(search, label, peersOf(at - 1, 2)) : undefined;
+  if (above !== undefined) candidates.push({ anchor: { ...spot, after: label }, score: above });
+
+  for (let within = 1; within <= CARD_LINES && spot.text !== VALUE && !search.isReceipt; within++) {
+    const title = lines[at - within] ?? "";
+    const after = keyedBy(search, withoutMark(title));
+    const isOwnTitle = after !== undefined && !after.includes(ANY);
+    if (isOwnTitle) candidates.push({ anchor: { ...spot, after, within }, score: (own ?? 0) - 0.01 });
+    if (isOwnTitle || isHeading(title)) break;
+  }
+  return candidates;
+}
+
+function inCell(search: Search, table: string[][], [row, column]: [number, number], spot: Spot): Candidate[] {
+  const [head = [], cells = []] = [table[0], table[row]];
+  const heading = head[column] ?? "";
+  const candidates: Candidate[] = [];
+  const label = generalize(withoutBraces(cells[column - 1] ?? ""), search.study.vars);
+  const peers = table.flatMap((other) => (other === cells ? [] : (other[column - 1] ?? [])));
+  const isPair = cells.length === 2 || label.endsWith(":");
+  const score = isPair ? labelScore(search, label, peers) : undefined;
+  if (score !== undefined) candidates.push({ anchor: { ...spot, row: label }, score });
+  const keyed = isPair ? keyedBy(search, cells[column - 1] ?? "") : undefined;
+  if (keyed) candidates.push({ anchor: { ...spot, row: keyed }, score: BY_VAR - 1 });
+  if (
+    row === 0 ||
+    !heading ||
+    /\d{3}|\d[.,]\d/.test(heading) ||
+    (isPair && (score !== undefined || /\d/.test(heading)))
+  )
+    return candidates;
+
+  const suits = affinity(search.key, heading) * 2 + Math.min(1, affinity(heading, search.study.wording.text) / 2);
+  const byColumn = (anchor: Partial<Anchor>, bonus: number): void =>
+    void candidates.push({ anchor: { ...spot, ...anchor, column: heading }, score: suits + bonus });
+  for (const cell of cells) {
+    const byVar = keyedBy(search, cell);
+    if (byVar) byColumn({ row: byVar }, BY_VAR);
+    else if (cell !== cells[column] && hasOwnWords(cell) && search.study.wording.names(cell))
+      byColumn({ row: cell }, 1);
+  }
+  if (table.length === 2 && !search.study.wording.selects) byColumn({}, 0);
+  return candidates;
+}
+
+/** The places that a value was most likely copied from. None if the page does not say why it is this value. */
+export function findAnchors(search: Search): Anchor[] {
+  const { layout, study, leaf } = search;
+  const candidates = [
+    ...layout.lines.flatMap((line, at) => spotsIn(line, search).flatMap((spot) => inLine(search, at, spot))),
+    ...layout.tables.flatMap((table) =>
+      table.flatMap((cells, row) =>
+        cells.flatMap((cell, column) =>
+          spotsIn(cell, search).flatMap((spot) => inCell(search, table, [row, column], spot)),
+        ),
+      ),
+    ),
+    ...layout.fields.flatMap(({ name, value }) => {
+      const score = labelScore(search, name, ["another"]);
+      return score === undefined
+        ? []
+        : spotsIn(value, search).map((spot) => ({ anchor: { ...spot, field: name }, score: score - 0.5 }));
+    }),
+  ];
+  const wanted = typeof leaf === "string" ? tidy(leaf).trim().toLowerCase() : leaf;
+  const sound = candidates.filter(({ anchor }) => {
+    const value = readAnchors([anchor], layout, study.vars);
+    return (typeof value === "string" ? value.toLowerCase() : value) === wanted;
+  });
+  const top = Math.max(...sound.map(({ score }) => score));
+  const best = sound.filter(({ score }) => score === top).map(({ anchor }) => anchor);
+  return [...new Map(best.map((anchor) => [JSON.stringify(anchor), anchor])).values()].slice(0, 10);
+}

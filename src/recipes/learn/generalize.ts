@@ -1,0 +1,69 @@
+import { ANY, CODE, mapLiterals, placesOf, same, tidy, type Values } from "../patterns.ts";
+import type { Study } from "./lesson.ts";
+
+const CODES = /(?=[A-Za-z0-9_./-]{0,40}\d)[A-Za-z0-9]+(?:(?:[_./-]|(?<=\d)[:,](?=\d))[A-Za-z0-9]+)*/g;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const DATES = new RegExp(
+  `\\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:\\d\\d?(?:st|nd|rd|th)? ${MONTH}(?:,? \\d{4})?|${MONTH} \\d+(?:st|nd|rd|th)?(?:, \\d{4})?)|\\d\\d?:\\d\\d(?::\\d\\d)? ?[ap]\\.?m\\b`,
+  "gi",
+);
+
+/** Text to put in place of a value. */
+export type Slot = [value: string, placeholder: string];
+
+/** A page's own braces must not turn into vars or secrets. */
+export const withoutBraces = (text: string): string => text.replace(/\{\{[^{}]*\}\}/g, ANY);
+
+/** Replaces whole words, the longest values first. */
+export function withSlots(pattern: string, slots: Slot[]): string {
+  const longestFirst = slots.toSorted(([a], [b]) => b.length - a.length);
+  return longestFirst.reduce(
+    (text, [value, placeholder]) =>
+      mapLiterals(text, (literal) =>
+        placesOf(literal, value).reduceRight(
+          (rest, at) => rest.slice(0, at) + placeholder + rest.slice(at + value.length),
+          literal,
+        ),
+      ),
+    pattern,
+  );
+}
+
+export function slotsOf(vars: Values): Slot[] {
+  return [...vars].flatMap(([name, value]): Slot[] =>
+    /[\p{L}\p{N}]/u.test(value) ? [[tidy(value).trim(), `{{${name}}}`]] : [],
+  );
+}
+
+/** Puts vars in place of their values. Where several have one value, the recipe holds only while they do. */
+export function withVarsNamed(study: Study, text: string, vars: Values): string {
+  const named = withSlots(text, slotsOf(vars));
+  for (const [name, value] of vars) {
+    const twin = [...vars.keys()].find((other) => same(vars.get(other) ?? "", value));
+    if (twin !== name && named.includes(`{{${twin}}}`)) study.assumes[name] = `{{${twin}}}`;
+  }
+  return named;
+}
+
+/** A site's words, with all that will differ next time left open: vars, numbers, codes, dates, and `data`. */
+export function generalize(text: string, vars: Values, data: Slot[] = []): string {
+  const all = slotsOf(vars);
+  // A value that two vars share, or that is a digit or two, may stand there by chance.
+  const slots = all.flatMap(([value, placeholder]): Slot[] => {
+    if (/^\d{1,3}$/.test(value)) return [];
+    return [[value, all.filter(([other]) => same(other, value)).length > 1 ? ANY : placeholder]];
+  });
+  const open = (literal: string): string =>
+    mapLiterals(literal.replace(DATES, ANY), (rest) => rest.replace(CODES, CODE));
+  return mapLiterals(withSlots(tidy(text).trim(), [...data, ...slots]), open).replace(
+    /\{\{\*\}\}(?: ?\{\{[*#]\}\})+/g,
+    ANY,
+  );
+}
+
+/** Keeps a pattern's vars and the marks that set them off, and opens the words around them. */
+export function aroundVars(pattern: string): string {
+  return mapLiterals(pattern, (literal) => literal.replace(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/u, ANY))
+    .replace(/^[^{]*\{\{\*\}\}/, ANY)
+    .replace(/\{\{\*\}\}[^}]*$/, ANY);
+}

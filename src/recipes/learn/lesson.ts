@@ -1,0 +1,72 @@
+import type { Outcome, PageFacts } from "../../browser/types.ts";
+import type { RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
+import type { StepAction } from "../../contract/runs.ts";
+import type { Values } from "../patterns.ts";
+import type { Wording } from "../words.ts";
+
+/** A step that worked. */
+export interface SeenStep {
+  action: StepAction;
+  outcome: Outcome;
+  /** The address at which it began. */
+  from: string;
+  /** The model said that it chose by comparing. */
+  judged: boolean;
+  maySubmit: boolean;
+  /** It sent something that changes what the task is about, as against a search or a sign-in. */
+  writes: boolean;
+  /** The latest look at the page before it, and the first one after. */
+  before?: PageFacts;
+  after?: PageFacts;
+}
+
+/** A recipe's step, and how it went unless it was skipped. */
+export interface Draft {
+  step: RecipeStep;
+  seen?: SeenStep;
+}
+
+/** A verified run, as far as a recipe can learn from it. */
+export interface Lesson extends Pick<RecipeDefinition, "task" | "url" | "schema" | "secrets" | "domains"> {
+  varNames: string[];
+  /** The request's vars, and the built-in ones that the task mentions. */
+  vars: Values;
+  /** What an earlier recipe did before a model took over, and what it assumed. */
+  replayed: Draft[];
+  assumes: RecipeDefinition["assumes"];
+  /** What the model did. */
+  steps: SeenStep[];
+  /** All that the model was shown. */
+  snapshots: string[];
+  /** What the site showed at the end, or since the first write. */
+  shown: string[];
+  /** How many things the task asks for. */
+  count?: number;
+  page: PageFacts;
+  files: string[];
+  /** What the last extraction gave. */
+  extracted?: unknown;
+  result: unknown;
+  evidence: string[];
+  /** The model said that it came to the result by comparing. */
+  resultJudged: boolean;
+}
+
+/** A lesson being learned. */
+export interface Study extends Lesson {
+  wording: Wording;
+  /** Vars that a step has been found to use. */
+  claimed: Set<string>;
+}
+
+export const roleOf = ({ outcome }: SeenStep): string => outcome.target?.role ?? "";
+
+export const isTick = (seen: SeenStep): boolean =>
+  ["check", "click"].includes(seen.action.type) && /^(?:checkbox|switch)$/.test(roleOf(seen));
+
+/** The state that a step left a box in. */
+export function tickedBy({ action, outcome, after }: SeenStep): boolean | undefined {
+  if (typeof action.checked === "boolean") return action.checked;
+  const [box, another] = after?.fields.filter(({ name }) => name === outcome.target?.name) ?? [];
+  return box && !another && !outcome.navigated ? box.value === "checked" : undefined;
+}

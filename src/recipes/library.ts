@@ -1,0 +1,172 @@
+import { canonical } from "../base/canonical.ts";
+import { LegworkError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import { createTurns } from "../base/turns.ts";
+import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { Recipe, RecipeDefinition, RecipeEdit, RecipeImport, SignedRecipe } from "../contract/recipes.ts";
+import type { RunRequest } from "../contract/runs.ts";
+import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
+import type { Vault } from "../store/vault.ts";
+import { checkBounds } from "./bounds.ts";
+import { covers, keyOf, varsUsed } from "./match.ts";
+import { createSigner, isIntact, type Signer } from "./signing.ts";
+
+/** Recipes for one task that differ in the vars that they use or assume. */
+const MAX_VARIANTS = 16;
+
+/** A tenant's recipes. What is not there, or is another's, is `not_found`. */
+export interface RecipeLibrary {
+  get(tenantId: string, id: string): Promise<Recipe>;
+  list(tenantId: string, query: PageQuery): Promise<Page<Recipe>>;
+  /** Newest first. */
+  versions(tenantId: string, id: string): Promise<Recipe[]>;
+  edit(tenantId: string, id: string, edit: RecipeEdit): Promise<Recipe>;
+  remove(tenantId: string, id: string): Promise<void>;
+  export(tenantId: string, id: string): Promise<SignedRecipe>;
+  import(tenantId: string, signed: RecipeImport): Promise<Recipe>;
+  /** Gives a request that names a recipe that recipe's task, address and schema. Others come back as they are. */
+  complete<Request extends RunRequest>(tenantId: string, request: Request): Promise<Request>;
+  /** The vars that a request's recipe cannot do without. */
+  varsNeeded(tenantId: string, request: RunRequest): Promise<string[]>;
+  withKey(tenantId: string, key: string): Promise<Recipe[]>;
+  /** Keeps what a run has learned: as the next version of a learned recipe that it covers, or as a new one. */
+  learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe>;
+  /** Undefined if another run or an edit made the next version first. */
+  mend(tenantId: string, recipe: Recipe, definition: RecipeDefinition): Promise<Recipe | undefined>;
+}
+
+function recipeOf({ id, version, origin, signer, definition, createdAt, updatedAt }: RecipeRow): Recipe {
+  const times = { createdAt: new Date(createdAt).toISOString(), updatedAt: new Date(updatedAt).toISOString() };
+  return { id, version, origin, signer, ...definition, ...times };
+}
+
+export function definitionOf<Given extends RecipeEdit>(
+  given: Given,
+): Omit<Given, Exclude<keyof Recipe, keyof RecipeDefinition>> {
+  const {
+    id: _id,
+    version: _version,
+    origin: _origin,
+    signer: _signer,
+    createdAt: _made,
+    updatedAt: _changed,
+    ...definition
+  } = given;
+  return definition;
+}
+
+/** No person has had a hand in it. */
+export const isSelfTaught = ({ origin, signer }: Pick<Recipe, "origin" | "signer">): boolean =>
+  origin !== "edited" && signer === null;
+
+export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLibrary {
+  const signerOf = (tenantId: string): Signer => createSigner(vault.sign(`recipe signer ${tenantId}`));
+  const missing = (id: string): LegworkError =>
+    new LegworkError("not_found", `There is no recipe ${id}. GET /recipes lists them.`);
+  const takeTurn = createTurns();
+
+  async function rowOf(tenantId: string, id: string): Promise<RecipeRow> {
+    const row = await store.get(tenantId, id);
+    if (!row) throw missing(id);
+    return row;
+  }
+
+  async function add(tenantId: string, definition: RecipeDefinition, signer: string | null): Promise<Recipe> {
+    const now = Date.now();
+    const origin = signer ? "imported" : "learned";
+    const key = keyOf(definition);
+    const row: RecipeRow = {
+      id: newId("rcp"),
+      tenantId,
+      key,
+      version: 1,
+      origin,
+      signer,
+      definition,
+      createdAt: now,
+      updatedAt: now,
+    };
+    await store.add(row);
+    return recipeOf(row);
+  }
+
+  async function revise(
+    tenantId: string,
+    { id, version }: Pick<Recipe, "id" | "version">,
+    definition: RecipeDefinition,
+    origin: Recipe["origin"],
+  ): Promise<Recipe | undefined> {
+    const row = await store.revise(tenantId, id, version, { key: keyOf(definition), origin, definition });
+    return row && recipeOf(row);
+  }
+
+  async function learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe> {
+    const variants = (await store.withKey(tenantId, keyOf(definition))).filter(isSelfTaught);
+    const twin = variants.find((row) => canonical(row.definition) === canonical(definition));
+    if (twin) return recipeOf(twin);
+    const replaced = variants.find((row) => covers(definition, row.definition)) ?? variants[MAX_VARIANTS - 1];
+    return (replaced && (await revise(tenantId, replaced, definition, "learned"))) ?? add(tenantId, definition, null);
+  }
+
+  return {
+    get: async (tenantId, id) => recipeOf(await rowOf(tenantId, id)),
+    list: async (tenantId, query) => mapPage(await store.list(tenantId, query), recipeOf),
+    withKey: async (tenantId, key) => (await store.withKey(tenantId, key)).map(recipeOf),
+    learn: (tenantId, definition) => takeTurn(() => learn(tenantId, definition)),
+    mend: (tenantId, recipe, definition) => revise(tenantId, recipe, definition, "mended"),
+    export: async (tenantId, id) => signerOf(tenantId).sign((await rowOf(tenantId, id)).definition),
+
+    async versions(tenantId, id) {
+      const row = await rowOf(tenantId, id);
+      return [row, ...(await store.earlierVersions(row))].map(recipeOf);
+    },
+
+    async edit(tenantId, id, edit) {
+      const row = await rowOf(tenantId, id);
+      const definition = { ...row.definition, ...definitionOf(edit) };
+      checkBounds(definition);
+      const edited = await revise(tenantId, { id, version: edit.version ?? row.version }, definition, "edited");
+      if (edited) return edited;
+      throw new LegworkError(
+        "conflict",
+        `The recipe ${id} has changed since that version. Fetch it, and edit it again.`,
+      );
+    },
+
+    async remove(tenantId, id) {
+      if (!(await store.remove(tenantId, id))) throw missing(id);
+    },
+
+    async import(tenantId, { trust, ...signed }) {
+      const { recipe, signer } = signed;
+      if (!isIntact(signed)) {
+        throw new LegworkError(
+          "invalid_request",
+          "signature: The recipe was changed after it was signed. Export it again.",
+        );
+      }
+      checkBounds(recipe);
+      const isTrusted = trust === true || trust === signer || signer === signerOf(tenantId).id;
+      if (isTrusted || (await store.hasSigner(tenantId, signer))) return add(tenantId, recipe, signer);
+      throw new LegworkError(
+        "forbidden",
+        `The signer ${signer} is unknown. Review the recipe, and if you trust its signer send it again with "trust": "${signer}".`,
+        { signer, domains: recipe.domains, secrets: recipe.secrets },
+      );
+    },
+
+    async varsNeeded(tenantId, request) {
+      if (request.recipe === undefined) return [];
+      const { definition } = await rowOf(tenantId, request.recipe);
+      return definition.vars.filter((name) => varsUsed(definition).has(name));
+    },
+
+    async complete(tenantId, request) {
+      if (request.recipe === undefined) return request;
+      const { task, url, schema, secrets } = (await rowOf(tenantId, request.recipe)).definition;
+      const secret = Object.keys(secrets).find((name) => !Object.hasOwn(request.secrets ?? {}, name));
+      if (secret) throw new LegworkError("invalid_request", `secrets.${secret}: The recipe needs this secret. Add it.`);
+      return { ...request, task, url: request.url ?? url, schema: request.schema ?? schema };
+    },
+  };
+}

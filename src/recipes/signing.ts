@@ -1,0 +1,47 @@
+import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
+import { canonical } from "../base/canonical.ts";
+import type { RecipeDefinition, SignedRecipe } from "../contract/recipes.ts";
+
+const FORMAT = "legwork-recipe/1";
+/** What precedes an Ed25519 seed in PKCS #8. */
+const PKCS8_HEAD = Buffer.from("302e020100300506032b657004220420", "hex");
+
+export interface Signer {
+  /** The public key. */
+  id: string;
+  sign(recipe: RecipeDefinition): SignedRecipe;
+}
+
+const messageOf = (recipe: RecipeDefinition): Buffer => Buffer.from(`${FORMAT}\n${canonical(recipe)}`);
+
+/** `seed` is 32 secret bytes in base64url. */
+export function createSigner(seed: string): Signer {
+  const der = Buffer.concat([PKCS8_HEAD, Buffer.from(seed, "base64url")]);
+  const key = createPrivateKey({ key: der, format: "der", type: "pkcs8" });
+  const id = key.export({ format: "jwk" }).x ?? "";
+  return {
+    id,
+    sign: (recipe) => ({
+      format: FORMAT,
+      recipe,
+      signer: id,
+      signature: sign(null, messageOf(recipe), key).toString("base64url"),
+    }),
+  };
+}
+
+/** Decoding forgives stray characters, and one key must have one spelling. */
+const isExact = (text: string): boolean => Buffer.from(text, "base64url").toString("base64url") === text;
+
+function publicKeyOf(signer: string): KeyObject | undefined {
+  try {
+    return createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x: signer }, format: "jwk" });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isIntact({ recipe, signer, signature }: SignedRecipe): boolean {
+  const key = isExact(signer) && isExact(signature) && publicKeyOf(signer);
+  return key ? verify(null, messageOf(recipe), key, Buffer.from(signature, "base64url")) : false;
+}

@@ -1,0 +1,61 @@
+import { and, desc, eq, lt, type SQL } from "drizzle-orm";
+import type { Page, PageQuery } from "../contract/lists.ts";
+import type { Database } from "./database.ts";
+import { pageOf } from "./paging.ts";
+import { recipes, recipeVersions } from "./tables/recipes.ts";
+
+export type RecipeRow = typeof recipes.$inferSelect;
+type Revision = Pick<RecipeRow, "key" | "origin" | "definition">;
+
+export interface RecipeStore {
+  add(row: RecipeRow): Promise<void>;
+  /** Makes the next version. Undefined if `version` is no longer the latest. */
+  revise(tenantId: string, id: string, version: number, revision: Revision): Promise<RecipeRow | undefined>;
+  get(tenantId: string, id: string): Promise<RecipeRow | undefined>;
+  /** Most recently changed first. */
+  withKey(tenantId: string, key: string): Promise<RecipeRow[]>;
+  list(tenantId: string, query: PageQuery): Promise<Page<RecipeRow>>;
+  /** Newest first. */
+  earlierVersions(row: RecipeRow): Promise<RecipeRow[]>;
+  hasSigner(tenantId: string, signer: string): Promise<boolean>;
+  remove(tenantId: string, id: string): Promise<boolean>;
+}
+
+export function createRecipeStore(db: Database): RecipeStore {
+  const own = (tenantId: string, condition: SQL | undefined): SQL | undefined =>
+    and(eq(recipes.tenantId, tenantId), condition);
+  const select = (tenantId: string, condition: SQL | undefined) =>
+    db.select().from(recipes).where(own(tenantId, condition));
+  return {
+    async add(row) {
+      await db.insert(recipes).values(row);
+    },
+    async revise(tenantId, id, version, revision) {
+      const [row] = await db
+        .update(recipes)
+        .set({ ...revision, version: version + 1, updatedAt: Date.now() })
+        .where(own(tenantId, and(eq(recipes.id, id), eq(recipes.version, version))))
+        .returning();
+      return row;
+    },
+    get: (tenantId, id) => select(tenantId, eq(recipes.id, id)).get(),
+    withKey: (tenantId, key) => select(tenantId, eq(recipes.key, key)).orderBy(desc(recipes.updatedAt)),
+    async list(tenantId, query) {
+      const rows = await select(tenantId, query.cursor ? lt(recipes.id, query.cursor) : undefined)
+        .orderBy(desc(recipes.id))
+        .limit(query.limit + 1);
+      return pageOf(rows, query, (row) => row.id);
+    },
+    async earlierVersions(row) {
+      const versions = await db
+        .select()
+        .from(recipeVersions)
+        .where(eq(recipeVersions.recipeId, row.id))
+        .orderBy(desc(recipeVersions.version));
+      return versions.map(({ recipeId: _, ...version }) => ({ ...row, ...version }));
+    },
+    hasSigner: async (tenantId, signer) => (await select(tenantId, eq(recipes.signer, signer)).limit(1)).length > 0,
+    remove: async (tenantId, id) =>
+      (await db.delete(recipes).where(own(tenantId, eq(recipes.id, id)))).rowsAffected > 0,
+  };
+}
