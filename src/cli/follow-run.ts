@@ -1,11 +1,12 @@
 import { createInterface } from "node:readline/promises";
-import { describeAction, describeDuration, describeUsage, durationOf, VERIFIED } from "../client/describe.ts";
+import { describeDuration, describeStep, describeUsage, durationOf, VERIFIED } from "../client/describe.ts";
 import type { Legwork, Run, RunEvent, RunRequest, Step, Waiting } from "../client/index.ts";
 import { stoppingOn } from "./signals.ts";
 import { mark, paint, printable, say, statusWord } from "./terminal.ts";
 
-function stepLine({ action, result, durationMs }: Step): string {
-  const line = `  ${mark(result.ok)} ${printable(describeAction(action))} ${paint("dim", describeDuration(durationMs))}`;
+function stepLine(step: Step): string {
+  const { result, durationMs } = step;
+  const line = `  ${mark(result.ok)} ${printable(describeStep(step))} ${paint("dim", describeDuration(durationMs))}`;
   return result.ok ? line : `${line}\n    ${paint("dim", printable(result.error.message))}`;
 }
 

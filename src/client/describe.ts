@@ -1,4 +1,4 @@
-import type { Run, StepAction, Usage } from "../contract/runs.ts";
+import type { Run, Step, StepAction, Usage } from "../contract/runs.ts";
 
 const MAX_QUOTED = 60;
 
@@ -75,4 +75,10 @@ export function describeAction(action: StepAction): string {
   words.push(url, typeof ms === "number" && describeDuration(ms));
   const sentence = words.filter(Boolean).join(" ");
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);
+}
+
+/** A step as a sentence, with a ref replaced by what the page called it. */
+export function describeStep({ action, targetName }: Step): string {
+  const byRef = typeof action.target === "object" && action.target !== null && "ref" in action.target;
+  return describeAction(byRef && targetName ? { ...action, target: { name: targetName } } : action);
 }

@@ -24,7 +24,7 @@ const form = (fields: Html, button: string, problem?: string): Html =>
 const passwordPage = (problem?: string): Html =>
   page(
     "Patient portal",
-    "Your invoices, in one place.",
+    "Billing and records, in one place.",
     form(
       html`<div><label for="email">Email</label><input id="email" name="email" type="email" required></div>
       <div><label for="password">Password</label><input id="password" name="password" type="password" required></div>`,

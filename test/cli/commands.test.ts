@@ -113,6 +113,29 @@ describe("run", () => {
   });
 });
 
+describe("job", () => {
+  const task = `Fill "First name" with {{name}}, fill "Last name" with "Chen", fill "Date of birth" with {{born}}, fill "Medical ID" with "007007", click "Submit", then wait for "Thank you"`;
+  const job = (...flags: string[]) =>
+    remote(["job", task, "--url", `${site.url}/intake`, "--items", "rows.csv", ...flags]);
+
+  test("writes the results also when a row fails, and names that row", async () => {
+    writeFileSync(join(cwd, "rows.csv"), "name;born\nZoë;03/04/1990\nJosé;soon\n");
+    const { stdout, stderr, code } = await job("--date-order", "dmy");
+    expect(stderr).toMatch(/Row 2: [\s\S]*2\/2 · 1 failed/);
+    expect({ stdout, code }).toEqual({ stdout: "rows.results.csv\n", code: 1 });
+    expect(readFileSync(join(cwd, "rows.results.csv"), "utf8")).toMatch(/Zoë.*succeeded[\s\S]*José.*failed/);
+    expect(site.received.intakes.splice(0)).toMatchObject([{ firstName: "Zoë", dateOfBirth: "1990-04-03" }]);
+  });
+
+  test("sends nothing if the results could not be written", async () => {
+    writeFileSync(join(cwd, "rows.csv"), "name,born\nZoë,1990-04-03\n");
+    const { stderr, code } = await job("--out", "rows.csv/results.csv");
+    expect(stderr).toContain("--out");
+    expect(code).toBe(1);
+    expect(site.received.intakes).toEqual([]);
+  });
+});
+
 describe("doctor", () => {
   test("passes on a sound set-up, and says how to add a model", async () => {
     const { stdout, code } = await legwork(["doctor"], { cwd });

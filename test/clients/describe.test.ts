@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { describeAction, describeDuration } from "../../src/client/describe.ts";
+import { describeAction, describeDuration, describeStep } from "../../src/client/describe.ts";
 
 test.each([
   [{ type: "goto", url: "https://example.com/" }, "Go to https://example.com/"],
@@ -11,6 +11,11 @@ test.each([
   [{ type: "fan_out", unknown: true }, "Fan out"],
 ])("%j reads as a sentence", (action, sentence) => {
   expect(describeAction(action)).toBe(sentence);
+});
+
+test("a step by ref is told by its target's name", () => {
+  const step: any = { action: { type: "click", target: { ref: "e12" } }, targetName: "Submit" };
+  expect(describeStep(step)).toBe("Click “Submit”");
 });
 
 test("durations round into the next unit", () => {

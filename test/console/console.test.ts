@@ -158,24 +158,24 @@ test("a model's plan, thoughts and question show as text, and its recipe can be 
 
 test("a CSV job runs, shows its failure, retries it and downloads its results", async () => {
   const path = join(scratch.path, "rows.csv");
-  writeFileSync(path, "name,blood\nZoë,O-\nJosé,Z+\nMei,A+\n");
-  model.play({ decision: [decide({ type: "give_up", reason: "There is no such blood type." })] });
+  writeFileSync(path, "name,born\nZoë,1990-01-02\nJosé,soon\nMei,1985-11-30\n");
+  model.play({ decision: [decide({ type: "give_up", reason: "That is no date." })] });
   await user.follow("Jobs");
   await user.press("New job");
   await user.choose(path);
   await user.type(
     "Task",
-    'Fill "First name" with {{name}}, fill "Last name" with "Chen", fill "Date of birth" with "1990-01-02", fill "Medical ID" with "123456", click "Medical information", select {{blood}} in "Blood type", click "Submit", then wait for "Thank you"',
+    'Fill "First name" with {{name}}, fill "Last name" with "Chen", fill "Date of birth" with {{born}}, fill "Medical ID" with "123456", click "Submit", then wait for "Thank you"',
   );
   await user.type("Start address", `${site.url}/intake`);
   await user.press("Start job");
   await user.sees("Retry the rest");
-  await user.sees("no such blood type");
+  await user.sees("That is no date");
   expect(await user.text()).toContain("2 of 3");
 
-  model.play({ decision: [decide({ type: "give_up", reason: "It is still not there." })] });
+  model.play({ decision: [decide({ type: "give_up", reason: "It is still no date." })] });
   await user.press("Retry the rest");
-  await user.sees("still not there");
+  await user.sees("still no date");
   expect(site.received.intakes.map(({ firstName }) => firstName).sort()).toEqual(["Mei", "Zoë"]);
   await user.press("Results");
   expect(await downloaded(`${(await legwork.jobs.list()).data[0]!.id}.csv`)).toContain("José");

@@ -14,7 +14,8 @@ import { Progress } from "./progress.tsx";
 const REFRESH_MS = 700;
 
 function outcomeOf({ status, result, error, committed }: JobItem): ReactNode {
-  if (status === "succeeded") return typeof result === "string" ? result : JSON.stringify(result ?? undefined);
+  if (status === "succeeded")
+    return result && typeof result === "object" ? JSON.stringify(result) : String(result ?? "Done");
   return (
     <span className="wrap-anywhere block whitespace-normal">
       <span className="text-bad">{error?.message}</span>{" "}

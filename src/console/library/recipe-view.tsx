@@ -21,7 +21,7 @@ function Overview({ recipe }: { recipe: Recipe }): ReactNode {
     Id: [recipe.id],
   };
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-[1fr_20rem]">
+    <div className="grid items-start gap-4 lg:grid-cols-[1fr_23rem]">
       <Card>
         <ol className="divide-y">
           {steps.map(({ number, action, judged, submits }) => (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { describeAction, describeDuration } from "../../client/describe.ts";
+import { describeAction, describeDuration, describeStep } from "../../client/describe.ts";
 import type { Step } from "../../client/index.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Caption } from "../ui/layout.tsx";
@@ -28,12 +28,13 @@ export function Plan({ plan, active }: Pick<RunStory, "plan"> & { active: boolea
   );
 }
 
-export function StepLine({ step: { action, result, durationMs } }: { step: Step }): ReactNode {
+export function StepLine({ step }: { step: Step }): ReactNode {
+  const { result, durationMs } = step;
   return (
     <span className="flex gap-2">
       <Icon name={result.ok ? "check" : "cross"} className={`mt-0.5 ${result.ok ? "text-good" : "text-bad"}`} />
       <span className="wrap-anywhere min-w-0 flex-1">
-        {describeAction(action)}
+        {describeStep(step)}
         {!result.ok && <span className="block text-bad text-xs">{result.error.message}</span>}
       </span>
       <span className="whitespace-nowrap pt-0.5 text-muted text-xs tabular-nums">{describeDuration(durationMs)}</span>
