@@ -61,7 +61,9 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   if (!oneShot) stack.use(lockMachine(settings.DATA_DIR, machine));
   const redisUrl = oneShot ? undefined : settings.REDIS_URL;
   // BullMQ is large, so one machine alone never loads it.
-  const cluster = redisUrl ? await (await import("./runs/cluster/cluster.ts")).joinCluster(redisUrl, machine, log) : undefined;
+  const cluster = redisUrl
+    ? await (await import("./runs/cluster/cluster.ts")).joinCluster(redisUrl, machine, log)
+    : undefined;
   const { bus, queue } = stack.use(cluster) ?? { bus: createLocalBus(), queue: createLocalQueue() };
 
   const policy = createAddressPolicy({ allowPrivateHosts: settings.ALLOW_PRIVATE_HOSTS });

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { canonical } from "../base/canonical.ts";
 import { LegworkError } from "../base/errors.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import { invalid } from "../runs/admission.ts";
@@ -34,13 +35,6 @@ interface Route<Path extends string, Query extends z.ZodObject, Body extends z.Z
   /** Parsed for the handler, unless the route also `accepts` other types. */
   body?: Body;
   answer?: z.ZodType<Answer>;
-}
-
-/** JSON with its keys in order, so that the same body gives the same text. */
-function canonical(value: unknown): string {
-  const sorted = (_: string, part: unknown): unknown =>
-    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return JSON.stringify(value ?? null, sorted);
 }
 
 /** Declares a route once: its entry in the OpenAPI document, its checks and its handler. */

@@ -19,6 +19,8 @@ export function machineName(settings: Settings, oneShot: boolean): string {
   return settings.FLY_MACHINE_ID ?? `${hostname()}-${settings.PORT}`;
 }
 
+export const isCommand = (machine: string | null): boolean => ONE_SHOT.test(machine ?? "");
+
 /** Whether this names a command-line process that has exited. */
 export function isEndedCommand(machine: string | null): boolean {
   const pid = machine?.match(ONE_SHOT)?.[1];

@@ -14,13 +14,13 @@ import type { Cluster } from "./cluster/cluster.ts";
 import type { Context } from "./context.ts";
 import { createDispatcher, type Dispatcher } from "./dispatcher.ts";
 import { createExecutor, type Executor } from "./executor.ts";
-import { inBackground } from "./failures.ts";
 import { createFiles, type Files } from "./files.ts";
 import { createOnce, type Once, RECEIPT_LIFE_MS } from "./idempotency.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { createProfiles, type Profiles } from "./profiles.ts";
 import type { RunQueue } from "./queue.ts";
 import { createQuotas, type Quotas } from "./quotas.ts";
+import { type Repeater, repeat } from "./repeat.ts";
 import { createRuns, type Runs } from "./runs.ts";
 import { createSessions, type Sessions } from "./sessions.ts";
 import { createTenants, type Tenants } from "./tenants.ts";
@@ -95,7 +95,7 @@ export function createServices(context: Context, engines: Engines): Services {
   });
   const stopping = new AbortController();
   const stopped = new AbortController();
-  let sweeper: Timer | undefined;
+  let sweeper: Repeater | undefined;
 
   tenants.onRevoke(async (tenantId) => {
     access.forget();
@@ -146,13 +146,14 @@ export function createServices(context: Context, engines: Engines): Services {
       if (!oneShot) {
         await store.commit([store.profiles.releaseAll(machine)]);
         await automation.start();
-        sweeper = setInterval(() => inBackground(sweep(), log), SWEEP_MS);
+        sweeper = repeat(sweep, SWEEP_MS, log);
       }
       dispatcher.start();
     },
     async stop() {
       stopping.abort();
-      clearInterval(sweeper);
+      // Not awaited: a round may be waiting for Redis.
+      void sweeper?.stop();
       await automation.stop(Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]));
       await sessions.close();
       stopped.abort();

@@ -14,7 +14,8 @@ export const runs = sqliteTable("runs", {
   /** Holds the secrets, so it is erased when the run starts. */
   request: text("request").$type<Sealed<RunRequest>>(),
   webhook: text("webhook"),
-  task: text("task"),
+  /** As JSON, since libSQL cuts plain text off at a NUL. */
+  task: text("task", { mode: "json" }).$type<string>(),
   via: text("via").$type<Run["via"]>(),
   result: text("result", { mode: "json" }),
   verified: text("verified").$type<Run["verified"]>(),

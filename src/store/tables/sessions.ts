@@ -19,7 +19,7 @@ export const messages = sqliteTable("messages", {
   sessionId: text("session_id").notNull(),
   runId: text("run_id").notNull(),
   role: text("role").$type<Message["role"]>().notNull(),
-  content: text("content").notNull(),
+  content: text("content", { mode: "json" }).$type<string>().notNull(),
   createdAt: integer("created_at").notNull(),
 });
 
