@@ -77,7 +77,7 @@ export function createCrew(context: Context, { ledger, executor, sessions, pool,
       recovered.then(() => runJob(context, executor, ledger, { id, fields, takeWorkplace, signal }));
     if (!sessionId) {
       isLinedUp();
-      return run(ownWorkplace(job, fields));
+      return await run(ownWorkplace(job, fields));
     }
     const session = await sessions.find({ tenantId }, sessionId);
     session.pending.add(id);

@@ -55,12 +55,13 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
 
   const check: JobIntake["check"] = async (principal, { items: given, ...order }) => {
     const fields = await admission.admit(principal, order);
-    const needs = needsOf(fields, [fields.task, fields.url, fields.actions]);
+    const ofRecipe = (await admission.varsNeeded(principal, fields)).map((name) => `{{${name}}}`);
+    const needs = needsOf(fields, [fields.task, fields.url, fields.actions, ofRecipe]);
     const source = Array.isArray(given)
       ? given.map((vars, index) => ({ place: `items[${index}]`, vars }))
       : readItemFile(given, needs.names);
     const items = fitItems(source, needs, fields);
-    await admission.checkWork(planOf(fields).requestFor(items[0] ?? {}));
+    admission.checkWork(planOf(fields).requestFor(items[0] ?? {}));
     return { fields, items };
   };
 

@@ -2,6 +2,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RunRow } from "../../store/runs.ts";
 
+const MOST_UNUSED_LESSONS = 2;
 const STEP_BACK = "Another item was learning the task, so this one stepped back. It starts again, on the recipe.";
 
 export const steppedBack = ({ code, details }: Failure): boolean =>
@@ -13,9 +14,10 @@ export class Learning {
   goesAlone = false;
   #learner?: string;
   #lessons = 0;
-  /** False once a lesson has spared nobody the model; an item that needs none makes it true again. */
+  /** False once lessons have spared nobody the model; an item that needs none makes it true again. */
   #paysOff: boolean;
-  #lessonIsUntried = false;
+  /** Lessons since an item last did without a model. */
+  #unusedLessons = 0;
 
   constructor(private readonly isOn: boolean) {
     this.#paysOff = isOn;
@@ -30,7 +32,7 @@ export class Learning {
       if (this.#learner || lessonsAtStart < this.#lessons) {
         // An item that has submitted something cannot start again, so it goes on.
         if (!run.committed) throw new LegworkError("interrupted", STEP_BACK, { learning: true });
-      } else if (this.#lessonIsUntried) this.#paysOff = false;
+      } else if (this.#unusedLessons >= MOST_UNUSED_LESSONS) this.#paysOff = false;
       else this.#learner = run.id;
     };
   }
@@ -42,12 +44,12 @@ export class Learning {
       this.goesAlone = !hasSucceeded;
       if (!hasSucceeded) return;
       this.#lessons++;
-      this.#lessonIsUntried = true;
+      this.#unusedLessons++;
       this.#paysOff = run.recipeId !== null;
     } else if (hasSucceeded && !this.#learner) {
       this.goesAlone = false;
       if (run.via === "model") return;
-      this.#lessonIsUntried = false;
+      this.#unusedLessons = 0;
       this.#paysOff = this.isOn;
     }
   }

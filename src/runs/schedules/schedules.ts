@@ -57,7 +57,7 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
   /** Refuses now what every tick would fail on. */
   async function checkWork(tenantId: string, { run = {}, job }: ScheduleRequest): Promise<RunRequest> {
     const work = job ? (await jobs.check({ tenantId }, job)).fields : await admission.admit({ tenantId }, run);
-    if (!job) await admission.checkWork(work);
+    if (!job) admission.checkWork(work, await admission.varsNeeded({ tenantId }, work));
     if (work.sessionId !== undefined) await sessions.find({ tenantId }, work.sessionId);
     return work;
   }
