@@ -11,6 +11,8 @@ await runCli(
     startDemoSite,
     startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
     serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
+    backUp: async (settings, folder) => (await import("./store/backup.ts")).backUp(settings, folder),
+    restore: async (settings, folder) => (await import("./store/backup.ts")).restore(settings, folder),
     probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),
   },
   process.argv,

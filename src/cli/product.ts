@@ -30,6 +30,8 @@ export interface Product {
   startApp(settings: Settings, options?: StartOptions): Promise<StartedApp>;
   startDemoSite(options?: { record: boolean }): SampleSite;
   serveMcpOnStdio(legwork: Legwork): Promise<AsyncDisposable>;
+  backUp(settings: Settings, folder: string): Promise<void>;
+  restore(settings: Settings, folder: string): Promise<void>;
   findChrome(chromePath?: string): string | undefined;
   probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;
 }

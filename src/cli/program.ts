@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../base/errors.ts";
+import { backup, restore } from "./backup.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { job } from "./job.ts";
@@ -82,6 +83,14 @@ function createProgram(product: Product): Command {
     .command("doctor")
     .description("check Chrome, the database and each configured model")
     .action(() => doctor(product));
+  program
+    .command("backup <folder>")
+    .description("copy the database, files and secret to a new folder; the server may be running")
+    .action((folder) => backup(product, folder));
+  program
+    .command("restore <folder>")
+    .description("fill an empty DATA_DIR from a backup")
+    .action((folder) => restore(product, folder));
   return program;
 }
 

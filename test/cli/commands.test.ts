@@ -162,6 +162,15 @@ describe("doctor", () => {
   });
 });
 
+test("`backup` copies a running server's data, and `restore` fills only an empty DATA_DIR", async () => {
+  const { id } = await server.post("/keys", { name: "Kept" });
+  expect(await legwork(["backup", "copy"], { cwd, env: { DATA_DIR: server.dataDir } })).toMatchObject({ code: 0 });
+  expect(await legwork(["restore", "copy"], { cwd })).toMatchObject({ code: 0 });
+  expect(await legwork(["restore", "copy"], { cwd })).toMatchObject({ code: 1 });
+  await using restored = await startServer({ DATA_DIR: join(cwd, "data"), POOL_MIN: "0" });
+  expect((await restored.get("/keys")).data).toContainEqual(expect.objectContaining({ id }));
+});
+
 test("a wrong setting stops `serve` with its name", async () => {
   const { stderr, code } = await legwork(["serve"], { cwd, env: { POOL_MAX: "many" } });
   expect(stderr).toContain("POOL_MAX");
