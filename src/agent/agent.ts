@@ -37,7 +37,7 @@ async function followLiterally(run: RunContext, actions: Action[]): Promise<RunO
 async function work(run: RunContext): Promise<RunOutcome> {
   const { actions, task = "", url, mode, schema, recipe } = run.request;
   // Steps give text, so only a model can meet a schema; and they name targets, which vision mode does not.
-  const mayParse = recipe === undefined && mode !== "vision" && !(schema && hasModel(run));
+  const mayParse = recipe === undefined && mode !== "vision" && !(schema && schema.type !== "string" && hasModel(run));
   const literal = actions ?? (mayParse ? parseInstructions(task) : undefined);
   if (literal) return followLiterally(run, literal);
 

@@ -21,6 +21,7 @@ export interface TraceStep {
   /** What `extract`, `compute` or `fan_out` produced. */
   data?: unknown;
   screenshot?: FileInfo;
+  endedAt: number;
 }
 
 export interface PageSeen extends PageFacts {

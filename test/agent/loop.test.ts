@@ -140,6 +140,24 @@ describe("the planner and executor", () => {
     expect(ended.usage.modelCalls).toBeLessThan(7);
   });
 
+  test("are not stuck while each turn sends a new record", async () => {
+    const notes = ["Milk", "Eggs", "Rice", "Salt", "Tea", "Oil"];
+    const decision = notes.map((note) => decide(site.goto("/note"), fill("Note", note), click("Send"), site.goto("/")));
+    const ended = await agent.run(
+      { task: "Send six notes.", url: site.url },
+      { decision: [...decision, decide(done("Sent", "We have: Oil"))] },
+    );
+    expect(ended.status).toBe("succeeded");
+    expect(site.requests.filter((line) => line === "POST /noted")).toHaveLength(6);
+  });
+
+  test("are given a task whole, or not at all", async () => {
+    const long = (words: number) => `Consider ${"this and ".repeat(words / 2)}the end.`;
+    await agent.run({ task: long(1500), url: site.url }, { decision: [decide(giveUp)] });
+    expect(agent.model.calls[0].user).toContain(long(1500));
+    expect((await agent.run({ task: long(3000), url: site.url })).error.code).toBe("too_large");
+  });
+
   test("have broken JSON repaired once, and then fail", async () => {
     const mended = await agent.run(
       { task: "What is the heading?", url: site.url },

@@ -18,6 +18,11 @@ const site = servePages({
       `<h1>Parts</h1>${table(parts.slice(page * 5, page * 5 + 5))}${page < 2 ? `<a href="?n=${page + 1}">Next</a>` : ""}`,
     );
   },
+  "/growing": `<h1>Parts</h1><table id=t><tr><th>Part<th>Price<tr><td>P-1000<td>€10.10</table><button id=b>More</button>
+    <script>let n = 1; b.onclick = () => {
+      for (const end = n + 4; n < end; n++) t.insertRow().innerHTML = "<td>P-" + (1000 + n) + "<td>€" + ((101 + n) / 10).toFixed(2);
+      b.disabled = n > 8;
+    }</script>`,
   "/paper.pdf": () =>
     new Response(tinyPdf("The half-life is 41 days"), { headers: { "content-type": "application/pdf" } }),
   "/shops": Array.from({ length: 6 }, (_, n) => `<p><a href="/shop?n=${n}">Shop ${n}</a></p>`).join(""),
@@ -76,6 +81,35 @@ describe("extraction", () => {
     const decision = [decide(extract, click("Next")), decide(extract, extract, finish)];
     const ended = await agent.run({ task, url: `${site.url}/paged`, schema }, { decision, extraction: [rowsIn] });
     expect(ended.result).toEqual(parts.slice(0, 10));
+  });
+
+  test("reads a page that grows only once", async () => {
+    const decision = [decide({ type: "extract", next: { name: "More" } }, finish)];
+    const ended = await agent.run({ task, url: `${site.url}/growing`, schema }, { decision, extraction: [rowsIn] });
+    expect(ended.result).toEqual(parts.slice(0, 9));
+  });
+
+  test("sees links' addresses when they are asked for", async () => {
+    const extraction = [({ user }: ModelCall) => ({ data: user.match(/http[^)]+shop\?n=\d/g) })];
+    const decision = [decide({ type: "extract", what: "the shops' URLs" }, finish)];
+    const ended = await agent.run(
+      { task, url: `${site.url}/shops`, schema: { type: "array" } },
+      { decision, extraction },
+    );
+    expect(ended.result).toHaveLength(6);
+  });
+
+  test("reads a saved file", async () => {
+    const actions = [
+      { type: "download", url: `${site.url}/paper.pdf` },
+      { type: "extract", target: { name: "paper.pdf" } },
+      finish,
+    ];
+    const ended = await agent.run(
+      { task: "What is the half-life?", url: `${site.url}/shops`, session: {} },
+      { decision: [decide(...actions)], extraction: [{ data: 41 }] },
+    );
+    expect(ended.result).toBe(41);
   });
 
   test("reads a PDF", async () => {

@@ -44,6 +44,9 @@ const site = servePages({
   "/account":
     "<h1>Acme Bank</h1><p>Balance: €1,204.50 on 3 March 2031</p><form method=post action=/bye><button>Sign out</button></form>",
   "/bye": () => html("<h1>Goodbye</h1>"),
+  "/slow": `<label>Name <input></label><p id=out></p><button onclick="fetch('/api/slow', {method: 'POST'}).then(() => {
+    out.textContent = 'Stored'; setTimeout(() => out.textContent = '', 1100) })">Save</button>`,
+  "/api/slow": () => Bun.sleep(300).then(() => new Response("Fine")),
   "/switch": `<label><input type=checkbox onchange="fetch('/api/broken', {method: 'PUT'}); out.textContent = 'Saved'">Alerts</label><p id=out></p>`,
 });
 afterAll(() => site[Symbol.dispose]());
@@ -138,6 +141,11 @@ describe("an honest run is accepted by code alone", () => {
     ["a success page after a redirect", "/join", [[...join, done("Registered", "Thank you")]]],
     ["done in a later call, quoted loosely", "/join", [join, [done("Registered", "# thank you!")]]],
     ["a result that the write brought about", "/join", [[...join, done("M-4471")]]],
+    [
+      "a notice that came and went",
+      "/slow",
+      [[...save, { type: "wait", text: "Stored" }, { type: "wait", gone: "Stored" }, done("Ok", "Stored")]],
+    ],
     ["a failed beacon", "/beacon", [[...save, done("Saved", "Saved")]]],
 
     [

@@ -1,20 +1,26 @@
+import { LegworkError } from "../../base/errors.ts";
 import { namesIn } from "../../base/templates.ts";
+import { estimateTokens } from "../../contract/tokens.ts";
 import { deniesDownloads, type RunContext } from "../context.ts";
 import { asData, clip, shorten } from "../text.ts";
 
 const MAX_MESSAGES = 6;
 const MAX_FILES = 20;
+const VALUE_LENGTHS = [1000, 200, 60, 20];
+/** A model is never given part of a task, since it would do that part and call it done. */
+const MAX_TASK_TOKENS = 1800;
 
 export const section = (title: string, body: string | undefined | false): string => (body ? `${title}\n${body}` : "");
 
 export const joined = (sections: string[]): string => sections.filter(Boolean).join("\n\n");
 
-function varLines({ request, vars }: RunContext): string {
-  const names = new Set([
-    ...namesIn(request.task ?? "").filter((name) => vars.has(name)),
-    ...Object.keys(request.vars ?? {}),
-  ]);
-  return [...names].map((name) => `{{${name}}} = ${JSON.stringify(shorten(vars.get(name) ?? "", 300))}`).join("\n");
+/** Every var is named, since the model writes the name. Values are cut as far as need be. */
+function varLines({ request, vars }: RunContext, tokens: number): string {
+  const used = namesIn(request.task ?? "").filter((name) => vars.has(name));
+  const names = [...new Set([...used, ...Object.keys(request.vars ?? {})])];
+  const listing = (length: number): string =>
+    names.map((name) => `{{${name}}} = ${JSON.stringify(shorten(vars.get(name) ?? "", length))}`).join("\n");
+  return VALUE_LENGTHS.map(listing).find((text) => estimateTokens(text) <= tokens) ?? clip(listing(8), tokens * 2);
 }
 
 function facts(run: RunContext): string {
@@ -23,7 +29,9 @@ function facts(run: RunContext): string {
   const domains = run.allowedDomains ?? host.setup.allowedDomains;
   return [
     `Today is ${vars.get("today")}.`,
-    portal && (intent.throughPortal || intent.entryUrl) && `Do all the work through ${portal} and its links.`,
+    portal &&
+      (intent.throughPortal || (intent.entryUrl && intent.urls.length === 1)) &&
+      `Do all the work through ${portal} and its links.`,
     intent.count && intent.count > 1 && `The task asks for ${intent.count} items.`,
     deniesDownloads(run) && "Downloads are forbidden.",
     domains && `Only these sites can be opened: ${shorten(domains.join(", "), 300)}.`,
@@ -35,6 +43,11 @@ function facts(run: RunContext): string {
 /** The part of the prompt that stays the same for the whole run, to be built within some tokens. */
 export async function briefingOf(run: RunContext): Promise<(tokens: number) => string> {
   const { request, host, secrets } = run;
+  const taskTokens = estimateTokens(request.task ?? "");
+  if (taskTokens > MAX_TASK_TOKENS) {
+    const size = `The task has about ${taskTokens} tokens, and a model is given at most ${MAX_TASK_TOKENS}.`;
+    throw new LegworkError("too_large", `${size} Put long texts in vars, and rows in a job's items.`);
+  }
   const [messages, files] = await Promise.all([host.sessionId ? host.messages() : [], host.files.names()]);
   const conversation = messages
     .slice(-MAX_MESSAGES)
@@ -46,13 +59,13 @@ export async function briefingOf(run: RunContext): Promise<(tokens: number) => s
         "Earlier in this conversation:",
         conversation.length > 0 && asData(clip(conversation.join("\n"), tokens * 0.3)),
       ),
-      section("Task:", clip(request.task ?? "", tokens * 0.7)),
-      section("Vars:", clip(varLines(run), tokens * 0.4)),
+      section("Task:", request.task),
+      section("Vars:", varLines(run, tokens * 0.5)),
       section("Secrets, filled in as you type them:", clip(secretLines.join("\n"), tokens * 0.1)),
       section("Files for upload:", files.length > 0 && clip(JSON.stringify(files.slice(-MAX_FILES)), tokens * 0.1)),
       section(
         "The result must fit this JSON Schema:",
-        request.schema && clip(JSON.stringify(request.schema), tokens * 0.3),
+        request.schema && clip(JSON.stringify(request.schema), tokens * 0.5),
       ),
       facts(run),
     ]);

@@ -16,6 +16,8 @@ const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
 /** Until a provider has said how much room there is. */
 const USUAL_ROOM = 3800;
+/** However long an answer is, this much stays for the steps and the page. */
+const KEPT_FOR_PAGE = 1100;
 /** Answers this short are whole in the list of steps. */
 const SHORT_ANSWER = 160;
 
@@ -47,6 +49,13 @@ function answersIn(steps: TraceStep[], tokens: number): string {
   return answers.map((text) => clip(text, tokens / answers.length)).join("\n");
 }
 
+function usersAnswers(steps: TraceStep[]): string {
+  const lines = steps.flatMap(({ action, outcome: { result } }) =>
+    action.type === "ask" && result.ok ? [result.text] : [],
+  );
+  return lines.join("\n");
+}
+
 /** Submits stay in view after their turn has passed, so that they are not made again. */
 function olderSubmits(run: RunContext): string[] {
   const shownFrom = run.trace.steps.length - STEPS_SHOWN;
@@ -58,8 +67,9 @@ function stateOf(run: RunContext, turn: Turn, tokens: number): string {
   const { steps } = run.trace;
   const plan = turn.plan.map((step, index) => `${index + 1}. ${step}${index < turn.progress ? " (finished)" : ""}`);
   const history = [...olderSubmits(run), recentSteps(steps, Math.max(STEPS_SHOWN, turn.latest.length), tokens * 0.2)];
-  const answers = answersIn(turn.latest, tokens * 0.5);
+  const answers = answersIn(turn.latest, Math.max(250, Math.min(tokens * 0.55, tokens - KEPT_FOR_PAGE)));
   return joined([
+    section("The user answered:", clip(usersAnswers(steps), tokens * 0.15)),
     section("Your plan:", clip(plan.join("\n"), tokens * 0.08)),
     section("Your notes:", clip(turn.notes, tokens * 0.1)),
     section("From earlier pages:", turn.reminders && asData(clip(turn.reminders, tokens * 0.08))),
@@ -85,8 +95,8 @@ export async function createDecider(run: RunContext): Promise<Decider> {
 
   function beforePage(turn: Turn, room: number): { text: string; left: number } {
     const tokens = Math.max(600, room - systemTokens);
-    const brief = briefing(tokens * 0.45);
-    const text = joined([brief, stateOf(run, turn, tokens - estimateTokens(brief))]);
+    const brief = briefing((tokens - estimateTokens(run.request.task ?? "")) * 0.45);
+    const text = joined([brief, stateOf(run, turn, Math.max(600, tokens - estimateTokens(brief)))]);
     return { text, left: tokens - estimateTokens(text + (turn.warning ?? "")) - 150 };
   }
 

@@ -1,14 +1,13 @@
-import { mapStrings } from "../../base/templates.ts";
 import type { Failure } from "../../contract/errors.ts";
-import type { StepAction } from "../../contract/runs.ts";
+
 import type { Passage } from "../../store/memories.ts";
 import { type RunContext, withVars } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
 import { passageText } from "../memory.ts";
-import { type TakenStep, takeStep } from "../steps/take-step.ts";
 import { sealSubmits } from "../trace.ts";
 import { failed } from "../verifier/verify.ts";
+import { takeBatch } from "./batch.ts";
 import { createDecider, type Turn } from "./decide.ts";
 import type { Decision } from "./decision.ts";
 import { createProgressWatch } from "./progress.ts";
@@ -18,40 +17,16 @@ const MAX_REFUSALS = 3;
 const REMINDERS = 2;
 const REPLAN = "Your last turns brought nothing new. Make a new plan that tries another way, or give_up.";
 const REFUSED = "The verifier refused your done: see the last step. Mend what it names, or give_up.";
+const CUT_SHORT = "Another page came, so the rest of your last batch was not done.";
 const TAKING_OVER = "The steps above were taken for you. Go on from where they stopped, and repeat none that worked.";
-
-/** A ref or a point means nothing once another page has come. A name still does. */
-const needsSamePage = (action: StepAction): boolean =>
-  action.type === "click_at" || JSON.stringify(action).includes('"ref":');
-
-/** A model that spells out a var's value means that value, even if it holds braces. */
-function withBracedValuesNamed(run: RunContext, action: StepAction): StepAction {
-  const braced = [...run.vars].filter(
-    ([name, value]) => value.includes("{{") && !run.vars.has(value.slice(2, -2)) && name,
-  );
-  return mapStrings(action, (text) => {
-    const [name] = braced.find(([, value]) => value === text && !run.request.task?.includes(text)) ?? [];
-    return name ? `{{${name}}}` : text;
-  });
-}
-
-async function takeBatch(run: RunContext, { actions, judged }: Decision, snapshot: string): Promise<TakenStep[]> {
-  const steps: TakenStep[] = [];
-  for (const action of actions) {
-    if (steps.some(({ outcome }) => outcome.navigated) && needsSamePage(action)) break;
-    const options = { byModel: true, judged: judged ?? false, snapshot: steps.length === 0 ? snapshot : undefined };
-    const step = await takeStep(run, withBracedValuesNamed(run, action), options);
-    steps.push(step);
-    if (step.accepted || failureOf(step)) break;
-  }
-  return steps;
-}
 
 /** Takes in a decision's plan, progress and notes, and tells the run's listeners. */
 function adopt({ host }: RunContext, turn: Turn, decision: Decision, isFirst: boolean): void {
   const before = { steps: turn.plan, done: turn.progress };
-  if (decision.plan?.length && !Bun.deepEquals(decision.plan, turn.plan))
-    Object.assign(turn, { plan: decision.plan, progress: 0 });
+  if (decision.plan?.length && !Bun.deepEquals(decision.plan, turn.plan)) {
+    turn.plan = decision.plan;
+    turn.progress = 0;
+  }
   turn.progress = Math.max(0, Math.min(turn.plan.length, Math.floor(decision.progress ?? turn.progress)));
   turn.notes = decision.notes || turn.notes;
   const now = { steps: turn.plan, done: turn.progress };
@@ -62,8 +37,10 @@ function adopt({ host }: RunContext, turn: Turn, decision: Decision, isFirst: bo
 async function remindersFor(run: RunContext, turn: Turn, { page }: View): Promise<string> {
   const query = withVars(run, `${turn.plan[turn.progress] ?? ""} ${run.request.task ?? ""}`);
   const passages = await run.memory.remind(query, REMINDERS * 4);
+  // A form that was filled in has told all that it had to.
+  const forms = run.trace.steps.filter(({ entered }) => entered !== undefined).map(({ from }) => from);
   const isGone = ({ origin, text }: Passage): boolean =>
-    origin.startsWith("http") && origin !== page.url && !page.text.includes(text);
+    origin.startsWith("http") && ![page.url, ...forms].includes(origin) && !page.text.includes(text);
   return passages.filter(isGone).slice(0, REMINDERS).map(passageText).join("\n");
 }
 
@@ -109,11 +86,14 @@ export async function workWithModel(run: RunContext, takesOver = false, interlud
     if (!isFirst) turn.reminders = await remindersFor(run, turn, view);
     const headway = headwayOf(view, turn.latest);
     if (headway === "stuck") return failed(stuck(failure, refusals.at(-1)));
-    if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
+    if (headway === "replan") {
+      turn.tier = "strong";
+      turn.warning = REPLAN;
+    }
 
     const decision = await decider.decide(turn, view);
     adopt(run, turn, decision, isFirst);
-    const steps = await takeBatch(run, decision, view.text);
+    const steps = await takeBatch(run, decision, view);
     const last = steps.at(-1);
     if (last?.accepted) {
       if (turn.progress < turn.plan.length) run.host.emit("plan", { steps: turn.plan, done: turn.plan.length });
@@ -131,6 +111,8 @@ export async function workWithModel(run: RunContext, takesOver = false, interlud
       if (refusals.push(refusal) >= MAX_REFUSALS || isRepeat) return failed(refusal);
       sealSubmits(run.trace);
     }
-    Object.assign(turn, { tier: failure ? "strong" : "fast", latest: steps, warning: refusal && REFUSED });
+    turn.tier = failure ? "strong" : "fast";
+    turn.latest = steps;
+    turn.warning = refusal ? REFUSED : !failure && steps.length < decision.actions.length ? CUT_SHORT : undefined;
   }
 }

@@ -1,4 +1,6 @@
 import type { TraceStep } from "../trace.ts";
+import { isWrite } from "../verifier/requests.ts";
+import { enteredBy } from "../verifier/submits.ts";
 import { ANSWERING } from "./history.ts";
 import type { View } from "./view.ts";
 
@@ -20,13 +22,23 @@ function gainsOf({ action, outcome: { result, files } }: TraceStep): string[] {
   return [...answer, ...files.map(({ size }) => JSON.stringify([action, size]))];
 }
 
-/** A turn makes headway if it brings a page, an answer or a file that the run has not had. That catches circles too. */
+/** Each of several records may end on the same "Thank you". */
+function recordsOf(steps: TraceStep[]): string[] {
+  const wasSent = steps.some(({ outcome }) => outcome.requests.some(isWrite));
+  return wasSent ? enteredBy(steps).map((entry) => `entered ${entry}`) : [];
+}
+
+/** A turn makes headway if it brings a page, an answer, a file or a record that the run has not had. That catches circles too. */
 export function createProgressWatch(isVision: boolean): (view: View, latest: TraceStep[]) => Headway {
   const seen = new Set<string>();
   let idleTurns = 0;
   return (view, latest) => {
     const before = seen.size;
-    for (const gain of [fingerprint(view, isVision || view.page.needsVision), ...latest.flatMap(gainsOf)])
+    for (const gain of [
+      fingerprint(view, isVision || view.page.needsVision),
+      ...latest.flatMap(gainsOf),
+      ...recordsOf(latest),
+    ])
       seen.add(gain);
     const nothingWorked = before > 0 && latest.every(({ outcome }) => !outcome.result.ok);
     idleTurns = seen.size > before && !nothingWorked ? 0 : idleTurns + 1;

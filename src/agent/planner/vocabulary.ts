@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { RunContext } from "../context.ts";
+import { isRecord } from "../json.ts";
 import type { JsonSchema } from "../result-schema.ts";
-import { isRecord } from "../specialists/extraction.ts";
 import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { RunContext } from "../context.ts";
+import { isRecord } from "../json.ts";
 import { plain } from "../text.ts";
 import { listed } from "../verifier/finding.ts";
 import { ground } from "../verifier/grounding.ts";
 import { amountOf, rounded, sumOf } from "../verifier/numbers.ts";
 import { sourcesOf } from "../verifier/sources.ts";
-import { isRecord } from "./extraction.ts";
 import { answerWithData, defineTool, StepFailure } from "./tool.ts";
 
 const OPERATIONS = ["count", "sum", "average", "min", "max", "sort", "filter", "unique", "csv"] as const;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { askModel, type RunContext, withVars } from "../context.ts";
+import { isRecord } from "../json.ts";
 import { choicesIn, type JsonSchema } from "../result-schema.ts";
 import { asData, clip, lengthWithin } from "../text.ts";
 import { listed } from "../verifier/finding.ts";
@@ -14,9 +15,16 @@ const SYSTEM = `You extract data from a part of a web page or document. Copy val
 Reply with JSON: {"data": ...}`;
 
 const extractionSchema = z.object({ data: z.unknown().optional() });
+const REPLY_SHAPE = { type: "object", properties: { data: {} }, required: ["data"] };
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export const WHAT_ALIASES = ["instruction", "instructions", "query", "goal", "task", "prompt", "description", "text"];
+
+export function wantsLinks(what: string, schema?: JsonSchema): boolean {
+  return (
+    /\b(?:urls?|links?|href)\b|链接|网址/i.test(what) ||
+    /"(?:\w*(?:url|link|href)s?|uri)"/i.test(JSON.stringify(schema ?? ""))
+  );
+}
 
 /** Lists grow, objects are filled in, and otherwise the first value found stands. */
 export function merge(known: unknown, added: unknown, keeps: (item: unknown) => boolean): unknown {
@@ -53,6 +61,8 @@ export async function extractFrom(run: RunContext, text: string, what: string, s
       name: "extraction",
       tier: "fast",
       reply: extractionSchema,
+      jsonSchema: REPLY_SHAPE,
+      isDescribed: true,
       prompt({ tokens }) {
         const room = Math.min(CHUNK_TOKENS, tokens - estimateTokens(SYSTEM + head + columns) - 20);
         chunk = rest.slice(0, lengthWithin(rest, Math.max(room, 200)));

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { type Target, targetSchema } from "../../contract/actions.ts";
 import type { RunContext } from "../context.ts";
 import { createTrace } from "../trace.ts";
-import { pageText, WHAT_ALIASES } from "./extract.ts";
-import { extractFrom } from "./extraction.ts";
+import { extractFrom, WHAT_ALIASES, wantsLinks } from "./extraction.ts";
+import { joinPages, readPage } from "./paging.ts";
 import { answerWithData, type Desk, defineTool, StepFailure } from "./tool.ts";
 
 const MAX_PAGES = 50;
@@ -20,12 +20,13 @@ async function addressOf({ run, takeStep }: Desk, target: Target): Promise<strin
   return outcome.target.href;
 }
 
-async function visit({ run, takeStep }: Desk, lane: RunContext, url: string, what: string): Promise<Visit> {
+async function visit(desk: Desk, lane: RunContext, url: string, what: string): Promise<Visit> {
+  const { run, takeStep } = desk;
   const { outcome } = await takeStep(lane, { type: "goto", url });
   if (!outcome.result.ok) return { url, error: outcome.result.error.message };
-  const text = await pageText(lane);
-  run.trace.readings.push({ at: run.trace.steps.length + 1, url: outcome.url, text });
   try {
+    const text = joinPages([await readPage(desk, lane, { withLinks: wantsLinks(what) })]);
+    run.trace.readings.push({ at: run.trace.steps.length + 1, url: outcome.url, text });
     return { url: outcome.url, data: await extractFrom(lane, text, what) };
   } catch (error) {
     if (error instanceof StepFailure) return { url, error: error.message };

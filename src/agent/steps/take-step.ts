@@ -21,6 +21,8 @@ export interface StepOptions {
   snapshot?: string;
   /** The run ends here if it works, so it gets the closing screenshot. */
   isLast?: boolean;
+  /** The run has failed, and this step is there to carry the picture. */
+  isAfterFailure?: boolean;
   /** The request's own `url`, which needs no approval. */
   isOpening?: boolean;
 }
@@ -125,7 +127,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const durationMs = Math.round(performance.now() - began);
   const { index } = heading;
   const { judged = false, snapshot, isLast = false } = options;
-  const moment = !outcome.result.ok ? "failure" : isLast || accepted ? "end" : "step";
+  const moment = !outcome.result.ok || options.isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
   const screenshot = await recordScreenshot(run, `step-${index}`, moment);
   const step = {
     index,
@@ -138,6 +140,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
     snapshot,
     data,
     screenshot,
+    endedAt: Date.now(),
   };
   trace.steps.push(step);
   const box = outcome.navigated ? undefined : outcome.target?.box;

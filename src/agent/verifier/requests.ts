@@ -11,6 +11,7 @@ const TELEMETRY =
   /(?:^|[/._-])(?:analytics|beacons?|telemetry|sentry|rum|pixel|doubleclick|googletagmanager|mixpanel|hotjar|matomo|piwik|plausible|posthog|csp-report|heartbeat)(?:$|[/._-])/i;
 /** Beacons are often called this, and so is real work. */
 const PERHAPS_TELEMETRY = /(?:^|[/._-])(?:collect|track(?:ing)?|metrics?|stats?|logs?|events?|ping)(?:$|[/._-])/i;
+const SAVING = /\/[^/]*(?:save|submit|create|update|delete|order|register|sign-?up|checkout)/i;
 /** A gateway gave up: the site behind it may have done the work. */
 const GATEWAY_STATUSES = new Set([502, 504]);
 
@@ -48,6 +49,7 @@ function likeliest(writes: RequestFacts[], from: string, entries: string[]): Req
     (request: RequestFacts) => request.kind === "document",
     (request: RequestFacts) => !PERHAPS_TELEMETRY.test(endpointOf(request.url)),
     (request: RequestFacts) => carries(request, entries),
+    (request: RequestFacts) => SAVING.test(endpointOf(request.url)),
     (request: RequestFacts) => siteOf(request.url) === siteOf(from),
   ];
   return signs.reduce((kept, sign) => (kept.some(sign) ? kept.filter(sign) : kept), writes);

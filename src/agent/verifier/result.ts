@@ -47,7 +47,7 @@ export async function checkResult(run: RunContext, result: unknown, sources: Sou
   const { copied, ...others } = ground(result, read, choicesIn(schema));
   const isCopied = copied.length > 0 && others.invented.length + others.unsure.length === 0;
   const findings: Finding[] = [];
-  if (!isCopied && leavesOf(result).length > 0) {
+  if (!isCopied && leavesOf(result).some((leaf) => schema || /\d/.test(String(leaf)))) {
     const known = [...read, ...(await otherTexts(run, sources))];
     const { invented, unsure } = ground(result, known, choicesIn(schema));
     if (schema && invented.length > 0) {

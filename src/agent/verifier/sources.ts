@@ -1,4 +1,4 @@
-import type { RunContext } from "../context.ts";
+import { type RunContext, withVars } from "../context.ts";
 import { plain } from "../text.ts";
 import type { PageSeen, TraceStep } from "../trace.ts";
 
@@ -47,6 +47,14 @@ function ofStep({ action, outcome, from, snapshot = "" }: TraceStep, at: number)
   ];
 }
 
+/** Text that came and went during a wait was seen by the browser alone. */
+function ofWait(run: RunContext, { action, outcome }: TraceStep, at: number): Found[] {
+  if (action.type !== "wait" || typeof action.text !== "string" || !outcome.result.ok) return [];
+  const raw = withVars(run, action.text);
+  const isOnRecord = run.trace.pages.some(({ text }) => text.toLowerCase().includes(raw.toLowerCase()));
+  return isOnRecord ? [] : [{ at: at + 1, url: outcome.url, kind: "aside", raw }];
+}
+
 export function sourcesOf(run: RunContext): Source[] {
   const { pages, steps, readings } = run.trace;
   const typed = typedValues(run);
@@ -54,6 +62,7 @@ export function sourcesOf(run: RunContext): Source[] {
   const found: Found[] = [
     ...pages.flatMap((page) => ofPage(page, typed)),
     ...steps.flatMap(ofStep),
+    ...steps.flatMap((step, at) => ofWait(run, step, at)),
     ...readings.map(({ at, url, text }): Found => ({ at, url, kind: "aside", raw: text })),
   ];
   return found

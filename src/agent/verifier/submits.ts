@@ -4,8 +4,9 @@ import type { RunContext } from "../context.ts";
 import type { TraceStep } from "../trace.ts";
 import { type Fate, fateOf, isWrite } from "./requests.ts";
 
-const ANSWER_WAIT_MS = 15_000;
-const POLL_MS = 25;
+const ANSWER_WAIT_MS = 10_000;
+/** Also the time that a page gets to show an answer that has just come. */
+const POLL_MS = 100;
 /** A sign-in asks for little more than a name, a password and a code. */
 const MAX_SIGN_IN_FIELDS = 4;
 
@@ -65,10 +66,15 @@ export function submitsOf(run: RunContext): { submits: Submit[]; unsent: TraceSt
 
 /** As `submitsOf`, once every submit has its answer or has been waited for long enough. */
 export async function answeredSubmitsOf(run: RunContext): Promise<ReturnType<typeof submitsOf>> {
-  const deadline = Date.now() + ANSWER_WAIT_MS;
-  const isPending = ({ kind, fate, request }: Submit): boolean =>
-    kind !== "browsing" && fate === "unknown" && request?.state === "pending";
-  while (submitsOf(run).submits.some(isPending) && Date.now() < deadline) await sleep(POLL_MS, run.host.signal);
+  const isAwaited = ({ kind, fate, request, step }: Submit): boolean =>
+    kind !== "browsing" &&
+    fate === "unknown" &&
+    request?.state === "pending" &&
+    Date.now() < step.endedAt + ANSWER_WAIT_MS;
+  const now = submitsOf(run);
+  if (!now.submits.some(isAwaited)) return now;
+  while (submitsOf(run).submits.some(isAwaited)) await sleep(POLL_MS, run.host.signal);
+  await sleep(POLL_MS, run.host.signal);
   return submitsOf(run);
 }
 

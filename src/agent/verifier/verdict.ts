@@ -40,6 +40,7 @@ export async function askVerdict(
     name: "verdict",
     tier: "strong",
     reply: verdictSchema,
+    isDescribed: true,
     image: needsPicture ? await run.driver.screenshot() : undefined,
     prompt({ tokens }) {
       const steps = run.trace.steps.slice(-MAX_STEPS_SHOWN).map((step) => withVars(run, stepLine(step)));

@@ -107,7 +107,7 @@ export async function verifyLiteral(run: RunContext, claim: Claim): Promise<RunO
 
   if (submits.some(({ kind }) => kind === "write")) {
     const sources = sourcesOf(run);
-    // Text that came and went during a wait was seen by the browser alone.
+    // A wait also matches a part of a word, which is no quote.
     const quotes = claim.evidence.map(quoted).filter((quote) => sources.some((source) => holds(source, quote)));
     const subject = { run, sources, submits, unsent, quotes, hasAnswer: false, isBareClaim: true, usersOwn: true };
     const proof = quotes.length > 0 || lostWrite(submits) ? checkProof(subject) : undefined;
