@@ -17,6 +17,7 @@ import { createServices } from "./runs/services.ts";
 import { createMemoryStore } from "./store/memories.ts";
 import { createRecipeStore } from "./store/recipes.ts";
 import { openStore } from "./store/store.ts";
+import { chooseSandbox } from "./workspace/choose.ts";
 
 /** Each route has a lower limit of its own, and answers with a message. */
 const MAX_BODY_BYTES = 4 * 1024 ** 3;
@@ -71,7 +72,17 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   const models = createModels(settings, log);
   const embedder = stack.adopt(await createEmbedder(settings, log), (made) => made?.close());
   const recipes = createRecipeLibrary(createRecipeStore(store.db), store.vault);
-  const agent = createAgent({ models, fetch, log, settings, recipes, memories: createMemoryStore(store.db), embedder });
+  const sandbox = settings.WORKSPACE ? await chooseSandbox(settings.DATA_DIR, log) : undefined;
+  const agent = createAgent({
+    sandbox,
+    models,
+    fetch,
+    log,
+    settings,
+    recipes,
+    memories: createMemoryStore(store.db),
+    embedder,
+  });
   const pool = createBrowserPool({
     min: settings.POOL_MIN,
     max: settings.POOL_MAX,

@@ -1,5 +1,6 @@
 import { LegworkError } from "../base/errors.ts";
 import type { Action } from "../contract/actions.ts";
+import { workThroughChat } from "./bridge/bridge.ts";
 import { checkRequest } from "./check.ts";
 import { canAskModel, openRun, type RunContext, type Services } from "./context.ts";
 import { reportFailure } from "./failure.ts";
@@ -36,6 +37,11 @@ async function followLiterally(run: RunContext, actions: Action[]): Promise<RunO
 /** The cheapest way first: literal steps, then a recipe, then a model. */
 async function work(run: RunContext): Promise<RunOutcome> {
   const { actions, task = "", url, mode, schema, recipe } = run.request;
+  if (mode === "bridge") {
+    run.host.update({ via: "model" });
+    await open(run, url);
+    return workThroughChat(run);
+  }
   // Steps give text, so only a model can meet a schema; and they name targets, which vision mode does not.
   const mayParse = recipe === undefined && mode !== "vision" && !(schema && schema.type !== "string" && hasModel(run));
   const literal = actions ?? (mayParse ? parseInstructions(task) : undefined);

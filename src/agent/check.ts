@@ -15,6 +15,8 @@ export function checkRequest(request: RunRequest): void {
   if (twice) throw invalid(`vars.${twice}: A secret has this name too. Rename one of them.`);
 
   const { task, url, actions } = request;
+  if (request.mode === "bridge" && !task) throw invalid("task: A bridge run needs a task to send to the chat.");
+  if (request.mode === "bridge" && !url && !request.sessionId) throw invalid("url: Give the address of the chat page.");
   const isGiven = (name: string): boolean => vars.has(name) || secrets.has(name);
   const [name] = stringsIn([task, url, actions]).flatMap((text) => missingNames(text, isGiven));
   if (name) throw invalid(`vars.${name}: {{${name}}} is used but has no value. Add it to vars or secrets.`);

@@ -8,6 +8,7 @@ import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../m
 import type { GuardedFetch } from "../net/fetch.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { MemoryStore } from "../store/memories.ts";
+import type { Sandbox } from "../workspace/sandbox.ts";
 import { type Budget, createBudget } from "./budget.ts";
 import type { RunHost } from "./host.ts";
 import { readIntent, type TaskIntent } from "./intent.ts";
@@ -24,6 +25,8 @@ export interface Services {
   memories: MemoryStore;
   recipes: RecipeLibrary;
   embedder?: Embedder;
+  /** Only with WORKSPACE=on. */
+  sandbox?: Sandbox;
 }
 
 /** All that one run knows. `fan_out` copies it with another driver and trace. */

@@ -5,6 +5,7 @@ import type { RunEventData } from "../contract/events.ts";
 import type { Run, RunRequest, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
 import type { ModelCall } from "../models/types.ts";
+import type { Shelf } from "../workspace/shelf.ts";
 
 export interface Agent {
   /** Throws `invalid_request` for what can be known before a browser opens: a missing var, a bad URL or schema. */
@@ -31,7 +32,7 @@ export interface RunHost {
   driver: Driver;
   /** Another set of tabs on the run's own cookies. */
   openLane(): Promise<Driver & AsyncDisposable>;
-  files: FileBox & { names(): Promise<string[]> };
+  files: FileBox & Shelf;
   /** Kept with the run, but not listed among its files. */
   saveScreenshot(name: string, content: Blob): Promise<FileInfo>;
   /** The session's conversation before this run, oldest first. */

@@ -10,6 +10,7 @@ import type { Tab } from "./tabs/tab.ts";
 import type { Tabs } from "./tabs/tabs.ts";
 import type { Driver, FileBox } from "./types.ts";
 import { changesBetween } from "./view/changes.ts";
+import { readChat } from "./view/chat.ts";
 import { DEFAULT_TOKENS, inspect, takePicture, takeSnapshot } from "./view/observe.ts";
 
 const LOOKS = 5;
@@ -94,6 +95,7 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
       }),
     screenshot: (format = "jpeg") => look((tab) => takePicture(tabs, tab, format)),
     inspect: () => look(async (tab) => redactor.deep(await inspect(tabs, tab))),
+    readChat: (known) => look(async (tab) => redactor.deep(await readChat(tab, known))),
     watch: (onFrame) => live.watch((frame) => onFrame({ ...frame, url: redactor.text(frame.url) })),
     input: (event) => live.input(event),
   };

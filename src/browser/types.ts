@@ -1,6 +1,7 @@
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { ChatView } from "../page/chat/types.ts";
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -67,6 +68,8 @@ export interface Driver {
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
   inspect(): Promise<PageFacts>;
+  /** The page as a chat. `known` is the identity of the input that an earlier call found. */
+  readChat(known: string | null): Promise<ChatView>;
   /** Streams the active tab until the returned function is called. */
   watch(onFrame: (frame: LiveFrame) => void): () => void;
   input(event: LiveInput): Promise<void>;

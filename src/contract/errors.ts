@@ -27,6 +27,7 @@ export const runErrorCodes = [
   "stuck",
   "gave_up",
   "approval_denied",
+  "command_failed",
   "interrupted",
   "storage_failed",
   "internal",

@@ -6,6 +6,7 @@ import * as options from "./act/options.ts";
 import { releaseGuard } from "./act/press-guard.ts";
 import { reveal, revealText, scroll } from "./act/scroll.ts";
 import { begin, nextFrame, settle } from "./act/settle.ts";
+import { readChat } from "./chat/chat.ts";
 import { elementOf } from "./dom/handles.ts";
 import { isDisabled } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
@@ -23,7 +24,7 @@ let mutated = false;
 
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
-  ...{ snapshot, read, inspect, veilSecrets },
+  ...{ snapshot, read, readChat, inspect, veilSecrets },
   ...{ locate, describe, mentionAll, closestControls },
   ...{ aim, aimThroughFrame, releaseGuard, begin, settle, nextFrame },
   ...{ ...fieldCalls, ...options, ...files },

@@ -61,6 +61,15 @@ export class Folder implements FileBox {
     });
   }
 
+  remove(name: string): Promise<void> {
+    return this.#takeTurn(async () => {
+      const file = await this.store.files.get(this.ownerId, name);
+      if (!file) return;
+      await this.store.commit([this.store.files.unlink(this.ownerId, name)]);
+      await this.store.files.discardUnlisted([file]);
+    });
+  }
+
   async pathOf(name: string): Promise<string | undefined> {
     const file = await this.store.files.get(this.ownerId, name);
     return file && this.store.files.blobs.localPath(file.blob);

@@ -2,12 +2,14 @@ import type { RunHost } from "../agent/host.ts";
 import { unlessAborted } from "../base/deadline.ts";
 import { newId } from "../base/ids.ts";
 import { createTurns } from "../base/turns.ts";
+import type { FileInfo } from "../contract/actions.ts";
 import type { RunEvent } from "../contract/events.ts";
 import type { Answer, Waiting } from "../contract/runs.ts";
 import type { Write } from "../store/database.ts";
 import type { StoredFile } from "../store/files.ts";
 import type { Context } from "./context.ts";
-import { describeFile, Folder } from "./folder.ts";
+import { safeFileName } from "./file-names.ts";
+import { describeFile, Folder, keepFile } from "./folder.ts";
 import type { Journal } from "./journal.ts";
 import type { RunWriter } from "./run-writer.ts";
 import type { Screen } from "./screen.ts";
@@ -73,7 +75,10 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
   }
 
   const alsoForRun = (file: StoredFile): Write[] => (folder.ownerId === row.id ? [] : [store.files.link(row.id, file)]);
-  const ownFolder = new Folder(store, row.id, redactor);
+  const ownFolder = folder.ownerId === row.id ? folder : new Folder(store, row.id, redactor);
+  const screenshots = new Set<string>();
+  const folders = folder.ownerId === row.id ? [folder] : [folder, ownFolder];
+  const filesBut = (name: string): FileInfo[] => row.files.filter((file) => file.name !== name);
   const driver = parts.screen.lend(station.driver, { signal, commit });
 
   return {
@@ -91,10 +96,26 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
         storeSoon(() => journal.write([writer.change({ files: [...row.files, file] })]));
         return file;
       },
+      async put(name, content) {
+        const stored = await keepFile(store, name, content);
+        for (const each of folders) await each.put(stored);
+        const file = describeFile(row.id, stored);
+        storeSoon(() => journal.write([writer.change({ files: [...filesBut(name), file] })]));
+        return file;
+      },
+      async remove(name) {
+        for (const each of folders) await each.remove(name);
+        storeSoon(() => journal.write([writer.change({ files: filesBut(name) })]));
+      },
+      accepts: (name) => safeFileName(redactor.text(name)) === name,
       pathOf: (name) => folder.pathOf(name),
-      names: () => folder.names(),
+      names: async () => (await folder.names()).filter((name) => folder !== ownFolder || !screenshots.has(name)),
     },
-    saveScreenshot: (name, content) => ownFolder.save(name, content),
+    async saveScreenshot(name, content) {
+      const file = await ownFolder.save(name, content);
+      screenshots.add(file.name);
+      return file;
+    },
     async messages() {
       const rows = conversation ? await store.messages.latest(conversation, MOST_MESSAGES) : [];
       return rows.filter((message) => message.runId !== row.id).map(describeMessage);

@@ -77,6 +77,7 @@ export class Screen {
       act: (action, options) => inTurn(() => driver.act(action, options)),
       snapshot: (options) => inTurn(() => driver.snapshot(options)),
       inspect: () => inTurn(() => driver.inspect()),
+      readChat: (known) => inTurn(() => driver.readChat(known)),
       screenshot: (format) => driver.screenshot(format),
       watch: (onFrame) => driver.watch(onFrame),
       input: (event) => driver.input(event),

@@ -18,6 +18,7 @@ export interface FileStore {
   keep(name: string, content: Blob, type: string): Promise<StoredFile>;
   /** Lists the file under an owner, in place of any of that name. */
   link(ownerId: string, file: StoredFile): Write;
+  unlink(ownerId: string, name: string): Write;
   get(ownerId: string, name: string): Promise<FileRow | undefined>;
   list(ownerId: string, query: PageQuery): Promise<Page<FileRow>>;
   /** Deletes the bytes of those files that no owner lists any more. */
@@ -45,6 +46,7 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
         .insert(files)
         .values({ ownerId, name, blob, size, type })
         .onConflictDoUpdate({ target: [files.ownerId, files.name], set: { blob, size, type } }),
+    unlink: (ownerId, name) => db.delete(files).where(and(eq(files.ownerId, ownerId), eq(files.name, name))),
     get: (ownerId, name) =>
       db
         .select()

@@ -67,6 +67,7 @@ export async function briefingOf(run: RunContext): Promise<(tokens: number) => s
         "The result must fit this JSON Schema:",
         request.schema && clip(JSON.stringify(request.schema), tokens * 0.5),
       ),
+      section("Workspace:", request.workspace && run.services.sandbox?.description),
       facts(run),
     ]);
 }

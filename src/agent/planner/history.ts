@@ -5,7 +5,19 @@ import type { TraceStep } from "../trace.ts";
 import { describeRequest, isWrite } from "../verifier/requests.ts";
 
 /** Actions whose answer is shown in full once, and afterwards only by its start. */
-export const ANSWERING = new Set(["read", "find", "extract", "fan_out", "compute", "fetch", "search", "recall", "ask"]);
+export const ANSWERING = new Set([
+  "read",
+  "find",
+  "extract",
+  "fan_out",
+  "compute",
+  "fetch",
+  "search",
+  "recall",
+  "ask",
+  "terminal",
+  "file",
+]);
 
 const brief = (value: unknown): string => shorten(JSON.stringify(value), 80);
 

@@ -56,6 +56,8 @@ function signature({ type, description, properties, required }: Entry): string {
   return `${type}(${fields.join(", ")}) ${description}`;
 }
 
+export const signatureOf = (tool: Tool): string => signature(entryOf(tool));
+
 /** Actions with the same fields share one branch. */
 function branchesOf(offered: Entry[]): JsonSchema[] {
   const groups = Map.groupBy(offered, ({ properties, required }) => JSON.stringify([properties, required]));

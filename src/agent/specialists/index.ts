@@ -8,6 +8,7 @@ import { lookTool } from "./look.ts";
 import { recallTool } from "./recall.ts";
 import { searchTool } from "./search.ts";
 import type { Tool } from "./tool.ts";
+import { fileTool, terminalTool } from "./workspace.ts";
 
 /** Every action that a run can take, in the order in which a model is told of them. */
 export const tools: ReadonlyMap<string, Tool> = new Map(
@@ -19,6 +20,8 @@ export const tools: ReadonlyMap<string, Tool> = new Map(
     computeTool,
     searchTool,
     fetchTool,
+    terminalTool,
+    fileTool,
     recallTool,
     askTool,
     doneTool,

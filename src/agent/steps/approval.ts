@@ -19,6 +19,8 @@ export async function approve(run: RunContext, written: StepAction, target?: Tar
   const action = mapStrings(written, (text) => withVars(run, text));
   const snapshot = run.trace.steps.findLast((step) => step.snapshot)?.snapshot ?? "";
   const parts = [action.type, action.method, action.key, nameOf(action, target, snapshot), action.url];
+  if (action.type === "terminal") parts.push(JSON.stringify(action.command));
+  if (action.type === "file") parts.push(action.op, action.path);
   const step = shorten(parts.filter((part) => typeof part === "string").join(" "), 400);
   const where = run.driver.url.startsWith("http") ? ` on ${shorten(run.driver.url, 200)}` : "";
   const answer = await run.host.ask({ kind: "approval", message: `Allow ${step}${where}?`, action });

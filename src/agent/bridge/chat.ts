@@ -1,0 +1,119 @@
+import { sleep, unlessAborted } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { ChatInput, ChatView } from "../../browser/view/chat.ts";
+import type { Action } from "../../contract/actions.ts";
+import type { RunContext } from "../context.ts";
+import { type Reply, replyTo, type Sent, showsOwn } from "./reply.ts";
+import { createReplyWatch } from "./watch.ts";
+
+const POLL_MS = 150;
+const INPUT_MS = 15_000;
+/** For earlier messages to load. */
+const STILL_MS = 700;
+const TAKEN_MS = 3000;
+const MAX_MESSAGE_LENGTH = 24_000;
+const MARKS_LENGTH = 50;
+
+const NO_INPUT =
+  "No chat input was found. Sign in to the chat first, or type [[INPUT_AREA]] into the field that should be used.";
+
+type Ready = ChatView & { input: ChatInput };
+
+/** The chat page in a run's own tab. */
+export class Chat {
+  #known: string | null = null;
+  #origin: ChatView = { lines: [], inputAt: 0, signs: { plain: [], faint: [] } };
+  #sent: Sent | undefined;
+  /** The most characters that one message can carry. */
+  room = MAX_MESSAGE_LENGTH;
+
+  constructor(private readonly run: RunContext) {}
+
+  /** Finds the input, and takes note of all that the page says already. */
+  async open(): Promise<void> {
+    let view = await this.#ready();
+    for (let tries = 0, last: unknown; tries < 5 && !Bun.deepEquals(view.lines, last); tries++) {
+      last = view.lines;
+      await sleep(STILL_MS, this.run.host.signal);
+      view = await this.#ready();
+    }
+    this.#origin = view;
+    this.#known = view.input.identity;
+    this.room = Math.min(MAX_MESSAGE_LENGTH, view.input.maxLength ?? MAX_MESSAGE_LENGTH) - MARKS_LENGTH;
+  }
+
+  async send(message: string): Promise<void> {
+    const { host, budget } = this.run;
+    budget.takeModelCall();
+    const before = await this.#ready();
+    const tag = crypto.randomUUID().slice(0, 8);
+    const [opening, closing] = [`(Legwork ${tag})`, `(end of ${tag})`];
+    const lines = `${opening}\n${host.redactor.text(message).replace(/\r\n?/g, "\n")}\n\n${closing}`;
+    const text = lines.replace(before.input.multiline ? /[^\P{Cc}\n\t]/gu : /\p{Cc}/gu, " ").toWellFormed();
+    const sent = { text, opening, closing, before };
+    this.#sent = sent;
+
+    const failure = await this.#act({ type: "fill", target: { ref: before.input.ref }, value: text });
+    if (failure) throw new LegworkError("model_failed", `The message could not be typed into the chat: ${failure}`);
+    await host.commit();
+    const holdsText = ({ input }: ChatView): boolean => input?.value.includes(closing) ?? false;
+    const isTaken = (view: ChatView): boolean => !holdsText(view) || showsOwn(view, sent) || this.#isAnswered(view);
+    for (const way of ["button", "Enter", "Control+Enter"]) {
+      const { ref, sendRef } = (await this.#ready()).input;
+      if (way === "button" && !sendRef) continue;
+      await this.#act({ type: "click", target: { ref: way === "button" ? sendRef : ref } });
+      if (way !== "button") await this.#act({ type: "press", key: way });
+      if (await this.#until(isTaken, TAKEN_MS)) return;
+    }
+    throw new LegworkError("model_failed", "The chat took the message neither by a button nor by Enter.");
+  }
+
+  /** Waits until the reply to the last message has been written to its end. */
+  async reply(): Promise<Reply> {
+    const isFinished = createReplyWatch(this.#origin.signs);
+    for (;;) {
+      const view = await this.#look();
+      const reply = this.#replyIn(view);
+      if (isFinished(reply, view.signs, performance.now())) return reply;
+      await sleep(POLL_MS, this.run.host.signal);
+    }
+  }
+
+  /** Whether the reply has more blocks by now. */
+  async hasGrown(reply: Reply): Promise<boolean> {
+    return this.#replyIn(await this.#look()).blocks.length > reply.blocks.length;
+  }
+
+  #replyIn(view: ChatView): Reply {
+    return this.#sent ? replyTo(this.#sent, view, this.#origin) : { text: "", blocks: [] };
+  }
+
+  #isAnswered(view: ChatView): boolean {
+    return this.#replyIn(view).blocks.length > 0;
+  }
+
+  #look(): Promise<ChatView> {
+    return unlessAborted(this.run.driver.readChat(this.#known), this.run.host.signal);
+  }
+
+  async #until(holds: (view: ChatView) => boolean, ms: number): Promise<ChatView | undefined> {
+    for (const deadline = performance.now() + ms; ; await sleep(POLL_MS, this.run.host.signal)) {
+      const view = await this.#look();
+      if (holds(view)) return view;
+      if (performance.now() > deadline) return undefined;
+    }
+  }
+
+  async #ready(): Promise<Ready> {
+    const view = await this.#until(({ input }) => input?.usable ?? false, INPUT_MS);
+    if (!view?.input) throw new LegworkError("target_not_found", NO_INPUT);
+    return { ...view, input: view.input };
+  }
+
+  /** Gives the reason if it failed. These are no steps of the task, so nothing is recorded or approved. */
+  async #act(action: Action): Promise<string | undefined> {
+    const { files, signal } = this.run.host;
+    const { result } = await this.run.driver.act(action, { files, signal, downloads: "deny" });
+    return result.ok ? undefined : result.error.message.slice(0, 300);
+  }
+}

@@ -1,0 +1,40 @@
+import { LegworkError } from "../../base/errors.ts";
+import type { ChatView } from "../../browser/view/chat.ts";
+import type { Reply } from "./reply.ts";
+
+type Signs = ChatView["signs"];
+
+/** How long a reply must stand unchanged to count as finished. */
+const QUIET_MS = {
+  /** The page showed that it was writing, and no longer does. */
+  signalled: { closed: 300, prose: 1500, open: 3000 },
+  /** The page gives no sign, so a pause must be told from the end by its length. */
+  unsignalled: { closed: 2000, prose: 6000, open: 10_000 },
+  /** A sign may be stuck, or may mean something else. */
+  despite: { plain: 90_000, faint: 12_000 },
+};
+const NO_REPLY_MS = 180_000;
+
+function shapeOf({ blocks }: Reply): "closed" | "prose" | "open" {
+  if (blocks.some((block) => "fault" in block && block.open)) return "open";
+  return blocks.length > 0 ? "closed" : "prose";
+}
+
+/** Tells, look by look, whether one reply is finished. `idle` are the signs that the page shows even at rest. */
+export function createReplyWatch(idle: Signs): (reply: Reply, signs: Signs, now: number) => boolean {
+  let last: { state: unknown; since: number } | undefined;
+  let wasSignalled = false;
+  return (reply, signs, now) => {
+    const busy = (["plain", "faint"] as const).find((kind) => signs[kind].some((sign) => !idle[kind].includes(sign)));
+    const isEmpty = !reply.text && reply.blocks.length === 0;
+    // Dots that give way to the first word say nothing of the last.
+    wasSignalled ||= busy === "plain" && !isEmpty;
+    const state = { reply, isWriting: busy === "plain" };
+    if (!last || !Bun.deepEquals(state, last.state)) last = { state, since: now };
+    const quiet = now - last.since;
+    if (isEmpty && busy !== "plain" && quiet > NO_REPLY_MS)
+      throw new LegworkError("model_failed", `The chat gave no reply in ${NO_REPLY_MS / 1000} s.`);
+    const needed = busy ? QUIET_MS.despite[busy] : QUIET_MS[wasSignalled ? "signalled" : "unsignalled"][shapeOf(reply)];
+    return !isEmpty && quiet >= needed;
+  };
+}
