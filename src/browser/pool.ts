@@ -1,5 +1,5 @@
 import { createPool } from "generic-pool";
-import { sleep, unlessAborted, within } from "../base/deadline.ts";
+import { sleep } from "../base/deadline.ts";
 import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { Chrome } from "./chrome/chrome.ts";
@@ -26,9 +26,9 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
   const closed = new AbortController();
   const live = new Set<Chrome>();
   const launching = new Set<Promise<Chrome>>();
-  const waiters = new Set<(cause: LegworkError) => void>();
-  /** Requests that generic-pool holds on behalf of no one yet. That is how spares are warmed, and waits given up. */
-  const spares: { chrome: Promise<Chrome>; ready: boolean }[] = [];
+  const waiters = new Set<PromiseWithResolvers<Chrome>>();
+  const warm: Chrome[] = [];
+  let ordered = 0;
   let launchError: LegworkError | undefined;
   let retryMs = 0;
   let retryNow = new AbortController();
@@ -64,7 +64,8 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
             : new LegworkError("browser_crashed", `Chrome would not start: ${messageOf(error)}`);
         if (!closed.signal.aborted && cause.message !== launchError?.message) log.error(cause.message);
         launchError = cause;
-        for (const tell of waiters) tell(cause);
+        for (const waiter of waiters) waiter.reject(cause);
+        waiters.clear();
         retryMs = Math.min(RETRY_MS.longest, retryMs * 2 || RETRY_MS.first);
         await sleep(retryMs, AbortSignal.any([closed.signal, retryNow.signal])).catch(() => undefined);
       }
@@ -82,53 +83,58 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
     refill();
   }
 
-  function request(): (typeof spares)[number] {
-    const spare = { chrome: pool.acquire(), ready: false };
-    void spare.chrome.then((chrome) => {
-      spare.ready = true;
-      const dropDead = (): void => {
-        if (!spares.includes(spare)) return;
-        spares.splice(spares.indexOf(spare), 1);
-        void destroy(chrome);
-      };
-      chrome.process.gone.addEventListener("abort", dropDead, { once: true });
-    });
-    return spare;
+  function serve(): void {
+    for (const waiter of waiters) {
+      const chrome = warm.shift();
+      if (!chrome) return;
+      waiters.delete(waiter);
+      inUse++;
+      waiter.resolve(chrome);
+    }
   }
 
-  function refill(): void {
-    const wanted = Math.min(options.attach ? 0 : min, max - inUse - waiters.size);
-    while (!closed.signal.aborted && spares.length < wanted) spares.push(request());
+  /** generic-pool cannot cancel a request, so none belongs to a caller: each Chrome goes to whoever has waited longest. */
+  function order(wanted: number): void {
+    for (; !closed.signal.aborted && ordered + warm.length < wanted; ordered++) {
+      void pool.acquire().then((chrome) => {
+        ordered--;
+        warm.push(chrome);
+        chrome.process.gone.addEventListener("abort", () => dropIfWarm(chrome), { once: true });
+        serve();
+      });
+    }
   }
+
+  function dropIfWarm(chrome: Chrome): void {
+    if (!warm.includes(chrome)) return;
+    warm.splice(warm.indexOf(chrome), 1);
+    void destroy(chrome);
+  }
+
+  const refill = (): void => order(Math.min(waiters.size + (options.attach ? 0 : min), max - inUse));
 
   async function take(signal: AbortSignal | undefined, waitMs: number | undefined): Promise<Chrome> {
-    const spare = spares.shift() ?? request();
-    const failed = Promise.withResolvers<never>();
-    waiters.add(failed.reject);
-    retryNow.abort();
-    retryNow = new AbortController();
-    const waiting = unlessAborted(
-      Promise.race([spare.chrome, failed.promise]),
-      AbortSignal.any(signal ? [signal, closed.signal] : [closed.signal]),
-    );
+    const stop = AbortSignal.any(signal ? [signal, closed.signal] : [closed.signal]);
+    stop.throwIfAborted();
+    const waiter = Promise.withResolvers<Chrome>();
+    const giveUp = (reason: unknown): unknown => waiters.delete(waiter) && waiter.reject(reason);
+    const abort = (): unknown => giveUp(stop.reason);
+    waiters.add(waiter);
+    stop.addEventListener("abort", abort);
     // Only a full pool is a reason to give up; a launch is waited for.
     const full = inUse + waiters.size > max;
-    const tooBusy = (): never => {
-      throw new LegworkError(
-        "too_busy",
-        `All ${max} browsers are in use. Try again shortly, delete a session, or raise POOL_MAX.`,
-      );
-    };
+    const busy = `All ${max} browsers are in use. Try again shortly, delete a session, or raise POOL_MAX.`;
+    const timer =
+      full && waitMs !== undefined ? setTimeout(() => giveUp(new LegworkError("too_busy", busy)), waitMs) : undefined;
+    retryNow.abort();
+    retryNow = new AbortController();
+    order(Math.min(waiters.size, max - inUse));
+    serve();
     try {
-      const chrome = await (full && waitMs !== undefined ? within(waitMs, waiting, tooBusy) : waiting);
-      inUse++;
-      return chrome;
-    } catch (error) {
-      // generic-pool cannot cancel a request, so it goes to the next caller.
-      spares.push(spare);
-      throw error;
+      return await waiter.promise;
     } finally {
-      waiters.delete(failed.reject);
+      clearTimeout(timer);
+      stop.removeEventListener("abort", abort);
     }
   }
 
@@ -152,7 +158,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
     stats: () => ({
       max,
       inUse,
-      idle: spares.filter(({ ready }) => ready).length,
+      idle: warm.length,
       waiting: waiters.size,
       ...(launchError && { launchError: launchError.message }),
     }),

@@ -150,3 +150,13 @@ test.each(browsers)(
     expect(await page.see()).toContain("Pressed");
   },
 );
+
+test("workers run, and a document that a script has emptied can be looked at", async () => {
+  using site = servePages({
+    "/": `<button onclick="document.open()">Wipe</button>
+      <script>new Worker(URL.createObjectURL(new Blob(["postMessage(1)"]))).onmessage = () => document.body.append("Worked")</script>`,
+  });
+  await using page = await openTabs();
+  await page.must(site.goto(), { type: "wait", text: "Worked" }, click("Wipe"), { type: "read" });
+  expect(await page.see()).toBe("(the page is empty)");
+});

@@ -1,7 +1,7 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
-import type { TabHost } from "../tabs/tab.ts";
+import { letGo, type TabHost } from "../tabs/tab.ts";
 import { Tabs } from "../tabs/tabs.ts";
 import type { BrowserSetup } from "../types.ts";
 import type { ChromeProcess } from "./launch.ts";
@@ -116,12 +116,6 @@ export class Chrome implements TabHost {
   /** A page with no opener: the first tab, a middle click, or in an attached Chrome one of the user's own. */
   #adoptStray(id: string, session: CDPSession): void {
     if (this.process.proxy) ([...this.#sets].find((set) => set.acting) ?? this.main).adopt(id, session);
-    else {
-      const letGo = (): Promise<unknown> => this.send("Target.detachFromTarget", { sessionId: session.id() });
-      session.send("Runtime.runIfWaitingForDebugger").catch(ignore);
-      letGo().catch(ignore);
-    }
+    else letGo(this.process.root, session);
   }
 }
-
-function ignore(): void {}

@@ -32,6 +32,12 @@ export interface TabOwner {
   changed(): void;
 }
 
+/** Lets a target that is none of our business run, and leaves it. It may have gone already. */
+export function letGo(parent: CDPSession, child: CDPSession): void {
+  const leave = (): Promise<unknown> => parent.send("Target.detachFromTarget", { sessionId: child.id() });
+  Promise.allSettled([child.send("Runtime.runIfWaitingForDebugger"), leave()]);
+}
+
 export class Tab {
   readonly frames: FrameTree;
   readonly ready: Promise<unknown>;
@@ -121,6 +127,8 @@ export class Tab {
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = session.connection()?.session(sessionId);
       if (!child) return;
+      // Chrome holds a worker too until it is told to run, even one that a filter would hide.
+      if (targetInfo.type !== "iframe") return letGo(session, child);
       this.frames.moveTo(child, targetInfo.targetId, targetInfo.parentFrameId);
       // A frame that goes away meanwhile needs nothing more.
       this.#instrument(child).catch(() => undefined);
@@ -138,7 +146,6 @@ export class Tab {
         autoAttach: true,
         waitForDebuggerOnStart: true,
         flatten: true,
-        filter: [{ type: "iframe" }],
       }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);

@@ -37,7 +37,7 @@ export function veilSecrets(on: boolean): void {
     root instanceof Document ? root.documentElement : root,
   );
   for (const holder of queue) {
-    if (!tells(holder.textContent)) continue;
+    if (!tells(holder?.textContent)) continue;
     const inner = elementsIn(holder).filter((child) => tells(child.textContent));
     const rest = [...holder.childNodes].filter((node) => !inner.some((child) => child === node));
     if (tells(rest.map((node) => node.textContent).join("")))

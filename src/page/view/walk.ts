@@ -208,9 +208,10 @@ export class Walk {
   }
 }
 
-export function walk(top: Element, reader: Reader): Walk {
+/** A document that a script has opened anew has no element at all. */
+export function walk(top: Element | null, reader: Reader): Walk {
   const pass = new Walk(reader);
-  pass.visit(top);
+  if (top) pass.visit(top);
   return pass;
 }
 
