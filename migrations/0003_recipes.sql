@@ -3,6 +3,7 @@ CREATE TABLE recipes (
   tenant_id TEXT NOT NULL,
   key TEXT NOT NULL,
   signer TEXT,
+  curated INTEGER NOT NULL,
   created_at INTEGER NOT NULL,
   version INTEGER NOT NULL,
   origin TEXT NOT NULL,

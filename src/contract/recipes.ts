@@ -23,6 +23,7 @@ export const anchorSchema = z
     after: pattern.optional().describe("The line that it follows."),
     within: z.int().min(1).max(10).optional().describe("How many lines after `after` it may stand; 1 unless given."),
     row: pattern.optional().describe("Another cell of its row; with no `column`, the cell before it."),
+    rowColumn: z.string().max(2000).optional().describe("The heading of the column that holds `row`."),
     column: z.string().max(2000).optional().describe("The heading of its column."),
     field: name.optional().describe("The name of the field that holds it."),
     as: z.enum(["number", "code"]).optional().describe("A `code` is text that must hold a digit."),
@@ -46,6 +47,7 @@ export const recipeStepSchema = z
       .strictObject({
         name: pattern.optional().describe("Before: the target's whole name."),
         row: z.array(pattern).max(20).optional().describe("Before: texts of the target's row."),
+        rowColumn: z.string().max(2000).optional().describe("Before: in a table, the column of the first of those."),
         onlyRow: z.boolean().optional().describe("Before: no other row is like the target's."),
         sameForm: z.boolean().optional().describe("Before: the target is in the form that was just filled."),
         fields: z.array(z.string().max(300)).max(300).optional().describe("Before: no box but these is ticked."),
@@ -63,6 +65,7 @@ const resultValueSchema = z.strictObject({
     .array(z.union([name, z.int().min(0).max(1000)]))
     .max(20)
     .describe("Its place in the result."),
+  page: pattern.optional().describe("The path and query of the page that has it, if that is not the last one."),
   anchors: z.array(anchorSchema).min(1).max(10).optional().describe("Where it stands. They must all agree."),
   table: z
     .array(z.strictObject({ key: name.optional(), anchor: anchorSchema }))
@@ -107,6 +110,7 @@ export const recipeSchema = z
     id: z.string(),
     version: z.int(),
     origin: z.enum(["learned", "mended", "edited", "imported"]).describe("How this version came about."),
+    curated: z.boolean().describe("It was edited or imported, so a model that mends it keeps to its domains too."),
     signer: z.string().nullable().describe("Who signed it, if it was imported."),
     ...recipeDefinitionSchema.shape,
     createdAt: z.iso.datetime(),

@@ -1,6 +1,6 @@
 import type { PageFacts } from "../browser/types.ts";
 import type { Anchor } from "../contract/recipes.ts";
-import { matchWhole, same, tidy, type Values } from "./patterns.ts";
+import { matchWhole, same, tidy, VALUE, type Values } from "./patterns.ts";
 
 export type Page = Pick<PageFacts, "text" | "fields">;
 export type Table = string[][];
@@ -64,20 +64,32 @@ export function valueIn(text: string, anchor: Anchor, vars: Values): string | nu
   return anchor.as === "number" ? numberIn(value, anchor.decimal) : value;
 }
 
-function cellsAt({ row, column }: Anchor, tables: Table[], vars: Values): string[] {
-  const isKey = (cell: string): boolean => row === undefined || matchWhole(row, cell, vars) !== undefined;
+function cellsAt({ row, rowColumn, column }: Anchor, tables: Table[], vars: Values): string[] {
+  const isKey = (cell = ""): boolean => row === undefined || matchWhole(row, cell, vars) !== undefined;
   return tables.flatMap((table) => {
-    if (column === undefined)
-      return table.flatMap((cells) => cells.filter((_, at) => at > 0 && isKey(cells[at - 1] ?? "")));
+    if (column === undefined) return table.flatMap((cells) => cells.filter((_, at) => at > 0 && isKey(cells[at - 1])));
     const at = columnIn(table, column);
-    return at === undefined ? [] : table.slice(1).flatMap((cells) => (cells.some(isKey) ? [cells[at] ?? ""] : []));
+    const keyAt = columnIn(table, rowColumn ?? "") ?? -1;
+    const isWanted = (cells: string[]): boolean => (rowColumn === undefined ? cells.some(isKey) : isKey(cells[keyAt]));
+    return at === undefined ? [] : table.slice(1).flatMap((cells) => (isWanted(cells) ? [cells[at] ?? ""] : []));
   });
+}
+
+/** For each row of a table that has a cell like `pattern`, the headings over such cells. */
+export function columnsWith(pattern: string, { tables }: Layout, vars: Values): string[][] {
+  return tables.flatMap(([head = [], ...rows]) =>
+    rows
+      .map((cells) => head.filter((_, at) => matchWhole(pattern, cells[at] ?? "", vars)))
+      .filter((found) => found.length > 0),
+  );
 }
 
 /** The lines, cells or values that an anchor points at. */
 function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values): string[] {
   const { field, row, column, after, within = 1 } = anchor;
-  const fits = (line: string): boolean => line !== "" && matchWhole(anchor.text, line, vars) !== undefined;
+  const fits = (line: string): boolean =>
+    line !== "" &&
+    (anchor.text === VALUE ? valueIn(line, anchor, vars) : matchWhole(anchor.text, line, vars)) !== undefined;
   if (field !== undefined) return fields.filter(({ name }) => same(name, field)).map(({ value }) => value);
   if (row !== undefined || column !== undefined) return cellsAt(anchor, tables, vars);
   if (after === undefined) return lines.filter(fits);

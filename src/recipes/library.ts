@@ -1,9 +1,17 @@
+import { z } from "zod";
 import { canonical } from "../base/canonical.ts";
 import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { createTurns } from "../base/turns.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { Recipe, RecipeDefinition, RecipeEdit, RecipeImport, SignedRecipe } from "../contract/recipes.ts";
+import {
+  type Recipe,
+  type RecipeDefinition,
+  type RecipeEdit,
+  type RecipeImport,
+  recipeDefinitionSchema,
+  type SignedRecipe,
+} from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
 import type { Vault } from "../store/vault.ts";
@@ -35,29 +43,13 @@ export interface RecipeLibrary {
   mend(tenantId: string, recipe: Recipe, definition: RecipeDefinition): Promise<Recipe | undefined>;
 }
 
-function recipeOf({ id, version, origin, signer, definition, createdAt, updatedAt }: RecipeRow): Recipe {
+function recipeOf({ id, version, origin, curated, signer, definition, createdAt, updatedAt }: RecipeRow): Recipe {
   const times = { createdAt: new Date(createdAt).toISOString(), updatedAt: new Date(updatedAt).toISOString() };
-  return { id, version, origin, signer, ...definition, ...times };
+  return { id, version, origin, curated, signer, ...definition, ...times };
 }
 
-export function definitionOf<Given extends RecipeEdit>(
-  given: Given,
-): Omit<Given, Exclude<keyof Recipe, keyof RecipeDefinition>> {
-  const {
-    id: _id,
-    version: _version,
-    origin: _origin,
-    signer: _signer,
-    createdAt: _made,
-    updatedAt: _changed,
-    ...definition
-  } = given;
-  return definition;
-}
-
-/** No person has had a hand in it. */
-export const isSelfTaught = ({ origin, signer }: Pick<Recipe, "origin" | "signer">): boolean =>
-  origin !== "edited" && signer === null;
+/** Takes the stored fields out of a recipe. */
+export const definitionSchema = z.object(recipeDefinitionSchema.shape);
 
 export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLibrary {
   const signerOf = (tenantId: string): Signer => createSigner(vault.sign(`recipe signer ${tenantId}`));
@@ -81,6 +73,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
       key,
       version: 1,
       origin,
+      curated: signer !== null,
       signer,
       definition,
       createdAt: now,
@@ -96,12 +89,17 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     definition: RecipeDefinition,
     origin: Recipe["origin"],
   ): Promise<Recipe | undefined> {
-    const row = await store.revise(tenantId, id, version, { key: keyOf(definition), origin, definition });
+    const row = await store.revise(tenantId, id, version, {
+      key: keyOf(definition),
+      origin,
+      definition,
+      ...(origin === "edited" && { curated: true }),
+    });
     return row && recipeOf(row);
   }
 
   async function learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe> {
-    const variants = (await store.withKey(tenantId, keyOf(definition))).filter(isSelfTaught);
+    const variants = (await store.withKey(tenantId, keyOf(definition))).filter(({ curated }) => !curated);
     const twin = variants.find((row) => canonical(row.definition) === canonical(definition));
     if (twin) return recipeOf(twin);
     const replaced = variants.find((row) => covers(definition, row.definition)) ?? variants[MAX_VARIANTS - 1];
@@ -123,7 +121,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
 
     async edit(tenantId, id, edit) {
       const row = await rowOf(tenantId, id);
-      const definition = { ...row.definition, ...definitionOf(edit) };
+      const definition = { ...row.definition, ...definitionSchema.partial().parse(edit) };
       checkBounds(definition);
       const edited = await revise(tenantId, { id, version: edit.version ?? row.version }, definition, "edited");
       if (edited) return edited;

@@ -3,7 +3,7 @@ import { matchesDomain } from "../base/domains.ts";
 import { sha256 } from "../base/ids.ts";
 import { namesIn, stringsIn, substitute, substituteInUrl } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { same, type Values } from "./patterns.ts";
+import { CODE, same, type Values } from "./patterns.ts";
 import { truthOf } from "./words.ts";
 
 export function keyOf({ task, url, vars, schema }: Pick<RecipeDefinition, "task" | "url" | "vars" | "schema">): string {
@@ -17,11 +17,11 @@ export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps"
 }
 
 /** Those, and the vars that say where its result stands. */
-export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result">): Set<string> {
-  const anchors = recipe.result.from === "page" ? recipe.result.values.flatMap(({ anchors = [] }) => anchors) : [];
-  const keys = anchors.flatMap(({ row, after, text }) => [row, after, text.startsWith("{{") ? text : undefined]);
+export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result" | "evidence">): Set<string> {
+  const anchors = recipe.result.from === "page" ? recipe.result.values.map(({ anchors }) => anchors) : [];
+  const readings = recipe.result.from === "evidence" ? recipe.evidence.filter((text) => text.includes(CODE)) : [];
   const isWrite = recipe.steps.some(({ submits }) => submits);
-  return namesUsed(recipe).union(new Set(isWrite ? [] : stringsIn(keys).flatMap(namesIn)));
+  return namesUsed(recipe).union(new Set(stringsIn([anchors, isWrite ? [] : readings]).flatMap(namesIn)));
 }
 
 function holds(value: string, assumed: string): boolean {

@@ -1,16 +1,18 @@
+import { unescape as unescapeQuery } from "node:querystring";
+import type { PageFacts } from "../browser/types.ts";
 import type { ResultValue } from "../contract/recipes.ts";
-import { columnIn, type Layout, readAnchors, valueIn } from "./anchors.ts";
-import type { Values } from "./patterns.ts";
+import { columnIn, type Layout, layoutOf, readAnchors, valueIn } from "./anchors.ts";
+import { matchWhole, type Values } from "./patterns.ts";
 
 /** What a run has at its end. */
 export interface Ending {
-  layout: Layout;
-  url: string;
+  /** The pages seen since the last write, in order. */
+  pages: PageFacts[];
   files: string[];
   vars: Values;
 }
 
-function readTable(columns: NonNullable<ResultValue["table"]>, { layout, vars }: Ending): unknown[] | undefined {
+function readTable(columns: NonNullable<ResultValue["table"]>, layout: Layout, vars: Values): unknown[] | undefined {
   const [table, another] = layout.tables.filter((each) =>
     columns.every(({ anchor }) => columnIn(each, anchor.column ?? "") !== undefined),
   );
@@ -25,12 +27,24 @@ function readTable(columns: NonNullable<ResultValue["table"]>, { layout, vars }:
   return rows.map((cells) => (columns[0]?.key === undefined ? cells[0]?.[1] : Object.fromEntries(cells)));
 }
 
+/** An address as a path and a query, decoded. */
+export const placeOf = (url: string): string => unescapeQuery(url.replace(/^\w+:\/\/[^/]*|#.*/g, ""));
+
+/** The last view of the one address that fits, or of the last page. */
+function pageAt(place: string | undefined, { pages, vars }: Ending): PageFacts | undefined {
+  if (place === undefined) return pages.at(-1);
+  const fitting = pages.filter(({ url }) => matchWhole(place, placeOf(url), vars));
+  return new Set(fitting.map(({ url }) => url)).size === 1 ? fitting.at(-1) : undefined;
+}
+
 export function readValue(source: Omit<ResultValue, "path">, ending: Ending): unknown {
-  const { layout, vars, url, files } = ending;
-  if (source.anchors) return readAnchors(source.anchors, layout, vars);
-  if (source.table) return readTable(source.table, ending);
+  const { vars, files } = ending;
+  const page = pageAt(source.page, ending);
+  if (!page) return undefined;
+  if (source.anchors) return readAnchors(source.anchors, layoutOf(page), vars);
+  if (source.table) return readTable(source.table, layoutOf(page), vars);
   if (source.var !== undefined) return vars.get(source.var);
-  return source.is && { url, files, file: files.length === 1 ? files[0] : undefined, true: true }[source.is];
+  return source.is && { url: page.url, files, file: files.length === 1 ? files[0] : undefined, true: true }[source.is];
 }
 
 function placed(holder: unknown, [key, ...rest]: ResultValue["path"], value: unknown): unknown {

@@ -41,13 +41,18 @@ export function wordsOf(text: string): Set<string> {
 /** How well a name suits a label: the words that they share, less a little for those that they do not. */
 export function affinity(name: string, label: string): number {
   const [own, other] = [wordsOf(name), wordsOf(label)];
-  const shared = own.intersection(other).size;
+  const isAkin = (word: string): boolean =>
+    word.length > 4 && other.values().some((each) => each.startsWith(word.slice(0, 5)));
+  const shared = own.values().reduce((sum, word) => sum + (other.has(word) ? 1 : isAkin(word) ? 0.5 : 0), 0);
   return shared && shared - (own.size - shared) / 20 - Math.min(other.size - shared, 20) / 500;
 }
 
 const COMPARES =
   /\b(?:(?:cheap|low|high|new|old|lat|earli|soon|near|clos|larg|bigg|small|long|short|fast|slow|quick|heavi|light|young|great|few|prici|dear|busi)est|best|worst|most|least|m(?:ax|in)imum|top|(?:first|last|next)(?![ _-]?names?\b| and last\b|,| aid\b| of kin\b| line\b))\b|最|第一/i;
 const BRANCHES = /\b(?:if|unless|otherwise|whether|whichever|depending|except|in case)\b|如果|除非|否则|是否/i;
+/** Conditions that replay meets by itself: a box for a yes, and nothing typed for an empty cell. */
+const ABOUT_CELLS =
+  /\b(?:if|unless|whether|depending on) (?:[^\s.,;]+ ){0,3}?(?:(?:is|says|=+) "?(?:yes|true|no|false)\b|(?:given|provided|any|supplied|set)\b)|\b(?:leave|skip|clear|ignore)\b[^.;]*?\bif\b[^.,;]*\b(?:empty|blank|missing|none)\b|\bif\b[^.,;]*\b(?:empty|blank|missing),? (?:leave|skip|clear|ignore)\b|\botherwise (?:leave|untick|uncheck)\b|\b(?:if|whether) \{\{[^{}]+\}\}(?=\s*(?:[.,;]|$|and\b|then\b))/gi;
 const SELECTS =
   /\b(?:which|who|whose|where|that (?:is|are|has|have|costs?)|than|under|over|above|below|between|only|cheaper|still|(?:in|out of) stock|available|overdue|unpaid)\b|哪|超过|低于|高于/i;
 const QUANTIFIES =
@@ -61,8 +66,10 @@ export interface Wording {
   compares: boolean;
   /** It picks things by a condition. */
   selects: boolean;
-  /** How many steps it takes depends on the page or the day: "all", "each", "if", a relative date. */
-  openEnded: boolean;
+  /** It says "all" or "each", so the page decides how many steps it takes. */
+  quantifies: boolean;
+  /** It has a condition or a relative date, so the page or the day decides which steps it takes. */
+  branches: boolean;
   /** Whether the task holds this text, or at least all its words. */
   names(text: string): boolean;
   /** The words that lead up to a var, as in `the city {{a}}`. */
@@ -70,16 +77,26 @@ export interface Wording {
   text: string;
 }
 
-export function readWording(task: string): Wording {
+/** `labels` name the run's vars and controls. "Last visit" and "Next" are no orders to compare. */
+export function readWording(task: string, labels: string[] = []): Wording {
   const text = tidy(literalOf(task));
-  const orders = text.replace(/"[^"]*"|“[^”]*”|https?:\/\/\S+/g, " ").replace(/^\s*first\b/i, "");
+  const prose = tidy(literalOf(task.replace(ABOUT_CELLS, " "))).replace(
+    /"[^"]*"|“[^”]*”|https?:\/\/\S+|^\s*first\b/gi,
+    " ",
+  );
+  const orders = labels.reduce(
+    (rest, label) =>
+      placesOf(rest, label).reduceRight((left, at) => left.slice(0, at) + left.slice(at + label.length), rest),
+    prose,
+  );
   const known = wordsOf(text);
   const compares = COMPARES.test(orders);
   return {
     text,
     compares,
     selects: compares || SELECTS.test(orders),
-    openEnded: [QUANTIFIES, RELATIVE_DATE, BRANCHES].some((words) => words.test(orders)),
+    quantifies: QUANTIFIES.test(orders),
+    branches: BRANCHES.test(orders) || RELATIVE_DATE.test(orders),
     names(phrase): boolean {
       const words = wordsOf(phrase);
       if (placesOf(text, tidy(phrase).trim()).length > 0) return true;

@@ -5,7 +5,7 @@ import { pageOf } from "./paging.ts";
 import { recipes, recipeVersions } from "./tables/recipes.ts";
 
 export type RecipeRow = typeof recipes.$inferSelect;
-type Revision = Pick<RecipeRow, "key" | "origin" | "definition">;
+type Revision = Pick<RecipeRow, "key" | "origin" | "definition"> & { curated?: true };
 
 export interface RecipeStore {
   add(row: RecipeRow): Promise<void>;

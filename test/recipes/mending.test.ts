@@ -19,7 +19,7 @@ async function learned(): Promise<string> {
 
 test("a renamed label is found by its field, with no model, and saved as a new version", async () => {
   const id = await learned();
-  site.pages["/"] = form(input("Weight (kg)", "weight") + `<div>${input("Patient", "name")}</div>`);
+  site.pages["/"] = form(`${input("Weight (kg)", "weight")}<div>${input("Patient", "name")}</div>`);
   expect((await replay(request("Rui"))).recipeNote).toContain("Saved as version 3");
   expect(site.received).toEqual([{ name: "Rui", weight: "70" }]);
   expect((await recipe(id)).steps[0].action.target.name).toBe("Patient");

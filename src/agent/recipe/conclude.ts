@@ -2,7 +2,6 @@ import { sleep } from "../../base/deadline.ts";
 import { substitute } from "../../base/templates.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RecipeDefinition } from "../../contract/recipes.ts";
-import { layoutOf } from "../../recipes/anchors.ts";
 import { ANY, findAll, flatten, hasOwnWords } from "../../recipes/patterns.ts";
 import { readResult } from "../../recipes/results.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
@@ -14,6 +13,7 @@ import { freshSources, quoted } from "../verifier/evidence.ts";
 import { type Source, sourcesOf } from "../verifier/sources.ts";
 import { answeredSubmitsOf, submitsOf } from "../verifier/submits.ts";
 import type { Claim } from "../verifier/verify.ts";
+import { withDriver } from "./vetting.ts";
 
 const PATIENCE_MS = 5000;
 const POLL_MS = 100;
@@ -23,6 +23,11 @@ export function closingSources(run: RunContext, sources = sourcesOf(run)): Sourc
   const write = submitsOf(run).submits.find(({ kind }) => kind === "write");
   const from = write ? write.at + 1 : (run.trace.pages.at(-1)?.at ?? 0);
   return sources.filter(({ at, kind }) => at >= from || kind === "event").toReversed();
+}
+
+export function pagesSinceWrite(run: RunContext): PageSeen[] {
+  const write = submitsOf(run).submits.findLast(({ kind }) => kind === "write");
+  return run.trace.pages.filter(({ at }) => !write || at > write.at);
 }
 
 export const filesOf = ({ trace }: RunContext): string[] =>
@@ -59,13 +64,13 @@ function readEvidence(run: RunContext, { evidence: patterns, result }: RecipeDef
     : `"${quotes[0]}" was on the page before anything was sent.`;
 }
 
-function readClaim(run: RunContext, recipe: RecipeDefinition, page: PageSeen): Claim | string {
+function readClaim(run: RunContext, recipe: RecipeDefinition): Claim | string {
   const evidence = readEvidence(run, recipe);
   if (typeof evidence === "string") return evidence;
   const plan = recipe.result;
   if (plan.from === "extract") return { result: heldData(run.trace), evidence };
   if (plan.from !== "page") return { result: plan.from === "evidence" ? evidence.join("\n") : null, evidence };
-  const read = readResult(plan.values, { layout: layoutOf(page), url: page.url, files: filesOf(run), vars: run.vars });
+  const read = readResult(plan.values, { pages: pagesSinceWrite(run), files: filesOf(run), vars: run.vars });
   if ("missing" in read) return `The value of ${read.missing} is not where it was.`;
   // Vars on the page show what it is about, and prove nothing more.
   return { result: read.result, evidence: recipe.evidence.some(hasOwnWords) ? evidence : [] };
@@ -90,9 +95,13 @@ export async function conclude(
   for (;;) {
     const { page, refusal } = await refusalOf(run);
     if (refusal) return { stoppedBy: refusal };
-    const claim = readClaim(run, recipe, page);
+    const claim = readClaim(run, recipe);
     if (typeof claim !== "string") {
-      const { accepted, outcome } = await takeStep(run, { type: "done", ...claim });
+      // The verifier judges the very page that the claim was read from.
+      const { accepted, outcome } = await takeStep(withDriver(run, { inspect: async () => page }), {
+        type: "done",
+        ...claim,
+      });
       if (accepted) return accepted;
       if (!outcome.result.ok) return { stoppedBy: outcome.result.error };
     } else if (Date.now() > deadline) return { stoppedBy: { code: "not_verified", message: claim } };

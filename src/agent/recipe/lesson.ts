@@ -7,7 +7,7 @@ import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
 import { heldData, type TraceStep } from "../trace.ts";
 import { submitsOf } from "../verifier/submits.ts";
-import { closingSources, filesOf } from "./conclude.ts";
+import { closingSources, filesOf, pagesSinceWrite } from "./conclude.ts";
 import type { Played } from "./play-step.ts";
 
 /** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
@@ -68,6 +68,7 @@ export function recipeFrom(run: RunContext, outcome: RunOutcome, takeover?: Take
       snapshots: steps.flatMap(({ snapshot }) => snapshot ?? []),
       shown: closingSources(run).map(({ raw }) => raw),
       count: run.intent.count,
+      pages: pagesSinceWrite(run),
       files: filesOf(run),
       extracted:
         steps.findLast(({ data }) => data !== undefined)?.action.type === "extract" ? heldData(run.trace) : undefined,

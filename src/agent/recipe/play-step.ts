@@ -5,9 +5,8 @@ import type { Failure } from "../../contract/errors.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
-import { isStable } from "../../recipes/learn/targets.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
-import { fieldTargetOf, meansTheSame, objectionTo } from "../../recipes/vet.ts";
+import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
 import { truthOf } from "../../recipes/words.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
 import { failureOf } from "../literal.ts";
@@ -124,6 +123,7 @@ export async function playStep(
   if (await hasNothingToDo(run, action, action.target, action.target?.role)) return { step: given };
 
   let targets = action.target ? [action.target, ...(given.otherTargets ?? [])] : [];
+  if (given.expect?.row) await observe(run);
   if (given.nameFrom) {
     const name = String(readAnchors([given.nameFrom], layoutOf(await observe(run)), run.vars) ?? "");
     if (!name || name.includes("{{")) return stop("No single row has the value that was asked for.");

@@ -2,7 +2,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { Recipe, RecipeDefinition } from "../../contract/recipes.ts";
 import { commonDomains } from "../../recipes/bounds.ts";
-import { definitionOf, isSelfTaught } from "../../recipes/library.ts";
+import { definitionSchema } from "../../recipes/library.ts";
 import { varsUsed } from "../../recipes/match.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
@@ -46,15 +46,11 @@ function note({ bound, recipe }: Replay, text: string): void {
 async function saveMended(replay: Replay, mended: RecipeDefinition, told: string): Promise<void> {
   const { free: run, recipe } = replay;
   const domains = [...new Set([...recipe.domains, ...mended.domains])];
-  const definition = {
-    ...mended,
-    task: recipe.task,
-    url: recipe.url,
-    schema: recipe.schema,
-    vars: recipe.vars,
-    domains,
-  };
-  const saved = await keep(run, (library, tenantId) => library.mend(tenantId, recipe, definition));
+  const secrets = Object.fromEntries(
+    Object.entries(mended.secrets).map(([name, hosts]) => [name, recipe.secrets[name] ?? hosts]),
+  );
+  const kept = { secrets, domains, task: recipe.task, url: recipe.url, schema: recipe.schema, vars: recipe.vars };
+  const saved = await keep(run, (library, tenantId) => library.mend(tenantId, recipe, { ...mended, ...kept }));
   note(replay, saved ? `${told} Saved as version ${saved.version}.` : told);
 }
 
@@ -72,7 +68,10 @@ async function mend(replay: Replay, where: string, failure: Failure): Promise<Ru
   const outcome = await workWithModel(vetted(run, guardAgainstRepeats(run)), true);
   const mended = outcome.error ? undefined : recipeFrom(run, outcome, { recipe, played, from });
   // A model that put one row's bad value right has not mended the recipe.
-  const dropsVars = mended && !varsUsed(recipe).isSubsetOf(varsUsed(mended)) && !failure.code.startsWith("target_");
+  const dropsVars =
+    mended &&
+    recipe.vars.some((name) => varsUsed(recipe).has(name) && !varsUsed(mended).has(name)) &&
+    !failure.code.startsWith("target_");
   if (mended && !dropsVars) await saveMended(replay, mended, `${told} A model took over.`);
   return outcome;
 }
@@ -106,7 +105,7 @@ async function finish(replay: Replay): Promise<RunOutcome> {
   if (steps.some((step, at) => step !== recipe.steps[at]))
     await saveMended(
       replay,
-      { ...definitionOf(recipe), steps },
+      { ...definitionSchema.parse(recipe), steps },
       "was replayed, and found a changed control by other means.",
     );
   return ending;
@@ -130,7 +129,7 @@ async function playFrom(replay: Replay, start: number): Promise<RunOutcome> {
 /** Does a run by a recipe, through the same step runner, guards and verifier as a model. */
 export async function replayRecipe(run: RunContext, recipe: Recipe): Promise<RunOutcome> {
   const bound = boundTo(run, recipe);
-  const free = isSelfTaught(recipe) && run.request.recipe === undefined ? run : bound;
+  const free = recipe.curated || run.request.recipe !== undefined ? bound : run;
   const replay = { recipe, bound, free, played: [] };
   run.host.update({
     via: "recipe",

@@ -1,13 +1,19 @@
-import type { Intent } from "../../browser/types.ts";
+import type { Driver, Intent } from "../../browser/types.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { RunContext } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
 import { expand } from "../steps/expand.ts";
 
+/** The same run, with some of its driver's calls replaced. */
+export function withDriver(run: RunContext, calls: Partial<Pick<Driver, "act" | "inspect">>): RunContext {
+  // A prototype keeps `url` live, which a copy would not.
+  return { ...run, driver: Object.assign(Object.create(run.driver), calls) };
+}
+
 /** The same run, with a check that may throw once a target is found and before anything is sent. */
 export function vetted(run: RunContext, check: (intent: Intent) => void): RunContext {
   const { driver } = run;
-  const act: typeof driver.act = (action, options) =>
+  const act: Driver["act"] = (action, options) =>
     driver.act(action, {
       ...options,
       async beforeSend(intent) {
@@ -15,7 +21,7 @@ export function vetted(run: RunContext, check: (intent: Intent) => void): RunCon
         await options.beforeSend?.(intent);
       },
     });
-  return { ...run, driver: Object.create(driver, { act: { value: act } }) };
+  return withDriver(run, { act });
 }
 
 /** Whether the page has this target, found without touching it. */

@@ -1,6 +1,8 @@
+import { namesIn } from "../../base/templates.ts";
 import { forPicker } from "../../browser/actions/values.ts";
 import { same } from "../patterns.ts";
 import { affinity, truthOf } from "../words.ts";
+import { slotsOf, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
 
 /** A value this short equals another too easily. */
@@ -49,7 +51,7 @@ function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
   if (typed !== undefined) {
     const isChoice = seen.action.type === "select" || roleOf(seen) === "select";
     const fits = (value: string): boolean =>
-      isChoice ? same(value, typed) : value === typed || asPicked(inputType, value) === typed;
+      isChoice ? same(value, typed) : value.trim() === typed.trim() || asPicked(inputType, value) === typed;
     return [entry("typed", typed, [name, ...context], fits)];
   }
   const ticked = isTick(seen) ? tickedBy(seen) : undefined;
@@ -96,6 +98,10 @@ function byElimination(study: Study, entry: Entry, rivals: Entry[]): string | un
   const [only] = open;
   if (entry.kind === "ticked") return undefined;
   if (only === undefined) return usedAgain(study, entry);
+  const isYesOrNo =
+    truthOf(entry.text) !== undefined && (entry.kind === "chosen" || entry.seen.action.type === "select");
+  // A "no" may have been meant for a box that the model then left alone.
+  if (isYesOrNo && entry.seen.before?.fields.some(({ name }) => suits(study, only, name) > 0)) return undefined;
   const isContested = rivals.some(({ candidates }) => candidates.includes(only));
   if (entry.text === "") return open.length === 1 && !isContested ? only : undefined;
   if (study.wording.names(entry.text) && (isContested || !study.task.includes(`{{${only}}}`))) {
@@ -112,6 +118,7 @@ export type Bindings = Record<Entry["kind"], Map<SeenStep, string>>;
 /** Finds the var behind each value that the model spelled out. Labels tell equal values apart; nothing is guessed. */
 export function bindVars(study: Study): Bindings {
   const bindings: Bindings = { typed: new Map(), chosen: new Map(), ticked: new Map() };
+  const spelled = study.steps.flatMap((seen) => typedBy(seen) ?? []);
   const entries = study.steps
     .flatMap((seen) => entriesOf(seen, study))
     .filter(({ candidates }) => candidates.length > 0);
@@ -131,6 +138,8 @@ export function bindVars(study: Study): Bindings {
     study.claimed.add(top.name);
     left.delete(top.entry);
   }
+  const joined = spelled.filter((text) => !entries.some((entry) => entry.text === text));
+  for (const name of joined.flatMap((text) => namesIn(withSlots(text, slotsOf(study.vars))))) study.claimed.add(name);
   const typedFirst = [...left].sort((a, b) => Number(b.kind === "typed") - Number(a.kind === "typed"));
   for (const entry of typedFirst) {
     const rivals = typedFirst.filter((other) => other !== entry && other.kind === entry.kind);

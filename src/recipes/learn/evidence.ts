@@ -2,8 +2,8 @@ import { namesIn } from "../../base/templates.ts";
 import type { RecipeResult } from "../../contract/recipes.ts";
 import { ANY, findAll, flatten, hasOwnWords, placesOf, tidy } from "../patterns.ts";
 import { generalize, type Slot, withoutBraces } from "./generalize.ts";
+import { leavesIn } from "./leaves.ts";
 import type { Draft, Study } from "./lesson.ts";
-import { leavesIn } from "./result.ts";
 
 const MAX_QUOTE = 300;
 const MAX_QUOTES = 10;

@@ -4,6 +4,7 @@ import { isHeading, type Layout, numberIn, readAnchors, withoutMark } from "../a
 import { ANY, hasOwnWords, literalOf, placesOf, tidy, VALUE } from "../patterns.ts";
 import { affinity, wordsOf } from "../words.ts";
 import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
+import type { Leaf } from "./leaves.ts";
 import type { Study } from "./lesson.ts";
 
 const WRITTEN_NUMBERS = /[-−]?\d+(?:[.,']\d+| \d{3}(?!\d))*/g;
@@ -12,8 +13,6 @@ const CARD_LINES = 6;
 const MAX_LINE = 300;
 /** A place that a var names beats any label. */
 const BY_VAR = 10;
-
-export type Leaf = string | number;
 
 /** One value of a result, and all that bears on where it came from. */
 export interface Search {
@@ -46,7 +45,7 @@ export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "st
     const value = tidy(leaf).trim();
     return placesOf(text, value).map((at) => ({
       text: around(at, value.length),
-      as: /^\S*\d\S*$/.test(value) ? "code" : undefined,
+      as: /\d/.test(value) ? "code" : undefined,
     }));
   }
   return [...text.matchAll(WRITTEN_NUMBERS)].flatMap(({ 0: written, index }): Spot[] => {
@@ -99,6 +98,10 @@ function inLine(search: Search, at: number, spot: Spot): Candidate[] {
   if (line.startsWith("# ") && !search.study.wording.selects) candidates.push({ anchor: spot, score: 0 });
 
   const isBare = !hasOwnWords(spot.text);
+  // The only amount on a page needs no label.
+  const amount = spot.text === VALUE ? generalize(line, new Map()) : spot.text;
+  if (isBare && spot.as && /[\p{Sc}%°]/u.test(amount) && !search.study.wording.selects)
+    candidates.push({ anchor: { ...spot, text: amount }, score: -0.5 });
   // Under a heading, the next line may be the first of a list.
   const leadsList = isHeading(previous) && shapeOf(lines[at + 1] ?? "") === shapeOf(line);
   const isLabel =
@@ -107,7 +110,7 @@ function inLine(search: Search, at: number, spot: Spot): Candidate[] {
   const above = isLabel ? labelScore(search, label, peersOf(at - 1, 2)) : undefined;
   if (above !== undefined) candidates.push({ anchor: { ...spot, after: label }, score: above });
 
-  for (let within = 1; within <= CARD_LINES && spot.text !== VALUE && !search.isReceipt; within++) {
+  for (let within = 1; within <= CARD_LINES && (spot.text !== VALUE || spot.as) && !search.isReceipt; within++) {
     const title = lines[at - within] ?? "";
     const after = keyedBy(search, withoutMark(title));
     const isOwnTitle = after !== undefined && !after.includes(ANY);
@@ -139,9 +142,9 @@ function inCell(search: Search, table: string[][], [row, column]: [number, numbe
   const suits = affinity(search.key, heading) * 2 + Math.min(1, affinity(heading, search.study.wording.text) / 2);
   const byColumn = (anchor: Partial<Anchor>, bonus: number): void =>
     void candidates.push({ anchor: { ...spot, ...anchor, column: heading }, score: suits + bonus });
-  for (const cell of cells) {
+  for (const [at, cell] of cells.entries()) {
     const byVar = keyedBy(search, cell);
-    if (byVar) byColumn({ row: byVar }, BY_VAR);
+    if (byVar) byColumn({ row: byVar, rowColumn: head[at] || undefined }, BY_VAR - at / 100);
     else if (cell !== cells[column] && hasOwnWords(cell) && search.study.wording.names(cell))
       byColumn({ row: cell }, 1);
   }

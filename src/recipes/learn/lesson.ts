@@ -42,7 +42,9 @@ export interface Lesson extends Pick<RecipeDefinition, "task" | "url" | "schema"
   shown: string[];
   /** How many things the task asks for. */
   count?: number;
+  /** The last page, and all that were seen since the last write. */
   page: PageFacts;
+  pages: PageFacts[];
   files: string[];
   /** What the last extraction gave. */
   extracted?: unknown;

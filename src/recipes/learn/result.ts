@@ -1,116 +1,121 @@
 import type { RecipeResult, ResultValue } from "../../contract/recipes.ts";
-import { layoutOf } from "../anchors.ts";
-import { flatten, hasOwnWords, placesOf, same, tidy } from "../patterns.ts";
-import { type Ending, readValue } from "../results.ts";
+import { layoutOf, withoutMark } from "../anchors.ts";
+import { CODE, flatten, hasOwnWords, placesOf, same, VALUE } from "../patterns.ts";
+import { placeOf, readValue } from "../results.ts";
 import { affinity } from "../words.ts";
-import { findAnchors, type Leaf, spotsIn } from "./find-anchors.ts";
-import { generalize, withoutBraces } from "./generalize.ts";
+import { findAnchors } from "./find-anchors.ts";
+import { generalize, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
+import { isLeaf, isRecord, type Leaf, leavesIn } from "./leaves.ts";
 import type { Study } from "./lesson.ts";
+import { tableFor } from "./table.ts";
 
 /** After a verified write these say no more than that it was done. */
 const SUCCESS =
   /^(?:ok|success(?:ful)?|succeeded|done|submitted|saved|created|registered|sent|completed?|added|updated)$/i;
+const FIGURES = /[\p{L}\d]*\d(?:[\p{L}\d]|[.,:/-](?=[\p{L}\d]))*/gu;
 
 type Source = Omit<ResultValue, "path">;
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const isLeaf = (value: unknown): value is Leaf =>
-  typeof value === "number" || (typeof value === "string" && value.trim() !== "");
-
-export function leavesIn(data: unknown): Leaf[] {
-  return isLeaf(data) ? [data] : typeof data === "object" && data !== null ? Object.values(data).flatMap(leavesIn) : [];
+/** How a run came to its end. */
+export interface Course {
+  /** It sent a write, so the last page is a receipt. */
+  isReceipt: boolean;
+  /** Some step is left to a model. */
+  hasChosen: boolean;
 }
 
-/** A list that is one table, whole and in order. Any other list was picked or sorted by the model. */
-function tableFor(study: Study, list: unknown[], ending: Ending): Source | undefined {
-  const [first] = list;
-  const cells = isRecord(first) ? Object.entries(first) : [[undefined, first] as const];
-  const isFilter = (cell: string): boolean => hasOwnWords(cell) && study.wording.names(cell);
-  if (study.wording.selects || study.count !== undefined) return undefined;
-  return ending.layout.tables
-    .filter(
-      ([, row = [], ...rows]) =>
-        rows.length + 1 === list.length &&
-        !row.some((cell, at) => isFilter(cell) && rows.every((other) => other[at] === cell)),
-    )
-    .map(([head = [], row = []]) => ({
-      table: cells.flatMap(([key, leaf]) => {
-        const anchors = head.flatMap((column, at) =>
-          (isLeaf(leaf) ? spotsIn(row[at] ?? "", { study, leaf, others: [] }) : []).map((spot) => ({
-            ...spot,
-            column,
-          })),
-        );
-        const wanted = list.map((item) => (isRecord(item) && key !== undefined ? item[key] : item));
-        const sound = anchors.filter((anchor) => Bun.deepEquals(readValue({ table: [{ anchor }] }, ending), wanted));
-        const [anchor, next] = sound.sort((a, b) => affinity(key ?? "", b.column) - affinity(key ?? "", a.column));
-        return anchor && (!next || affinity(key ?? "", anchor.column) > affinity(key ?? "", next.column))
-          ? [{ key, anchor }]
-          : [];
-      }),
-    }))
-    .find((source) => source.table.length > 0 && Bun.deepEquals(readValue(source, ending), list));
+/** Anchors on the last page, or else on an earlier one, unless a model's choice led through those. */
+function anchored(study: Study, leaf: Leaf, key: string, { isReceipt, hasChosen }: Course): Source | undefined {
+  const others = leavesIn(study.result).filter((other) => other !== leaf);
+  const latest = new Map((hasChosen ? [study.page] : study.pages).map((page) => [page.url, page]));
+  for (const page of [study.page, ...[...latest.values()].filter(({ url }) => url !== study.page.url).toReversed()]) {
+    const anchors = findAnchors({ study, layout: layoutOf(page), leaf, key, others, isReceipt });
+    const source = {
+      page: page === study.page ? undefined : generalize(withoutBraces(placeOf(page.url)), study.vars),
+      anchors,
+    };
+    if (anchors.length > 0 && readValue(source, study) !== undefined) return source;
+  }
+  return undefined;
 }
 
-function sourceOf(study: Study, value: unknown, key: string, ending: Ending, isReceipt: boolean): Source | undefined {
+/** A receipt's own sentence, such as "Thank you, Ana". */
+function sentenceFor({ page, vars }: Study, value: string): Source | undefined {
+  const line = layoutOf(page).lines.find((each) => same(withoutMark(each), value));
+  const text = generalize(withoutBraces(line ?? ""), vars);
+  return hasOwnWords(text) ? { anchors: [{ text }] } : undefined;
+}
+
+function sourceOf(study: Study, value: unknown, key: string, course: Course): Source | undefined {
+  const { isReceipt } = course;
   if (value === true) return isReceipt && SUCCESS.test(key) ? { is: "true" } : undefined;
-  const known = (["url", "file", "files"] as const).find(
-    (is) => value !== undefined && Bun.deepEquals(readValue({ is }, ending), value),
-  );
+  const known = (["url", "file", "files"] as const).find((is) => Bun.deepEquals(readValue({ is }, study), value));
   if (known && leavesIn(value).length > 0) return { is: known };
-  if (Array.isArray(value)) return value.length > 0 ? tableFor(study, value, ending) : undefined;
+  if (Array.isArray(value)) return value.length > 0 ? tableFor(study, value) : undefined;
   if (!isLeaf(value)) return undefined;
 
-  const others = leavesIn(study.result).filter((other) => other !== value);
-  const anchors = findAnchors({ study, layout: ending.layout, leaf: value, key, others, isReceipt });
-  if (anchors.length > 0) return { anchors };
   const [echoed, twin] = [...study.vars].filter(
     ([name, given]) => given === value && (affinity(name, key) > 0 || isReceipt),
   );
-  if (echoed && !twin) return { var: echoed[0] };
-  // A receipt's own sentence, such as "Thank you, Ana".
-  const text = generalize(withoutBraces(String(value)), study.vars);
-  const line =
-    isReceipt &&
-    study.schema &&
-    hasOwnWords(text) &&
-    ending.layout.lines.find((each) => same(each.replace(/^#+ /, ""), String(value)));
-  const mark = line ? (/^#+ /.exec(line)?.[0] ?? "") : undefined;
-  return mark === undefined ? undefined : { anchors: [{ text: mark + text }] };
+  const echo = echoed && !twin ? { var: echoed[0] } : undefined;
+  return (
+    anchored(study, value, key, course) ??
+    echo ??
+    (isReceipt && study.schema ? sentenceFor(study, String(value)) : undefined)
+  );
 }
 
-function valuesOf(
-  study: Study,
-  data: unknown,
-  path: string[],
-  ending: Ending,
-  isReceipt: boolean,
-): (ResultValue | undefined)[] {
+function valuesOf(study: Study, data: unknown, path: string[], course: Course): (ResultValue | undefined)[] {
   if (isRecord(data) && Object.keys(data).length > 0)
-    return Object.entries(data).flatMap(([key, value]) => valuesOf(study, value, [...path, key], ending, isReceipt));
-  const source = sourceOf(study, data, path.at(-1) ?? "", ending, isReceipt);
+    return Object.entries(data).flatMap(([key, value]) => valuesOf(study, value, [...path, key], course));
+  const source = sourceOf(study, data, path.at(-1) ?? "", course);
   return [source && { path, ...source }];
 }
 
-/** Where a replay will get its result. `isReceipt`: the run ended with a write. */
-export function learnResult(study: Study, isReceipt: boolean, hasChosen: boolean): RecipeResult {
-  const { result, page, wording, schema, extracted } = study;
+/** An answer in the model's own words gives way to the site's, so long as those hold all its facts and are tied down. */
+function inSitesWords(study: Study, answer: string, course: Course): RecipeResult | undefined {
+  const { page, evidence, vars } = study;
+  const rows = layoutOf(page)
+    .tables.flat()
+    .map((cells) => cells.join(" "));
+  const isInTable = (quote: string): boolean => rows.some((row) => placesOf(row, flatten(quote).trim()).length > 0);
+  const unnamed = (text: string): string => withSlots(text, slotsOf(vars)).replace(/\{\{[^{}]+\}\}/g, " ");
+  const quotes = evidence.filter((quote) => /[\p{L}\d]/u.test(unnamed(quote)));
+  const figures = [...new Set(unnamed(answer).match(FIGURES))].filter((figure) => !study.wording.names(figure));
+  const facts = figures.length > 0 ? figures : quotes.filter(isInTable);
+  const sources = facts.map((fact) => anchored(study, fact, "", course));
+  const [first, second] = sources;
+  if (sources.includes(undefined)) return undefined;
+  if (figures.every((figure) => quotes.some((quote) => placesOf(quote, figure).length > 0)) && !quotes.some(isInTable))
+    return { from: "evidence" };
+  if (!first?.anchors || second) return undefined;
+  const anchors = first.anchors.map((anchor) =>
+    anchor.as ? { ...anchor, text: anchor.text.replace(VALUE, CODE) } : anchor,
+  );
+  return { from: "page", values: [{ ...first, path: [], anchors }] };
+}
+
+/** Where a replay will get its result. */
+export function learnResult(study: Study, course: Course): RecipeResult {
+  const { result, wording, schema, extracted } = study;
+  const { isReceipt, hasChosen } = course;
   const byModel = (why: string): RecipeResult =>
     extracted !== undefined && Bun.deepEquals(extracted, result) ? { from: "extract" } : { from: "model", why };
   if (study.resultJudged && !(isReceipt && hasChosen))
     return byModel("The model came to the result by comparing what the page says.");
-  if (wording.openEnded && !isReceipt) return byModel("What the task asks for depends on the page or the day.");
+  if ((wording.quantifies || wording.branches) && !isReceipt)
+    return byModel("What the task asks for depends on the page or the day.");
   if (wording.compares && !isReceipt && !hasChosen) return byModel("The task asks for a comparison.");
   if (result === null && !schema) return { from: "nothing" };
 
-  const ending = { layout: layoutOf(page), url: page.url, files: study.files, vars: study.vars };
-  const values = valuesOf(study, result, [], ending, isReceipt);
+  const values = valuesOf(study, result, [], course);
   if (values.every((value) => value !== undefined)) return { from: "page", values };
-
-  const isOnPage = (leaf: Leaf): boolean => placesOf(flatten(page.text), tidy(String(leaf)).trim()).length > 0;
-  const isRemark = isReceipt
-    ? typeof result === "string" || !leavesIn(result).some((leaf) => /\d/.test(String(leaf)))
-    : typeof result === "string" && !isOnPage(result) && !wording.selects;
-  return !schema && isRemark ? { from: "evidence" } : byModel("No label, row or column tells where the result stands.");
+  const unplaced = byModel("No label, row or column tells where the result stands.");
+  if (schema) return unplaced;
+  const isText = typeof result === "string";
+  if (isReceipt)
+    return isText || !leavesIn(result).some((leaf) => /\d/.test(String(leaf))) ? { from: "evidence" } : unplaced;
+  const isOwnWords =
+    isText && !wording.selects && study.pages.every(({ text }) => placesOf(flatten(text), result.trim()).length === 0);
+  return (isOwnWords && inSitesWords(study, result, course)) || unplaced;
 }

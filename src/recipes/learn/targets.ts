@@ -1,157 +1,98 @@
 import { namesIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import { type Target, targetSchema } from "../../contract/actions.ts";
-import type { Anchor, RecipeStep } from "../../contract/recipes.ts";
-import { isHeading, layoutOf, readAnchors } from "../anchors.ts";
-import { ANY, literalOf, placesOf, same, VALUE, type Values } from "../patterns.ts";
-import { wordsOf } from "../words.ts";
-import { typedBy } from "./bind.ts";
-import { aroundVars, generalize, withVarsNamed } from "./generalize.ts";
+import { layoutOf, withoutMark } from "../anchors.ts";
+import { literalOf, same, type Values } from "../patterns.ts";
+import { isStable } from "../vet.ts";
+import { truthOf } from "../words.ts";
+import { type Aim, byName, hasOwnName, varsWhere } from "./aim.ts";
+import { suits, typedBy } from "./bind.ts";
+import { aroundVars, generalize, slotsOf, withoutBraces, withSlots, withVarsNamed } from "./generalize.ts";
 import type { SeenStep, Study } from "./lesson.ts";
+import { aimInRow } from "./rows.ts";
 
-/** The ways to find a target again, best first, or why only a model can. */
-export type Aim = ({ targets: Target[] } & Pick<RecipeStep, "expect" | "nameFrom">) | { why: string };
-
-const UNNAMED = { why: "It picks among rows that neither the task nor a var names." };
-const MAX_NEAR = 2;
-/** Ids such as `input-3` and `:r1:` count places, and would find another field once one has moved. */
-const GENERATED = /\d{2}|^\W|[-_:.[]\d|^(?:input|field|text|control|ctl|q|f)?\d$/i;
 /** An amount or a count at the end of a name: "Pay €41.20", "Inbox (3)". */
 const TRAILING_DATA = /\s*(?:\(\d+\)|[\p{Sc}]\s?\d[\d.,]*|\d[\d.,]*\s?\p{Sc})$/u;
 
-export const isStable = (field: string | undefined): field is string => field !== undefined && !GENERATED.test(field);
+/** Vars that no field took, and that could name something. */
+const spareVars = (study: Study): Values =>
+  varsWhere(study, (name, value) => !study.claimed.has(name) && truthOf(value) === undefined);
 
-const byName = ({ role }: TargetFacts, name: string): Target => ({
-  name,
-  ...(role !== "text" && { role }),
-  exact: true,
-});
-
-const varsWhere = ({ vars }: Study, isWanted: (name: string, value: string) => boolean): Values =>
-  new Map([...vars].filter(([name, value]) => isWanted(name, value)));
-
-/** A var that is typed later, such as a quantity, may equal a cell by chance. */
-function namingVars(study: Study, seen: SeenStep): Values {
-  const later = study.steps.slice(study.steps.indexOf(seen)).map(typedBy);
-  return varsWhere(
-    study,
-    (name, value) => value.length > 3 || !(later.includes(value) || later.includes(`{{${name}}}`)),
-  );
-}
-
-/** The column that holds a control's name, where that name is data. */
-function nameColumn(seen: SeenStep, name: string, row: string, vars: Values): Anchor | undefined {
-  const layout = layoutOf(seen.before ?? { text: "", fields: [] });
-  const anchors = layout.tables.flatMap(([head = []]) => head.map((column) => ({ row, column, text: VALUE })));
-  return anchors.find((anchor) => readAnchors([anchor], layout, vars) === name);
-}
-
-function isMenuItem({ wording }: Study, { name, row }: TargetFacts): boolean {
-  const isNamed = wording.names(name) || !wordsOf(name).isDisjointFrom(wordsOf(wording.text));
-  return row?.texts.length === 1 && !/\d/.test(name) && !wording.selects && isNamed;
-}
-
-function aimInRow(
-  study: Study,
-  seen: SeenStep,
-  facts: TargetFacts,
-  { texts, count }: NonNullable<TargetFacts["row"]>,
-): Aim {
-  const { wording } = study;
-  if (wording.compares) return UNNAMED;
-  const vars = namingVars(study, seen);
-  const name = withVarsNamed(study, facts.name, vars);
-  const isUnique = facts.locators.some((locator) => locator.name && !locator.near);
-  const isLabel = (text: string): boolean => text === facts.name && (facts.role === "button" || !isUnique);
-  const keys = texts
-    .map((text) => ({ text, pattern: withVarsNamed(study, text, vars) }))
-    .filter(({ text, pattern }) => !isLabel(text) && (pattern !== text || wording.names(text)))
-    .sort((a, b) => Number(b.pattern !== b.text) - Number(a.pattern !== a.text));
-
-  const lines = seen.before?.text.split("\n").filter((line) => !isHeading(line)) ?? [];
-  const isOnce = (value: string): boolean => lines.filter((line) => placesOf(line, value).length > 0).length <= 1;
-  const identifying = keys.filter(({ text, pattern }) => {
-    const values = namesIn(pattern).map((each) => vars.get(each) ?? "");
-    const isWhole = values.length === 0 || !/\p{L}/u.test(literalOf(pattern));
-    const isLocator = facts.locators.some((locator) => (locator.near ?? locator.name) === text);
-    return count === 1 || (isWhole ? isLocator || isOnce(text) : values.some(isOnce));
-  });
-  const [key] = identifying;
-  if (!key) {
-    const isPlain = isMenuItem(study, facts) || (count === 1 && facts.role === "button" && name === facts.name);
-    return isPlain && isUnique
-      ? { targets: [byName(facts, name)], expect: count === 1 ? { onlyRow: true } : {} }
-      : UNNAMED;
-  }
-
-  const patternOf = ({ text, pattern }: typeof key): string => (pattern === text ? text : aroundVars(pattern));
-  const phraseOf = (each: typeof key): string =>
-    patternOf(each).includes(ANY) ? `{{${namesIn(each.pattern)[0]}}}` : each.pattern;
-  const isPartial = patternOf(key).includes(ANY);
-  const expect = { row: keys.map(patternOf), ...(count === 1 && isPartial && { onlyRow: true }) };
-  const own = identifying.find(({ text }) => text === facts.name);
-  if (own) return { targets: [{ ...byName(facts, phraseOf(own)), exact: !patternOf(own).includes(ANY) }], expect };
-
-  const mayBeData = isUnique && facts.role !== "button" && name === facts.name && !wording.names(name);
-  const nameFrom = mayBeData && key.pattern !== key.text ? nameColumn(seen, name, patternOf(key), vars) : undefined;
-  if (mayBeData && !nameFrom && key.pattern !== key.text && texts[0] === name) return UNNAMED;
-  const targets = identifying
-    .slice(0, MAX_NEAR)
-    .map((each) => ({ ...byName(facts, nameFrom ? VALUE : name), near: phraseOf(each) }));
-  return { targets, expect, nameFrom };
-}
-
-/** The name of a target that a var picks, such as a radio's. */
-function pickedName(
-  study: Study,
-  seen: SeenStep,
-  facts: TargetFacts,
-  chosenBy: string | undefined,
-): string | undefined {
-  if (chosenBy !== undefined) return `{{${chosenBy}}}`;
-  const written = targetSchema.safeParse(seen.action.target).data?.name ?? "";
-  const isField = typedBy(seen) !== undefined;
-  const vars = varsWhere(study, (name) => namesIn(written).includes(name) || !(isField || study.claimed.has(name)));
+/** The target's name, with the var that picks it, such as a radio's. Undefined if none does. */
+function pickedName(study: Study, seen: SeenStep, facts: TargetFacts, written: string): string | undefined {
+  const mentioned = varsWhere(study, (name) => namesIn(written).includes(name));
+  const vars = mentioned.size > 0 || typedBy(seen) !== undefined ? mentioned : spareVars(study);
   const name = withVarsNamed(study, facts.name, vars);
   return name === facts.name ? undefined : name;
 }
 
-function aimByName(study: Study, seen: SeenStep, facts: TargetFacts, chosenBy: string | undefined): Aim {
-  const written = targetSchema.safeParse(seen.action.target).data;
-  const picked = pickedName(study, seen, facts, chosenBy);
-  const whole = varsWhere(
-    study,
-    (name, value) => same(value, written?.near ?? "") || namesIn(written?.near ?? "").includes(name),
-  );
-  const writtenNear = written?.near && withVarsNamed(study, written.near, whole);
-  const nears = facts.locators.flatMap(({ name, near }) => (name ? [near] : []));
-  const unclaimed = varsWhere(study, (name) => !study.claimed.has(name));
-  const contexts = writtenNear && (whole.size > 0 || nears.length === 0) ? [writtenNear] : nears;
+/** A name that is partly data is sought by its other part, and then held to a pattern. */
+function namedTarget(facts: TargetFacts, picked: string | undefined): { target: Target; pattern?: string } {
+  const partly = (name: string, pattern: string) => ({ target: { ...byName(facts, name), exact: false }, pattern });
+  const rest = literalOf(picked ?? "");
+  if (picked && /\p{L}/u.test(rest) && (facts.role === "radio" || /\d/.test(rest)))
+    return partly(`{{${namesIn(picked)[0]}}}`, aroundVars(picked));
+  const start = facts.name.replace(TRAILING_DATA, "");
+  if (!picked && start && start !== facts.name) return partly(start, generalize(facts.name, new Map()));
+  return { target: byName(facts, picked ?? facts.name) };
+}
 
-  let target = byName(facts, picked ?? facts.name);
-  let pattern: string | undefined;
-  if (picked && /\p{L}/u.test(literalOf(picked)) && (facts.role === "radio" || /\d/.test(literalOf(picked)))) {
-    [target, pattern] = [{ ...byName(facts, `{{${namesIn(picked)[0]}}}`), exact: false }, aroundVars(picked)];
-  } else if (!picked && facts.name.replace(TRAILING_DATA, "") && TRAILING_DATA.test(facts.name)) {
-    [target, pattern] = [
-      { ...byName(facts, facts.name.replace(TRAILING_DATA, "")), exact: false },
-      generalize(facts.name, new Map()),
-    ];
+/** The line that a `near` with a var stands for, so that a longer value is not taken for it. */
+function lineNear({ before }: SeenStep, vars: Values): string[] | undefined {
+  const { lines, tables } = layoutOf(before ?? { text: "", fields: [] });
+  const named = [...lines.map(withoutMark), ...tables.flat(2)].map((text) =>
+    withSlots(withoutBraces(text), slotsOf(vars)),
+  );
+  const [shortest] = named
+    .filter((text) => namesIn(text).some((name) => vars.has(name)))
+    .sort((a, b) => a.length - b.length);
+  return shortest === undefined ? undefined : [aroundVars(shortest)];
+}
+
+function aimByName(study: Study, seen: SeenStep, facts: TargetFacts, chosenBy: string | undefined): Aim {
+  const written = targetSchema.safeParse(seen.action.target).data ?? {};
+  const { name = "", near = "" } = written;
+  const picked = chosenBy === undefined ? pickedName(study, seen, facts, name) : `{{${chosenBy}}}`;
+  const { target, pattern } = namedTarget(facts, picked);
+  const nearVars = varsWhere(
+    study,
+    (each, value) => namesIn(near).includes(each) || (near !== "" && !study.claimed.has(each) && same(value, near)),
+  );
+  if (nearVars.size > 0) {
+    return {
+      targets: [{ ...target, near: withVarsNamed(study, near, nearVars) }],
+      expect: { name: pattern, row: lineNear(seen, nearVars) },
+    };
   }
-  const targets: Target[] = contexts.map((near) => ({
-    ...target,
-    ...(near && { near: withVarsNamed(study, near, unclaimed) }),
-  }));
-  if (!picked && whole.size === 0 && (isStable(facts.field) || (facts.field && targets.length === 0)))
+
+  const targets: Target[] = facts.locators
+    .filter((locator) => locator.name)
+    .map((locator) => ({ ...target, near: locator.near && withVarsNamed(study, locator.near, spareVars(study)) }));
+  // The model's own way is the last resort, and the only one where a var stands for a name that it does not spell.
+  const isOwnWay = name !== "" && written.ref === undefined && written.nth === undefined;
+  if (isOwnWay && !picked && namesIn(name).length > 0) return { targets: [written] };
+  if (isOwnWay && targets.length === 0) targets.push(picked ? { ...target, near: written.near } : written);
+  if (!picked && facts.field && (isStable(facts.field) || targets.length === 0))
     targets.push({ field: facts.field, role: facts.role });
   return targets.length > 0
     ? { targets, expect: { name: pattern } }
     : { why: "Only its position tells its target from others." };
 }
 
+/** A form that is laid out as a table has rows too, but they are not records. */
+function isFormField(study: Study, seen: SeenStep, facts: TargetFacts): boolean {
+  const isInRow = (step: SeenStep): boolean => typedBy(step) !== undefined && step.outcome.target?.row !== undefined;
+  const namesVar = slotsOf(study.vars).some(([value]) => facts.row?.texts.some((text) => same(text, value)));
+  const isAskedFor = [...study.vars.keys()].some((name) => suits(study, name, facts.name) > 0);
+  const isOneOfMany = study.steps.filter(isInRow).length > 2 && !study.wording.selects;
+  return isInRow(seen) && hasOwnName(facts) && !namesVar && (isAskedFor || isOneOfMany);
+}
+
 /** `chosenBy` is the var whose value is the target's name. */
 export function aimOf(study: Study, seen: SeenStep, facts: TargetFacts, chosenBy: string | undefined): Aim {
   if (JSON.stringify([facts.name, facts.row, facts.locators]).includes("{{"))
     return { why: "Its target holds a secret or braces." };
-  return facts.row ? aimInRow(study, seen, facts, facts.row) : aimByName(study, seen, facts, chosenBy);
+  return facts.row && !isFormField(study, seen, facts)
+    ? aimInRow(study, seen, facts, facts.row)
+    : aimByName(study, seen, facts, chosenBy);
 }

@@ -14,6 +14,7 @@ export const recipes = sqliteTable("recipes", {
   /** A digest of the task, start address, var names and schema. */
   key: text("key").notNull(),
   signer: text("signer"),
+  curated: integer("curated", { mode: "boolean" }).notNull(),
   createdAt: integer("created_at").notNull(),
   ...versioned(),
 });

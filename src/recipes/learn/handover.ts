@@ -1,0 +1,59 @@
+import { onlySends } from "../vet.ts";
+import { typedBy } from "./bind.ts";
+import type { Draft, Study } from "./lesson.ts";
+
+/** What follows from these cannot be traced to the task or a var. */
+const UNTRACEABLE = new Set(["ask", "search", "fetch", "fan_out", "click_at"]);
+const PAGER = /^\W*\d+\W*$|^\W*(?:next|older|newer|more|(?:load|show) more|previous)(?: page)?\W*$|[上下]一页|更多/i;
+
+const typeOf = ({ step }: Draft): string => step.action?.type ?? step.judged?.type ?? "";
+const followsVar = ({ step }: Draft): boolean =>
+  step.checkedIf !== undefined || JSON.stringify(step.action ?? {}).includes("{{");
+
+/** Whether a step wanders among records, so that how often it is needed depends on the data. */
+function wanders({ seen }: Draft, previous: Draft | undefined): boolean {
+  const sendsEntries = previous?.seen?.outcome.target?.form !== undefined;
+  const pages = seen?.action.type === "click" && PAGER.test(seen.outcome.target?.name ?? "") && !sendsEntries;
+  return pages || seen?.action.type === "back";
+}
+
+/** A control or an option that the model picked with nothing in the task or the vars to go by. */
+function isOwnPick({ wording }: Study, draft: Draft): boolean {
+  const { seen } = draft;
+  if (!seen || followsVar(draft) || !/^(?:click|check|select|download|drag)$/.test(typeOf(draft))) return false;
+  const name = typedBy(seen) ?? seen.outcome.target?.name ?? "";
+  return !wording.names(name) && !onlySends(name) && !/^(?:log|sign) ?in$/i.test(name);
+}
+
+/** The first step from which only a model can go on, and why. */
+export function handover(study: Study, drafts: Draft[]): { at: number; why: string } | undefined {
+  const { quantifies, branches, compares, selects } = study.wording;
+  const isMany = quantifies || (study.count ?? 0) > 1;
+  const firstChoice = drafts.findIndex(({ step }) => step.judged?.inRow || step.judged?.type === "goto");
+  const comparedUnseen =
+    compares && drafts.every(({ step }) => !step.judged) && drafts.some(({ seen }) => seen?.writes);
+  // "For each row, register {{name}}" speaks of a job's items: one run still sends one form.
+  const sendsOneRecord =
+    drafts.filter(({ seen }) => seen?.writes).length === 1 &&
+    drafts.some((draft) => typeOf(draft) === "fill" && followsVar(draft));
+
+  for (const [at, draft] of drafts.entries()) {
+    const { step, seen } = draft;
+    const isOneOfMany =
+      seen?.outcome.target?.row ||
+      (/^(?:check|download|drag)$/.test(typeOf(draft)) && !followsVar(draft) && !sendsOneRecord);
+    const isOpen = step.judged || isOwnPick(study, draft) || seen?.writes;
+    if (UNTRACEABLE.has(typeOf(draft))) return { at, why: `What follows from ${typeOf(draft)} cannot be replayed.` };
+    if (isMany && (step.judged || isOneOfMany || (seen?.writes && !sendsOneRecord)))
+      return { at, why: "How many steps the task takes depends on the page." };
+    if (branches && (isOpen || isOneOfMany)) return { at, why: "The task has a condition or a relative date." };
+    if (comparedUnseen && isOpen) return { at, why: "The task asks for a comparison." };
+    if ((firstChoice >= 0 || selects) && wanders(draft, drafts[at - 1])) {
+      return {
+        at: firstChoice >= 0 ? Math.min(at, firstChoice) : at,
+        why: "The model looked through several pages to choose.",
+      };
+    }
+  }
+  return undefined;
+}
