@@ -47,6 +47,8 @@ function openStream(
   services: Services,
   send: (stream: SSEStreamingApi, signal: AbortSignal) => Promise<void>,
 ): Response {
+  // Hono answers HEAD by dropping the body, which would leave the stream running for nobody.
+  if (c.req.method === "HEAD") return c.body(null, 200, { "Content-Type": EVENT_STREAM });
   c.header("X-Accel-Buffering", "no");
   return streamSSE(c, async (stream) => {
     using waiting = patience(c, services);

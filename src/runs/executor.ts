@@ -49,6 +49,13 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
   const listeners: EndListener[] = [];
   let isDraining = false;
 
+  function isSettledElsewhere(runId: string): Promise<boolean> {
+    return store.runs.get(runId).then(
+      (stored) => stored?.endedAt !== null,
+      () => false,
+    );
+  }
+
   /** False if another writer came first. Anything else, such as a full disk, is tried until it works. */
   async function storeEnd(writer: RunWriter, ending: Ending): Promise<boolean> {
     const { row } = writer;
@@ -61,6 +68,7 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
         );
         if (!failure || isDuplicate(failure)) return !failure;
         if (isDraining) throw failure;
+        if (await isSettledElsewhere(row.id)) return false;
         if (!unsaved.has(row.id)) explain(failure, log);
         unsaved.set(row.id, row);
         await sleep(STORE_RETRY_MS);

@@ -1,3 +1,4 @@
+import { LegworkError } from "../base/errors.ts";
 import { newCredential, newId, sha256 } from "../base/ids.ts";
 import { Redactor } from "../base/redactor.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
@@ -14,7 +15,13 @@ import { notFound, owned, type Principal } from "./principal.ts";
 import type { Quotas } from "./quotas.ts";
 
 export interface Sessions {
-  create(principal: Principal, setup: SessionSetup, receipt?: Receipt<NewSession>): Promise<NewSession>;
+  /** If `left` has aborted by the time that there is a browser, nobody would learn the id, so no session is made. */
+  create(
+    principal: Principal,
+    setup: SessionSetup,
+    left: AbortSignal,
+    receipt?: Receipt<NewSession>,
+  ): Promise<NewSession>;
   /** The principal's session. Throws `Elsewhere` if another machine has it. */
   find(principal: Principal, id: string): Promise<LiveSession>;
   /** Its files, on any machine: fly.io cannot pass a large upload on to another. */
@@ -79,7 +86,7 @@ export function createSessions(
   }
 
   return {
-    async create(principal, setup, receipt) {
+    async create(principal, setup, left, receipt) {
       await quotas.checkSessions(principal);
       const token = newCredential("lwt");
       const createdAt = Date.now();
@@ -97,6 +104,7 @@ export function createSessions(
       live.set(row.id, session);
       try {
         using _lease = await session.lease();
+        if (left.aborted) throw new LegworkError("too_busy", "The client left before a browser was free.");
         // Others may have been made while this one waited for its browser.
         await quotas.checkSessions(principal);
         const created = { ...describeRow(row), token };

@@ -36,9 +36,9 @@ export function addSessionRoutes(api: Api): void {
       answer: newSessionSchema,
       status: 201,
     },
-    async ({ principal, body, once }) => {
+    async ({ c, principal, body, once }) => {
       await admission.checkSetup(body);
-      return once<NewSession>((receipt) => sessions.create(principal, body, receipt));
+      return once<NewSession>((receipt) => sessions.create(principal, body, c.req.raw.signal, receipt));
     },
   );
 
