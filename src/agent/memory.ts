@@ -28,7 +28,7 @@ export interface RunMemory {
   recall(query: string, limit: number): Promise<Passage[]>;
 }
 
-export function termsOf(query: string): string[] {
+function termsOf(query: string): string[] {
   const words = query.toLowerCase().match(/\p{sc=Han}+|(?:(?!\p{sc=Han})[\p{L}\p{N}]){3,}/gu) ?? [];
   // Chinese has no spaces, so every three characters in a row are a term.
   const terms = words.flatMap((word) =>

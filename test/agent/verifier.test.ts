@@ -179,6 +179,15 @@ describe("an honest run is accepted by code alone", () => {
 });
 
 describe("where code cannot tell", () => {
+  test("a claim that follows a failed step needs a verdict", async () => {
+    const script = {
+      decision: [decide(click("Leave", { timeoutMs: 0 })), decide(done("Left", "Join us"))],
+      verdict: [{ ok: false, reason: "No." }],
+    };
+    const ended = await agent.run({ task: "Take me off the list.", url: `${site.url}/join` }, script);
+    expect(ended.error.code).toBe("not_verified");
+  });
+
   test("a 500 that a second try mended is not held against the run", async () => {
     const ended = await run("/flaky", [decide(...save), decide(click("Save"), done("Saved", "Saved"))]);
     expect(ended).toMatchObject({ status: "succeeded", verified: "model" });

@@ -9,6 +9,7 @@ import { defineTool, StepFailure } from "./tool.ts";
 
 const MAX_BYTES = 2_000_000;
 const MAX_TEXT_LENGTH = 200_000;
+const MENTIONS_API = /\b(?:api|json|fetch|endpoint|request|post|https?)\b|接口/i;
 
 /** No HTML reaches a model. */
 async function textOf({ body }: Fetched): Promise<string> {
@@ -33,7 +34,7 @@ export const fetchTool = defineTool({
     body: z.unknown().optional(),
   },
   onlyLooks: false,
-  isOffered: (run) => run.request.mode !== "vision",
+  isOffered: ({ request }) => request.mode !== "vision" && (!request.url || MENTIONS_API.test(request.task ?? "")),
   async perform(written, { run, beforeSend }) {
     const { setup, signal, redactor } = run.host;
     const { url: given, headers } = expand(run, { url: written.url, headers: written.headers });

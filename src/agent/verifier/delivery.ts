@@ -35,6 +35,14 @@ export function checkRequests(submits: Submit[]): Finding[] {
   return submits.flatMap((submit, index) => checkSubmit(submit, submits.slice(index + 1)) ?? []);
 }
 
+/** The last thing that the agent tried on a page did not work, and it says that all is done. */
+export function checkLastAttempt({ trace }: RunContext): Finding[] {
+  const result = trace.steps.findLast(({ action, outcome }) => action.target ?? outcome.target ?? outcome.navigated)
+    ?.outcome.result;
+  const missed = result && !result.ok && /^(?:target|option|value)_/.test(result.error.code);
+  return missed ? [doubt(`The last step on the page failed: ${result.error.message}`)] : [];
+}
+
 /** Does the last page show an error that the run caused? `expected` is text that the user asked to see. */
 export function checkErrors(run: RunContext, page: PageSeen, expected: string[]): Finding[] {
   const { steps, pages } = run.trace;

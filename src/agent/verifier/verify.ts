@@ -1,7 +1,7 @@
 import type { Failure } from "../../contract/errors.ts";
 import { observe, type RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
-import { checkErrors, checkRequests } from "./delivery.ts";
+import { checkErrors, checkLastAttempt, checkRequests } from "./delivery.ts";
 import { freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
 import { type Finding, listed, refusal } from "./finding.ts";
 import { type Case, checkProof } from "./proof.ts";
@@ -80,6 +80,7 @@ export async function verify(run: RunContext, claim: Claim): Promise<RunOutcome>
   const isBareClaim = !run.request.schema && JSON.stringify(claim.result).length <= MAX_BARE_CLAIM_LENGTH;
   findings.unshift(...checkRequests(submits), ...checkErrors(run, page, []));
   findings.push(...checkQuotes({ run, sources, submits, unsent, hasAnswer, isBareClaim }, evidence));
+  if (!hasAnswer) findings.push(...checkLastAttempt(run));
   if (run.intent.wantsDownload && run.trace.steps.every(({ outcome }) => outcome.files.length === 0)) {
     const reason = "The task asks for a download, and no file was saved.";
     findings.push(
