@@ -84,11 +84,7 @@ export const realJobs: Record<string, { actions: Action[]; shows: (string | RegE
     shows: ["Showing 21 to 30 of 57", "filtered from 57"],
   },
   "DokuWiki editor": {
-    actions: [
-      { type: "fill", target: { field: "wikitext" }, value: WIKI_TEXT },
-      fill("Edit summary", "Rewrite"),
-      click("Save"),
-    ],
+    actions: [fill("wikitext", WIKI_TEXT), fill("Edit summary", "Rewrite"), click("Save")],
     shows: ["# Café"],
   },
   TodoMVC: {

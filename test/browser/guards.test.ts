@@ -117,3 +117,14 @@ test("a watcher gets pictures, and a person's input reaches the page", async () 
   await page.driver.input({ type: "key", key: "Backspace" });
   expect(await page.see()).toContain('="4"');
 });
+
+test("select never presses a submit button, and a field with no label answers to its name attribute", async () => {
+  using site = servePages({
+    "/": `<form method="post"><textarea name="page_text"></textarea><button>Send</button></form>`,
+  });
+  await using page = await openTabs();
+  await page.must(site.goto(), fill("Page text", "a"));
+  const { code } = await page.fails({ type: "select", target: { name: "Send" }, option: "A", timeoutMs: 100 });
+  expect(code).toBe("target_not_found");
+  expect(site.requests).toEqual(["GET /"]);
+});

@@ -39,7 +39,8 @@ export async function notFound(tab: Tab, target: Target, purpose: Purpose, unfit
   for (const frame of await readyFrames(tab)) {
     if ((await stateOf(frame)) !== "hidden")
       similar.push(
-        ...((await inFrame(frame, () => frame.call("closestControls", target.name ?? target.field ?? ""))) ?? []),
+        ...((await inFrame(frame, () => frame.call("closestControls", target.name ?? target.field ?? "", purpose))) ??
+          []),
       );
   }
   const closest = similar

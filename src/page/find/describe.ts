@@ -1,5 +1,6 @@
 import type { Target } from "../../contract/actions.ts";
 import { elementOf, handles } from "../dom/handles.ts";
+import { hears } from "../dom/hook-link.ts";
 import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
 import { childrenOf, closest, elementsIn, lineage, queryAll, referencedBy } from "../dom/tree.ts";
@@ -165,13 +166,16 @@ export function mentionAll(list: Handle[], apart: boolean): string[] {
 }
 
 /** The controls whose names are most like the one that was not found. */
-export function closestControls(name: string): { text: string; likeness: number }[] {
+export function closestControls(name: string, purpose: Purpose): { text: string; likeness: number }[] {
   const scored = queryAll(CONTROLS)
     .slice(0, 3000)
     .flatMap((element) => {
       const role = declaredRole(element);
       const known = role === "link" ? (element.textContent ?? "") : role && namingOf(element, role).name;
-      return known ? [{ element, likeness: likeness(known, name) }] : [];
+      const fits =
+        role !== undefined &&
+        (purpose === "check" ? isChoice(role) : purpose === "fill" || purpose === "select" ? isField(role) : true);
+      return known ? [{ element, likeness: likeness(known, name) - (fits ? 0 : 0.5) }] : [];
     });
   const ranked = scored.sort((a, b) => b.likeness - a.likeness);
   const folded = (element: Element): Element | null | undefined =>

@@ -15,7 +15,9 @@ import { findText } from "./text-search.ts";
 
 const NAMED = "[aria-label],[aria-labelledby],[title],img[alt]";
 const ICONS = "i[class],svg,span[class]:empty,div[class]:empty,a:not([href])";
-export const NO_MATCH: Matches = { rank: 1000, handles: [] };
+/** Worse than any control that answers to the name, and better than text that cannot take the action. */
+const BY_MARKUP = 29;
+const NO_MATCH: Matches = { rank: 1000, handles: [] };
 
 interface Candidate {
   element: Element;
@@ -117,6 +119,18 @@ function othersNamed(name: string, purpose: Purpose): Candidate[] {
   return [...texts, ...named];
 }
 
+/** The last resort: fields whose name or id attribute spells the name. */
+function fieldsMarked(name: string): Candidate[] {
+  const folded = (text: string | null): string => (text ?? "").toLowerCase().replace(/[\s_-]+/g, "");
+  return queryAll("input:not([type=hidden]),select,textarea")
+    .filter(
+      (field) =>
+        [field.getAttribute("name"), field.id].some((mark) => mark && folded(mark) === folded(name)) &&
+        isPresent(field),
+    )
+    .map((element) => ({ element, role: declaredRole(element), grade: GRADE.exact }));
+}
+
 /** One of several things that all do the same, or are the same, is no guess. */
 function distinct(elements: Element[]): Element[] {
   const unique = [...new Set(elements)];
@@ -199,7 +213,10 @@ export function elementsFor(target: Target, purpose: Purpose): { rank: number; e
       target,
       purpose,
     );
-  return best([...controls, ...othersNamed(target.name, purpose)], target, purpose);
+  const named = best([...controls, ...othersNamed(target.name, purpose)], target, purpose);
+  if (named.rank < BY_MARKUP || purpose === "click") return named;
+  const { elements } = best(fieldsMarked(target.name), target, purpose);
+  return elements.length > 0 ? { rank: BY_MARKUP, elements } : named;
 }
 
 export function locate(target: Target, purpose: Purpose): Matches {

@@ -136,7 +136,9 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
       : declared.find(hasWords);
   if (named) return { name: named, inferred: false, aliases: [named, ...aliases].filter(Boolean) };
 
-  const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role) : "";
+  // Text that is far off says less than a name attribute that is a word.
+  const climb = /^[a-z_-]{4,}$/i.test(attribute("name")) ? 3 : undefined;
+  const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role, climb) : "";
   const icon = field ? "" : iconName(control);
   const guesses = [nearby, ...hints, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
   const name = guesses.find(Boolean) ?? (field ? nameAfter(fieldBefore(control)) : "");

@@ -65,11 +65,11 @@ function captionAbove(cell: Element): string {
 }
 
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
-export function nearbyLabel(field: Element, role: string): string {
+export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): string {
   // A heading over a field says less than the field's own placeholder.
   const hinted = field.matches("[placeholder],[data-placeholder]");
   const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
-  for (const at of lineage(field).slice(0, MAX_CLIMB)) {
+  for (const at of lineage(field).slice(0, climb)) {
     if (at === document.body) break;
     const column = at instanceof HTMLTableCellElement ? columnHeader(at) : "";
     if (column) {
