@@ -33,7 +33,7 @@ const PAGES = {
     Promise.allSettled([${Object.entries(PROBES).map(([name, probe]) => `(${probe})("${origin}/${name}")`)}])
       .then(() => document.body.append("All probes ended"));
     </script>`,
-  "/links": (url) => `<a href="${url}">Link</a> <button onclick="open('${url}')">Popup</button>
+  "/links": (url) => `<a href="${url}">Link</a> <button onclick="window.open('${url}')">Popup</button>
     <form method="post" action="${url}"><button>Send</button></form>`,
   "/call": (host) => `<body><script>
     const urls = ["turn:${host}?transport=udp", "turn:${host}?transport=tcp", "stun:${host}"];
