@@ -8,6 +8,8 @@ export async function serve(product: Product): Promise<void> {
   const interrupted = interruption();
   const settings = readSettings();
   const log = createLog(settings);
+  // Bun would otherwise exit, and take every tenant's runs with it.
+  process.on("unhandledRejection", (err) => log.error({ err }, "Unexpected error"));
   await using site = product.startDemoSite({ record: false });
   const ALLOW_PRIVATE_HOSTS = [...settings.ALLOW_PRIVATE_HOSTS, new URL(site.url).host];
   const app = await product.startApp({ ...settings, ALLOW_PRIVATE_HOSTS }, { log, sampleSite: site.url });
