@@ -29,6 +29,8 @@ export interface AppOptions {
   headed?: boolean;
   /** The debugging address of a running Chrome, to work in instead of the pool's. */
   attach?: string;
+  /** With `attach`: a part of the address or title of an open tab to work in. */
+  tab?: string;
   /** For one command, perhaps beside a server on the same data: no recovery, upkeep or others' work. */
   oneShot?: boolean;
   /** The address of a site for the console's example tasks. */
@@ -54,7 +56,7 @@ function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["f
 
 /** Wires the parts together and serves them. What was set up is undone in reverse, also if the start fails. */
 export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
-  const { log = createLog(settings), oneShot = false, headed, attach } = options;
+  const { log = createLog(settings), oneShot = false, headed, attach, tab } = options;
   await using stack = new AsyncDisposableStack();
 
   const store = stack.adopt(await openStore(settings), (opened) => opened.close());
@@ -93,6 +95,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     log,
     headed,
     attach,
+    tab,
   });
   stack.defer(() => pool.close());
 

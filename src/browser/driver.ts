@@ -25,7 +25,6 @@ const noFiles: FileBox = {
 export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
   tabs.pageContext.secrets = () => redactor.source;
   const live = new LiveView(tabs);
-  const attached = tabs.chrome.process.proxy === undefined;
   let turn: Promise<unknown> = Promise.resolve();
   let loading = false;
   let last: { tab: Tab; documents: number; text: string } | undefined;
@@ -60,16 +59,12 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     },
     act: (action, options) =>
       inTurn(async () => {
-        // In the user's own Chrome, downloads are ours only while we act.
-        if (attached) await tabs.downloads.capture();
         const { beforeSend } = options;
         const redacted = {
           ...options,
           ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
         } satisfies typeof options;
-        const { requests, files, ...outcome } = await perform(tabs, action, redacted).finally(
-          () => attached && tabs.downloads.capture(false),
-        );
+        const { requests, files, ...outcome } = await perform(tabs, action, redacted);
         loading = outcome.stillLoading;
         // These records stay live, so they are redacted in place.
         for (const request of requests) Object.assign(request, redactor.deep({ url: request.url, body: request.body }));

@@ -12,6 +12,8 @@ export async function openSession(
 ): Promise<SessionBrowser> {
   const { main } = chrome;
   const { blockedDomains, proxy: upstream, redactor } = setup;
+  if (chrome.process.attached && (blockedDomains || upstream))
+    throw new LegworkError("invalid_request", "blockedDomains and proxy cannot be enforced in an attached Chrome.");
   if (blockedDomains || upstream)
     chrome.process.proxy?.setRules({ ...(blockedDomains && { blockedDomains }), ...(upstream && { upstream }) });
   await main.configure(setup).catch((error: unknown) => {
@@ -25,7 +27,8 @@ export async function openSession(
   const driver = createDriver(main, redactor);
 
   async function openLane(state?: BrowserState, sharedContext?: string): Promise<Lane> {
-    const ownContext = state && (await chrome.send("Target.createBrowserContext", {})).browserContextId;
+    const ownContext =
+      state && (await chrome.send("Target.createBrowserContext", { disposeOnDetach: true })).browserContextId;
     const tabs = chrome.newTabs(setup, ownContext ?? sharedContext);
     // A failure here means that the browser has gone, which the lane's user has heard already.
     const close = (): Promise<void> => chrome.closeTabs(tabs, ownContext).catch(() => undefined);
@@ -38,6 +41,7 @@ export async function openSession(
     }
     return Object.assign(createDriver(tabs, redactor), {
       openLane: () => openLane(undefined, tabs.contextId),
+      tabCount: () => tabs.list.length,
       [Symbol.asyncDispose]: close,
     });
   }
@@ -56,9 +60,6 @@ export async function openSession(
         await chrome.closeTabs(scratch);
       }
     },
-    async close() {
-      if (!chrome.process.proxy) await chrome.closeTabs(main).catch(() => undefined);
-      await release();
-    },
+    close: release,
   };
 }

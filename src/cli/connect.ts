@@ -6,6 +6,7 @@ export interface ConnectFlags {
   server?: string;
   headed?: boolean;
   attach?: string;
+  tab?: string;
 }
 
 export interface Connection extends AsyncDisposable {
@@ -21,10 +22,11 @@ function remote(url: string): Connection {
 /** A client of `--server`, or else of a server in this process that may also reach the private `hosts`. */
 export async function connect(
   product: Product,
-  { server, headed, attach }: ConnectFlags,
+  { server, headed, attach, tab }: ConnectFlags,
   hosts: string[],
   overrides: Environment = {},
 ): Promise<Connection> {
+  if (tab !== undefined && !attach) throw new Error("--tab names a tab of your own Chrome, so it needs --attach.");
   if (server) return remote(server);
   const user = readSettings();
   const apiKey = crypto.randomUUID();
@@ -40,6 +42,6 @@ export async function connect(
     SCHEDULE_INTERVAL_MS: undefined,
     ...overrides,
   });
-  const app = await product.startApp(settings, { headed, attach, oneShot: true });
+  const app = await product.startApp(settings, { headed, attach, tab, oneShot: true });
   return { legwork: new Legwork({ url: app.origin, apiKey }), [Symbol.asyncDispose]: () => app.close() };
 }

@@ -6,6 +6,7 @@ export interface StartOptions {
   log?: Log;
   headed?: boolean;
   attach?: string;
+  tab?: string;
   /** For one command beside a server that may be running: it leaves that server's key, browsers and runs alone. */
   oneShot?: boolean;
   /** The origin of the sample site, for the console's examples. */

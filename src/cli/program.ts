@@ -29,7 +29,12 @@ const withConnection = (command: Command): Command =>
   command
     .option("--server <url>", "use a running server, with the key in LEGWORK_API_KEY")
     .addOption(headed())
-    .addOption(new Option("--attach <url>", "work in your own Chrome, at its debugging address").conflicts("server"));
+    .addOption(
+      new Option("--attach <url>", "work in your own Chrome, at its debugging address").conflicts([
+        "server",
+        "profile",
+      ]),
+    );
 
 const withTask = (command: Command): Command =>
   withConnection(
@@ -58,6 +63,7 @@ function createProgram(product: Product): Command {
   withTask(program.command("run"))
     .description("do one task: progress on stderr, the result on stdout, exit 1 on failure")
     .addOption(new Option("--approve <what>", "ask before these steps").choices(["never", "submits", "all"]))
+    .option("--tab <text>", "with --attach: work in the open tab whose address or title holds this")
     .option("--json", "print the whole run as JSON")
     .action((task, flags) => run(product, task, flags));
   withTask(program.command("job"))

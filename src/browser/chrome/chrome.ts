@@ -1,9 +1,10 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
-import { letGo, type TabHost } from "../tabs/tab.ts";
+import { letGo, type Tab, type TabHost } from "../tabs/tab.ts";
 import { Tabs } from "../tabs/tabs.ts";
 import type { BrowserSetup } from "../types.ts";
+import { catchUp, findTab } from "./borrow.ts";
 import type { ChromeProcess } from "./launch.ts";
 import type { PageScripts } from "./scripts.ts";
 
@@ -15,6 +16,8 @@ export class Chrome implements TabHost {
   readonly #sets = new Set<Tabs>();
   readonly #unclaimed = new Map<string, CDPSession>();
   #creating = 0;
+  /** A tab of the user's own that is worked in, and never closed. */
+  #borrowed: string | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(
@@ -29,10 +32,11 @@ export class Chrome implements TabHost {
     });
     root.on("Browser.downloadWillBegin", (event) => {
       const sets = [...this.#sets];
-      // A tab that opened only to download may have closed already.
-      (sets.find((set) => set.tabWith(event.frameId)) ?? sets.find((set) => set.acting) ?? this.main).downloads.begin(
-        event,
-      );
+      // A tab that opened only to download may have closed already. In an attached Chrome, it may be the user's.
+      const likeliest = process.attached
+        ? sets.find((set) => set.journal.promised.download !== undefined)
+        : (sets.find((set) => set.acting) ?? this.main);
+      (sets.find((set) => set.tabWith(event.frameId)) ?? likeliest)?.downloads.begin(event);
     });
     root.on("Browser.downloadProgress", (event) => {
       for (const set of this.#sets) set.downloads.progress(event);
@@ -45,13 +49,16 @@ export class Chrome implements TabHost {
 
   /** Takes over the first tab, or opens one, so that a session finds it ready. */
   async start(): Promise<void> {
+    const wanted = this.process.attached?.tab;
+    this.#borrowed = wanted === undefined ? undefined : await findTab(this.send, wanted);
     await this.send("Target.setAutoAttach", {
       autoAttach: true,
       waitForDebuggerOnStart: true,
       flatten: true,
       filter: [{ type: "page" }],
     });
-    await Promise.all([this.main.downloads.capture(), this.main.current()]);
+    const [tab] = await Promise.all([this.main.current(), this.main.downloads.capture()]);
+    if (tab.id === this.#borrowed) await catchUp(tab);
   }
 
   /** A call to the browser itself. One that gets no answer means that it is frozen, and it is killed. */
@@ -81,10 +88,7 @@ export class Chrome implements TabHost {
     this.#creating++;
     try {
       // In a full Chrome a tab in the background takes no clicks, so each of ours gets a window.
-      const where = {
-        ...(contextId && { browserContextId: contextId }),
-        ...(this.process.proxy && { newWindow: true }),
-      };
+      const where = { newWindow: true, ...(contextId && { browserContextId: contextId }) };
       const { targetId } = await this.send("Target.createTarget", { url: "about:blank", ...where });
       const session = this.#unclaimed.get(targetId);
       this.#unclaimed.delete(targetId);
@@ -98,9 +102,21 @@ export class Chrome implements TabHost {
     }
   }
 
+  closePage({ id, session }: Tab): Promise<unknown> {
+    return id === this.#borrowed
+      ? this.send("Target.detachFromTarget", { sessionId: session.id() })
+      : this.send("Target.closeTarget", { targetId: id });
+  }
+
   close(): Promise<void> {
-    this.#closing ??= this.process.close();
+    this.#closing ??= this.process.attached ? this.#leave() : this.process.close();
     return this.#closing;
+  }
+
+  /** An attached Chrome lives on, so our tabs must not stay behind in it. */
+  async #leave(): Promise<void> {
+    await Promise.allSettled([...this.#sets].flatMap(({ list }) => list.map((tab) => this.closePage(tab))));
+    await this.process.close();
   }
 
   #place({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
@@ -115,7 +131,8 @@ export class Chrome implements TabHost {
 
   /** A page with no opener: the first tab, a middle click, or in an attached Chrome one of the user's own. */
   #adoptStray(id: string, session: CDPSession): void {
-    if (this.process.proxy) ([...this.#sets].find((set) => set.acting) ?? this.main).adopt(id, session);
+    if (!this.process.attached || id === this.#borrowed)
+      ([...this.#sets].find((set) => set.acting) ?? this.main).adopt(id, session);
     else letGo(this.process.root, session);
   }
 }

@@ -42,13 +42,17 @@ export interface LaunchOptions {
   headed?: boolean | undefined;
   /** The DevTools address of a Chrome that is already running and is not ours. */
   attach?: string | undefined;
+  /** With `attach`: a part of the address or title of the tab to work in, in place of a new one. */
+  tab?: string | undefined;
 }
 
 export interface ChromeProcess {
   root: CDPSession;
   /** Absent for an attached Chrome, whose traffic is its own. */
   proxy?: EgressProxy;
-  downloadDir: string;
+  attached?: Pick<LaunchOptions, "tab">;
+  /** Absent where Chrome keeps saving to its user's own folder. */
+  downloadDir?: string;
   /** Aborts when the process or the connection to it has gone. */
   gone: AbortSignal;
   /** Resolves once the process and its folder are gone. An attached Chrome is only let go of. */
@@ -56,6 +60,7 @@ export interface ChromeProcess {
 }
 
 const crashed = (message: string): LegworkError => new LegworkError("browser_crashed", message);
+const isShell = (path: string): boolean => /headless.shell/.test(path);
 const common = {
   targetFilter: (target: Target) => target.type() === "browser",
   defaultViewport: null,
@@ -91,13 +96,15 @@ async function kill(child: ChildProcess | null | undefined): Promise<void> {
 }
 
 /** Over a pipe, Puppeteer reports only that Chrome went away. Running it once more gets its own last words. */
-async function launchFailure(path: string, args: string[], error: unknown): Promise<LegworkError> {
-  const again = Bun.spawn([path, "--headless", ...args, "--dump-dom", "about:blank"], {
+async function launchFailure(path: string, args: string[], headed: boolean, error: unknown): Promise<LegworkError> {
+  const again = Bun.spawn([path, ...(headed ? [] : ["--headless"]), ...args, "--dump-dom", "about:blank"], {
     stdout: "ignore",
     stderr: "pipe",
     timeout: EXIT_MS,
   });
   const said = (await within(EXIT_MS, new Response(again.stderr).text(), () => "")).trim();
+  if (/X server|\$DISPLAY/.test(said))
+    return crashed("A window needs a display, and there is none. Leave out --headed.");
   if (/sandbox|namespace/i.test(said)) {
     return crashed(
       "Chrome's sandbox cannot start on this host. Allow user namespaces, or accept the risk with CHROME_SANDBOX=off.",
@@ -107,7 +114,7 @@ async function launchFailure(path: string, args: string[], error: unknown): Prom
   return crashed(`Chrome (${path}) would not start: ${cause}. Check CHROME_PATH, or run \`legwork doctor\`.`);
 }
 
-async function attachTo(address: string, folder: string): Promise<ChromeProcess> {
+async function attachTo(address: string, tab: string | undefined, folder: string): Promise<ChromeProcess> {
   const { connect } = await import("puppeteer");
   const where = address.startsWith("ws") ? { browserWSEndpoint: address } : { browserURL: address };
   const browser = await connect({ ...common, ...where }).catch(async (error: unknown) => {
@@ -118,16 +125,20 @@ async function attachTo(address: string, folder: string): Promise<ChromeProcess>
     await browser.disconnect();
     await removeFolder(folder);
   };
-  return { ...(await takeControl(browser)), downloadDir: folder, close };
+  // Where downloads go is set for the whole browser, so only the shell, which has no user and no folder, is told.
+  const hasNoUser = (await browser.version()).startsWith("Headless");
+  return { ...(await takeControl(browser)), attached: { tab }, ...(hasNoUser && { downloadDir: folder }), close };
 }
 
 export async function launchChrome(options: LaunchOptions): Promise<ChromeProcess> {
-  if (options.attach) return attachTo(options.attach, await makeFolder(options.dataDir));
+  if (options.attach) return attachTo(options.attach, options.tab, await makeFolder(options.dataDir));
   const executablePath = findChrome(options.chromePath, options.headed);
   if (!executablePath) {
     const missing = options.chromePath ? `CHROME_PATH (${options.chromePath}) is not a program` : "No Chrome was found";
     throw crashed(`${missing}. Install Chromium or Google Chrome, or point CHROME_PATH at one.`);
   }
+  if (options.headed && isShell(executablePath))
+    throw crashed(`${executablePath} cannot open a window. Point CHROME_PATH at a full Chrome.`);
   const [{ launch }, folder, proxy] = await Promise.all([
     import("puppeteer"),
     makeFolder(options.dataDir),
@@ -152,7 +163,7 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     await Bun.write(join(folder, "Default", "Preferences"), JSON.stringify(PREFERENCES));
     const starting = launch({
       ...{ ...common, executablePath, args, signal: giveUp.signal, waitForInitialPage: false },
-      headless: options.headed ? false : /headless.shell/.test(executablePath) ? "shell" : true,
+      headless: options.headed ? false : isShell(executablePath) ? "shell" : true,
       // Chrome exits when its pipe closes, so none outlives a killed server.
       pipe: true,
       ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
@@ -161,7 +172,7 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     return { ...(await takeControl(browser)), proxy, downloadDir: join(folder, "downloads"), close };
   } catch (error) {
     giveUp.abort();
-    const failure = await launchFailure(executablePath, args, error).catch(() =>
+    const failure = await launchFailure(executablePath, args, options.headed ?? false, error).catch(() =>
       crashed(`Chrome would not start: ${messageOf(error)}`),
     );
     await close();

@@ -13,6 +13,8 @@ const MAX_AT_ONCE = 50;
 interface Download {
   name: string;
   state: Protocol.Browser.DownloadProgressEvent["state"];
+  /** Where Chrome saves it. */
+  path?: string;
   failure?: LegworkError;
 }
 
@@ -34,17 +36,22 @@ export class Downloads {
   }
 
   /** Has Chrome save into our folder under names of its own, since a site's names cannot be trusted. */
-  capture(on = true): Promise<unknown> {
+  capture(): Promise<unknown> {
     const { chrome } = this.owner;
-    const behavior = on
-      ? ({ behavior: "allowAndName", downloadPath: chrome.process.downloadDir, eventsEnabled: true } as const)
-      : ({ behavior: "default" } as const);
-    return chrome.send("Browser.setDownloadBehavior", { ...behavior, ...this.#context });
+    const downloadPath = chrome.process.downloadDir;
+    const behavior = downloadPath ? "allowAndName" : "default";
+    return chrome.send("Browser.setDownloadBehavior", {
+      behavior,
+      downloadPath,
+      eventsEnabled: true,
+      ...this.#context,
+    });
   }
 
   begin({ guid, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
     const crowded = this.#open.size >= MAX_AT_ONCE;
-    this.#open.set(guid, { name: suggestedFilename, state: "inProgress" });
+    const folder = this.owner.chrome.process.downloadDir;
+    this.#open.set(guid, { name: suggestedFilename, state: "inProgress", path: folder && join(folder, guid) });
     this.owner.journal.promised.download = undefined;
     if (this.owner.rules.denyDownloads) this.#cancel(guid, downloadsDenied());
     else if (crowded)
@@ -52,8 +59,9 @@ export class Downloads {
     this.owner.changed();
   }
 
-  progress({ guid, state, receivedBytes, totalBytes }: Protocol.Browser.DownloadProgressEvent): void {
+  progress({ guid, state, receivedBytes, totalBytes, filePath }: Protocol.Browser.DownloadProgressEvent): void {
     const download = this.#open.get(guid);
+    if (download) download.path ??= filePath;
     if (!download || download.failure) return;
     download.state = state;
     if (Math.max(receivedBytes, totalBytes) > MAX_DOWNLOAD_BYTES) {
@@ -75,15 +83,15 @@ export class Downloads {
     for (const [guid, download] of this.#open) {
       if (download.state === "inProgress") continue;
       this.#open.delete(guid);
-      const path = join(this.owner.chrome.process.downloadDir, guid);
+      const { path } = download;
       try {
-        if (download.state === "completed") saved.push(await files.save(download.name, Bun.file(path)));
+        if (download.state === "completed" && path) saved.push(await files.save(download.name, Bun.file(path)));
         else
           failure ??=
             download.failure ??
             new LegworkError("navigation_failed", `The download of ${download.name} was refused or broke off.`);
       } finally {
-        await rm(path, { force: true });
+        if (path) await rm(path, { force: true });
       }
     }
     return { saved, failure };

@@ -19,6 +19,7 @@ export interface TabHost {
   readonly scripts: PageScripts;
   readonly send: CDPSession["send"];
   createPage(contextId: string | undefined): Promise<{ id: string; session: CDPSession }>;
+  closePage(tab: Tab): Promise<unknown>;
 }
 
 /** What a tab shares with the others of its set. */
@@ -127,7 +128,7 @@ export class Tab {
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = session.connection()?.session(sessionId);
       if (!child) return;
-      // Chrome holds a worker too until it is told to run, even one that a filter would hide.
+      // Chrome holds a worker too until it is told to run, even one that the filter would hide.
       if (targetInfo.type !== "iframe") return letGo(session, child);
       this.frames.moveTo(child, targetInfo.targetId, targetInfo.parentFrameId);
       // A frame that goes away meanwhile needs nothing more.
@@ -144,9 +145,7 @@ export class Tab {
       session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       session.send("Target.setAutoAttach", {
         autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-      }),
+        waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "service_worker", exclude: true }, {}] }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
     return unlessAborted(work, this.ended);

@@ -24,7 +24,7 @@ export class Tabs implements TabOwner {
   readonly pageContext: PageContext = { nextRef: 1, secrets: () => undefined };
   /** Where pages have been, for saving their storage. */
   readonly origins = new Set<string>();
-  restored: BrowserState["localStorage"] = {};
+  knownStorage: BrowserState["localStorage"] = {};
   rules: GateRules = {};
   journal = new Journal();
   active: Tab | undefined;
@@ -83,7 +83,7 @@ export class Tabs implements TabOwner {
 
   async close(tab: Tab): Promise<void> {
     this.forget(tab.id);
-    await this.chrome.send("Target.closeTarget", { targetId: tab.id }).catch((error: unknown) => {
+    await this.chrome.closePage(tab).catch((error: unknown) => {
       if (error instanceof LegworkError) throw error;
     });
   }
