@@ -21,8 +21,8 @@ const isGone = (error: unknown): boolean => error instanceof ApiError && error.s
 export function useChat(): Chat {
   const { legwork } = useApi();
   const [storedId, setStoredId] = useState(() => sessionStorage.getItem(STORAGE_KEY) ?? undefined);
-  const expired = isGone(useGet(storedId && `/sessions/${storedId}`).error);
-  const sessionId = expired ? undefined : storedId;
+  const stored = useGet(storedId && `/sessions/${storedId}`);
+  const sessionId = isGone(stored.error) ? undefined : storedId;
   const { data, error, mutate } = useGet<Page<Run>>(sessionId && `/runs?sessionId=${sessionId}&limit=${TURNS_SHOWN}`);
 
   async function send(request: RunRequest): Promise<void> {
@@ -32,6 +32,8 @@ export function useChat(): Chat {
       await legwork.runs.create({ ...request, sessionId: id });
     } finally {
       setStoredId(id);
+      // If the session has just expired, the next task starts a new one.
+      void stored.mutate();
     }
     await mutate();
   }
