@@ -17,7 +17,7 @@ const extractSchema = z.strictObject({
   schema: z.record(z.string(), z.unknown()).optional(),
 });
 
-export const anchorSchema = z
+const anchorSchema = z
   .strictObject({
     text: pattern.describe("The line, cell or field's value, with `{{=}}` where the value stands."),
     after: pattern.optional().describe("The line that it follows."),
@@ -42,6 +42,9 @@ export const recipeStepSchema = z
     otherTargets: z.array(targetSchema).max(10).optional().describe("Tried in turn if the target no longer fits."),
     nameFrom: anchorSchema.optional().describe("Where the page says what the target is called this time."),
     checkedIf: name.optional().describe("A var whose yes or no replaces `checked`."),
+    yesOrNo: name
+      .optional()
+      .describe("A var that stands in this step as Yes or No, also if it is true, 0 or the like."),
     submits: z.boolean().optional().describe("A step without this is stopped before it would submit."),
     expect: z
       .strictObject({

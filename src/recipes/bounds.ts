@@ -7,13 +7,9 @@ const invalid = (message: string): LegworkError => new LegworkError("invalid_req
 
 /** The hosts that both lists allow. */
 export function commonDomains(first: string[], second: string[]): string[] {
+  const isWild = (domain: string): boolean => domain.startsWith("*.");
   const within = (list: string[]) => (domain: string) =>
-    domain.startsWith("*.")
-      ? matchesDomain(
-          `any.${domain.slice(2)}`,
-          list.filter((each) => each.startsWith("*.")),
-        )
-      : matchesDomain(domain, list);
+    isWild(domain) ? matchesDomain(domain.slice(2), list.filter(isWild)) : matchesDomain(domain, list);
   return [...new Set([...first.filter(within(second)), ...second.filter(within(first))])];
 }
 

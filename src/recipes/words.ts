@@ -26,6 +26,12 @@ export function truthOf(value: string): boolean | undefined {
   return YES.test(value.trim()) || (NO.test(value.trim()) ? false : undefined);
 }
 
+/** A cell as the answer that a form offers for it, if it is a yes or a no. */
+export function asAnswer(value: string): string {
+  const truth = value.trim() ? truthOf(value) : undefined;
+  return truth === undefined ? value : truth ? "Yes" : "No";
+}
+
 function stem(word: string): string {
   const bare = word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
   return SYNONYMS.find((names) => names.includes(bare))?.[0] ?? bare;

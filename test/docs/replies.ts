@@ -2,6 +2,7 @@ import { decide, type ModelCall, type Script } from "../support/scripted-model.t
 
 /** What the scripted model answers to the manual's tasks that need one, by a phrase of the task. */
 const DECISIONS: Record<string, object> = {
+  "How many packs of": decide({ type: "done", result: 103, evidence: ["Amoxicillin"] }),
   "Look up the stock of Amoxicillin": decide({
     type: "done",
     result: { name: "Amoxicillin", stock: 103 },

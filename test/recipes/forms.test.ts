@@ -56,8 +56,8 @@ test("labels tell equal values apart, and a value that is a piece of a label sta
     ),
     decide(done("Done", "Thank you, Lee", "Your details were saved")),
   );
-  await replay({ task, vars: { first: "Bo", last: "Kim", other: "none", note: "late" } });
-  expect(site.received[1]).toEqual({ x: "Kim", y: "Bo", z: "none", n: "late" });
+  await replay({ task, vars: { first: "Bo", last: "Kim", other: "none", note: "Your details were saved" } });
+  expect(site.received[1]).toEqual({ x: "Kim", y: "Bo", z: "none", n: "Your details were saved" });
 });
 
 test("equal values that nothing tells apart are not guessed at", async () => {
@@ -94,7 +94,7 @@ test("vars choose radios and boxes, also when the first row says no or says yes 
     ),
     thanked,
   );
-  await replay({ task, vars: { insured: "No", smoker: "Yes", size: "Large", newsletter: "yes", gift: false } });
+  await replay({ task, vars: { insured: false, smoker: "Y", size: "Large", newsletter: "yes", gift: false } });
   await replay({ task, vars: { insured: "yes", smoker: "", size: "Small", newsletter: "", gift: "x" } });
   expect(site.received.slice(1)).toEqual([
     { smoker: "Yes", insured: "No", size: "Large (30 cm)", news: "on", terms: "on" },

@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.ts";
+import { isRecord } from "../../base/json.ts";
 import { LOST_MARKUP } from "../../browser/view/chat.ts";
 import type { StepAction } from "../../contract/runs.ts";
-import { isRecord } from "../json.ts";
 import { decisionSchema } from "../planner/decision.ts";
 import { browserTools } from "../specialists/browser.ts";
 import type { ToolCall } from "./protocol.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { isRecord } from "../../base/json.ts";
 import type { RunContext } from "../context.ts";
-import { isRecord } from "../json.ts";
 import type { JsonSchema } from "../result-schema.ts";
 import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";

@@ -9,8 +9,8 @@ import type { RunOutcome } from "../host.ts";
 import { takeStep } from "../steps/take-step.ts";
 import { heldData, type PageSeen } from "../trace.ts";
 import { checkErrors, checkRequests } from "../verifier/delivery.ts";
-import { freshSources, quoted } from "../verifier/evidence.ts";
-import { type Source, sourcesOf } from "../verifier/sources.ts";
+import { freshSources, isOnlyTyped, quoted } from "../verifier/evidence.ts";
+import { type Source, sourcesOf, typedValues } from "../verifier/sources.ts";
 import { answeredSubmitsOf, submitsOf } from "../verifier/submits.ts";
 import type { Claim } from "../verifier/verify.ts";
 import { withDriver } from "./vetting.ts";
@@ -37,6 +37,10 @@ export const filesOf = ({ trace }: RunContext): string[] =>
     )
     .map(({ name }) => name);
 
+function lineWith(texts: string[], quote: string): string {
+  return texts.flatMap((text) => text.split("\n")).find((line) => line.includes(quote)) ?? quote;
+}
+
 /** The site's words as they stand now, or what is missing. */
 function readEvidence(run: RunContext, { evidence: patterns, result }: RecipeDefinition): string[] | string {
   const sources = sourcesOf(run);
@@ -57,7 +61,9 @@ function readEvidence(run: RunContext, { evidence: patterns, result }: RecipeDef
     const quote = found.find(isFresh) ?? found[0];
     if (!quote) return `The page does not show "${withVars(run, pattern)}".`;
     if (!write && result.from === "evidence" && found.length > 1) return `Several passages read "${pattern}".`;
-    quotes.push(quote.replace(/\s+/g, " "));
+    // A message that says "Thank you" must not spoil the site's own "Thank you for writing".
+    const line = hasOwnWords(pattern) && isOnlyTyped(quoted(quote), typedValues(run)) ? lineWith(texts, quote) : quote;
+    quotes.push(line.replace(/\s+/g, " "));
   }
   return quotes.length === 0 || quotes.some(isFresh)
     ? quotes

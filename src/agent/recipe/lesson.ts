@@ -11,7 +11,7 @@ import { closingSources, filesOf, pagesSinceWrite } from "./conclude.ts";
 import type { Played } from "./play-step.ts";
 
 /** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
-export const isInner = (steps: TraceStep[], at: number): boolean =>
+const isInner = (steps: TraceStep[], at: number): boolean =>
   steps.slice(at + 1).some(({ index }) => index < (steps[at]?.index ?? 0));
 
 function seenSteps(run: RunContext): SeenStep[] {

@@ -1,9 +1,10 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Failure } from "../../contract/errors.ts";
-import type { Recipe, RecipeDefinition } from "../../contract/recipes.ts";
+import type { Recipe, RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
 import { commonDomains } from "../../recipes/bounds.ts";
 import { definitionSchema } from "../../recipes/library.ts";
 import { varsUsed } from "../../recipes/match.ts";
+import { asAnswer } from "../../recipes/words.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
@@ -37,6 +38,10 @@ function boundTo(run: RunContext, recipe: Recipe): RunContext {
     return listed ? [[name, { ...secret, domains: commonDomains(secret.domains, listed) }] as const] : [];
   });
   return { ...run, allowedDomains: recipe.domains, secrets: new Map(secrets) };
+}
+
+function withAnswer(run: RunContext, { yesOrNo }: RecipeStep): RunContext {
+  return yesOrNo ? { ...run, vars: new Map(run.vars).set(yesOrNo, asAnswer(run.vars.get(yesOrNo) ?? "")) } : run;
 }
 
 function note({ bound, recipe }: Replay, text: string): void {
@@ -116,7 +121,7 @@ async function playFrom(replay: Replay, start: number): Promise<RunOutcome> {
   for (const [position, step] of [...recipe.steps.entries()].slice(start)) {
     if (!step.action) return consult(replay, position, step.judged?.why ?? "");
     const isLast = position === recipe.steps.length - 1;
-    const { failure, ...done } = await playStep(bound, step, step.action, isLast);
+    const { failure, ...done } = await playStep(withAnswer(bound, step), step, step.action, isLast);
     if (!failure || done.at !== undefined) played.push(done);
     const hasWritten =
       step.submits && !isLast && submitsOf(bound).submits.some(({ at, kind }) => at === done.at && kind !== "browsing");

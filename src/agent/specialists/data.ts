@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { isRecord } from "../../base/json.ts";
 import type { RunContext } from "../context.ts";
-import { isRecord } from "../json.ts";
 import { plain } from "../text.ts";
 import { listed } from "../verifier/finding.ts";
 import { ground } from "../verifier/grounding.ts";

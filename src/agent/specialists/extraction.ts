@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { isRecord, leavesOf } from "../../base/json.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { askModel, type RunContext, withVars } from "../context.ts";
-import { isRecord } from "../json.ts";
 import { choicesIn, type JsonSchema } from "../result-schema.ts";
 import { asData, clip, lengthWithin } from "../text.ts";
 import { listed } from "../verifier/finding.ts";
-import { ground, leavesOf } from "../verifier/grounding.ts";
+import { ground } from "../verifier/grounding.ts";
 import { StepFailure } from "./tool.ts";
 
 /** A table's rows come back about twice as long as JSON, and the reply has a limit too. */

@@ -1,3 +1,4 @@
+import { leavesOf } from "../../base/json.ts";
 import { occurrences, plain } from "../text.ts";
 import { amountOf, numbersIn, rounded, sumOf } from "./numbers.ts";
 
@@ -13,11 +14,6 @@ export interface Grounding {
   unsure: string[];
   /** Values that should have been copied and were not. */
   invented: string[];
-}
-
-export function leavesOf(data: unknown): (string | number)[] {
-  if (typeof data === "number" || (typeof data === "string" && data.trim())) return [data];
-  return typeof data === "object" && data !== null ? Object.values(data).flatMap(leavesOf) : [];
 }
 
 /** The usual ways to write an ISO date, without their punctuation. */

@@ -1,7 +1,8 @@
+import { leavesOf } from "../../base/json.ts";
 import type { RunContext } from "../context.ts";
 import { choicesIn } from "../result-schema.ts";
 import { doubt, type Finding, listed, refusal } from "./finding.ts";
-import { ground, leavesOf } from "./grounding.ts";
+import { ground } from "./grounding.ts";
 import { numbersIn } from "./numbers.ts";
 import type { Source } from "./sources.ts";
 

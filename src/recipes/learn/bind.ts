@@ -1,7 +1,7 @@
 import { namesIn } from "../../base/templates.ts";
 import { forPicker } from "../../browser/actions/values.ts";
 import { same } from "../patterns.ts";
-import { affinity, truthOf } from "../words.ts";
+import { affinity, asAnswer, truthOf } from "../words.ts";
 import { slotsOf, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
 
@@ -35,6 +35,8 @@ function asPicked(type: string | undefined, value: string): string {
   }
 }
 
+const picks = (value: string, label: string): boolean => same(value, label) || same(asAnswer(value), label);
+
 function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
   const { name = "", field, group, inputType, locators = [], row } = seen.outcome.target ?? {};
   const context = [field, group, ...locators.map(({ near }) => near)];
@@ -51,13 +53,13 @@ function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
   if (typed !== undefined) {
     const isChoice = seen.action.type === "select" || roleOf(seen) === "select";
     const fits = (value: string): boolean =>
-      isChoice ? same(value, typed) : value.trim() === typed.trim() || asPicked(inputType, value) === typed;
+      isChoice ? picks(value, typed) : value.trim() === typed.trim() || asPicked(inputType, value) === typed;
     return [entry("typed", typed, [name, ...context], fits)];
   }
   const ticked = isTick(seen) ? tickedBy(seen) : undefined;
   const isPick = ["click", "check", "download"].includes(seen.action.type) && name !== "" && !row;
   return [
-    ...(isPick ? [entry("chosen", name, context, (value) => same(value, name))] : []),
+    ...(isPick ? [entry("chosen", name, context, (value) => picks(value, name))] : []),
     ...(ticked === undefined ? [] : [entry("ticked", "", [name, ...context], (value) => truthOf(value) === ticked)]),
   ];
 }

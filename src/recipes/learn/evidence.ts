@@ -1,8 +1,8 @@
+import { leavesOf } from "../../base/json.ts";
 import { namesIn } from "../../base/templates.ts";
 import type { RecipeResult } from "../../contract/recipes.ts";
 import { ANY, findAll, flatten, hasOwnWords, placesOf, tidy } from "../patterns.ts";
 import { generalize, type Slot, withoutBraces } from "./generalize.ts";
-import { leavesIn } from "./leaves.ts";
 import type { Draft, Study } from "./lesson.ts";
 
 const MAX_QUOTE = 300;
@@ -21,7 +21,7 @@ function dataOf(study: Study, drafts: Draft[], result: RecipeResult): Slot[] {
       ...(typeof typed === "string" ? [typed] : []),
     ];
   });
-  const read = result.from === "page" ? leavesIn(study.result).map(String) : [];
+  const read = result.from === "page" ? leavesOf(study.result).map(String) : [];
   const texts = [...picked, ...read].map((text) => tidy(text).trim());
   return texts.filter((text) => /\p{L}/u.test(text) && !/^\S*\d\S*$/.test(text)).map((text) => [text, ANY]);
 }

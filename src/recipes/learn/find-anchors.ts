@@ -1,10 +1,10 @@
+import type { Leaf } from "../../base/json.ts";
 import { namesIn } from "../../base/templates.ts";
 import type { Anchor } from "../../contract/recipes.ts";
 import { isHeading, type Layout, numberIn, readAnchors, withoutMark } from "../anchors.ts";
 import { ANY, hasOwnWords, literalOf, placesOf, tidy, VALUE } from "../patterns.ts";
 import { affinity, wordsOf } from "../words.ts";
 import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
-import type { Leaf } from "./leaves.ts";
 import type { Study } from "./lesson.ts";
 
 const WRITTEN_NUMBERS = /[-−]?\d+(?:[.,']\d+| \d{3}(?!\d))*/g;

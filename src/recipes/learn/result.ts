@@ -1,3 +1,4 @@
+import { isLeaf, isRecord, type Leaf, leavesOf } from "../../base/json.ts";
 import type { RecipeResult, ResultValue } from "../../contract/recipes.ts";
 import { layoutOf, withoutMark } from "../anchors.ts";
 import { CODE, flatten, hasOwnWords, placesOf, same, VALUE } from "../patterns.ts";
@@ -5,7 +6,6 @@ import { placeOf, readValue } from "../results.ts";
 import { affinity } from "../words.ts";
 import { findAnchors } from "./find-anchors.ts";
 import { generalize, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
-import { isLeaf, isRecord, type Leaf, leavesIn } from "./leaves.ts";
 import type { Study } from "./lesson.ts";
 import { tableFor } from "./table.ts";
 
@@ -26,7 +26,7 @@ export interface Course {
 
 /** Anchors on the last page, or else on an earlier one, unless a model's choice led through those. */
 function anchored(study: Study, leaf: Leaf, key: string, { isReceipt, hasChosen }: Course): Source | undefined {
-  const others = leavesIn(study.result).filter((other) => other !== leaf);
+  const others = leavesOf(study.result).filter((other) => other !== leaf);
   const latest = new Map((hasChosen ? [study.page] : study.pages).map((page) => [page.url, page]));
   for (const page of [study.page, ...[...latest.values()].filter(({ url }) => url !== study.page.url).toReversed()]) {
     const anchors = findAnchors({ study, layout: layoutOf(page), leaf, key, others, isReceipt });
@@ -50,7 +50,7 @@ function sourceOf(study: Study, value: unknown, key: string, course: Course): So
   const { isReceipt } = course;
   if (value === true) return isReceipt && SUCCESS.test(key) ? { is: "true" } : undefined;
   const known = (["url", "file", "files"] as const).find((is) => Bun.deepEquals(readValue({ is }, study), value));
-  if (known && leavesIn(value).length > 0) return { is: known };
+  if (known && leavesOf(value).length > 0) return { is: known };
   if (Array.isArray(value)) return value.length > 0 ? tableFor(study, value) : undefined;
   if (!isLeaf(value)) return undefined;
 
@@ -114,7 +114,7 @@ export function learnResult(study: Study, course: Course): RecipeResult {
   if (schema) return unplaced;
   const isText = typeof result === "string";
   if (isReceipt)
-    return isText || !leavesIn(result).some((leaf) => /\d/.test(String(leaf))) ? { from: "evidence" } : unplaced;
+    return isText || !leavesOf(result).some((leaf) => /\d/.test(String(leaf))) ? { from: "evidence" } : unplaced;
   const isOwnWords =
     isText && !wording.selects && study.pages.every(({ text }) => placesOf(flatten(text), result.trim()).length === 0);
   return (isOwnWords && inSitesWords(study, result, course)) || unplaced;

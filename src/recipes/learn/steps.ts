@@ -1,7 +1,7 @@
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import { type RecipeStep, recipeStepSchema } from "../../contract/recipes.ts";
 import { ANY, placesOf } from "../patterns.ts";
-import type { Bindings } from "./bind.ts";
+import { type Bindings, typedBy } from "./bind.ts";
 import { generalize } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
 import { aimOf } from "./targets.ts";
@@ -54,10 +54,12 @@ function actionStep(study: Study, seen: SeenStep, bindings: Bindings): RecipeSte
   const ticked = isTick(seen) ? tickedBy(seen) : undefined;
   const [target, ...otherTargets] = aim?.targets ?? [];
   const action = { ...valuesOf(study, seen, bindings.typed.get(seen)), target };
+  const answer = seen.action.type === "select" || roleOf(seen) === "select" ? typedBy(seen) : facts?.name;
   const step = {
     action: ticked === undefined ? action : { type: "check", target, checked: ticked, dialog: seen.action.dialog },
     otherTargets: otherTargets.length > 0 ? otherTargets : undefined,
     nameFrom: aim?.nameFrom,
+    yesOrNo: /^(?:yes|no)$/i.test(answer ?? "") ? (bindings.chosen.get(seen) ?? bindings.typed.get(seen)) : undefined,
     checkedIf: bindings.ticked.get(seen),
     expect: aim?.expect,
   };

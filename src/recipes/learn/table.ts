@@ -1,10 +1,10 @@
+import { isLeaf, isRecord } from "../../base/json.ts";
 import type { ResultValue } from "../../contract/recipes.ts";
 import { layoutOf } from "../anchors.ts";
 import { hasOwnWords } from "../patterns.ts";
 import { readValue } from "../results.ts";
 import { affinity } from "../words.ts";
 import { spotsIn } from "./find-anchors.ts";
-import { isLeaf, isRecord } from "./leaves.ts";
 import type { Study } from "./lesson.ts";
 
 /** A list that is one table, whole and in order. Any other list was picked or sorted by the model. */

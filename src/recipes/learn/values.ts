@@ -1,6 +1,7 @@
 import { mapStrings, namesIn, substitute, substituteInUrl } from "../../base/templates.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { fold, literalOf } from "../patterns.ts";
+import { truthOf } from "../words.ts";
 import { generalize, withSlots, withVarsNamed } from "./generalize.ts";
 import type { SeenStep, Study } from "./lesson.ts";
 
@@ -27,7 +28,8 @@ export function assumesCode(study: Study, label: string): boolean {
   const codes = [...study.vars].filter(
     ([name, value]) => !study.claimed.has(name) && /^\p{L}{1,3}$/u.test(value) && fold(label).startsWith(fold(value)),
   );
-  for (const [name, value] of codes) study.assumes[name] = value;
+  // A yes or no is assumed later, if no box turns out to be its own.
+  for (const [name, value] of codes.filter(([, code]) => truthOf(code) === undefined)) study.assumes[name] = value;
   return codes.length > 0;
 }
 
