@@ -3,13 +3,13 @@
 //   bun bench/jobs.ts scale [rows] [shared]   1,000 rows, then ten times as many: time and memory
 //   bun bench/jobs.ts pace [rows]             a replayed job beside a plain Puppeteer script, 5 rounds of 60 rows
 import { deepStrictEqual } from "node:assert";
-import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import puppeteer, { type Browser, type Page } from "puppeteer";
 import { findChrome } from "../src/browser/find-chrome.ts";
 import { LOOSE, people, registering, startFormSite } from "../test/jobs/form-site.ts";
 import { startScriptedModel } from "../test/support/scripted-model.ts";
 import { spawnServer } from "../test/support/server.ts";
+import { descendantsOf, megabytesOf } from "./support/processes.ts";
 
 const TABS = 4;
 const ROUNDS = 5;
@@ -43,23 +43,8 @@ async function calls(rows = 500): Promise<void> {
 
 /** The server's resident memory, and the proportional set size of all that it has started, in MB. Linux only. */
 function memory(): { server: number; chrome: number } {
-  const read = (path: string): string => {
-    try {
-      return readFileSync(path, "utf8");
-    } catch {
-      return "";
-    }
-  };
-  const sizeOf = (pid: number, kind: string): number =>
-    Number(read(`/proc/${pid}/smaps_rollup`).match(`${kind}: +(\\d+)`)?.[1] ?? 0) / 1024;
-  const below = (pid: number): number[] =>
-    (read(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? [])
-      .map(Number)
-      .flatMap((child) => [child, ...below(child)]);
-  return {
-    server: sizeOf(server.pid, "Rss"),
-    chrome: below(server.pid).reduce((sum, pid) => sum + sizeOf(pid, "Pss"), 0),
-  };
+  const chrome = descendantsOf(server.pid).reduce((sum, pid) => sum + megabytesOf(pid, "Pss"), 0);
+  return { server: megabytesOf(server.pid, "Rss"), chrome };
 }
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -68,7 +53,7 @@ async function scale(fewer = 1000, sharing?: string): Promise<void> {
   await secondsFor(TABS, asJob);
   for (const rows of [fewer, fewer * 10]) {
     const samples: (ReturnType<typeof memory> & { load: number })[] = [];
-    const sampler = setInterval(() => samples.push({ ...memory(), load: loadavg()[0] ?? 0 }), 1000);
+    const sampler = setInterval(() => samples.push({ ...memory(), load: loadavg()[0] ?? 0 }), 2000);
     const seconds = await secondsFor(rows, (items) => asJob(items, sharing !== "shared"));
     clearInterval(sampler);
     const tenth = Math.ceil(samples.length / 10);

@@ -133,6 +133,16 @@ test("failures in a row end the job; scattered ones do not", async () => {
   expect(await statusesOf(job)).toEqual(["failed", "succeeded", "failed", "failed", "stopped", "stopped", "stopped"]);
 });
 
+test("a date with two readings fails its item before anything is sent", async () => {
+  site.button = '<label>Born <input type="date" name="born"></label><button>Send</button>';
+  const task = 'Fill "Code" with {{code}}, fill "Born" with {{born}}, click "Send", then wait for "Thank you"';
+  const items = ["03/04/2026", "25/04/2026", "3 Apr 2026"].map((born, code) => ({ born, code }));
+  const job = await runJob({ task, items, isolate: false, concurrency: 1 });
+  const [unclear] = await resultsOf(job);
+  expect(unclear).toMatchObject({ status: "failed", committed: false, error: { code: "value_rejected" } });
+  expect(site.received.map(({ code }) => code)).toEqual(["1", "2"]);
+});
+
 test("a stopped job sends no more, and a retry finishes it", async () => {
   const items = people(5);
   let held = 0;
@@ -173,7 +183,6 @@ test("long jobs take turns with each other, and with another tenant's run", asyn
   // The session leaves one browser for everything else.
   const session = await server.post("/sessions");
   const { key } = await server.post("/keys", { name: "Other" });
-  site.onSend = () => Bun.sleep(200);
   const long = await server.post("/jobs", { ...form, items: people(1000), concurrency: 1 });
   await until(() => site.received.length);
   const short = runJob({ items: people(1) });

@@ -1,6 +1,7 @@
 import { sleep } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { JobFields } from "../../contract/jobs.ts";
+import { storageFailure } from "../../store/failures.ts";
 import type { JobRow } from "../../store/jobs.ts";
 import type { Context } from "../context.ts";
 import type { Executor } from "../executor.ts";
@@ -70,8 +71,7 @@ export async function runJob(
       if (signal.aborted) return;
       const failure = explain(error, context.log);
       // A full disk is waited out. A halt could not be stored then anyway.
-      const isPassing =
-        failure.code === "storage_failed" || (failure.code === "browser_crashed" && ++faults < MOST_FAULTS);
+      const isPassing = storageFailure(error) || (failure.code === "browser_crashed" && ++faults < MOST_FAULTS);
       if (isPassing) await pause(PAUSE_MS * Math.max(1, faults));
       else await ledger.halt(id, failure.toFailure());
     }

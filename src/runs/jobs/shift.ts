@@ -1,12 +1,13 @@
-import { LegworkError, messageOf } from "../../base/errors.ts";
-import type { BrowserState } from "../../browser/types.ts";
+import type { Lane } from "../../browser/types.ts";
 import type { ItemRow } from "../../store/job-items.ts";
 import type { JobRow } from "../../store/jobs.ts";
+import type { RunRow } from "../../store/runs.ts";
 import type { Context } from "../context.ts";
 import { type Executor, interruption } from "../executor.ts";
 import { repeat } from "../repeat.ts";
 import { newRun } from "../run-record.ts";
 import type { TakeStation } from "../stations.ts";
+import { openLanes } from "./lanes.ts";
 import type { Learning } from "./learning.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Plan } from "./plan.ts";
@@ -24,44 +25,34 @@ export interface Shift {
   signal: AbortSignal;
 }
 
-export const asCrash = (error: unknown): LegworkError =>
-  error instanceof LegworkError ? error : new LegworkError("browser_crashed", `Chrome failed: ${messageOf(error)}`);
-
-function inLane({ place, learning }: Shift, state: BrowserState | undefined): TakeStation {
-  const { browser, setup, redactor, folder } = place;
-  return async (run) => {
-    const lane = await browser.openLane(state).catch((error: unknown) => Promise.reject(asCrash(error)));
-    return {
-      driver: lane,
-      openLane: () => lane.openLane(),
-      setup,
-      redactor,
-      folder,
-      beforeModel: learning.admit(run),
-      [Symbol.asyncDispose]: () => lane[Symbol.asyncDispose](),
-    };
-  };
-}
-
 /** Runs items in one browser until none is left to start, or the browser dies or is wanted by others. */
 export async function workShift(context: Context, executor: Executor, ledger: Ledger, shift: Shift): Promise<void> {
   const { store, machine, log } = context;
   const { job, plan, learning, place, signal } = shift;
-  const { browser } = place;
-  const state = plan.isolates ? await browser.saveState().catch((error) => Promise.reject(asCrash(error))) : undefined;
-  const takeStation = inLane(shift, state);
+  const { browser, setup, redactor, folder } = place;
+  await using lanes = await openLanes(browser, plan.isolates);
   const owner = { tenantId: job.tenantId, sessionId: job.sessionId, jobId: job.id, machine };
   const runIds = new Set<string>();
   const underWay = new Set<Promise<void>>();
+  let hasMadeHeadway = false;
   let fault: { error: unknown } | undefined;
 
   async function runItem(item: ItemRow): Promise<void> {
     const request = plan.requestFor(item.vars, job.sessionId ? browser.driver.url : undefined);
-    const { row, writes } = newRun(store, owner, request, place.redactor);
+    const { row, writes } = newRun(store, owner, request, redactor);
+    let lane: Lane | undefined;
+    const takeStation: TakeStation = async (run) => {
+      const driver = await lanes.take();
+      lane = driver;
+      const station = { driver, openLane: driver.openLane, setup, redactor, folder, beforeModel: learning.admit(run) };
+      // The lane is given back below, once it is known how the run ended.
+      return { ...station, [Symbol.asyncDispose]: async () => {} };
+    };
+    let ended: RunRow | undefined;
     runIds.add(row.id);
     try {
-      const isOurs = await ledger.items.attach(item, row.id, writes);
-      const ended = isOurs ? await executor.execute(row.id, takeStation) : undefined;
+      if (await ledger.items.attach(item, row.id, writes)) ended = await executor.execute(row.id, takeStation);
+      hasMadeHeadway = true;
       learning.ended(ended ?? row);
       // Where someone else has ended the run already, this does nothing.
       if (!ended)
@@ -69,12 +60,15 @@ export async function workShift(context: Context, executor: Executor, ledger: Le
       await ledger.publish(job.id);
     } finally {
       runIds.delete(row.id);
+      // An address that differs only after "#" would not load the page anew.
+      const loadsOwnPage = request.url !== undefined && !/#|^\{\{/.test(request.url);
+      if (lane) await lanes.giveBack(lane, ended?.status === "succeeded" && loadsOwnPage);
     }
   }
 
   /** Says whether it started one. */
   async function startItem(): Promise<boolean> {
-    if (fault || signal.aborted || !browser.alive || place.isWanted()) return false;
+    if (fault || signal.aborted || !browser.alive || (hasMadeHeadway && place.isWanted())) return false;
     const now = await ledger.jobs.get(job.id);
     if (!now || now.queued === 0 || plan.awaitsLesson(now)) return false;
     if (underWay.size >= Math.min(plan.room(now), learning.goesAlone ? 1 : Number.POSITIVE_INFINITY)) return false;

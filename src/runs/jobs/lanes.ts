@@ -1,0 +1,32 @@
+import { LegworkError, messageOf } from "../../base/errors.ts";
+import type { Lane, SessionBrowser } from "../../browser/types.ts";
+
+/** The tabs that a job's items work in. */
+export interface Lanes extends AsyncDisposable {
+  take(): Promise<Lane>;
+  /** `mayServeAgain` is for an item that ended well, where the next will begin by loading its own page. */
+  giveBack(lane: Lane, mayServeAgain: boolean): Promise<void>;
+}
+
+function asCrash(error: unknown): never {
+  throw error instanceof LegworkError
+    ? error
+    : new LegworkError("browser_crashed", `Chrome failed: ${messageOf(error)}`);
+}
+
+/** Isolated, each item gets a new copy of the browser's cookies and storage as they are now. */
+export async function openLanes(browser: SessionBrowser, isolates: boolean): Promise<Lanes> {
+  const state = isolates ? await browser.saveState().catch(asCrash) : undefined;
+  /** Starting a tab's process is most of an item's cost, so items that share everything else share tabs too. */
+  const spare: Lane[] = [];
+  return {
+    take: async () => spare.pop() ?? browser.openLane(state).catch(asCrash),
+    async giveBack(lane, mayServeAgain) {
+      if (mayServeAgain && !isolates && lane.tabCount() === 1) spare.push(lane);
+      else await lane[Symbol.asyncDispose]();
+    },
+    async [Symbol.asyncDispose]() {
+      await Promise.all(spare.map((lane) => lane[Symbol.asyncDispose]()));
+    },
+  };
+}
