@@ -49,7 +49,7 @@ class RunFields(TypedDict, total=False):
     secrets: Mapping[str, Secret]
     files: Sequence[str]
     downloads: Literal["allow", "deny"]
-    screenshots: Literal["off", "key", "all"]
+    screenshots: Literal["off", "failures", "key", "all"]
     mode: Literal["auto", "vision", "bridge"]
     workspace: bool
     learn: bool
