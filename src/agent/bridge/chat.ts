@@ -11,11 +11,21 @@ const INPUT_MS = 15_000;
 /** For earlier messages to load. */
 const STILL_MS = 700;
 const TAKEN_MS = 3000;
+const TYPING_TRIES = 3;
 const MAX_MESSAGE_LENGTH = 24_000;
 const MARKS_LENGTH = 50;
 
 const NO_INPUT =
   "No chat input was found. Sign in to the chat first, or type [[INPUT_AREA]] into the field that should be used.";
+
+const clickOn = (ref: string | undefined): Action[] => (ref ? [{ type: "click", target: { ref } }] : []);
+
+const WAYS_TO_SEND: ((input: ChatInput) => Action[])[] = [
+  ({ sendRef }) => clickOn(sendRef),
+  ({ ref }) => [...clickOn(ref), { type: "press", key: "Enter" }],
+  ({ ref }) => [...clickOn(ref), { type: "press", key: "Control+Enter" }],
+  ({ spareRef }) => clickOn(spareRef),
+];
 
 type Ready = ChatView & { input: ChatInput };
 
@@ -53,19 +63,9 @@ export class Chat {
     const sent = { text, opening, closing, before };
     this.#sent = sent;
 
-    const failure = await this.#act({ type: "fill", target: { ref: before.input.ref }, value: text });
-    if (failure) throw new LegworkError("model_failed", `The message could not be typed into the chat: ${failure}`);
+    await this.#type(text);
     await host.commit();
-    const holdsText = ({ input }: ChatView): boolean => input?.value.includes(closing) ?? false;
-    const isTaken = (view: ChatView): boolean => !holdsText(view) || showsOwn(view, sent) || this.#isAnswered(view);
-    for (const way of ["button", "Enter", "Control+Enter"]) {
-      const { ref, sendRef } = (await this.#ready()).input;
-      if (way === "button" && !sendRef) continue;
-      await this.#act({ type: "click", target: { ref: way === "button" ? sendRef : ref } });
-      if (way !== "button") await this.#act({ type: "press", key: way });
-      if (await this.#until(isTaken, TAKEN_MS)) return;
-    }
-    throw new LegworkError("model_failed", "The chat took the message neither by a button nor by Enter.");
+    await this.#submit(sent);
   }
 
   /** Waits until the reply to the last message has been written to its end. */
@@ -74,7 +74,11 @@ export class Chat {
     for (;;) {
       const view = await this.#look();
       const reply = this.#replyIn(view);
-      if (isFinished(reply, view.signs, performance.now())) return reply;
+      if (isFinished(reply, view.signs, performance.now())) {
+        // A sign that has outlasted a reply means nothing.
+        for (const kind of ["plain", "faint"] as const) this.#origin.signs[kind].push(...view.signs[kind]);
+        return reply;
+      }
       await sleep(POLL_MS, this.run.host.signal);
     }
   }
@@ -88,8 +92,29 @@ export class Chat {
     return this.#sent ? replyTo(this.#sent, view, this.#origin) : { text: "", blocks: [] };
   }
 
-  #isAnswered(view: ChatView): boolean {
-    return this.#replyIn(view).blocks.length > 0;
+  /** Tries again, since a page may draw its input anew at any moment. */
+  async #type(value: string): Promise<void> {
+    let failure: string | undefined;
+    for (let tries = 0; tries < TYPING_TRIES; tries++) {
+      failure = await this.#act({ type: "fill", target: { ref: (await this.#ready()).input.ref }, value });
+      if (!failure) return;
+    }
+    throw new LegworkError("model_failed", `The message could not be typed into the chat: ${failure}`);
+  }
+
+  /** Goes on to the next way only while nothing suggests that the message has left, so that it is sent once. */
+  async #submit(sent: Sent): Promise<void> {
+    const isTaken = (view: ChatView): boolean =>
+      !(view.input?.usable && view.input.value.includes(sent.closing)) ||
+      showsOwn(view, sent) ||
+      view.signs.plain.some((sign) => !sent.before.signs.plain.includes(sign)) ||
+      this.#replyIn(view).blocks.length > 0;
+    for (const way of WAYS_TO_SEND) {
+      const actions = way((await this.#ready()).input);
+      for (const action of actions) await this.#act(action);
+      if (actions.length > 0 && (await this.#until(isTaken, TAKEN_MS))) return;
+    }
+    throw new LegworkError("model_failed", "The chat took the message neither by a button nor by Enter.");
   }
 
   #look(): Promise<ChatView> {

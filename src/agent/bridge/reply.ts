@@ -19,6 +19,8 @@ export interface Reply {
 const TRIMMINGS =
   /^(?:[\s\p{P}\p{S}]|\d{1,2}:\d\d(?::\d\d)?(?:\s?[ap]m)?|just now|today|you|me|user|assistant|bot|ai|said|is|sent|sending|delivered|typing|thinking|generating|loading|copy|edit|retry|regenerate|正在输入|思考中)*$/iu;
 
+const SPEAKER = /^(?:assistant|bot|ai): /i;
+
 const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 const textsOf = (lines: ChatLine[]): string[] => lines.map(({ text }) => text.trim());
 const blocksIn = (lines: ChatLine[]): Block[] => parseBlocks(lines.map(({ source }) => source).join("\n"));
@@ -29,7 +31,8 @@ function proseOf(lines: ChatLine[]): string {
   return said
     .map(({ text }) => text)
     .join("\n")
-    .trim();
+    .trim()
+    .replace(SPEAKER, "");
 }
 
 /** The items that are left once each earlier one has taken away one like it. */

@@ -11,7 +11,7 @@ export async function readChat(tab: Tab, known: string | null): Promise<ChatView
   for (const frame of frames) {
     if (frame === tab.main || (await stateOf(frame)) === "hidden") continue;
     const view = await inFrame(frame, () => frame.call("readChat", known));
-    if (view?.input && view.input.score > (best.input?.score ?? 0)) best = view;
+    if (view?.input && view.input.score > (best.input?.score ?? -1)) best = view;
   }
   return best;
 }

@@ -29,7 +29,7 @@ function signsOf(input: Element | undefined): ChatView["signs"] {
         locked: input && isDisabled(input),
       }),
     ],
-    faint: signs({ "cannot send": !send || isDisabled(send), working: activity().pending > 0 }),
+    faint: signs({ "cannot send": send && isDisabled(send), working: activity().pending > 0 }),
   };
 }
 

@@ -12,8 +12,8 @@ const FIELDS = "textarea,input:not([type]),input[type=text],[contenteditable]";
 export const BUTTONS = "button,[role=button],input[type=submit],input[type=button],input[type=image]";
 const CHATTY = /message|chat|prompt|\bask|reply|compos|question|\bsay\b|消息|提问|问题|发送|对话/i;
 const NOT_CHATTY = /search|filter|system|feedback|title|e-?mail|notes?\b|comment|搜索/i;
-const SENDING = /send|submit|\bask\b|发送|提交|[➤➢➔→↑⬆]/i;
-const OTHER_WORK = /stop|cancel|attach|upload|feedback|voice|clear|停止/i;
+const SENDING = /send(?!er)|submit|\bask\b|发送|提交|[➤➢➔→↑⬆]/i;
+const OTHER_WORK = /stop|cancel|attach|upload|feedback|voice|clear|delete|new |resend|again|停止/i;
 /** How far above the input its buttons are sought. */
 const MAX_CLIMB = 6;
 
@@ -37,11 +37,16 @@ function buttonsNear(input: Element, fits: (button: Element) => boolean): Elemen
   return [];
 }
 
+const maySend = (button: Element): boolean => !OTHER_WORK.test(namingOf(button).name);
+
 export function sendButtonOf(input: Element): Element | undefined {
-  const mayBe = (button: Element): boolean => !OTHER_WORK.test(namingOf(button).name);
-  const named = buttonsNear(input, (button) => SENDING.test(wordsOf(button)) && mayBe(button));
-  return named.at(-1) ?? buttonsNear(input, (button) => inDrawnOrder(input, button) < 0).findLast(mayBe);
+  return buttonsNear(input, (button) => SENDING.test(wordsOf(button)) && maySend(button)).at(-1);
 }
+
+const spareButtonOf = (input: Element): Element | undefined =>
+  buttonsNear(input, (button) => inDrawnOrder(input, button) < 0).findLast(maySend);
+
+const refOf = (element: Element): string => `e${refs.numberOf(element)}`;
 
 function identityOf(field: Element, fields: Element[]): string {
   const key = (each: Element): string => [each.localName, ...attributesOf(each, ["id", "name"])].join(" ");
@@ -51,18 +56,18 @@ function identityOf(field: Element, fields: Element[]): string {
 
 function scoreOf(field: Element, isKnown: boolean): number {
   const words = [wordsOf(field), ...attributesOf(field, ["name", "placeholder", "data-placeholder"])].join(" ");
-  const send = sendButtonOf(field);
   const merits: [boolean, number][] = [
     [isKnown, 200],
     [`${shownValue(field)} ${words}`.includes(MARK), 100],
     [!(field instanceof HTMLInputElement), 3],
     [CHATTY.test(words), 3],
-    [send !== undefined && SENDING.test(wordsOf(send)), 2],
+    [sendButtonOf(field) !== undefined, 2],
+    [Boolean(field.closest("form")?.querySelector("[type=password]")), -20],
     [NOT_CHATTY.test(words), -7],
     [closest(field, "nav,aside,header,[role=search]") !== undefined, -2],
     [isReadOnly(field), -5],
   ];
-  return merits.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 0);
+  return merits.reduce((sum, [applies, points]) => sum + (applies ? points : 0), 0);
 }
 
 /** The field that is most like a chat's input; of equals, the last. `known` is the identity of an earlier choice. */
@@ -75,18 +80,19 @@ export function findInput(known: string | null): { field: Element; facts: ChatIn
     return { field, identity, score: scoreOf(field, identity === known) };
   });
   const best = scored.sort((a, b) => a.score - b.score).at(-1);
-  if (!best || best.score <= 0) return undefined;
+  if (!best || best.score < 0) return undefined;
   const { field, identity, score } = best;
-  const send = sendButtonOf(field);
+  const [send, spare] = [sendButtonOf(field), spareButtonOf(field)];
   const facts = {
-    ref: `e${refs.numberOf(field)}`,
+    ref: refOf(field),
     identity,
     score,
     value: shownValue(field),
     multiline: !(field instanceof HTMLInputElement),
     maxLength: Number(field.getAttribute("maxlength")) || null,
     usable: !isDisabled(field) && !isReadOnly(field),
-    sendRef: send && `e${refs.numberOf(send)}`,
+    sendRef: send && refOf(send),
+    spareRef: spare && !send ? refOf(spare) : undefined,
   };
   return { field, facts };
 }

@@ -74,7 +74,7 @@ class Transcript {
   }
 
   #addText({ data }: Text, style: CSSStyleDeclaration): void {
-    const isLayout = style.whiteSpaceCollapse === "collapse" && !this.#open;
+    const isLayout = style.whiteSpaceCollapse === "collapse" && style.display !== "inline" && !this.#open;
     // Between blocks and after a break, a newline is only the layout of the HTML.
     this.#add(isLayout ? data.replace(/^\s*\n\s*/, "") : data);
   }

@@ -22,6 +22,8 @@ export interface ChatInput {
   maxLength: number | null;
   usable: boolean;
   sendRef?: string;
+  /** Where no button says that it sends: the last one beside the input. */
+  spareRef?: string;
 }
 
 export interface ChatView {
