@@ -20,7 +20,7 @@ export const jobFieldsSchema = runRequestSchema
       .boolean()
       .optional()
       .describe("False lets items share cookies and storage, where each would get a copy."),
-    screenshots: z.enum(["off", "key", "all"]).optional().describe("Unless given, only an item that fails gets one."),
+    screenshots: runRequestSchema.shape.screenshots.describe("Unless given, only an item that fails gets one."),
     dateOrder: z
       .enum(["dmy", "mdy"])
       .optional()
