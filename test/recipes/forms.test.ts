@@ -102,6 +102,17 @@ test("vars choose radios and boxes, also when the first row says no or says yes 
   ]);
 });
 
+test("a default that the first row happened to want is set for the rows that want another", async () => {
+  const sizes = radios("Size", "size", "Small", "Large").replace('value="Small"', 'value="Small" checked');
+  const ticked = box("Gift wrap", "gift").replace("name=gift", "name=gift checked");
+  site.pages["/"] = form(names + sizes + ticked + plans.replace("<option>Basic", "<option selected>Basic"));
+  const task = "Order for {{first}}";
+  const vars = { first: "Ana", size: "Small", plan: "Basic", gift: "yes" };
+  await learn({ task, vars }, decide(fill("First name", "Ana"), click("Submit")), thanked);
+  await replay({ task, vars: { first: "Rui", size: "Large", plan: "Gold", gift: "no" } });
+  expect(site.received[1]).toEqual({ a: "Rui", b: "", size: "Large", plan: "Gold" });
+});
+
 test("a value that the recipe never uses goes to the model, and the recipe grows", async () => {
   site.pages["/"] = form(names + input("Allergies", "allergies"));
   const task = "Register {{first}} {{last}}";

@@ -55,7 +55,7 @@ export function learnEvidence(study: Study, drafts: Draft[], result: RecipeResul
     return result.from === "page" ? subjects.map(([name]) => `{{${name}}}`).slice(0, MAX_QUOTES) : [];
   }
   const open = patternsOf(dataOf(study, drafts, result));
-  const patterns = [...new Set(open.length > 0 ? open : patternsOf(dataOf(study, drafts, { from: "nothing" })))];
+  const patterns = [...new Set(open.some(hasOwnWords) ? open : patternsOf(dataOf(study, drafts, { from: "nothing" })))];
   const isSound = (pattern: string): boolean =>
     isReceipt || findAll(pattern, text, vars).length <= 1 || !pattern.includes("{{");
   return patterns.every(isSound)

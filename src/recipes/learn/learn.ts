@@ -9,7 +9,7 @@ import type { Draft, Lesson, SeenStep, Study } from "./lesson.ts";
 import { prune } from "./prune.ts";
 import { learnResult } from "./result.ts";
 import { learnStep } from "./steps.ts";
-import { assumeUnused, doubtChoices, withBoxesLeftAlone } from "./unused-vars.ts";
+import { assumeUnused, doubtChoices, withFieldsLeftAlone } from "./unused-vars.ts";
 
 /** They only informed the model. */
 const LOOKS = new Set(["read", "find", "recall", "compute"]);
@@ -69,7 +69,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     .slice(0, stop?.at)
     .filter(({ seen }) => seen?.action.type !== "extract" || result.from === "extract");
   const used = varsUsed({ url: lesson.url, steps: kept.map(({ step }) => step), result, evidence });
-  const drafts = withBoxesLeftAlone(study, kept, used);
+  const drafts = withFieldsLeftAlone(study, kept, used);
   assumeUnused(study, used);
   const isUnexplained = lesson.varNames.some(
     (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(study.assumes, name),

@@ -1,27 +1,47 @@
+import type { PageFacts } from "../../browser/types.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../patterns.ts";
 import { affinity, truthOf } from "../words.ts";
 import type { Draft, Study } from "./lesson.ts";
 
-const UNTICKED = /\[\w*e\d+ checkbox "([^"\\{]+)"(?![^\]]*\bchecked\b)[^\]]*\]/g;
+const CONTROLS = /\[\w*e\d+ ([\w-]+) "([^"\\{]+)"/g;
+/** The label holds all the words of the var's name. */
+const CLEAR_AFFINITY = 0.9;
 
-/** A model does nothing for a "no". The box that it left alone is the one that the var names, if just one is. */
-export function withBoxesLeftAlone(study: Study, drafts: Draft[], used: Set<string>): Draft[] {
-  const boxes = new Set(
-    study.snapshots.flatMap((snapshot) => [...snapshot.matchAll(UNTICKED)].map(([, name = ""]) => name)),
-  );
+type Field = PageFacts["fields"][number] & { role: string | undefined };
+
+/** The step that would have set a field, had it not been as the var wants already. */
+function stepFor({ name, value, role }: Field, varName: string, wanted: string): RecipeStep | undefined {
+  const target = { name, role, exact: true };
+  const placeholder = `{{${varName}}}`;
+  if (role === "radio" && value === "checked" && same(name, wanted) && truthOf(wanted) === undefined) {
+    return { action: { type: "check", target: { ...target, name: placeholder }, checked: true } };
+  }
+  if (affinity(varName, name) < CLEAR_AFFINITY) return undefined;
+  if (role === "checkbox" && truthOf(wanted) === (value === "checked")) {
+    return { action: { type: "check", target, checked: value === "checked" }, checkedIf: varName };
+  }
+  if (role === "select" && same(value, wanted)) return { action: { type: "select", target, option: placeholder } };
+  return role === "textbox" && value === wanted ? { action: { type: "fill", target, value: placeholder } } : undefined;
+}
+
+/** A model does nothing for a "no", or for a form's default. The field is the var's if it is the only one that fits. */
+export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<string>): Draft[] {
+  const controls = study.snapshots.flatMap((snapshot) => [...snapshot.matchAll(CONTROLS)]);
+  const roles = new Map(controls.map(([, role, name]) => [name, role]));
   const touched = new Set(drafts.map(({ seen }) => seen?.outcome.target?.name));
   const all = [...drafts];
-  for (const [name, value] of study.vars) {
-    if (used.has(name) || value.trim() === "" || truthOf(value) !== false) continue;
-    const at = all.findLastIndex(
-      ({ seen }) => seen?.writes && seen.before?.fields.some((field) => affinity(name, field.name) > 0),
-    );
-    const [field, another] =
-      all[at]?.seen?.before?.fields.filter((each) => affinity(name, each.name) > 0 && !touched.has(each.name)) ?? [];
-    if (!field || another || field.value !== "" || !boxes.has(field.name) || affinity(name, field.name) < 0.9) continue;
-    const target = { name: field.name, role: "checkbox", exact: true };
-    all.splice(at, 0, { step: { action: { type: "check", target, checked: false }, checkedIf: name } });
+  for (const name of study.varNames) {
+    const wanted = study.vars.get(name) ?? "";
+    if (used.has(name) || Object.hasOwn(study.assumes, name) || wanted.trim() === "") continue;
+    const [found, another] = all.flatMap(({ seen }, at) => {
+      const fields = seen?.writes ? (seen.before?.fields ?? []).filter((field) => !touched.has(field.name)) : [];
+      return fields
+        .flatMap((field) => stepFor({ ...field, role: roles.get(field.name) }, name, wanted) ?? [])
+        .map((step) => ({ step, at }));
+    });
+    if (!found || another) continue;
+    all.splice(found.at, 0, { step: found.step });
     used.add(name);
   }
   return all;
