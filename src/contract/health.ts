@@ -4,10 +4,8 @@ export const healthSchema = z
   .object({
     status: z
       .enum(["ok", "degraded", "down"])
-      .describe(
-        "`degraded`: Chrome will not launch, or Redis is away. `down`: the database fails, or the server is stopping.",
-      ),
-    database: z.enum(["ok", "failing"]),
+      .describe("`degraded`: Chrome, Redis or writes are failing. `down`: no database, or the server is stopping."),
+    database: z.enum(["ok", "unwritable", "failing"]),
     queue: z.enum(["ok", "failing"]),
     pool: z.object({
       max: z.int(),

@@ -1,5 +1,4 @@
 import type { Agent } from "../agent/host.ts";
-import { within } from "../base/deadline.ts";
 import type { BrowserPool } from "../browser/types.ts";
 import type { Health } from "../contract/health.ts";
 import type { Models } from "../models/types.ts";
@@ -26,7 +25,6 @@ import { createSessions, type Sessions } from "./sessions.ts";
 import { createTenants, type Tenants } from "./tenants.ts";
 
 const SWEEP_MS = 5000;
-const PING_WAIT_MS = 2000;
 
 export interface Engines {
   pool: BrowserPool;
@@ -130,17 +128,14 @@ export function createServices(context: Context, engines: Engines): Services {
     stopping: stopping.signal,
     stopped: stopped.signal,
     async health() {
-      const answers = await within(
-        PING_WAIT_MS,
-        store.ping().then(() => true),
-        () => false,
-      ).catch(() => false);
+      const database = await store.check();
       const stats = pool.stats();
       const queue = context.redis && context.redis.status !== "ready" ? "failing" : "ok";
-      const status =
-        !answers || stopping.signal.aborted ? "down" : stats.launchError || queue === "failing" ? "degraded" : "ok";
+      const isDown = database === "failing" || stopping.signal.aborted;
+      const isWhole = database === "ok" && queue === "ok" && !stats.launchError;
+      const status = isDown ? "down" : isWhole ? "ok" : "degraded";
       const models = engines.models.providers.map((provider) => provider.name);
-      return { status, database: answers ? "ok" : "failing", queue, pool: stats, models };
+      return { status, database, queue, pool: stats, models };
     },
     async start() {
       if (!oneShot) {

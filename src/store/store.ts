@@ -1,8 +1,11 @@
 import { sql } from "drizzle-orm";
+import { within } from "../base/deadline.ts";
 import type { Settings } from "../base/settings.ts";
+import type { Health } from "../contract/health.ts";
 import { blobFolderIn, createDiskBlobs } from "./blobs.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { createEventStore, type EventStore } from "./events.ts";
+import { isDuplicate } from "./failures.ts";
 import { createFileStore, createUploadStore, type FileStore, type UploadStore } from "./files.ts";
 import { type Commit, createGroupCommit } from "./group-commit.ts";
 import { createProfileStore, type ProfileStore } from "./profiles.ts";
@@ -12,6 +15,9 @@ import { createMessageStore, createSessionStore, type MessageStore, type Session
 import { createReceiptStore, createTenantStore, type ReceiptStore, type TenantStore } from "./tenants.ts";
 import { createUsageStore, type UsageStore } from "./usage.ts";
 import { createVault, keptSecret, type Vault } from "./vault.ts";
+
+const ANSWER_WAIT_MS = 2000;
+const RECENT_MS = 15_000;
 
 /** All that is kept. A method that returns a `Write` does nothing until that is passed to `commit`. */
 export interface Store {
@@ -28,14 +34,20 @@ export interface Store {
   usage: UsageStore;
   files: FileStore;
   uploads: UploadStore;
-  /** Rejects if the database does not answer. */
-  ping(): Promise<void>;
+  /** `unwritable` if it answers, but a write has just failed, as on a full disk. */
+  check(): Promise<Health["database"]>;
   close(): Promise<void>;
 }
 
 export async function openStore(settings: Settings): Promise<Store> {
   const db = await openDatabase(settings);
-  const commit = createGroupCommit(db);
+  const commitInGroup = createGroupCommit(db);
+  let writeFailedAt = 0;
+  const commit: Commit = (writes) =>
+    commitInGroup(writes).catch((error: unknown) => {
+      if (!isDuplicate(error)) writeFailedAt = Date.now();
+      throw error;
+    });
   const blobs = settings.BUCKET_NAME ? createS3Blobs(settings) : createDiskBlobs(blobFolderIn(settings.DATA_DIR));
   const files = createFileStore(db, blobs);
   return {
@@ -52,8 +64,10 @@ export async function openStore(settings: Settings): Promise<Store> {
     usage: createUsageStore(db),
     files,
     uploads: createUploadStore(db, files),
-    async ping() {
-      await db.run(sql`SELECT 1 FROM tenants LIMIT 1`);
+    async check() {
+      const answer = db.run(sql`SELECT 1 FROM tenants LIMIT 1`).catch(() => undefined);
+      if (!(await within(ANSWER_WAIT_MS, answer, () => undefined))) return "failing";
+      return Date.now() - writeFailedAt < RECENT_MS ? "unwritable" : "ok";
     },
     async close() {
       await commit([]);

@@ -99,6 +99,7 @@ test("a run whose events cannot be stored fails before it submits, and is stored
   const refused = await server.call("POST", "/runs", { body: { actions: site.whoami } });
   expect([refused.status, refused.body.error.code]).toEqual([503, "storage_failed"]);
   expect(site.received).not.toContain("unrecorded");
+  expect(await server.get("/health")).toMatchObject({ status: "degraded", database: "unwritable" });
 
   await db.execute("DROP TRIGGER broken");
   await expectWholeEvents(server, id);
