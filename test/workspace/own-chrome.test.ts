@@ -107,7 +107,6 @@ describe.skipIf(!programs.chromium || !programs.xvfb)("in a window", async () =>
       const ended = JSON.parse((await running).stdout);
       expect(ended).toMatchObject({ error: null, files: [{ name: "report.txt" }] });
       expect(await Bun.file(join(scratch, "downloads/report.txt")).text()).toBe("report.txt");
-      await until(async () => (await tabs()).length === 1);
       expect([await tabs(), await stateOf(inbox)]).toEqual(before);
       await download();
       await until(() => Bun.file(join(downloads, "mine (1).txt")).exists());
@@ -124,7 +123,6 @@ describe.skipIf(!programs.chromium || !programs.xvfb)("in a window", async () =>
       const task = 'Click "Keep", wait for "Kept Dear Bo", then close the tab';
       const { code, stderr } = await run([task, "--attach", address, "--tab", "inbox"]);
       expect({ code, stderr }).toMatchObject({ code: 0 });
-      await until(async () => (await tabs()).length === 1);
       expect([await tabs(), await stateOf(inbox)]).toEqual(before);
       expect((await run([task, "--attach", address, "--tab", "outbox"])).stderr).toContain('No tab has "outbox"');
     },

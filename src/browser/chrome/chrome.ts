@@ -1,5 +1,5 @@
 import type { CDPSession, Protocol } from "puppeteer";
-import { unlessAborted, within } from "../../base/deadline.ts";
+import { sleep, unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { letGo, type Tab, type TabHost } from "../tabs/tab.ts";
 import { Tabs } from "../tabs/tabs.ts";
@@ -9,12 +9,16 @@ import type { ChromeProcess } from "./launch.ts";
 import type { PageScripts } from "./scripts.ts";
 
 const FROZEN_MS = 10_000;
+const LEAVE_MS = 5000;
+const LEAVE_POLL_MS = 25;
 
 /** A running Chrome: hands each page that opens, and each download, to the set of tabs that it belongs to. */
 export class Chrome implements TabHost {
   readonly main: Tabs;
   readonly #sets = new Set<Tabs>();
   readonly #unclaimed = new Map<string, CDPSession>();
+  /** In an attached Chrome, the tabs that have been told to close. */
+  readonly #closed = new Set<string>();
   #creating = 0;
   /** A tab of the user's own that is worked in, and never closed. */
   #borrowed: string | undefined;
@@ -103,9 +107,9 @@ export class Chrome implements TabHost {
   }
 
   closePage({ id, session }: Tab): Promise<unknown> {
-    return id === this.#borrowed
-      ? this.send("Target.detachFromTarget", { sessionId: session.id() })
-      : this.send("Target.closeTarget", { targetId: id });
+    if (id === this.#borrowed) return this.send("Target.detachFromTarget", { sessionId: session.id() });
+    if (this.process.attached) this.#closed.add(id);
+    return this.send("Target.closeTarget", { targetId: id });
   }
 
   close(): Promise<void> {
@@ -116,6 +120,11 @@ export class Chrome implements TabHost {
   /** An attached Chrome lives on, so our tabs must not stay behind in it. */
   async #leave(): Promise<void> {
     await Promise.allSettled([...this.#sets].flatMap(({ list }) => list.map((tab) => this.closePage(tab))));
+    // Chrome answers before a tab has gone.
+    for (const deadline = Date.now() + LEAVE_MS; Date.now() < deadline; await sleep(LEAVE_POLL_MS)) {
+      const open = await this.send("Target.getTargets").catch(() => undefined);
+      if (!open?.targetInfos.some(({ targetId }) => this.#closed.has(targetId))) break;
+    }
     await this.process.close();
   }
 
