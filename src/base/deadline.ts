@@ -10,8 +10,12 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
 }
 
 /** Settles as `work` does, or, once `ms` have passed, as `onTimeout` does, even if that makes the work end. */
-export function within<T, Late>(ms: number, work: Promise<T>, onTimeout: () => Late): Promise<T | Awaited<Late>> {
-  return new Promise((resolve, reject) => {
+export function within<T, Late>(
+  ms: number,
+  work: Promise<T>,
+  onTimeout: () => Late | Promise<Late>,
+): Promise<T | Late> {
+  return new Promise<T | Late>((resolve, reject) => {
     const timer = setTimeout(() => resolve(Promise.try(onTimeout)), ms);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });

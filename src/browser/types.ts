@@ -57,6 +57,7 @@ export interface SessionBrowser {
 export interface Lane extends Driver, AsyncDisposable {
   /** More tabs on this lane's cookies. */
   openLane(): Promise<Lane>;
+  tabCount(): number;
 }
 
 /** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */

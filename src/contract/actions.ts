@@ -53,7 +53,7 @@ export const actionSchema = z
     }),
     action("click_at", "Click a point, in CSS pixels of the viewport.", { x: z.number(), y: z.number() }),
     action("hover", "Move the pointer onto something.", { target }),
-    action("fill", "Replace a field's value. Dates are YYYY-MM-DD.", { target, value: longText }),
+    action("fill", "Replace a field's value. A field marked date takes YYYY-MM-DD.", { target, value: longText }),
     action("type", "Type keys into whatever has the focus.", { text: z.string().max(10_000) }),
     action("press", "Press a key, such as Enter or Control+A.", { key: z.string().min(1).max(60) }),
     action("select", "Choose by label in any dropdown, list or autocomplete; it opens the list itself.", {

@@ -13,6 +13,7 @@ import { veilSecrets } from "./dom/secrets.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { closestControls, describe, mentionAll } from "./find/describe.ts";
 import { locate } from "./find/locate.ts";
+import { hasHiddenText } from "./find/text-search.ts";
 import type { Handle } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
@@ -25,7 +26,7 @@ let mutated = false;
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
   ...{ snapshot, read, readChat, inspect, veilSecrets },
-  ...{ locate, describe, mentionAll, closestControls },
+  ...{ locate, hasHiddenText, describe, mentionAll, closestControls },
   ...{ aim, aimThroughFrame, releaseGuard, begin, settle, nextFrame },
   ...{ ...fieldCalls, ...options, ...files },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },

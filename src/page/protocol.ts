@@ -53,6 +53,8 @@ export type Aim =
 
 export interface Settled {
   quiet: boolean;
+  /** Something was under way when it was asked. */
+  waited: boolean;
   /** The URLs of requests that the action did not cause. */
   background: string[];
   /** Whether the press reached the element that was aimed at. */

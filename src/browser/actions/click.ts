@@ -7,7 +7,7 @@ import { aimAt } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { type Located, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
-import { type Approach, pointing, pressUntilHit, reach } from "./targeting.ts";
+import { type Approach, pointing, pressUntilHit, reach, readBack } from "./targeting.ts";
 
 const CHOICES = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch]";
 
@@ -70,7 +70,6 @@ export async function check(step: Step, { target, checked }: ActionOf<"check">):
     aimed = undefined;
     return found;
   });
-  // A box that the page has taken away or redrawn cannot be read back.
-  if ((await unlessGone(isSet(box))) === false)
+  if ((await readBack(box, target, "check"))?.checked === !checked)
     throw rejected(`${await mention(box)} was clicked but is still ${checked ? "unchecked" : "checked"}.`);
 }

@@ -3,7 +3,6 @@ import type { ActionOf } from "../../contract/actions.ts";
 import type { Point } from "../../page/protocol.ts";
 import { moveMouse, setButton } from "../input/mouse.ts";
 import { unlessGone } from "../tabs/frame.ts";
-import { aimAt } from "./pointer.ts";
 import { settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
 import { pointing, reach } from "./targeting.ts";
@@ -14,7 +13,9 @@ const PICK_UP_PX = 8;
 
 /** Works for HTML drag and drop, which Chrome hands to us to carry, and for pages that follow the pointer. */
 export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promise<void> {
-  const zone = await reach(step, to, { purpose: "drop", silent: true });
+  // A wrong destination is refused before anything is picked up, unless it is hidden until then.
+  const hidden = to.name !== undefined && (await (await step.tab()).main.call("hasHiddenText", to.name));
+  if (!hidden) await reach(step, to, { purpose: "drop", silent: true });
   const source = await reach(step, target, { ...pointing("hover"), maySubmit: true });
   const { tab } = source;
   let carried: Protocol.Input.DragData | undefined;
@@ -35,7 +36,7 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
   tab.session.on("Input.dragIntercepted", carry);
   await tab.send("Input.setInterceptDrags", { enabled: true });
   await source.frame.call("changedSince");
-  let dropped = false;
+  let [dropped, acrossFrames] = [false, false];
   try {
     await Promise.all([moveMouse(tab, at), setButton(tab, at, true)]);
     // Some libraries start only after the button has been held for a moment.
@@ -43,12 +44,9 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
     await glide({ x: at.x + PICK_UP_PX, y: at.y + PICK_UP_PX }, 2);
     await source.frame.call("nextFrame");
     await dragEvent("dragEnter");
-    // What is being dragged may lie over the zone, so a covered zone is not waited for.
-    const aim = await unlessGone(aimAt(zone, "drop", false));
-    await glide(
-      aim && "point" in aim ? aim.point : (await reach(step, to, { ...pointing("drop"), silent: true })).point,
-      MOVES,
-    );
+    const zone = await reach(step, to, { ...pointing("drop"), silent: true });
+    acrossFrames = zone.frame !== source.frame;
+    await glide(zone.point, MOVES);
     await glide(at, 1);
     await source.frame.call("nextFrame");
     await dragEvent("drop");
@@ -63,9 +61,7 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
   }
   await settle(step, source.frame);
   const noticed =
-    step.tabs.journal.requests.length > 0 ||
-    zone.frame !== source.frame ||
-    (await unlessGone(source.frame.call("changedSince")));
+    step.tabs.journal.requests.length > 0 || acrossFrames || (await unlessGone(source.frame.call("changedSince")));
   if (noticed === false)
     throw rejected("The drag changed nothing on the page; the target may not be draggable, or not to there.");
 }

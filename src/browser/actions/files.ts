@@ -6,6 +6,7 @@ import { downloadsDenied } from "../tabs/gate.ts";
 import { readyFrames } from "../view/frames.ts";
 import { takePicture } from "../view/observe.ts";
 import { open } from "./navigate.ts";
+import { aimAt } from "./pointer.ts";
 import { beginInFrames, finishDownloads, settle } from "./settle.ts";
 import { type Located, quote, rejected, type Step } from "./step.ts";
 import { mention, notReady } from "./target-errors.ts";
@@ -37,6 +38,16 @@ async function chooserBehind(step: Step, button: Located): Promise<Protocol.Page
   }
 }
 
+async function dropFiles(step: Step, zone: Located, files: string[]): Promise<void> {
+  const aim = await aimAt(zone, "hover", false);
+  if (aim.state !== "ready") throw await notReady(zone, aim);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await zone.tab.send("Input.dispatchDragEvent", { type, ...aim.point, data });
+  await zone.frame.call("nextFrame");
+  await settle(step, zone.frame);
+}
+
 export async function upload(step: Step, { target, files: names }: ActionOf<"upload">): Promise<void> {
   const files: string[] = [];
   for (const name of names) {
@@ -48,6 +59,7 @@ export async function upload(step: Step, { target, files: names }: ActionOf<"upl
   const found = await reach(step, target, { purpose: "upload", maySubmit: true });
   const { tab, frame } = found;
   const handle = await frame.call("controlWithin", found.handle, "input[type=file]", 1);
+  if (handle === null && (await frame.call("takesOnlyDrops", found.handle))) return dropFiles(step, found, files);
   const refuse = async (why: string): Promise<Error> => rejected(`${await mention(found)} ${why}.`);
   let input: { objectId: string } | { backendNodeId: number };
   if (handle === null) {

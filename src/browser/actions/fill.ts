@@ -1,4 +1,4 @@
-import type { ActionOf } from "../../contract/actions.ts";
+import type { ActionOf, Target } from "../../contract/actions.ts";
 import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim } from "../../page/protocol.ts";
 import { graphemes, insertText, pressKey, typeCharacter } from "../input/keyboard.ts";
@@ -9,7 +9,7 @@ import { throughFrames } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { type Located, quote, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
-import { reach } from "./targeting.ts";
+import { reach, readBack } from "./targeting.ts";
 import { forPicker, holdsValue } from "./values.ts";
 
 const FIELDS =
@@ -61,7 +61,7 @@ async function fillBoxes(step: Step, field: Located, value: string): Promise<boo
   return !values || values.join("") === value;
 }
 
-async function fillText(step: Step, field: Located, facts: FieldFacts, value: string): Promise<void> {
+async function fillText(step: Step, field: Located, facts: FieldFacts, value: string, target: Target): Promise<void> {
   const { frame, handle } = field;
   if (!facts.multiline && /[\r\n]/.test(value))
     throw await refusal(field, facts, "holds one line, and the value has several");
@@ -80,7 +80,7 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
   /** What the field shows once the page has had its say; undefined if the page has moved on. */
   const outcome = async (): Promise<string | undefined> => {
     await settle(step, frame);
-    return (await unlessGone(frame.call("fieldFacts", handle)))?.value;
+    return (await readBack(field, target, "fill"))?.value;
   };
   const holds = (shown: string | undefined): boolean =>
     shown === undefined || holdsValue(shown, value, facts.type === "password");
@@ -167,6 +167,7 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
     field,
     facts,
     value,
+    target,
   );
   return true;
 }

@@ -5,13 +5,37 @@ import type { Frame } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { inFrame, readyFrames, stateOf } from "../view/frames.ts";
 import { dismissWall } from "./consent.ts";
+import { aimAt } from "./pointer.ts";
 import { settle } from "./settle.ts";
 import { quote, type Step } from "./step.ts";
 import { reach } from "./targeting.ts";
 
+const WHEEL_PX = 150;
 const SEARCH_MS = 60_000;
 /** How long the end of a list is given to grow, beyond what settling saw. */
 const GROWTH_MS = 1200;
+
+/** Some lists have no scroll bar, and move their rows by script when the wheel turns. */
+async function wheel(
+  step: Step,
+  { tab, frame, handle }: { tab: Tab; frame: Frame; handle: number | null },
+  direction: Direction,
+): Promise<boolean> {
+  const aim = handle === null ? undefined : await aimAt({ tab, frame, handle }, "hover", false);
+  const point = aim && "point" in aim ? aim.point : { x: tab.viewport.width / 2, y: tab.viewport.height / 2 };
+  const delta = ["up", "left", "top"].includes(direction) ? -WHEEL_PX : WHEEL_PX;
+  const sideways = direction === "left" || direction === "right";
+  const before = await frame.call("read", "plain", handle);
+  await tab.send("Input.dispatchMouseEvent", {
+    type: "mouseWheel",
+    ...point,
+    deltaX: sideways ? delta : 0,
+    deltaY: sideways ? 0 : delta,
+  });
+  await frame.call("nextFrame");
+  await settle(step, frame);
+  return !Bun.deepEquals(before, await frame.call("read", "plain", handle));
+}
 
 async function scrollOnce(
   step: Step,
@@ -26,7 +50,7 @@ async function scrollOnce(
     return inner ? scrollOnce(step, tab, inner, null, direction) : false;
   }
   await settle(step, frame);
-  return scrolled.moved;
+  return scrolled.moved || (scrolled.hasNoPane && wheel(step, { tab, frame, handle }, direction));
 }
 
 async function revealText(tab: Tab, text: string): Promise<boolean> {

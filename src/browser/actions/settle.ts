@@ -49,34 +49,36 @@ function isFetching(step: Step, tab: Tab): boolean {
   return assets.size > 0 || tab.frames.all.some((frame) => frame.parent && loads(frame));
 }
 
-async function quieten(step: Step, tab: Tab, acted: Frame | undefined, capMs: number): Promise<Settled | undefined> {
-  const frames = watchedFrames(tab, acted);
-  const calls = Promise.all(
-    frames.map((frame) => unlessGone(inFrame(frame, () => frame.call("settle", capMs), capMs))),
+interface Round {
+  /** The first is the acted frame's, or else the main one's. Undefined where a document has gone. */
+  answers: (Settled | undefined)[];
+  /** Whether the tab has gone on to another document or tab, or is about to. */
+  moved(): boolean;
+}
+
+/** Lets each frame of a tab come to rest once. */
+async function quieten(step: Step, tab: Tab, acted: Frame | undefined, capMs: number): Promise<Round> {
+  const { tabs } = step;
+  const { documents } = tab;
+  const left = (): boolean => tabs.active !== tab || tab.documents !== documents || tab.main.phase === "fetching";
+  const calls = watchedFrames(tab, acted).map((frame) =>
+    unlessGone(inFrame(frame, () => frame.call("settle", capMs), capMs)),
   );
-  // A navigation holds back the answer of the document that it replaces, so it is not waited for.
-  let answers: Awaited<typeof calls> | undefined;
-  let failure: unknown;
-  calls
-    .then(
-      (all) => (answers = all),
-      (error: unknown) => (failure = error),
-    )
-    .finally(() => step.tabs.changed());
-  await step.tabs.until(
-    () => Boolean(answers ?? failure) || tab.main.phase === "fetching" || step.tabs.active !== tab,
-    2 * NAVIGATION_MS,
-    step.signal,
-  );
-  if (failure) throw failure;
-  const settled = (answers ?? []).filter((answer) => answer !== undefined);
-  for (const answer of settled) {
-    for (const url of answer.background) step.background.add(url);
-    if (answer.downloading && step.tabs.downloads.count === 0) step.tabs.journal.promised.download = performance.now();
+  let answered = false;
+  const all = Promise.all(calls).finally(() => {
+    answered = true;
+    tabs.changed();
+  });
+  // A navigation holds back the answer of the document that it replaces, so that is not waited for.
+  all.catch(() => undefined);
+  await tabs.until(() => answered || left(), 2 * NAVIGATION_MS, step.signal);
+  const answers = answered ? await all : [];
+  for (const { background, downloading } of answers.filter((answer) => answer !== undefined)) {
+    for (const url of background) step.background.add(url);
+    if (downloading && tabs.downloads.count === 0) tabs.journal.promised.download = performance.now();
   }
-  const [own] = answers ?? [];
-  const missed = settled.some(({ press }) => press === "missed");
-  return own && { ...own, quiet: settled.every(({ quiet }) => quiet), ...(missed && { press: "missed" }) };
+  const moved = (): boolean => left() || tab.main.phase === "requested" || tabs.journal.promised.tab !== undefined;
+  return { answers, moved };
 }
 
 /** Waits for the downloads that have begun and saves them. */
@@ -94,59 +96,62 @@ export async function finishDownloads(step: Step): Promise<void> {
   if (tabs.downloads.count > 0) await unlessAborted(step.collectDownloads(), signal);
 }
 
+/** Goes round until a round finds nothing left to wait for. False if a cap was reached first. */
+async function comeToRest(
+  step: Step,
+  acted: Frame | undefined,
+  onReport: (answers: Round["answers"]) => void,
+): Promise<boolean> {
+  const { tabs, signal } = step;
+  const isWriting = (): boolean =>
+    tabs.journal.requests.some(
+      ({ method, state, url }) => method !== "GET" && state === "pending" && !step.background.has(url),
+    );
+  let document = acted?.lineage.at(-1)?.world;
+  let until = performance.now() + CAP_MS.afterInput;
+
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (!(await arrive(step))) return false;
+    tabs.active?.ended.throwIfAborted();
+    const tab = await unlessGone(step.tab());
+    if (!tab) continue;
+    const stayed = document !== undefined && tab.main.world === document;
+    if (!stayed) until = performance.now() + (step.stillLoading ? 0 : CAP_MS.afterLoad);
+    const { answers, moved } = await quieten(
+      step,
+      tab,
+      stayed ? acted : undefined,
+      Math.max(0, until - performance.now()),
+    );
+    document = tab.main.world;
+    if (stayed && round === 0) onReport(answers);
+    if (moved() || answers.every((answer) => !answer)) continue;
+
+    const timeLeft = until - performance.now();
+    if (answers.every((answer) => answer?.quiet !== false)) {
+      // Frames answer each other by messages, so they must all be at rest at the same time.
+      const mayHaveStirred = answers.length > 1 && (round === 0 || answers.some((answer) => answer?.waited));
+      if (!isFetching(step, tab) && !(mayHaveStirred && timeLeft > 0)) return true;
+      if (timeLeft > 0 && (await tabs.until(() => moved() || !isFetching(step, tab), timeLeft, signal))) continue;
+    }
+    // The fate of a write is worth a longer wait than a read.
+    if (!isWriting() || !(await tabs.until(() => !isWriting(), CAP_MS.write - CAP_MS.afterInput, signal))) return false;
+    until = performance.now() + CAP_MS.afterLoad;
+  }
+  return false;
+}
+
 /**
  * Returns once all that the action set off has ended: at once if that is nothing. Gives the acted frame's own report,
  * unless its document has gone.
  */
 export async function settle(step: Step, acted?: Frame): Promise<Settled | undefined> {
-  const { tabs, signal } = step;
-  let report: Settled | undefined;
-  let until = performance.now() + CAP_MS.afterInput;
-  let document = acted?.world && tabs.tabWith(acted.id)?.main.world;
-  const writing = (): boolean =>
-    tabs.journal.requests.some(
-      ({ method, state, url }) => method !== "GET" && state === "pending" && !step.background.has(url),
-    );
+  let answers: Round["answers"] = [];
   step.stillLoading = false;
-
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (!(await arrive(step))) {
-      step.stillLoading = true;
-      break;
-    }
-    tabs.active?.ended.throwIfAborted();
-    const tab = await unlessGone(step.tab());
-    if (!tab) continue;
-    const same = round === 0 && document !== undefined && tab.main.world === document;
-    if (tab.main.world !== document && round + Number(!acted) > 0)
-      until = performance.now() + (step.stillLoading ? 0 : CAP_MS.afterLoad);
-    document = tab.main.world;
-    const answer = await quieten(
-      step,
-      tab,
-      same || round === 0 ? acted : undefined,
-      Math.max(0, until - performance.now()),
-    );
-    if (same) report = answer;
-    const moved = (): boolean =>
-      tabs.active !== tab ||
-      tabs.journal.promised.tab !== undefined ||
-      ["requested", "fetching"].includes(tab.main.phase) ||
-      (tab.main.world !== document && document !== undefined);
-    if (moved() || !answer) continue;
-    const left = until - performance.now();
-    if (answer.quiet && !isFetching(step, tab)) break;
-    if (answer.quiet && left > 0 && (await tabs.until(() => moved() || !isFetching(step, tab), left, signal))) continue;
-    // The fate of a write is worth a longer wait than a read.
-    if (writing() && (await tabs.until(() => !writing(), CAP_MS.write - CAP_MS.afterInput, signal))) {
-      until = performance.now() + CAP_MS.afterLoad;
-      continue;
-    }
-    step.stillLoading = true;
-    break;
-  }
+  if (!(await comeToRest(step, acted, (first) => (answers = first)))) step.stillLoading = true;
   await finishDownloads(step);
-  if (tabs.journal.failure) throw tabs.journal.failure;
-  if (report?.invalid) step.notes.push(`The form was not sent. ${report.invalid}`);
-  return report;
+  if (step.tabs.journal.failure) throw step.tabs.journal.failure;
+  const [own] = answers;
+  if (own?.invalid) step.notes.push(`The form was not sent. ${own.invalid}`);
+  return own && answers.some((answer) => answer?.press === "missed") ? { ...own, press: "missed" } : own;
 }

@@ -12,6 +12,8 @@ export interface Located {
   tab: Tab;
   frame: Frame;
   handle: Handle;
+  /** Tells the document that it was found in from later ones. */
+  world?: Frame["world"];
 }
 
 /** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */

@@ -1,6 +1,7 @@
 import { sleep } from "../../base/deadline.ts";
 import type { LegworkError } from "../../base/errors.ts";
 import type { Target } from "../../contract/actions.ts";
+import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim, Point, Purpose } from "../../page/protocol.ts";
 import { type Button, moveMouse } from "../input/mouse.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
@@ -37,7 +38,7 @@ async function search(tab: Tab, target: Target, purpose: Purpose, thorough: bool
         const { rank, handles } = await frame.call("locate", target, purpose);
         return handles.length === 0 || (await stateOf(frame)) === "hidden"
           ? []
-          : handles.map((handle) => ({ tab, frame, handle, rank }));
+          : handles.map((handle) => ({ tab, frame, world: frame.world, handle, rank }));
       }),
     ),
   );
@@ -45,6 +46,18 @@ async function search(tab: Tab, target: Target, purpose: Purpose, thorough: bool
   const best = all.reduce((least, { rank }) => Math.min(least, rank), Number.POSITIVE_INFINITY);
   const matches = all.filter(({ rank }) => rank === best);
   return target.nth === undefined || target.ref ? matches : matches.slice(target.nth, target.nth + 1);
+}
+
+/** An element's state now. If the page has drawn it anew, its successor's; undefined if it has simply gone. */
+export async function readBack(found: Located, target: Target, purpose: Purpose): Promise<FieldFacts | undefined> {
+  const facts = await unlessGone(found.frame.call("fieldFacts", found.handle));
+  if (facts || target.ref || found.frame.world !== found.world) return facts;
+  const [successor, rival] = (await unlessGone(search(found.tab, target, purpose, false))) ?? [];
+  if (!successor || rival || successor.frame !== found.frame) return undefined;
+  const redrawn = await unlessGone(found.frame.call("fieldFacts", successor.handle));
+  if (redrawn?.kind === "other") return undefined;
+  found.handle = successor.handle;
+  return redrawn;
 }
 
 const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([role, name, row?.texts]);

@@ -24,6 +24,8 @@ const FLAGS = [
   "--no-default-browser-check",
   "--site-per-process",
   "--disable-features=BackForwardCache,HttpsUpgrades,AutofillServerCommunication,NetworkTimeServiceQuerying,Prerender2",
+  // These start a process for each context and a compositor for each page, ahead of a need that seldom comes.
+  "--disable-features=SpareRendererForSitePerProcess,RenderDocument",
   // A headless Chrome otherwise tells style sheets that it has no mouse.
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
@@ -168,7 +170,9 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
       pipe: true,
       ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
     });
-    browser = await within(LAUNCH_MS, starting, () => Promise.reject(new Error("no answer in 30 seconds")));
+    browser = await within<Browser, never>(LAUNCH_MS, starting, () =>
+      Promise.reject(new Error("no answer in 30 seconds")),
+    );
     return { ...(await takeControl(browser)), proxy, downloadDir: join(folder, "downloads"), close };
   } catch (error) {
     giveUp.abort();

@@ -48,7 +48,7 @@ export async function saveState(tabs: Tabs, scratch: Tabs): Promise<BrowserState
       };
     },
   );
-  const state: BrowserState = { cookies, localStorage: { ...tabs.restored } };
+  const state: BrowserState = { cookies, localStorage: { ...tabs.knownStorage } };
   const keep = async (tab: Tab, origin: string): Promise<void> => {
     const entries = await tab.main.call("storage", "localStorage");
     if (entries.length > 0) state.localStorage[origin] = entries;
@@ -65,7 +65,11 @@ export async function saveState(tabs: Tabs, scratch: Tabs): Promise<BrowserState
     const sessionStorage = await tab.main.call("storage", "sessionStorage").catch(() => []);
     if (!tab.posted) state.page = { url: tab.main.url, sessionStorage, nextRef: tabs.pageContext.nextRef };
   }
+  // Storage changes only while a page is open there, so an origin that has been left is read just once.
+  const open = new Set(tabs.list.map(({ main }) => main.origin));
+  for (const origin of tabs.origins) if (!open.has(origin)) tabs.origins.delete(origin);
   await atEachOrigin(scratch, [...pending], keep);
+  tabs.knownStorage = state.localStorage;
   return state;
 }
 
@@ -81,7 +85,7 @@ export async function restoreState(tabs: Tabs, { cookies, localStorage, page }: 
     await tab.main.call("restoreStorage", "localStorage", localStorage[origin] ?? []);
     if (page && origin === pageOrigin) await tab.main.call("restoreStorage", "sessionStorage", page.sessionStorage);
   });
-  tabs.restored = localStorage;
+  tabs.knownStorage = localStorage;
   if (!page) return;
   tabs.pageContext.nextRef = page.nextRef;
   tabs.toReopen = page.url;

@@ -145,7 +145,10 @@ export class Tab {
       session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       session.send("Target.setAutoAttach", {
         autoAttach: true,
-        waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "service_worker", exclude: true }, {}] }),
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter: [{ type: "service_worker", exclude: true }, {}],
+      }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
     return unlessAborted(work, this.ended);

@@ -149,6 +149,14 @@ export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
   let point = clearPoint(surface, accepts);
   const label = point instanceof Element ? labelsOf(element).find(isVisible) : undefined;
   if (label && isNativeChoice(element)) point = clearPoint(label, accepts);
+  // What is being dragged may itself lie over the place where it is to go.
+  if (point instanceof Element && purpose === "drop") point = clearPoint(surface, () => true);
+  const switchedOff =
+    point instanceof Element &&
+    point !== document.documentElement &&
+    holds(point, element) &&
+    getComputedStyle(element).pointerEvents === "none";
+  if (switchedOff) return { state: "disabled" };
   if (!point || point instanceof Element) return obstacle(point);
   if (purpose !== "drop") begin();
   if (guarded && !frameIds.has(element)) guardPress(surface, accepts);

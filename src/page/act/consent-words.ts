@@ -6,6 +6,7 @@ const wholly = (...words: string[]): RegExp => new RegExp(`^(${words.join("|")})
 
 export const TOPIC = anyOf(
   "cookie|tracker|tracking|traceur|ciasteczk|kakor|eväste|informasjonskaps|çerez|куки|クッキー|쿠키",
+  "we and our (\\d+ )?partners|(value|respect|care about) your privacy|wir und unsere (\\d+ )?partner|nous et nos (\\d+ )?partenaires",
   "access information on a device|personali[sz]ed ad|personalisierte (werbung|anzeigen)|publicités? personnalis",
 );
 

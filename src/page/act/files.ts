@@ -1,5 +1,7 @@
 import { elementOf } from "../dom/handles.ts";
-import { queryAll } from "../dom/tree.ts";
+import { hears } from "../dom/hook-link.ts";
+import { declaredRole } from "../dom/roles.ts";
+import { lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import type { Handle } from "../protocol.ts";
 
@@ -14,6 +16,14 @@ export function refusesFiles(handle: Handle, names: string[]): string {
   const byEnding = accepted.every((kind) => kind.startsWith("."));
   const unfit = byEnding && names.some((name) => !accepted.some((ending) => name.toLowerCase().endsWith(ending)));
   return unfit ? `takes only ${input.accept}` : "";
+}
+
+/** A zone that takes dropped files and has no chooser to open. */
+export function takesOnlyDrops(handle: Handle): boolean {
+  const around = lineage(elementOf(handle))
+    .slice(0, 4)
+    .filter((at) => at !== document.body);
+  return around.some((at) => hears(at, "drop")) && !around.some((at) => hears(at, "click") || declaredRole(at));
 }
 
 export function pdfLinkOf(handle: Handle): string | null {

@@ -228,13 +228,14 @@ export function dropdownFor(handle: Handle): Handle | null {
   if (element.matches(NEVER_A_DROPDOWN)) return null;
   if (roleOf(element) || element.matches("[role=listbox],[aria-haspopup]") || inlineOptions(element).length > 0)
     return handle;
-  const after = lineage(element)
+  const following = lineage(element)
     .slice(0, 2)
-    .find((at) => at.nextElementSibling)?.nextElementSibling;
+    .flatMap((at) => [at.nextElementSibling, at.nextElementSibling?.nextElementSibling]);
+  const after = following.find((next) => next && isVisible(next));
   const around = [element, ...(after ? [after] : [])].flatMap((at) => [at, ...at.querySelectorAll("*")].slice(0, 40));
   const widget = around.find((at) => roleOf(at) && isVisible(at));
   if (widget) return widget.matches(NEVER_A_DROPDOWN) ? null : handles.numberOf(widget);
   return isHeard(element, "click")
-    ? handles.numberOf(after && isVisible(after) && element.matches("label,p,span") ? after : element)
+    ? handles.numberOf(after && element.matches("label,p,span") ? after : element)
     : null;
 }

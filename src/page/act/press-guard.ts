@@ -6,8 +6,17 @@ const EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "db
 /** These act on the click, so a press that ends beside them has done nothing. */
 const ACTS_ON_RELEASE = ":is(button,a,input,label):not([aria-haspopup],[aria-expanded],[role])";
 
+/** A guard that an interrupted action left behind must not swallow a person's clicks for ever. */
+const GUARD_MS = 10_000;
+
 let guard:
-  | { surface: Element; accepts(hit: Element | null): boolean; press: Settled["press"]; released: boolean }
+  | {
+      surface: Element;
+      accepts(hit: Element | null): boolean;
+      press: Settled["press"];
+      released: boolean;
+      expires: number;
+    }
   | undefined;
 
 function slippedAway(surface: Element, { clientX, clientY }: MouseEvent): boolean {
@@ -17,6 +26,7 @@ function slippedAway(surface: Element, { clientX, clientY }: MouseEvent): boolea
 }
 
 function check(event: Event): void {
+  if (guard && event.timeStamp > guard.expires) guard = undefined;
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
   if (guard.press === "none") {
     guard.press = guard.accepts(elementAt(event.clientX, event.clientY)) ? "hit" : "missed";
@@ -38,7 +48,7 @@ export function listenForPresses(): void {
 /** The page can change between aiming and pressing. A press that would land on anything else is swallowed. */
 export function guardPress(surface: Element, accepts: (hit: Element | null) => boolean): void {
   listenForPresses();
-  guard = { surface, accepts, press: "none", released: false };
+  guard = { surface, accepts, press: "none", released: false, expires: performance.now() + GUARD_MS };
 }
 
 export function releaseGuard(): Settled["press"] {

@@ -1,4 +1,5 @@
 import { elementOf, frameIds } from "../dom/handles.ts";
+import { hears } from "../dom/hook-link.ts";
 import { elementAt, holds, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { GRADE } from "../find/match.ts";
@@ -51,10 +52,12 @@ function paneFor(element: Element, axis: Axis): Element | undefined {
     0,
     300,
   );
-  return own === element ? own : (nearby.find(isPane(axis)) ?? own ?? mainPane(axis));
+  return own === element
+    ? own
+    : (nearby.find(isPane(axis)) ?? own ?? (hears(element, "wheel") ? undefined : mainPane(axis)));
 }
 
-export type Scrolled = { moved: boolean; atEnd: boolean } | { frameId: string };
+export type Scrolled = { moved: boolean; hasNoPane: boolean } | { frameId: string };
 
 /** Scrolls a target's pane, or the main one, by a screen or to an end. */
 export async function scroll(handle: Handle | null, direction: Direction): Promise<Scrolled> {
@@ -62,7 +65,7 @@ export async function scroll(handle: Handle | null, direction: Direction): Promi
   const pane = handle === null ? mainPane(axis) : paneFor(elementOf(handle), axis);
   const frameId = pane && frameIds.get(pane);
   if (frameId) return { frameId };
-  if (!pane) return { moved: false, atEnd: true };
+  if (!pane) return { moved: false, hasNoPane: true };
   begin();
   if (pane !== document.scrollingElement) pane.scrollIntoView({ block: "nearest", behavior: "instant" });
   const position = (): number => (axis === "y" ? pane.scrollTop : pane.scrollLeft);
@@ -76,7 +79,7 @@ export async function scroll(handle: Handle | null, direction: Direction): Promi
   await nextFrame();
   // An observer at the end of a list reports a frame later.
   if (atEnd) await nextFrame();
-  return { moved: travelled >= 1, atEnd };
+  return { moved: travelled >= 1, hasNoPane: false };
 }
 
 /** Brings an element into view. False for a pane, which is to be scrolled instead. */

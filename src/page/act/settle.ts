@@ -77,15 +77,17 @@ export async function settle(capMs: number): Promise<Settled> {
   let { pulses } = activity();
   let slices = 0;
   let quiet = false;
+  let hops = 0;
   while (!quiet && performance.now() <= until + 20) {
     await hop();
+    hops++;
     const now = activity();
     if (now.pending > 0 || isRevealing())
       await idle(Math.min(now.pending > 0 ? 200 : 20, until + 20 - performance.now()));
     else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
     pulses = now.pulses;
   }
-  const settled = { quiet, press, downloading, background: backgroundRequests(), ...refusal() };
+  const settled = { quiet, waited: hops > 1, press, downloading, background: backgroundRequests(), ...refusal() };
   [downloading, invalid] = [false, []];
   return settled;
 }

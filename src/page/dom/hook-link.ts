@@ -6,6 +6,8 @@ const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
   hover: "[onmouseover],[onmouseenter]",
   keys: "[onkeydown],[onkeyup],[onkeypress]",
   leaving: "[onchange],[onblur]",
+  wheel: "[onwheel]",
+  drop: "[ondrop]",
 };
 
 const listeners = new WeakMap<EventTarget, number>();

@@ -1,5 +1,5 @@
 import { hears } from "./hook-link.ts";
-import { closest, lineage, parentOf, rootOf } from "./tree.ts";
+import { closest, elementsIn, lineage, parentOf, rootOf } from "./tree.ts";
 import { isVisible } from "./visibility.ts";
 
 const WIDGET_ROLES = [
@@ -80,7 +80,8 @@ export function looksClickable(element: Element, showsHand: boolean): boolean {
     element.ariaHidden === "true" || (!listens && !element.firstChild && element.hasAttribute("tabindex"));
   if (isScenery && !showsHand) return false;
   const labelsAnother = element.id !== "" && document.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
-  if (labelsAnother || holdsControls(element) || delegates(element)) return false;
+  const holdsListeners = elementsIn(element).filter((child) => hears(child, "click")).length > 1;
+  if (labelsAnother || holdsListeners || holdsControls(element) || delegates(element)) return false;
   return showsHand || (element.textContent ?? "").trim().length <= MAX_CLICKABLE_TEXT;
 }
 

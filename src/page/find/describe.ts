@@ -61,9 +61,13 @@ function maySubmit(element: Element, role: string): boolean {
     /^(#!?$|javascript:|$)/i.test(element.getAttribute("href") ?? "") ||
     element.matches("[onclick],[data-method],[data-turbo-method],[hx-post],[hx-delete]");
   // A link that listens, to a fragment that is neither a route nor on the page, is a button in disguise.
-  const disguised = /^#\w/.test(element.getAttribute("href") ?? "") && hears(element, "click") && !document.getElementById(element.hash.slice(1));
+  const disguised =
+    /^#\w/.test(element.getAttribute("href") ?? "") &&
+    hears(element, "click") &&
+    !document.getElementById(element.hash.slice(1));
   return (
-    scripted || disguised ||
+    scripted ||
+    disguised ||
     /\b(delete|remove|confirm|approve|cancel|unsubscribe|pay|buy|submit|send)\b/i.test(
       `${element.textContent} ${element.pathname}`,
     )

@@ -1,6 +1,7 @@
-import { holdsControls, isAlike } from "../dom/roles.ts";
+import { CONTROLS, holdsControls, isAlike } from "../dom/roles.ts";
 import { elementsIn, holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
 import { HEADINGS } from "../names/nearby.ts";
+import { hasWords, textOf } from "../names/text.ts";
 import { GRADE, grade } from "./match.ts";
 import { type Found, findText } from "./text-search.ts";
 
@@ -21,7 +22,9 @@ function areSeparateRows(ofText: Element, ofControl: Element): boolean {
   const sideBySide = ofText.getBoundingClientRect().bottom > ofControl.getBoundingClientRect().top + 1;
   const sameKind = ofText.className === ofControl.className && (ofText.className !== "" || holdsControls(ofText));
   // Cards may stand side by side too, but unlike cells they each have controls and text of their own.
-  return sameKind && (holdsControls(ofText) || (!sideBySide && ofControl.childElementCount > 1));
+  const hasOwnText =
+    hasWords(textOf(ofControl, { except: (inner) => inner.matches(CONTROLS) })) && !ofControl.matches(CONTROLS);
+  return sameKind && hasOwnText && (holdsControls(ofText) || (!sideBySide && ofControl.childElementCount > 1));
 }
 
 /** In a flat layout a heading or caption reaches as far as the next one like it. */

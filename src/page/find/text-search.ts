@@ -45,3 +45,11 @@ export function findText(wanted: string): Found[] {
   }
   return found;
 }
+
+export function hasHiddenText(text: string): boolean {
+  const rough = roughPattern(text);
+  const holders = [...document.querySelectorAll(`body :not(${NOT_TEXT})`)].filter(
+    (element) => !element.firstElementChild && rough.test(element.textContent ?? ""),
+  );
+  return holders.length > 0 && !holders.some(isVisible);
+}

@@ -3,7 +3,6 @@ import { type Job, Jobs } from "./jobs.ts";
 import { hardened, wrap } from "./wrap.ts";
 
 const LONGEST_TIMER_MS = 1000;
-const SOCKET_REPLY_MS = 500;
 const CACHE_BUSTER = /\d{9,}|0\.\d{6,}/g;
 
 const { apply } = Reflect;
@@ -81,12 +80,16 @@ function followRequests(jobs: Jobs, line: Text): void {
     apply(listen, request, ["loadend", () => jobs.end(job), { once: true }]);
     return call();
   });
-  wrap(WebSocket.prototype, "send", (call, _, socket) => {
-    if (!(socket instanceof WebSocket)) return call();
-    const job = jobs.start("socket");
-    jobs.bySource.set(socket, job);
-    apply(listen, socket, ["message", () => jobs.end(job), { once: true }]);
-    startTimer(() => jobs.end(job), SOCKET_REPLY_MS);
+}
+
+/** A message to a socket or a worker may bring a reply, which is given a moment. */
+function followMessages(jobs: Jobs, kind: typeof WebSocket | typeof Worker, method: string): void {
+  wrap(kind.prototype, method, (call, _, channel) => {
+    if (!(channel instanceof kind)) return call();
+    const job = jobs.start(method);
+    jobs.bySource.set(channel, job);
+    apply(listen, channel, ["message", () => jobs.end(job), { once: true }]);
+    startTimer(() => jobs.end(job), LONGEST_TIMER_MS);
     return call();
   });
 }
@@ -99,6 +102,8 @@ export function followActivity(line: Text): void {
   followTimers(jobs, "setInterval", ["clearInterval"], timers);
   followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], hardened(new Map()));
   followRequests(jobs, line);
+  followMessages(jobs, WebSocket, "send");
+  followMessages(jobs, Worker, "postMessage");
   wrap(MessagePort.prototype, "postMessage", (call) => {
     jobs.pulse();
     return call();

@@ -6,13 +6,15 @@ const EVENTS: Record<keyof typeof HEARS, string[]> = {
   hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
   keys: ["keydown", "keypress", "keyup"],
   leaving: ["change", "blur", "focusout"],
+  wheel: ["wheel"],
+  drop: ["drop"],
 };
 
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
 export function reportStructure(line: Text): void {
   const Notice = MouseEvent;
   const bits = hardened(new Map<unknown, number>());
-  for (const kind of ["click", "hover", "keys", "leaving"] as const) {
+  for (const kind of ["click", "hover", "keys", "leaving", "wheel", "drop"] as const) {
     for (const type of EVENTS[kind]) bits.set(type, HEARS[kind]);
   }
   const reported = hardened(new WeakMap<EventTarget, number>());

@@ -93,7 +93,10 @@ export function backingSelect(widget: Element): HTMLSelectElement | undefined {
   return undefined;
 }
 
-function contentName(control: Element): string {
+function contentName(control: Element, role: string): string {
+  // What has no role was not made for screen readers, so its hidden text is just hidden.
+  const pictured = control.matches("[alt]") || control.querySelector("[alt],[aria-label],title") !== null;
+  if (role === "clickable" && !pictured) return textOf(control);
   if (!(control instanceof HTMLInputElement)) return control.getAttribute("alt") ?? textOf(control, { spoken: true });
   const fallback = { submit: "Submit", reset: "Reset" }[control.type] ?? "";
   return control.alt || control.value || fallback;
@@ -110,7 +113,7 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
   // A field that names itself after its own value has no name.
   const labellers = referencedBy(control, "aria-labelledby").filter((label) => !field || !control.contains(label));
   const select = field && !(control instanceof HTMLSelectElement) ? backingSelect(control) : undefined;
-  const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control);
+  const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control, role);
   const declared = [
     tidy(labellers.map((label) => textOf(label, { spoken: true })).join(" ")),
     select ? labelText(select) : "",

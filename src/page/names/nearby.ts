@@ -67,7 +67,16 @@ function captionAbove(cell: Element): string {
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
 export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): string {
   // A heading over a field says less than the field's own placeholder.
-  const hinted = field.matches("[placeholder],[data-placeholder]");
+  const hinted = hasWords(field.getAttribute("placeholder") ?? field.getAttribute("data-placeholder") ?? "");
+  // A floating label follows its field, so that a style sheet can move it.
+  const floating = field.nextElementSibling;
+  if (
+    floating instanceof HTMLLabelElement &&
+    !floating.control &&
+    !field.previousElementSibling &&
+    !floating.nextElementSibling?.matches(CONTROLS)
+  )
+    return textOf(floating);
   const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
   for (const at of lineage(field).slice(0, climb)) {
     if (at === document.body) break;

@@ -1,5 +1,5 @@
 import { childrenOf } from "../dom/tree.ts";
-import { hidesItself } from "../dom/visibility.ts";
+import { hidesItself, hidesItsText } from "../dom/visibility.ts";
 
 const NO_TEXT = new Set(["script", "style", "template", "noscript", "select", "textarea", "input", "desc"]);
 const MAX_NODES = 400;
@@ -24,9 +24,10 @@ export function textOf(top: Element, { spoken = false, except }: TextOptions = {
   let budget = MAX_NODES;
   const inside = (element: Element): string => {
     let text = "";
+    const unseen = (): boolean => !spoken && topIsShown() && hidesItsText(getComputedStyle(element));
     for (const child of childrenOf(element)) {
       if (budget-- <= 0) break;
-      if (child instanceof Text) text += child.data;
+      if (child instanceof Text) text += child.data.trim() && unseen() ? "" : child.data;
       else if (child instanceof Element && !NO_TEXT.has(child.localName) && !except?.(child)) text += part(child);
     }
     return text;

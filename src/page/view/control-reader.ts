@@ -4,6 +4,7 @@ import { hoverTrigger, isVisible, showsOnHover } from "../dom/visibility.ts";
 import { hasWords, tidy } from "../names/text.ts";
 import type { Reader, Walk } from "./walk.ts";
 
+const MIN_DRAWING_PX = 80;
 const MAX_HOVER_CONTROLS = 60;
 
 /** The ¶ beside a heading: it only leads to where it stands. */
@@ -13,12 +14,15 @@ function isPermalink(element: Element): boolean {
 
 function picture(element: Element): string | undefined {
   const tag = element.localName;
-  if (tag !== "img" && tag !== "canvas" && element.role !== "img") return undefined;
+  const isDrawing =
+    tag === "canvas" ||
+    (tag === "svg" && element.clientWidth >= MIN_DRAWING_PX && element.clientHeight >= MIN_DRAWING_PX);
+  if (tag !== "img" && !isDrawing && element.role !== "img") return undefined;
   const name = tidy(element.getAttribute("alt") ?? element.ariaLabel ?? "");
-  if (tag !== "canvas") return name ? `(image: ${clip(name, 100)})` : undefined;
+  if (!isDrawing) return name ? `(image: ${clip(name, 100)})` : undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
   const [left, top, across, down] = [x, y, width, height].map(Math.round);
-  return `(canvas${name && ` ${JSON.stringify(name)}`}, ${across}×${down} at ${left},${top})`;
+  return `(${tag === "svg" ? "drawing" : tag}${name && ` ${JSON.stringify(name)}`}, ${across}×${down} at ${left},${top})`;
 }
 
 /** Reads the page for a snapshot: text, with each control where it is drawn. */
@@ -77,7 +81,7 @@ export function controlReader(): Reader {
       }
       const shown = picture(element);
       if (shown) walk.add(` ${shown} `, element);
-      return shown !== undefined;
+      return shown !== undefined && element.localName !== "svg";
     },
 
     hidden(element, walk) {
