@@ -3,6 +3,7 @@ import { consentStep, floats, isWalledOff } from "./act/consent.ts";
 import * as fields from "./act/fields.ts";
 import * as files from "./act/files.ts";
 import * as options from "./act/options.ts";
+import { paste } from "./act/paste.ts";
 import { releaseGuard } from "./act/press-guard.ts";
 import { reveal, revealText, scroll } from "./act/scroll.ts";
 import { begin, nextFrame, settle } from "./act/settle.ts";
@@ -28,7 +29,7 @@ export const api = {
   ...{ snapshot, read, readChat, inspect, veilSecrets },
   ...{ locate, hasHiddenText, describe, mentionAll, closestControls },
   ...{ aim, aimThroughFrame, releaseGuard, begin, settle, nextFrame },
-  ...{ ...fieldCalls, ...options, ...files },
+  ...{ ...fieldCalls, ...options, ...files, paste },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },
   isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
   frameState(frameId: string): "hidden" | "shown" | "floating" {

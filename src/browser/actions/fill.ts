@@ -86,9 +86,10 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
     shown === undefined || holdsValue(shown, value, facts.type === "password");
 
   let shown: string | undefined;
-  for (const keys of [facts.keys, "slowly"] as const) {
-    if (keys === "slowly") await enterField(step, field).then(() => writeText(step, field, "", keys));
-    await unlessGone(writeText(step, field, value, keys));
+  const ways = [facts.keys, ...(facts.kind === "editor" ? (["paste"] as const) : []), "slowly"] as const;
+  for (const way of ways) {
+    if (way !== facts.keys) await enterField(step, field).then(() => writeText(step, field, "", "none"));
+    await unlessGone(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
     shown = await outcome();
     if (holds(shown)) break;
   }
