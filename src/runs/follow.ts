@@ -9,7 +9,7 @@ const MOST_BUFFERED = 500;
 const RECHECK_MS = 5000;
 
 /** Yields a stream's events after `lastId`, stored and then live, with no gap or repeat, until `signal` aborts. */
-export async function* follow(
+async function* follow(
   { store, bus }: Pick<Context, "store" | "bus">,
   streamId: string,
   lastId: number,
@@ -50,6 +50,24 @@ export async function* follow(
       yield event;
     } else if (event.id > seen) isBehind = true;
   }
+}
+
+export type EventSource = (signal: AbortSignal) => AsyncIterable<StreamEvent>;
+
+/** The events after `lastId`, up to the final one. Undefined if the stream has ended and none is left. */
+export async function eventsAfter(
+  context: Pick<Context, "store" | "bus">,
+  { streamId, finalEvent, hasEnded }: { streamId: string; finalEvent: string; hasEnded: boolean },
+  lastId: number,
+): Promise<EventSource | undefined> {
+  const newest = await context.store.events.lastId(streamId);
+  if (hasEnded && lastId >= newest) return undefined;
+  return async function* (signal) {
+    for await (const event of follow(context, streamId, Math.min(lastId, newest), signal)) {
+      yield event;
+      if (event.event === finalEvent) return;
+    }
+  };
 }
 
 /** Reads until `isDone` or the signal aborts, looking again at each `finalEvent`, or any event. Returns the last reading. */

@@ -4,10 +4,9 @@ import type { Answer, ModelCallRecord, Run, RunFilter, Step } from "../contract/
 import { numberIn, pageOf } from "../store/paging.ts";
 import type { RunRow } from "../store/runs.ts";
 import { invalid } from "./admission.ts";
-import type { StreamEvent } from "./bus.ts";
 import type { Context } from "./context.ts";
 import type { Executor } from "./executor.ts";
-import { follow, readUntil } from "./follow.ts";
+import { type EventSource, eventsAfter, readUntil } from "./follow.ts";
 import { Elsewhere } from "./machines.ts";
 import { notFound, owned, type Principal } from "./principal.ts";
 import { describeRun } from "./run-record.ts";
@@ -34,8 +33,6 @@ export interface Runs {
   /** Throws `conflict` unless the run has a browser now. */
   screen(principal: Principal, id: string): Promise<Screen>;
 }
-
-export type EventSource = (signal: AbortSignal) => AsyncIterable<StreamEvent>;
 
 export function createRuns(context: Context, executor: Executor): Runs {
   const { store, bus, machine } = context;
@@ -85,14 +82,7 @@ export function createRuns(context: Context, executor: Executor): Runs {
     },
     async events(principal, id, lastId) {
       const hasEnded = (await find(principal, id)).endedAt !== null && !executor.unsaved(id);
-      const newest = await store.events.lastId(id);
-      if (hasEnded && lastId >= newest) return undefined;
-      return async function* (signal) {
-        for await (const event of follow(context, id, Math.min(lastId, newest), signal)) {
-          yield event;
-          if (event.event === FINAL_EVENT) return;
-        }
-      };
+      return eventsAfter(context, { streamId: id, finalEvent: FINAL_EVENT, hasEnded }, lastId);
     },
     async stop(principal, id) {
       await orderStop(await find(principal, id));

@@ -1,4 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from "bun:test";
+import { openDatabase, writeAll } from "../../src/store/database.ts";
+import { createRunStore } from "../../src/store/runs.ts";
 import { killChromesOf } from "../server/processes.ts";
 import { programs } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
@@ -69,6 +71,14 @@ test("a Chrome that dies under a job is replaced", async () => {
   await held;
   killChromesOf(server.dataDir);
   await expectOnlyTheSentOneLost(server, job.id, /browser_crashed|outcome_unknown/);
+});
+
+test("a run that another machine has ended can no longer be committed", async () => {
+  await using server = await startServer();
+  const { id } = await server.run({ actions: [{ type: "wait", ms: 0 }] });
+  const db = await openDatabase({ DATA_DIR: server.dataDir });
+  const late = writeAll(db, [createRunStore(db).update(id, { committed: true })]).finally(() => db.$client.close());
+  await expect(late).rejects.toThrow("the run has ended");
 });
 
 describe.skipIf(!programs.redis)("on two machines", () => {

@@ -5,9 +5,8 @@ import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
 import { createHistory } from "../../store/history.ts";
 import type { JobRow } from "../../store/jobs.ts";
 import type { Context } from "../context.ts";
-import { follow, readUntil } from "../follow.ts";
+import { type EventSource, eventsAfter, readUntil } from "../follow.ts";
 import { notFound, owned, type Principal } from "../principal.ts";
-import type { EventSource } from "../runs.ts";
 import type { Crew } from "./crew.ts";
 import { resultsAsCsv, resultsAsJsonLines } from "./export.ts";
 import type { JobIntake } from "./intake.ts";
@@ -92,14 +91,7 @@ export function createJobs(context: Context, ledger: Ledger, crew: Crew, intake:
     },
     async events(principal, id, lastId) {
       const hasEnded = (await find(principal, id)).endedAt !== null;
-      const newest = await store.events.lastId(id);
-      if (hasEnded && lastId >= newest) return undefined;
-      return async function* (signal) {
-        for await (const event of follow(context, id, Math.min(lastId, newest), signal)) {
-          yield event;
-          if (event.event === FINAL_EVENT) return;
-        }
-      };
+      return eventsAfter(context, { streamId: id, finalEvent: FINAL_EVENT, hasEnded }, lastId);
     },
     async stop(principal, id) {
       if ((await find(principal, id)).endedAt === null) await crew.stopJob(id);

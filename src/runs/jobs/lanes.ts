@@ -1,6 +1,9 @@
 import { LegworkError, messageOf } from "../../base/errors.ts";
 import type { Lane, SessionBrowser } from "../../browser/types.ts";
 
+/** A tab's process grows with each page that it has shown, so it is replaced after so many items. */
+const MOST_USES = 25;
+
 /** The tabs that a job's items work in. */
 export interface Lanes extends AsyncDisposable {
   take(): Promise<Lane>;
@@ -19,10 +22,13 @@ export async function openLanes(browser: SessionBrowser, isolates: boolean): Pro
   const state = isolates ? await browser.saveState().catch(asCrash) : undefined;
   /** Starting a tab's process is most of an item's cost, so items that share everything else share tabs too. */
   const spare: Lane[] = [];
+  const usesOf = new WeakMap<Lane, number>();
   return {
     take: async () => spare.pop() ?? browser.openLane(state).catch(asCrash),
     async giveBack(lane, mayServeAgain) {
-      if (mayServeAgain && !isolates && lane.tabCount() === 1) spare.push(lane);
+      const uses = (usesOf.get(lane) ?? 0) + 1;
+      usesOf.set(lane, uses);
+      if (mayServeAgain && !isolates && uses < MOST_USES && lane.tabCount() === 1) spare.push(lane);
       else await lane[Symbol.asyncDispose]();
     },
     async [Symbol.asyncDispose]() {
