@@ -1,4 +1,4 @@
-import type { OpenedFile } from "../runs/files.ts";
+import type { OpenedFile } from "../runs/files/files.ts";
 import type { Exchange } from "./env.ts";
 
 /** Pages choose these names and bytes, so a browser must save the file and never show it on this origin. */

@@ -2,8 +2,8 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { LegworkError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { ErrorCode } from "../contract/errors.ts";
+import { Elsewhere } from "../runs/cluster/machines.ts";
 import { explain } from "../runs/failures.ts";
-import { Elsewhere } from "../runs/machines.ts";
 import type { Exchange } from "./env.ts";
 
 const DEFAULT_RETRY_MS = 2000;

@@ -2,7 +2,7 @@ import type { ActionResult, FileInfo } from "../contract/actions.ts";
 import { fileSchema } from "../contract/actions.ts";
 import type { Failure } from "../contract/errors.ts";
 import type { Run, Step } from "../contract/runs.ts";
-import type { StreamEvent } from "../runs/bus.ts";
+import type { StreamEvent } from "../runs/events/bus.ts";
 
 /** Paths are stored bare and signed as they go out, so that a link is fresh however old its run is. */
 export type Sign = (path: string) => string;

@@ -2,10 +2,10 @@ import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { z } from "zod";
 import type { LiveFrame } from "../contract/live.ts";
 import { invalid } from "../runs/admission.ts";
-import type { StreamEvent } from "../runs/bus.ts";
+import type { StreamEvent } from "../runs/events/bus.ts";
 import { explain } from "../runs/failures.ts";
-import type { Screen } from "../runs/screen.ts";
 import type { Services } from "../runs/services.ts";
+import type { Screen } from "../runs/sessions/screen.ts";
 import type { Exchange } from "./env.ts";
 
 export const EVENT_STREAM = "text/event-stream";

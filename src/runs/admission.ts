@@ -6,9 +6,9 @@ import { portOf } from "../net/route.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
-import type { Files } from "./files.ts";
-import type { Principal } from "./principal.ts";
+import type { Files } from "./files/files.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
+import type { Principal } from "./tenants/principal.ts";
 
 /** Refuses, before anything is stored, what can be known to be wrong with a request. */
 export interface Admission {

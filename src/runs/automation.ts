@@ -11,8 +11,8 @@ import type { Repeater } from "./repeat.ts";
 import { describeRun } from "./run-record.ts";
 import { createClock } from "./schedules/clock.ts";
 import { createSchedules, type Schedules } from "./schedules/schedules.ts";
-import type { Tenants } from "./tenants.ts";
-import { createWebhooks } from "./webhooks/webhooks.ts";
+import type { Tenants } from "./tenants/tenants.ts";
+import { createWebhooks } from "./webhooks.ts";
 
 /** All that goes on with no request waiting for it: jobs, schedules, webhooks and pruning. */
 export interface Automation {

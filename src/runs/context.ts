@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Store } from "../store/store.ts";
-import type { Bus } from "./bus.ts";
+import type { Bus } from "./events/bus.ts";
 
 /** What every service in this folder stands on. */
 export interface Context {

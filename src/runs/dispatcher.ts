@@ -4,20 +4,20 @@ import type { Run, RunRequest } from "../contract/runs.ts";
 import type { Write } from "../store/database.ts";
 import type { OpenRun } from "../store/runs.ts";
 import type { Admission } from "./admission.ts";
-import type { OpenBrowser } from "./browsers.ts";
 import type { Cluster } from "./cluster/cluster.ts";
+import { isCommand, isEndedCommand } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
-import { type Executor, interruption } from "./executor.ts";
+import { type Executor, interruption } from "./execution/executor.ts";
+import { inSession, ownBrowser } from "./execution/stations.ts";
 import { explain, inBackground } from "./failures.ts";
-import type { LiveSession } from "./live-session.ts";
-import { isCommand, isEndedCommand } from "./machines.ts";
-import type { Principal } from "./principal.ts";
 import type { RunQueue } from "./queue.ts";
-import type { Quotas } from "./quotas.ts";
 import { describeRun, newRun } from "./run-record.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
-import type { Sessions } from "./sessions.ts";
-import { inSession, ownBrowser } from "./stations.ts";
+import type { OpenBrowser } from "./sessions/browsers.ts";
+import type { LiveSession } from "./sessions/live-session.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+import type { Principal } from "./tenants/principal.ts";
+import type { Quotas } from "./tenants/quotas.ts";
 
 export interface SubmitOptions {
   scheduleId?: string;

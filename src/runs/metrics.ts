@@ -1,7 +1,7 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { BrowserPool } from "../browser/types.ts";
 import type { Context } from "./context.ts";
-import type { Executor } from "./executor.ts";
+import type { Executor } from "./execution/executor.ts";
 
 export interface Metrics {
   countRequest(labels: { method: string; route: string; status: number }, seconds: number): void;

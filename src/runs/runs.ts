@@ -4,13 +4,13 @@ import type { Answer, ModelCallRecord, Run, RunFilter, Step } from "../contract/
 import { numberIn, pageOf } from "../store/paging.ts";
 import type { RunRow } from "../store/runs.ts";
 import { invalid } from "./admission.ts";
+import { Elsewhere } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
-import type { Executor } from "./executor.ts";
-import { type EventSource, eventsAfter, readUntil } from "./follow.ts";
-import { Elsewhere } from "./machines.ts";
-import { notFound, owned, type Principal } from "./principal.ts";
+import { type EventSource, eventsAfter, readUntil } from "./events/follow.ts";
+import type { Executor } from "./execution/executor.ts";
 import { describeRun } from "./run-record.ts";
-import type { Screen } from "./screen.ts";
+import type { Screen } from "./sessions/screen.ts";
+import { notFound, owned, type Principal } from "./tenants/principal.ts";
 
 const FINAL_EVENT = "run.finished";
 const STOP_WAIT_MS = 5000;

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { posix, win32 } from "node:path";
 import * as fc from "fast-check";
-import { numberedName, safeFileName } from "../../src/runs/file-names.ts";
+import { numberedName, safeFileName } from "../../src/runs/files/file-names.ts";
 
 const awkward = fc.constantFrom("/", "\\", "..", ".", " ", "\0", "con", ":", "\u202e", "é".repeat(90), ".pdf");
 const names = fc.array(fc.oneof(awkward, fc.string({ unit: "binary" }))).map((parts) => parts.join(""));

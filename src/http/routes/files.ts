@@ -4,7 +4,7 @@ import { fileSchema } from "../../contract/actions.ts";
 import { type Upload, uploadSchema } from "../../contract/files.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import { invalid } from "../../runs/admission.ts";
-import type { Folder } from "../../runs/folder.ts";
+import type { Folder } from "../../runs/files/folder.ts";
 import { sendAttachment } from "../attachments.ts";
 import type { Api, Exchange } from "../env.ts";
 import { isMultipart, MB, readBytes, readForm } from "../input.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { controlSchema, inputRequestSchema } from "../../contract/sessions.ts";
-import { sendInput } from "../../runs/session-actions.ts";
+import { sendInput } from "../../runs/sessions/session-actions.ts";
 import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 import { EVENT_STREAM, patience, streamFrames } from "../streams.ts";

@@ -10,7 +10,7 @@ import {
   sessionSchema,
   sessionSetupSchema,
 } from "../../contract/sessions.ts";
-import { act, type LiveSession, takeScreenshot, takeSnapshot } from "../../runs/session-actions.ts";
+import { act, type LiveSession, takeScreenshot, takeSnapshot } from "../../runs/sessions/session-actions.ts";
 import type { Api } from "../env.ts";
 import { signResult } from "../links.ts";
 import { type Call, route } from "../route.ts";

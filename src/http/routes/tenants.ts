@@ -9,7 +9,7 @@ import {
   tenantSchema,
   usageReportSchema,
 } from "../../contract/tenants.ts";
-import { reportUsage } from "../../runs/usage.ts";
+import { reportUsage } from "../../runs/tenants/usage.ts";
 import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 

@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import type { Log } from "../../base/log.ts";
-import type { Bus } from "../bus.ts";
+import type { Bus } from "../events/bus.ts";
 import type { RunQueue } from "../queue.ts";
 import { createBullQueue } from "./bull-queue.ts";
 import { connectRedis, PREFIX } from "./redis.ts";

@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { type Bus, type Channel, createLocalChannel } from "../bus.ts";
+import { type Bus, type Channel, createLocalChannel } from "../events/bus.ts";
 import { PREFIX } from "./redis.ts";
 
 /** Every machine hears every topic: a subscription made only when needed could miss its first messages. */

@@ -1,13 +1,13 @@
 import { sleep } from "../../base/deadline.ts";
 import type { BrowserPool } from "../../browser/types.ts";
 import type { JobRow } from "../../store/jobs.ts";
-import type { OpenBrowser } from "../browsers.ts";
+import { isEndedCommand } from "../cluster/machines.ts";
 import type { Context } from "../context.ts";
-import { type Executor, interruption } from "../executor.ts";
+import { type Executor, interruption } from "../execution/executor.ts";
 import { explain, inBackground } from "../failures.ts";
-import { isEndedCommand } from "../machines.ts";
 import { type Repeater, repeat } from "../repeat.ts";
-import type { Sessions } from "../sessions.ts";
+import type { OpenBrowser } from "../sessions/browsers.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import type { Ledger } from "./ledger.ts";
 import { runJob } from "./runner.ts";
 import { createOwnWorkplaces, sessionWorkplace, type TakeWorkplace } from "./workplaces.ts";

@@ -7,11 +7,11 @@ import { type Again, itemEndWrites } from "../../store/job-endings.ts";
 import { createItemStore, type ItemStore } from "../../store/job-items.ts";
 import { createJobStore, type JobRow, type JobStore } from "../../store/jobs.ts";
 import type { RunRow } from "../../store/runs.ts";
+import { isEndedCommand } from "../cluster/machines.ts";
 import type { Context } from "../context.ts";
-import { type Executor, interruption } from "../executor.ts";
-import { Journal } from "../journal.ts";
-import { isEndedCommand } from "../machines.ts";
-import type { Webhooks } from "../webhooks/webhooks.ts";
+import { Journal } from "../events/journal.ts";
+import { type Executor, interruption } from "../execution/executor.ts";
+import type { Webhooks } from "../webhooks.ts";
 import { steppedBack } from "./learning.ts";
 import { allowanceOf, describeJob } from "./record.ts";
 

@@ -4,7 +4,7 @@ import type { JobFields } from "../../contract/jobs.ts";
 import { storageFailure } from "../../store/failures.ts";
 import type { JobRow } from "../../store/jobs.ts";
 import type { Context } from "../context.ts";
-import type { Executor } from "../executor.ts";
+import type { Executor } from "../execution/executor.ts";
 import { explain } from "../failures.ts";
 import { Learning } from "./learning.ts";
 import type { Ledger } from "./ledger.ts";

@@ -2,10 +2,10 @@ import { unlessAborted } from "../../base/deadline.ts";
 import type { BrowserPool, BrowserState, SessionBrowser } from "../../browser/types.ts";
 import type { JobFields } from "../../contract/jobs.ts";
 import type { JobRow } from "../../store/jobs.ts";
-import type { OpenBrowser } from "../browsers.ts";
-import type { LiveSession } from "../live-session.ts";
+import type { Station } from "../execution/stations.ts";
 import { redactorFor, secretsIn } from "../secrets.ts";
-import type { Station } from "../stations.ts";
+import type { OpenBrowser } from "../sessions/browsers.ts";
+import type { LiveSession } from "../sessions/live-session.ts";
 
 /** A job keeps a browser at least this long, so that launching them does not become its main work. */
 const TURN_MS = 2000;

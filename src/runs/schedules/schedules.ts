@@ -7,12 +7,12 @@ import type { ScheduleRow, ScheduleStore } from "../../store/schedules.ts";
 import { OPERATOR } from "../../store/tenants.ts";
 import type { Admission } from "../admission.ts";
 import type { Context } from "../context.ts";
-import type { Receipt } from "../idempotency.ts";
 import type { Jobs } from "../jobs/jobs.ts";
-import { notFound } from "../principal.ts";
 import { timeOf } from "../run-record.ts";
 import { redactorFor, secretsIn } from "../secrets.ts";
-import type { Sessions } from "../sessions.ts";
+import type { Sessions } from "../sessions/sessions.ts";
+import type { Receipt } from "../tenants/idempotency.ts";
+import { notFound } from "../tenants/principal.ts";
 import type { Clock } from "./clock.ts";
 import { firstTick, tickAfter } from "./timing.ts";
 

@@ -1,19 +1,19 @@
-import type { RunHost } from "../agent/host.ts";
-import { unlessAborted } from "../base/deadline.ts";
-import { newId } from "../base/ids.ts";
-import { createTurns } from "../base/turns.ts";
-import type { FileInfo } from "../contract/actions.ts";
-import type { RunEvent } from "../contract/events.ts";
-import type { Answer, Waiting } from "../contract/runs.ts";
-import type { Write } from "../store/database.ts";
-import type { StoredFile } from "../store/files.ts";
-import type { Context } from "./context.ts";
-import { safeFileName } from "./file-names.ts";
-import { describeFile, Folder, keepFile } from "./folder.ts";
-import type { Journal } from "./journal.ts";
+import type { RunHost } from "../../agent/host.ts";
+import { unlessAborted } from "../../base/deadline.ts";
+import { newId } from "../../base/ids.ts";
+import { createTurns } from "../../base/turns.ts";
+import type { FileInfo } from "../../contract/actions.ts";
+import type { RunEvent } from "../../contract/events.ts";
+import type { Answer, Waiting } from "../../contract/runs.ts";
+import type { Write } from "../../store/database.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { Context } from "../context.ts";
+import type { Journal } from "../events/journal.ts";
+import { safeFileName } from "../files/file-names.ts";
+import { describeFile, Folder, keepFile } from "../files/folder.ts";
+import type { Screen } from "../sessions/screen.ts";
+import { describeMessage } from "../sessions/sessions.ts";
 import type { RunWriter } from "./run-writer.ts";
-import type { Screen } from "./screen.ts";
-import { describeMessage } from "./sessions.ts";
 import type { Station } from "./stations.ts";
 
 /** How much of a conversation a run is told. */

@@ -1,6 +1,6 @@
-import { LegworkError } from "../base/errors.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { Context } from "../context.ts";
 import { isOperator } from "./access.ts";
-import type { Context } from "./context.ts";
 import type { Principal } from "./principal.ts";
 
 const MINUTE_MS = 60_000;

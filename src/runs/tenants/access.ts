@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
-import { sha256 } from "../base/ids.ts";
-import { OPERATOR } from "../store/tenants.ts";
-import type { Context } from "./context.ts";
+import { sha256 } from "../../base/ids.ts";
+import { OPERATOR } from "../../store/tenants.ts";
+import type { Context } from "../context.ts";
 import type { Principal } from "./principal.ts";
 
 /** Keeps the database off the path of most requests. Another machine honours a revoked credential this long. */

@@ -1,11 +1,11 @@
-import type { Agent } from "../agent/host.ts";
-import { unlessAborted } from "../base/deadline.ts";
-import { LegworkError } from "../base/errors.ts";
-import type { RunRequest } from "../contract/runs.ts";
-import type { Context } from "./context.ts";
-import { explain } from "./failures.ts";
-import { Folder } from "./folder.ts";
-import type { Quotas } from "./quotas.ts";
+import type { Agent } from "../../agent/host.ts";
+import { unlessAborted } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { RunRequest } from "../../contract/runs.ts";
+import type { Context } from "../context.ts";
+import { explain } from "../failures.ts";
+import { Folder } from "../files/folder.ts";
+import type { Quotas } from "../tenants/quotas.ts";
 import { createRunHost, type HostParts } from "./run-host.ts";
 import type { Ending } from "./run-writer.ts";
 

@@ -1,4 +1,4 @@
-import type { Answer } from "../contract/runs.ts";
+import type { Answer } from "../../contract/runs.ts";
 
 /** `data` is JSON text. An event without an id is not stored. */
 export interface StreamEvent {

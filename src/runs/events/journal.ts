@@ -1,7 +1,7 @@
-import { createTurns } from "../base/turns.ts";
-import type { Write } from "../store/database.ts";
+import { createTurns } from "../../base/turns.ts";
+import type { Write } from "../../store/database.ts";
+import type { Context } from "../context.ts";
 import type { StreamEvent } from "./bus.ts";
-import type { Context } from "./context.ts";
 
 /**
  * The one writer of a run's or job's events. It numbers them, stores them with the writes that belong to them,

@@ -1,10 +1,10 @@
-import type { RunEvent } from "../contract/events.ts";
-import type { Write } from "../store/database.ts";
-import type { RunRow } from "../store/runs.ts";
-import type { Context } from "./context.ts";
-import { Journal } from "./journal.ts";
+import type { RunEvent } from "../../contract/events.ts";
+import type { Write } from "../../store/database.ts";
+import type { RunRow } from "../../store/runs.ts";
+import type { Context } from "../context.ts";
+import { Journal } from "../events/journal.ts";
+import { describeRun } from "../run-record.ts";
 import { logRunEvent } from "./run-log.ts";
-import { describeRun } from "./run-record.ts";
 
 export type Ending = { status: "succeeded" | "failed" | "stopped" } & Partial<
   Pick<RunRow, "result" | "verified" | "evidence" | "error" | "finalUrl">

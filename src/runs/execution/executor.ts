@@ -1,15 +1,15 @@
-import type { Agent } from "../agent/host.ts";
-import { sleep, within } from "../base/deadline.ts";
-import { LegworkError } from "../base/errors.ts";
-import { isDuplicate } from "../store/failures.ts";
-import type { RunRow } from "../store/runs.ts";
-import type { Context } from "./context.ts";
-import { explain } from "./failures.ts";
-import type { Quotas } from "./quotas.ts";
-import { QUEUED_EVENT_ID } from "./run-record.ts";
+import type { Agent } from "../../agent/host.ts";
+import { sleep, within } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { isDuplicate } from "../../store/failures.ts";
+import type { RunRow } from "../../store/runs.ts";
+import type { Context } from "../context.ts";
+import { explain } from "../failures.ts";
+import { QUEUED_EVENT_ID } from "../run-record.ts";
+import { Screen } from "../sessions/screen.ts";
+import type { Quotas } from "../tenants/quotas.ts";
 import { endingFor, promptOf, Stopped, work } from "./run-work.ts";
 import { type Ending, type EndListener, RunWriter } from "./run-writer.ts";
-import { Screen } from "./screen.ts";
 import type { TakeStation } from "./stations.ts";
 
 const STORE_RETRY_MS = 1000;

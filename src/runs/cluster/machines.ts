@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import type { Settings } from "../base/settings.ts";
+import type { Settings } from "../../base/settings.ts";
 
 const ONE_SHOT = /^command-(\d+)$/;
 

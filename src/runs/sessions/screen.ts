@@ -1,7 +1,7 @@
-import { unlessAborted } from "../base/deadline.ts";
-import { LegworkError } from "../base/errors.ts";
-import type { Driver } from "../browser/types.ts";
-import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import { unlessAborted } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { Driver } from "../../browser/types.ts";
+import type { LiveFrame, LiveInput } from "../../contract/live.ts";
 
 /** Control goes back by itself after this long without input, in case the person has walked away. */
 const CONTROL_LAPSE_MS = 5 * 60_000;

@@ -1,12 +1,12 @@
-import { sleep } from "../base/deadline.ts";
-import { LegworkError } from "../base/errors.ts";
-import type { BrowserState } from "../browser/types.ts";
-import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { Profile } from "../contract/sessions.ts";
-import type { ProfileHold, ProfileRow } from "../store/profiles.ts";
-import type { Context } from "./context.ts";
-import { inBackground } from "./failures.ts";
-import { notFound } from "./principal.ts";
+import { sleep } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { BrowserState } from "../../browser/types.ts";
+import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
+import type { Profile } from "../../contract/sessions.ts";
+import type { ProfileHold, ProfileRow } from "../../store/profiles.ts";
+import type { Context } from "../context.ts";
+import { inBackground } from "../failures.ts";
+import { notFound } from "../tenants/principal.ts";
 
 /** A hold lapses unless renewed, so that a machine that has died does not keep a profile for ever. */
 const HOLD_MS = 60_000;

@@ -1,11 +1,11 @@
-import type { Redactor } from "../base/redactor.ts";
-import { createTurns } from "../base/turns.ts";
-import type { FileBox } from "../browser/types.ts";
-import type { FileInfo } from "../contract/actions.ts";
-import { filePath } from "../contract/paths.ts";
-import type { Write } from "../store/database.ts";
-import type { StoredFile } from "../store/files.ts";
-import type { Store } from "../store/store.ts";
+import type { Redactor } from "../../base/redactor.ts";
+import { createTurns } from "../../base/turns.ts";
+import type { FileBox } from "../../browser/types.ts";
+import type { FileInfo } from "../../contract/actions.ts";
+import { filePath } from "../../contract/paths.ts";
+import type { Write } from "../../store/database.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { Store } from "../../store/store.ts";
 import { numberedName, safeFileName } from "./file-names.ts";
 
 const MOST_NAMES = 1000;

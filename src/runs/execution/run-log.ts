@@ -1,6 +1,6 @@
-import type { Log } from "../base/log.ts";
-import type { RunEvent } from "../contract/events.ts";
-import type { Run, Step } from "../contract/runs.ts";
+import type { Log } from "../../base/log.ts";
+import type { RunEvent } from "../../contract/events.ts";
+import type { Run, Step } from "../../contract/runs.ts";
 
 const MAX_LINE = 300;
 

@@ -1,5 +1,5 @@
-import type { UsageReport } from "../contract/tenants.ts";
-import type { Context } from "./context.ts";
+import type { UsageReport } from "../../contract/tenants.ts";
+import type { Context } from "../context.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -1,13 +1,13 @@
 import { Webhook } from "standardwebhooks";
-import { within } from "../../base/deadline.ts";
-import { messageOf } from "../../base/errors.ts";
-import { newId } from "../../base/ids.ts";
-import type { GuardedFetch } from "../../net/fetch.ts";
-import type { Write } from "../../store/database.ts";
-import { createWebhookStore, type WebhookRow } from "../../store/webhooks.ts";
-import type { Context } from "../context.ts";
-import { inBackground } from "../failures.ts";
-import { type Repeater, repeat } from "../repeat.ts";
+import { within } from "../base/deadline.ts";
+import { messageOf } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import type { GuardedFetch } from "../net/fetch.ts";
+import type { Write } from "../store/database.ts";
+import { createWebhookStore, type WebhookRow } from "../store/webhooks.ts";
+import type { Context } from "./context.ts";
+import { inBackground } from "./failures.ts";
+import { type Repeater, repeat } from "./repeat.ts";
 
 /** The waits between tries, in seconds: about 28 hours in all. */
 const BACKOFF_S = [1, 3, 10, 30, 120, 600, 1800, 7200, 18_000, 36_000, 36_000];

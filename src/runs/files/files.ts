@@ -1,14 +1,14 @@
-import { LegworkError } from "../base/errors.ts";
-import { newId } from "../base/ids.ts";
-import type { FileInfo } from "../contract/actions.ts";
-import type { Upload } from "../contract/files.ts";
-import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { StoredFile, UploadRow } from "../store/files.ts";
-import type { Context } from "./context.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import type { FileInfo } from "../../contract/actions.ts";
+import type { Upload } from "../../contract/files.ts";
+import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
+import type { StoredFile, UploadRow } from "../../store/files.ts";
+import type { Context } from "../context.ts";
+import type { Receipt } from "../tenants/idempotency.ts";
+import { notFound, owned, type Principal } from "../tenants/principal.ts";
 import { safeFileName } from "./file-names.ts";
 import { describeFile, type Folder, keepFile } from "./folder.ts";
-import type { Receipt } from "./idempotency.ts";
-import { notFound, owned, type Principal } from "./principal.ts";
 
 export type OpenedFile = Omit<FileInfo, "url"> & { content: Blob | ReadableStream<Uint8Array> };
 

@@ -1,8 +1,8 @@
-import { LegworkError } from "../base/errors.ts";
-import type { Picture } from "../browser/types.ts";
-import type { ActionResult, Snapshot } from "../contract/actions.ts";
-import type { LiveInput } from "../contract/live.ts";
-import type { ActionsAnswer, ActionsRequest } from "../contract/sessions.ts";
+import { LegworkError } from "../../base/errors.ts";
+import type { Picture } from "../../browser/types.ts";
+import type { ActionResult, Snapshot } from "../../contract/actions.ts";
+import type { LiveInput } from "../../contract/live.ts";
+import type { ActionsAnswer, ActionsRequest } from "../../contract/sessions.ts";
 import type { LiveSession } from "./live-session.ts";
 
 export type { LiveSession };

@@ -1,4 +1,4 @@
-import { LegworkError } from "../base/errors.ts";
+import { LegworkError } from "../../base/errors.ts";
 
 /** Who is asking: a tenant's key or, with `sessionId`, that session's token. */
 export interface Principal {

@@ -1,8 +1,8 @@
-import { LegworkError } from "../base/errors.ts";
-import { sha256 } from "../base/ids.ts";
-import type { Write } from "../store/database.ts";
-import { isDuplicate } from "../store/failures.ts";
-import type { Context } from "./context.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { sha256 } from "../../base/ids.ts";
+import type { Write } from "../../store/database.ts";
+import { isDuplicate } from "../../store/failures.ts";
+import type { Context } from "../context.ts";
 import type { Principal } from "./principal.ts";
 
 export const RECEIPT_LIFE_MS = 86_400_000;

@@ -1,17 +1,17 @@
-import { unlessAborted, within } from "../base/deadline.ts";
-import { LegworkError } from "../base/errors.ts";
-import { sha256 } from "../base/ids.ts";
-import type { Redactor } from "../base/redactor.ts";
-import { createTurns } from "../base/turns.ts";
-import type { BrowserState, SessionBrowser } from "../browser/types.ts";
-import type { Session, SessionSetup } from "../contract/sessions.ts";
-import type { SessionRow } from "../store/sessions.ts";
+import { unlessAborted, within } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { sha256 } from "../../base/ids.ts";
+import type { Redactor } from "../../base/redactor.ts";
+import { createTurns } from "../../base/turns.ts";
+import type { BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { Session, SessionSetup } from "../../contract/sessions.ts";
+import type { SessionRow } from "../../store/sessions.ts";
+import type { Context } from "../context.ts";
+import { inBackground } from "../failures.ts";
+import { Folder } from "../files/folder.ts";
+import { type NamedSecret, redactorFor } from "../secrets.ts";
 import type { HeldBrowser, OpenBrowser } from "./browsers.ts";
-import type { Context } from "./context.ts";
-import { inBackground } from "./failures.ts";
-import { Folder } from "./folder.ts";
 import { Screen } from "./screen.ts";
-import { type NamedSecret, redactorFor } from "./secrets.ts";
 
 const DEFAULT_IDLE_MS = 5 * 60_000;
 /** A login is stored at the first pause after it, so that it survives a crash of Chrome or of the server. */

@@ -1,6 +1,6 @@
-import { sleep, unlessAborted, within } from "../base/deadline.ts";
+import { sleep, unlessAborted, within } from "../../base/deadline.ts";
+import type { Context } from "../context.ts";
 import type { StreamEvent } from "./bus.ts";
-import type { Context } from "./context.ts";
 
 const PAGE = 200;
 /** A reader that falls this far behind goes back to the store, so that it cannot fill the memory. */

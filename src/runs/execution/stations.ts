@@ -1,13 +1,13 @@
-import type { Redactor } from "../base/redactor.ts";
-import type { Driver } from "../browser/types.ts";
-import type { RunRequest } from "../contract/runs.ts";
-import type { SessionSetup } from "../contract/sessions.ts";
-import type { RunRow } from "../store/runs.ts";
-import type { OpenBrowser } from "./browsers.ts";
-import type { Folder } from "./folder.ts";
-import type { LiveSession } from "./live-session.ts";
-import type { Screen } from "./screen.ts";
-import { redactorFor, secretsIn } from "./secrets.ts";
+import type { Redactor } from "../../base/redactor.ts";
+import type { Driver } from "../../browser/types.ts";
+import type { RunRequest } from "../../contract/runs.ts";
+import type { SessionSetup } from "../../contract/sessions.ts";
+import type { RunRow } from "../../store/runs.ts";
+import type { Folder } from "../files/folder.ts";
+import { redactorFor, secretsIn } from "../secrets.ts";
+import type { OpenBrowser } from "../sessions/browsers.ts";
+import type { LiveSession } from "../sessions/live-session.ts";
+import type { Screen } from "../sessions/screen.ts";
 
 /** Where a run works: a session's browser, a browser of its own, or a lane of a job's. Disposed at the run's end. */
 export interface Station extends AsyncDisposable {

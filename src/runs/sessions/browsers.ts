@@ -1,8 +1,8 @@
-import { messageOf } from "../base/errors.ts";
-import type { Redactor } from "../base/redactor.ts";
-import type { BrowserPool, BrowserState, SessionBrowser } from "../browser/types.ts";
-import type { SessionSetup } from "../contract/sessions.ts";
-import type { Context } from "./context.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Redactor } from "../../base/redactor.ts";
+import type { BrowserPool, BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { SessionSetup } from "../../contract/sessions.ts";
+import type { Context } from "../context.ts";
 import type { Profiles } from "./profiles.ts";
 
 /** A request is kept waiting briefly; queued work waits for as long as it takes, within reason. */

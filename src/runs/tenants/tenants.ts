@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { messageOf } from "../base/errors.ts";
-import { newCredential, newId, sha256 } from "../base/ids.ts";
-import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { Key, NewKey, Tenant } from "../contract/tenants.ts";
-import { OPERATOR, type TenantRow } from "../store/tenants.ts";
-import type { Context } from "./context.ts";
+import { messageOf } from "../../base/errors.ts";
+import { newCredential, newId, sha256 } from "../../base/ids.ts";
+import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
+import type { Key, NewKey, Tenant } from "../../contract/tenants.ts";
+import { OPERATOR, type TenantRow } from "../../store/tenants.ts";
+import type { Context } from "../context.ts";
 import type { Receipt } from "./idempotency.ts";
 import { notFound } from "./principal.ts";
 

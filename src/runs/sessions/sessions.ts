@@ -1,18 +1,18 @@
-import { LegworkError } from "../base/errors.ts";
-import { newCredential, newId, sha256 } from "../base/ids.ts";
-import { Redactor } from "../base/redactor.ts";
-import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { Message, NewSession, Session, SessionSetup } from "../contract/sessions.ts";
-import type { MessageRow, SessionRow } from "../store/sessions.ts";
-import type { Access } from "./access.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { newCredential, newId, sha256 } from "../../base/ids.ts";
+import { Redactor } from "../../base/redactor.ts";
+import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
+import type { Message, NewSession, Session, SessionSetup } from "../../contract/sessions.ts";
+import type { MessageRow, SessionRow } from "../../store/sessions.ts";
+import { Elsewhere } from "../cluster/machines.ts";
+import type { Context } from "../context.ts";
+import { Folder } from "../files/folder.ts";
+import type { Access } from "../tenants/access.ts";
+import type { Receipt } from "../tenants/idempotency.ts";
+import { notFound, owned, type Principal } from "../tenants/principal.ts";
+import type { Quotas } from "../tenants/quotas.ts";
 import type { OpenBrowser } from "./browsers.ts";
-import type { Context } from "./context.ts";
-import { Folder } from "./folder.ts";
-import type { Receipt } from "./idempotency.ts";
 import { LiveSession } from "./live-session.ts";
-import { Elsewhere } from "./machines.ts";
-import { notFound, owned, type Principal } from "./principal.ts";
-import type { Quotas } from "./quotas.ts";
 
 export interface Sessions {
   /** If `left` has aborted by the time that there is a browser, nobody would learn the id, so no session is made. */
