@@ -1,9 +1,10 @@
 import { createAgent } from "./agent/agent.ts";
 import { within } from "./base/deadline.ts";
 import { messageOf } from "./base/errors.ts";
-import { createLog, type Log } from "./base/log.ts";
+import { createLog } from "./base/log.ts";
 import type { Settings } from "./base/settings.ts";
 import { createBrowserPool } from "./browser/pool.ts";
+import type { StartedApp, StartOptions } from "./cli/product.ts";
 import { createApi } from "./http/api.ts";
 import { createEmbedder } from "./models/embedders/index.ts";
 import { createModels } from "./models/router.ts";
@@ -23,29 +24,6 @@ import { chooseSandbox } from "./workspace/choose.ts";
 const MAX_BODY_BYTES = 4 * 1024 ** 3;
 const LAST_ANSWERS_MS = 1000;
 
-/** What only the command line may choose. */
-export interface AppOptions {
-  log?: Log;
-  headed?: boolean;
-  /** The debugging address of a running Chrome, to work in instead of the pool's. */
-  attach?: string;
-  /** With `attach`: a part of the address or title of an open tab to work in. */
-  tab?: string;
-  /** For one command, perhaps beside a server on the same data: no recovery, upkeep or others' work. */
-  oneShot?: boolean;
-  /** The address of a site for the console's example tasks. */
-  sampleSite?: string;
-}
-
-export interface App {
-  origin: string;
-  /** LEGWORK_API_KEY, or the key that this start has made. A key made earlier is known only by its hash. */
-  key: string | undefined;
-  keyIsNew: boolean;
-  /** Lets started runs end, stores the sessions' logins and closes every browser. */
-  close(): Promise<void>;
-}
-
 function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["fetch"]): Bun.Server<undefined> {
   try {
     return Bun.serve({ hostname: HOST, port: PORT, fetch, maxRequestBodySize: MAX_BODY_BYTES, development: false });
@@ -55,7 +33,7 @@ function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["f
 }
 
 /** Wires the parts together and serves them. What was set up is undone in reverse, also if the start fails. */
-export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
+export async function startApp(settings: Settings, options: StartOptions = {}): Promise<StartedApp> {
   const { log = createLog(settings), oneShot = false, headed, attach, tab } = options;
   await using stack = new AsyncDisposableStack();
 

@@ -1,29 +1,29 @@
-import { LegworkError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { Redactor } from "../base/redactor.ts";
 import { allVars, missingNames, stringsIn, substituteInUrl } from "../base/templates.ts";
 import type { RunRequest } from "../contract/runs.ts";
+import { isHttpUrl } from "../contract/sessions.ts";
 import { compileSchema } from "./result-schema.ts";
 import { openSecrets } from "./secrets.ts";
-
-const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
 
 /** Refuses what is wrong with a request before it costs a browser. */
 export function checkRequest(request: RunRequest): void {
   const vars = allVars(request.vars);
   const secrets = openSecrets(request.secrets, new Redactor());
   const twice = [...secrets.keys()].find((name) => Object.hasOwn(request.vars ?? {}, name));
-  if (twice) throw invalid(`vars.${twice}: A secret has this name too. Rename one of them.`);
+  if (twice) throw invalid(`vars.${twice}`, "A secret has this name too. Rename one of them.");
 
   const { task, url, actions } = request;
-  if (request.mode === "bridge" && !task) throw invalid("task: A bridge run needs a task to send to the chat.");
-  if (request.mode === "bridge" && !url && !request.sessionId) throw invalid("url: Give the address of the chat page.");
+  if (request.mode === "bridge" && !task) throw invalid("task", "A bridge run needs a task to send to the chat.");
+  if (request.mode === "bridge" && !url && !request.sessionId)
+    throw invalid("url", "Give the address of the chat page.");
   const isGiven = (name: string): boolean => vars.has(name) || secrets.has(name);
   const [name] = stringsIn([task, url, actions]).flatMap((text) => missingNames(text, isGiven));
-  if (name) throw invalid(`vars.${name}: {{${name}}} is used but has no value. Add it to vars or secrets.`);
+  if (name) throw invalid(`vars.${name}`, `{{${name}}} is used but has no value. Add it to vars or secrets.`);
 
   const address = url && substituteInUrl(url, (name) => vars.get(name));
-  if (address !== undefined && !/^https?:$/.test(URL.parse(address)?.protocol ?? "")) {
-    throw invalid("url: Give a whole http or https address, such as https://example.com/.");
+  if (address !== undefined && !isHttpUrl(address)) {
+    throw invalid("url", "Give a whole http or https address, such as https://example.com/.");
   }
   compileSchema(request.schema);
 }

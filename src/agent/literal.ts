@@ -3,7 +3,7 @@ import type { Failure } from "../contract/errors.ts";
 import { observe, type RunContext, withVars } from "./context.ts";
 import type { RunOutcome } from "./host.ts";
 import { takeStep } from "./steps/take-step.ts";
-import type { TraceStep } from "./trace.ts";
+import { filesSavedBy, type TraceStep } from "./trace.ts";
 import { checkRequests } from "./verifier/delivery.ts";
 import { listed } from "./verifier/finding.ts";
 import { submitsOf } from "./verifier/submits.ts";
@@ -32,10 +32,7 @@ function resultOf(steps: TraceStep[]): unknown {
   const texts = steps.flatMap(({ action, outcome: { result } }) =>
     result.ok && (action.type === "read" || action.type === "find") ? [result.text ?? ""] : [],
   );
-  const files = steps.flatMap(({ outcome: { files, result } }) =>
-    result.ok && result.file && files.length === 0 ? [result.file] : files,
-  );
-  const found = texts.length > 0 ? texts : files.map(({ name }) => name);
+  const found = texts.length > 0 ? texts : filesSavedBy(steps);
   return found.length > 1 ? found : (found[0] ?? null);
 }
 

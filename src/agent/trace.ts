@@ -50,3 +50,12 @@ export function sealSubmits(trace: Trace): void {
 export function heldData({ steps }: Trace): unknown {
   return steps.findLast((step) => step.data !== undefined)?.data;
 }
+
+/** The names of the files that some steps saved. */
+export function filesSavedBy(steps: TraceStep[]): string[] {
+  return steps
+    .flatMap(({ outcome: { files, result } }) =>
+      files.length === 0 && result.ok && result.file ? [result.file] : files,
+    )
+    .map(({ name }) => name);
+}

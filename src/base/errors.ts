@@ -15,6 +15,9 @@ export class LegworkError extends Error {
   }
 }
 
+export const invalid = (field: string, message: string): LegworkError =>
+  new LegworkError("invalid_request", `${field}: ${message}`, { field });
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,8 @@
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { MB } from "./units.ts";
 
-const MB = 1024 * 1024;
 const SERVER_MEMORY = 400 * MB;
 const MEMORY_PER_BROWSER = 350 * MB;
 const MOST_BROWSERS_BY_DEFAULT = 32;

@@ -2,10 +2,13 @@ import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Legwork } from "../client/index.ts";
 
+/** What only the command line may choose. */
 export interface StartOptions {
   log?: Log;
   headed?: boolean;
+  /** The debugging address of a running Chrome, to work in instead of the pool's. */
   attach?: string;
+  /** With `attach`: a part of the address or title of an open tab to work in. */
   tab?: string;
   /** For one command beside a server that may be running: it leaves that server's key, browsers and runs alone. */
   oneShot?: boolean;
@@ -15,8 +18,10 @@ export interface StartOptions {
 
 export interface StartedApp {
   origin: string;
+  /** LEGWORK_API_KEY, or the key that this start has made. A key made earlier is known only by its hash. */
   key: string | undefined;
   keyIsNew: boolean;
+  /** Lets started runs end, stores the sessions' logins and closes every browser. */
   close(): Promise<void>;
 }
 

@@ -87,6 +87,9 @@ export const actionSchema = z
 export type Action = z.infer<typeof actionSchema>;
 export type ActionOf<Type extends Action["type"]> = Extract<Action, { type: Type }>;
 
+/** The actions that set the value of the field that they target. */
+export const FIELD_ACTIONS: ReadonlySet<string> = new Set(["fill", "select", "check", "upload"]);
+
 export const fileSchema = z
   .object({ name: z.string(), size: z.int(), type: z.string(), url: z.string().describe("A path on this server.") })
   .meta({ id: "File" });

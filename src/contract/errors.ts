@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const actionErrorCodes = [
+const actionErrorCodes = [
   "target_not_found",
   "target_ambiguous",
   "target_stale",
@@ -18,7 +18,7 @@ export const actionErrorCodes = [
   "limit_exceeded",
 ] as const;
 
-export const runErrorCodes = [
+const runErrorCodes = [
   "dialog_dismissed",
   "model_required",
   "model_failed",
@@ -33,7 +33,7 @@ export const runErrorCodes = [
   "internal",
 ] as const;
 
-export const requestErrorCodes = [
+const requestErrorCodes = [
   "invalid_request",
   "unauthorized",
   "forbidden",
@@ -45,7 +45,7 @@ export const requestErrorCodes = [
   "unavailable",
 ] as const;
 
-export const errorCodeSchema = z.enum([...actionErrorCodes, ...runErrorCodes, ...requestErrorCodes]);
+const errorCodeSchema = z.enum([...actionErrorCodes, ...runErrorCodes, ...requestErrorCodes]);
 export type ErrorCode = z.infer<typeof errorCodeSchema>;
 
 export const failureSchema = z

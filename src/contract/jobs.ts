@@ -44,7 +44,7 @@ export type JobRequest = z.infer<typeof jobRequestSchema>;
 export const jobStatusSchema = z.enum(["queued", "running", "succeeded", "failed", "stopped"]);
 export type JobStatus = z.infer<typeof jobStatusSchema>;
 
-export const jobCountsSchema = z.object({
+const jobCountsSchema = z.object({
   total: z.int(),
   queued: z.int(),
   running: z.int(),

@@ -19,7 +19,7 @@ export const liveInputSchema = z
   .meta({ id: "LiveInput" });
 export type LiveInput = z.infer<typeof liveInputSchema>;
 
-export const liveFrameSchema = z
+const liveFrameSchema = z
   .object({ jpeg: z.string().describe("Base64."), width: z.number(), height: z.number(), url: z.string() })
   .meta({ id: "LiveFrame" });
 export type LiveFrame = z.infer<typeof liveFrameSchema>;

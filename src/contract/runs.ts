@@ -6,7 +6,7 @@ import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 export const varsSchema = z.record(z.string().min(1).max(200), z.union([z.string(), z.number(), z.boolean()]));
 export type Vars = z.infer<typeof varsSchema>;
 
-export const secretSchema = z.strictObject({
+const secretSchema = z.strictObject({
   value: z.string().min(1).max(10_000).optional(),
   totp: z.string().min(1).max(500).optional().describe("A base32 seed; `{{name.totp}}` is its current code."),
   domains: domainsSchema.min(1),
@@ -70,10 +70,10 @@ export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(),
 export type Usage = z.infer<typeof usageSchema>;
 
 /** A browser action, or one of the agent's own such as `extract`. Vars and secrets stand as `{{name}}`. */
-export const stepActionSchema = z.looseObject({ type: z.string() });
+const stepActionSchema = z.looseObject({ type: z.string() });
 export type StepAction = z.infer<typeof stepActionSchema>;
 
-export const waitingSchema = z.object({
+const waitingSchema = z.object({
   id: z.string(),
   kind: z.enum(["approval", "question"]),
   message: z.string(),

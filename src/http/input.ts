@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import type { z } from "zod";
 import { LegworkError, messageOf } from "../base/errors.ts";
+import { MB } from "../base/units.ts";
 import type { Exchange } from "./env.ts";
 
-export const MB = 1024 * 1024;
 export const MAX_JSON_BYTES = 10 * MB;
 /** Deeper data could overflow the stack of whatever walks it, such as a JSON Schema's compiler. */
 const MAX_DEPTH = 64;

@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import { canonical } from "../base/canonical.ts";
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import { API_ROOT } from "../contract/paths.ts";
-import { invalid } from "../runs/admission.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
 import { type Audience, authenticate } from "./auth.ts";

@@ -1,7 +1,7 @@
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { z } from "zod";
+import { invalid } from "../base/errors.ts";
 import type { LiveFrame } from "../contract/live.ts";
-import { invalid } from "../runs/admission.ts";
 import type { StreamEvent } from "../runs/events/bus.ts";
 import { explain } from "../runs/failures.ts";
 import type { Services } from "../runs/services.ts";

@@ -1,9 +1,7 @@
 import { matchesDomain } from "../base/domains.ts";
-import { LegworkError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { builtInVars, missingNames, stringsIn } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-
-const invalid = (message: string): LegworkError => new LegworkError("invalid_request", message);
 
 /** The hosts that both lists allow. */
 export function commonDomains(first: string[], second: string[]): string[] {
@@ -30,12 +28,12 @@ export function checkBounds(recipe: RecipeDefinition): void {
   for (const { place, data, address, checkedIf } of places) {
     const texts = [...stringsIn(data), checkedIf ? `{{${checkedIf}}}` : ""];
     const [name] = texts.flatMap((text) => missingNames(text, (each) => known.has(each)));
-    if (name) throw invalid(`${place}: {{${name}}} is in neither the recipe's vars nor its secrets. List it there.`);
+    if (name) throw invalid(place, `{{${name}}} is in neither the recipe's vars nor its secrets. List it there.`);
     const host = URL.parse(address ?? "")?.hostname;
     if (host && !host.includes("{{") && !matchesDomain(host, domains)) {
-      throw invalid(`${place}: ${host} is not in the recipe's domains. List it there.`);
+      throw invalid(place, `${host} is not in the recipe's domains. List it there.`);
     }
   }
   const byRef = recipe.steps.findIndex((step) => JSON.stringify([step.action, step.otherTargets]).includes('"ref":'));
-  if (byRef >= 0) throw invalid(`steps.${byRef}: A ref lasts for one page only. Give the target's name.`);
+  if (byRef >= 0) throw invalid(`steps.${byRef}`, "A ref lasts for one page only. Give the target's name.");
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "../agent/host.ts";
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { portOf } from "../net/route.ts";
@@ -20,9 +20,6 @@ export interface Admission {
   varsNeeded(principal: Principal, request: RunRequest): Promise<string[]>;
   checkSetup(setup: SessionSetup): Promise<void>;
 }
-
-export const invalid = (field: string, message: string): LegworkError =>
-  new LegworkError("invalid_request", `${field}: ${message}`, { field });
 
 function checkTokenRules(request: RunRequest): void {
   const field = (["session", "webhook", "recipe"] as const).find((name) => request[name] !== undefined);

@@ -1,9 +1,8 @@
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
 import type { Answer, ModelCallRecord, Run, RunFilter, Step } from "../contract/runs.ts";
 import { numberIn, pageOf } from "../store/paging.ts";
 import type { RunRow } from "../store/runs.ts";
-import { invalid } from "./admission.ts";
 import { Elsewhere } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
 import { type EventSource, eventsAfter, readUntil } from "./events/follow.ts";

@@ -1,4 +1,5 @@
-import { LIMITS, MB } from "./limits.ts";
+import { MB } from "../base/units.ts";
+import { LIMITS } from "./limits.ts";
 import { HOME } from "./tree.ts";
 
 /** What a model must know of either sandbox, after its own `shell`. */

@@ -1,5 +1,5 @@
 import { LegworkError } from "../base/errors.ts";
-import { MB } from "./limits.ts";
+import { MB } from "../base/units.ts";
 import { type Entry, HOME, keyOf, parentsOf, type Tree } from "./tree.ts";
 
 const MAX_TEXT_BYTES = 8 * MB;

@@ -1,4 +1,4 @@
-export const MB = 1024 * 1024;
+import { MB } from "../base/units.ts";
 
 /** What one command may use. */
 export const LIMITS = {

@@ -1,10 +1,11 @@
 import { LegworkError } from "../base/errors.ts";
+import { MB } from "../base/units.ts";
 import type { FileInfo } from "../contract/actions.ts";
-import { LIMITS, MB } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import { type Entry, pack, sizeOf, type Tree, unpack } from "./tree.ts";
 
 /** A session's files are a flat list. This one holds the rest of the workspace: folders, links and odd names. */
-export const REST = ".workspace.tar";
+const REST = ".workspace.tar";
 
 /** The files of a session. */
 export interface Shelf {

@@ -1,5 +1,6 @@
 import { LegworkError } from "../base/errors.ts";
-import { LIMITS, MB } from "./limits.ts";
+import { MB } from "../base/units.ts";
+import { LIMITS } from "./limits.ts";
 import { memoryBelow } from "./memory.ts";
 import type { Command, Ran } from "./sandbox.ts";
 import { pack, type Tree, unpack } from "./tree.ts";

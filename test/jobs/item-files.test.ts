@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { parse } from "csv-parse/sync";
 import * as fc from "fast-check";
+import { csvCell } from "../../src/base/csv.ts";
 import type { JobFields } from "../../src/contract/jobs.ts";
-import { csvCell } from "../../src/runs/jobs/export.ts";
 import { fitItems, needsOf } from "../../src/runs/jobs/items/fit.ts";
 import { readItemFile } from "../../src/runs/jobs/items/read.ts";
 

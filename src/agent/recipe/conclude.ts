@@ -7,7 +7,7 @@ import { readResult } from "../../recipes/results.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { takeStep } from "../steps/take-step.ts";
-import { heldData, type PageSeen } from "../trace.ts";
+import { filesSavedBy, heldData, type PageSeen } from "../trace.ts";
 import { checkErrors, checkRequests } from "../verifier/delivery.ts";
 import { freshSources, isOnlyTyped, quoted } from "../verifier/evidence.ts";
 import { type Source, sourcesOf, typedValues } from "../verifier/sources.ts";
@@ -29,13 +29,6 @@ export function pagesSinceWrite(run: RunContext): PageSeen[] {
   const write = submitsOf(run).submits.findLast(({ kind }) => kind === "write");
   return run.trace.pages.filter(({ at }) => !write || at > write.at);
 }
-
-export const filesOf = ({ trace }: RunContext): string[] =>
-  trace.steps
-    .flatMap(({ outcome: { files, result } }) =>
-      files.length === 0 && result.ok && result.file ? [result.file] : files,
-    )
-    .map(({ name }) => name);
 
 function lineWith(texts: string[], quote: string): string {
   return texts.flatMap((text) => text.split("\n")).find((line) => line.includes(quote)) ?? quote;
@@ -76,7 +69,11 @@ function readClaim(run: RunContext, recipe: RecipeDefinition): Claim | string {
   const plan = recipe.result;
   if (plan.from === "extract") return { result: heldData(run.trace), evidence };
   if (plan.from !== "page") return { result: plan.from === "evidence" ? evidence.join("\n") : null, evidence };
-  const read = readResult(plan.values, { pages: pagesSinceWrite(run), files: filesOf(run), vars: run.vars });
+  const read = readResult(plan.values, {
+    pages: pagesSinceWrite(run),
+    files: filesSavedBy(run.trace.steps),
+    vars: run.vars,
+  });
   if ("missing" in read) return `The value of ${read.missing} is not where it was.`;
   // Vars on the page show what it is about, and prove nothing more.
   return { result: read.result, evidence: recipe.evidence.some(hasOwnWords) ? evidence : [] };

@@ -5,9 +5,9 @@ import type { SeenStep } from "../../recipes/learn/lesson.ts";
 import type { RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
-import { heldData, type TraceStep } from "../trace.ts";
+import { filesSavedBy, heldData, type TraceStep } from "../trace.ts";
 import { submitsOf } from "../verifier/submits.ts";
-import { closingSources, filesOf, pagesSinceWrite } from "./conclude.ts";
+import { closingSources, pagesSinceWrite } from "./conclude.ts";
 import type { Played } from "./play-step.ts";
 
 /** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
@@ -57,7 +57,10 @@ export function recipeFrom(run: RunContext, outcome: RunOutcome, takeover?: Take
   const learned =
     page &&
     learnRecipe({
-      ...{ task, url, schema, page },
+      task,
+      url,
+      schema,
+      page,
       varNames: Object.keys(vars),
       vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
       secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
@@ -69,7 +72,7 @@ export function recipeFrom(run: RunContext, outcome: RunOutcome, takeover?: Take
       shown: closingSources(run).map(({ raw }) => raw),
       count: run.intent.count,
       pages: pagesSinceWrite(run),
-      files: filesOf(run),
+      files: filesSavedBy(steps),
       extracted:
         steps.findLast(({ data }) => data !== undefined)?.action.type === "extract" ? heldData(run.trace) : undefined,
       result: outcome.result,

@@ -1,21 +1,20 @@
 import type { Intent } from "../../browser/types.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RunContext } from "../context.ts";
-import { StepFailure } from "../specialists/tool.ts";
+import { alreadySent, isAmbiguousDate } from "../steps/guards.ts";
 import type { TraceStep } from "../trace.ts";
 import { endpointOf } from "../verifier/requests.ts";
-import { describeStep, lostWrite, type Submit, submitsOf } from "../verifier/submits.ts";
+import { lostWrite, type Submit, submitsOf } from "../verifier/submits.ts";
 
 const FINAL_CODES = /^(?:blocked_secret|blocked_download|browser_crashed|outcome_unknown|file_not_found)$/;
 
 /** Whether a model could only make it worse: by guessing at a date, or by sending again what may have been stored. */
-export function isBeyondMending(run: RunContext, { code, message }: Failure): boolean {
+export function isBeyondMending(run: RunContext, failure: Failure): boolean {
   const { submits } = submitsOf(run);
   const serverFailed = submits.some(
     ({ kind, fate, request }) => kind === "write" && fate === "rejected" && (request?.status ?? 0) >= 500,
   );
-  const isAmbiguousDate = code === "value_rejected" && message.includes("day first or month first");
-  return FINAL_CODES.test(code) || serverFailed || isAmbiguousDate || lostWrite(submits) !== undefined;
+  return FINAL_CODES.test(failure.code) || serverFailed || isAmbiguousDate(failure) || lostWrite(submits) !== undefined;
 }
 
 const fieldOf = ({ outcome }: TraceStep): string | undefined => outcome.target?.name;
@@ -41,8 +40,6 @@ export function guardAgainstRepeats(run: RunContext): (intent: Intent) => void {
       fieldOf(step) === target?.name &&
       Bun.deepEquals(step.outcome.target?.row?.texts, target?.row?.texts);
     const repeated = maySubmit && sent.find((submit) => isSameForm(submit) && isRepeatOf(run, submit));
-    if (!repeated) return;
-    const told = `Step ${repeated.step.index} (${describeStep(repeated.step)}) has already sent this`;
-    throw new StepFailure("conflict", `${told}, and it must not be sent twice. Look for what came of it.`);
+    if (repeated) throw alreadySent(repeated);
   };
 }

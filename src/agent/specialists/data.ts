@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { csvCell } from "../../base/csv.ts";
 import { isRecord } from "../../base/json.ts";
 import type { RunContext } from "../context.ts";
 import { plain } from "../text.ts";
@@ -64,13 +65,9 @@ function amounts(rows: unknown[], field: string | undefined): number[] {
 function csvOf(rows: unknown[]): string {
   const records = rows.map((row) => (isRecord(row) ? row : { value: row }));
   const columns = [...new Set(records.flatMap(Object.keys))];
-  const cell = (value: unknown): string => {
-    const text =
-      typeof value === "string"
-        ? value.replace(/^(?=[=+@\t\r]|-(?![\d.]+$))/, "'")
-        : (JSON.stringify(value ?? undefined) ?? "");
-    return /[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  };
+  // A negative amount copied from a page stays a number.
+  const cell = (value: unknown): string =>
+    typeof value === "string" && /^-[\d.]+$/.test(value) ? value : csvCell(value);
   return [columns, ...records.map((row) => columns.map((column) => row[column]))]
     .map((line) => line.map(cell).join(","))
     .join("\n");

@@ -1,6 +1,7 @@
 import { matchesDomain } from "../../base/domains.ts";
 import { missingNames, stringsIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
+import type { Failure } from "../../contract/errors.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
@@ -66,6 +67,15 @@ function isSameControl({ step }: Submit, action: StepAction, url: string, target
   return earlier?.name === target?.name && Bun.deepEquals(earlier?.row?.texts, target?.row?.texts);
 }
 
+export function alreadySent({ step }: Submit): StepFailure {
+  const told = `Step ${step.index} (${describeStep(step)}) has already sent this`;
+  return new StepFailure("conflict", `${told}, and it must not be sent twice. Look for what came of it.`);
+}
+
+/** A date that reads both ways, at which a model could only guess. */
+export const isAmbiguousDate = ({ code, message }: Failure): boolean =>
+  code === "value_rejected" && message.includes("day first or month first");
+
 /** Runs before anything that may submit: nothing follows a submit of unknown fate, and nothing is sent twice. */
 export async function guardSubmit(
   run: RunContext,
@@ -101,8 +111,5 @@ export async function guardSubmit(
     const isMultiPage = at < sealed ? false : unsent.length === 0 && earlier.step.outcome.navigated;
     return wentThrough && (at < sealed || (known.length > 0 && !isMultiPage));
   });
-  if (repeated) {
-    const told = `Step ${repeated.step.index} (${describeStep(repeated.step)}) has already sent this`;
-    throw new StepFailure("conflict", `${told}, and it must not be sent twice. Look for what came of it.`);
-  }
+  if (repeated) throw alreadySent(repeated);
 }

@@ -1,17 +1,16 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Intent, Outcome } from "../../browser/types.ts";
+import { FIELD_ACTIONS } from "../../contract/actions.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
-import { isWrite } from "../verifier/requests.ts";
+import { hasWritten } from "../verifier/requests.ts";
 import { approve } from "./approval.ts";
-import { guardNames, guardPortal, guardSubmit, guardVision } from "./guards.ts";
+import { guardNames, guardPortal, guardSubmit, guardVision, isAmbiguousDate } from "./guards.ts";
 import { recordScreenshot } from "./screenshots.ts";
-
-const FIELD_ACTIONS = new Set(["fill", "select", "check", "upload"]);
 
 export interface StepOptions {
   /** A model chose it. Guards against repeats, unknown names and detours hold only then. */
@@ -48,8 +47,7 @@ function enteredIn(run: RunContext, action: StepAction, { result, target }: Outc
 
 /** A date of the user's that reads two ways ends the run: a model would only guess, and submit the guess. */
 function unguessable(run: RunContext, { value }: StepAction, { result }: Performed): LegworkError | undefined {
-  if (result.ok || !result.error.message.includes("day first or month first") || typeof value !== "string")
-    return undefined;
+  if (result.ok || !isAmbiguousDate(result.error) || typeof value !== "string") return undefined;
   const isUsers =
     value.includes("{{") || [run.request.task, ...run.vars.values()].some((text) => text?.includes(value));
   return isUsers ? new LegworkError(result.error.code, result.error.message) : undefined;
@@ -118,11 +116,8 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
     stillLoading: false,
     ...facts,
   };
-  // A switch or a field may save by itself. What a page posts as it loads is not the run's doing.
-  const wrote = outcome.requests.some(
-    (request) => isWrite(request) && (request.kind === "document" || !outcome.navigated),
-  );
-  if (wrote && !maySubmit && !tool.onlyLooks) await host.commit();
+  // A switch or a field may save by itself.
+  if (hasWritten(outcome) && !maySubmit && !tool.onlyLooks) await host.commit();
 
   const durationMs = Math.round(performance.now() - began);
   const { index } = heading;

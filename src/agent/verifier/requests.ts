@@ -25,6 +25,11 @@ export function isWrite({ method, url }: RequestFacts): boolean {
   return !["GET", "HEAD", "OPTIONS"].includes(method) && !TELEMETRY.test(endpointOf(url));
 }
 
+/** What a page's scripts post as it opens is not the step's doing. */
+export function hasWritten({ requests, navigated }: TraceStep["outcome"]): boolean {
+  return requests.some((request) => isWrite(request) && (request.kind === "document" || !navigated));
+}
+
 export function describeRequest({ method, url, state, status }: RequestFacts): string {
   const end = { answered: `returned ${status}`, failed: "got no answer", pending: "has no answer yet" }[state];
   return `${method} ${URL.parse(url)?.pathname ?? url} ${end}`;

@@ -2,7 +2,7 @@ import { sleep } from "../../base/deadline.ts";
 import type { RequestFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import type { TraceStep } from "../trace.ts";
-import { type Fate, fateOf, isWrite } from "./requests.ts";
+import { type Fate, fateOf, hasWritten } from "./requests.ts";
 
 const ANSWER_WAIT_MS = 10_000;
 /** Also the time that a page gets to show an answer that has just come. */
@@ -41,10 +41,7 @@ function kindOf(run: RunContext, step: TraceStep, entries: TraceStep[]): Submit[
 }
 
 function sentSomething({ maySubmit, outcome }: TraceStep): boolean {
-  if (maySubmit) return true;
-  // What a page's scripts post as it opens is its own business.
-  const counts = (request: RequestFacts): boolean => request.kind === "document" || !outcome.navigated;
-  return outcome.target !== undefined && outcome.requests.some((request) => isWrite(request) && counts(request));
+  return maySubmit || (outcome.target !== undefined && hasWritten(outcome));
 }
 
 /** The run's submits in order, and the entries that none has followed yet. */

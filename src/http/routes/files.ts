@@ -1,13 +1,14 @@
 import { z } from "zod";
+import { invalid } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
+import { MB } from "../../base/units.ts";
 import { fileSchema } from "../../contract/actions.ts";
 import { type Upload, uploadSchema } from "../../contract/files.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
-import { invalid } from "../../runs/admission.ts";
 import type { Folder } from "../../runs/files/folder.ts";
 import { sendAttachment } from "../attachments.ts";
 import type { Api, Exchange } from "../env.ts";
-import { isMultipart, MB, readBytes, readForm } from "../input.ts";
+import { isMultipart, readBytes, readForm } from "../input.ts";
 import { signFile } from "../links.ts";
 import { BINARY } from "../openapi.ts";
 import { type Call, route } from "../route.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { invalid } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import {
   type Job,
@@ -12,7 +13,6 @@ import {
   jobStatusSchema,
 } from "../../contract/jobs.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
-import { invalid } from "../../runs/admission.ts";
 import type { JobOrder } from "../../runs/jobs/intake.ts";
 import type { Services } from "../../runs/services.ts";
 import { sendAttachment } from "../attachments.ts";

@@ -10,7 +10,8 @@ import {
   sessionSchema,
   sessionSetupSchema,
 } from "../../contract/sessions.ts";
-import { act, type LiveSession, takeScreenshot, takeSnapshot } from "../../runs/sessions/session-actions.ts";
+import type { LiveSession } from "../../runs/sessions/live-session.ts";
+import { act, takeScreenshot, takeSnapshot } from "../../runs/sessions/session-actions.ts";
 import type { Api } from "../env.ts";
 import { signResult } from "../links.ts";
 import { type Call, route } from "../route.ts";

@@ -1,7 +1,6 @@
-export type JsonSchema = Record<string, unknown>;
+import { isRecord } from "../../base/json.ts";
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export type JsonSchema = Record<string, unknown>;
 
 /** `true`, and whatever else is no schema, allows anything. */
 export const asSchema = (value: unknown): JsonSchema => (isRecord(value) ? value : {});

@@ -1,5 +1,6 @@
+import { isRecord } from "../../base/json.ts";
 import { JSON_TEXT } from "./dialects.ts";
-import { alternativesOf, asSchema, isRecord, type JsonSchema, listOf, schemasIn, typesOf, valuesOf } from "./nodes.ts";
+import { alternativesOf, asSchema, type JsonSchema, listOf, schemasIn, typesOf, valuesOf } from "./nodes.ts";
 
 /** Whether an object's fixed fields, such as an action's `type`, agree with this alternative. */
 function agrees(value: Record<string, unknown>, node: JsonSchema): boolean {

@@ -46,7 +46,10 @@ function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
     labels: (string | undefined)[],
     fits: (value: string) => boolean,
   ): Entry => ({
-    ...{ seen, kind, text, label: labels.join(" ") },
+    seen,
+    kind,
+    text,
+    label: labels.join(" "),
     candidates: [...vars].flatMap(([each, value]) => (fits(value) ? [each] : [])),
   });
   const typed = typedBy(seen);

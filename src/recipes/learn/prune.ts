@@ -1,6 +1,5 @@
+import { FIELD_ACTIONS } from "../../contract/actions.ts";
 import type { Draft, SeenStep } from "./lesson.ts";
-
-const FIELD_ACTIONS = new Set(["fill", "select", "check", "upload"]);
 
 function isSameControl(a: SeenStep, b: SeenStep): boolean {
   const identity = ({ action, outcome: { target } }: SeenStep): unknown => [

@@ -1,3 +1,4 @@
+import { csvCell } from "../../base/csv.ts";
 import type { JobItem } from "../../contract/jobs.ts";
 
 /** Goes through all of a job's items in input order, a page at a time. */
@@ -7,15 +8,6 @@ const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "err
 const MAX_RESULT_COLUMNS = 100;
 /** Excel reads a file without this mark as Windows-1252. */
 const BYTE_ORDER_MARK = "\ufeff";
-
-/** A spreadsheet takes text that starts like a formula as one, unless an apostrophe comes first. */
-export function csvCell(value: unknown): string {
-  if (typeof value === "number") return String(value);
-  const text = typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
-  const inert = /^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
-  // Semicolons and tabs too: in some locales they part cells, and a formula could follow one.
-  return /[",;\t\r\n]|^\s|\s$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
 
 const csvLine = (cells: unknown[]): string => `${cells.map(csvCell).join(",")}\r\n`;
 

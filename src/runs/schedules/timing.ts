@@ -1,7 +1,6 @@
 import { Cron } from "croner";
-import { messageOf } from "../../base/errors.ts";
+import { invalid, messageOf } from "../../base/errors.ts";
 import type { ScheduleRow } from "../../store/schedules.ts";
-import { invalid } from "../admission.ts";
 
 export type Timing = Pick<ScheduleRow, "everyMs" | "cron" | "timezone">;
 

@@ -6,6 +6,7 @@ import type { Profile } from "../../contract/sessions.ts";
 import type { ProfileHold, ProfileRow } from "../../store/profiles.ts";
 import type { Context } from "../context.ts";
 import { inBackground } from "../failures.ts";
+import { timeOf } from "../run-record.ts";
 import { notFound } from "../tenants/principal.ts";
 
 /** A hold lapses unless renewed, so that a machine that has died does not keep a profile for ever. */
@@ -31,7 +32,7 @@ function describe({ name, heldUntil, createdAt, savedAt }: ProfileRow): Profile 
     name,
     inUse: heldUntil > Date.now(),
     createdAt: new Date(createdAt).toISOString(),
-    savedAt: savedAt === null ? null : new Date(savedAt).toISOString(),
+    savedAt: timeOf(savedAt),
   };
 }
 

@@ -5,8 +5,6 @@ import type { LiveInput } from "../../contract/live.ts";
 import type { ActionsAnswer, ActionsRequest } from "../../contract/sessions.ts";
 import type { LiveSession } from "./live-session.ts";
 
-export type { LiveSession };
-
 /** Does the actions in order, up to the first failure. Nothing here touches the database unless a file is saved. */
 export async function act(session: LiveSession, request: ActionsRequest): Promise<ActionsAnswer> {
   const [busyWith] = session.pending;

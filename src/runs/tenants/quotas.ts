@@ -1,10 +1,10 @@
 import { LegworkError } from "../../base/errors.ts";
+import { DAY_MS } from "../../base/units.ts";
 import type { Context } from "../context.ts";
 import { isOperator } from "./access.ts";
 import type { Principal } from "./principal.ts";
 
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 
 /** Each check throws `too_busy`, with `details.retryAfterMs` where that is known. */
 export interface Quotas {

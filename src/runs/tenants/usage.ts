@@ -1,7 +1,6 @@
+import { DAY_MS } from "../../base/units.ts";
 import type { UsageReport } from "../../contract/tenants.ts";
 import type { Context } from "../context.ts";
-
-const DAY_MS = 86_400_000;
 
 /** A tenant's model calls on the last `days` days, today included. */
 export async function reportUsage({ store }: Context, tenantId: string, days: number): Promise<UsageReport> {

@@ -1,8 +1,6 @@
 import { messageOf } from "../../../base/errors.ts";
+import { isRecord } from "../../../base/json.ts";
 import { badItems, type SourceItem } from "./source.ts";
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Numbers keep their spelling, so that 1.50 and a 20-digit id are typed as they were written. */
 function parseAsText(text: string): unknown {
