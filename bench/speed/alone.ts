@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createClient } from "@libsql/client";
-import { CdpCDPSession } from "puppeteer/internal/cdp/CdpSession.js";
+import { CdpCDPSession } from "puppeteer-core/internal/cdp/CdpSession.js";
 import { servePages } from "../../test/support/browser.ts";
 import { decide, startScriptedModel } from "../../test/support/scripted-model.ts";
 import { spawnServer, startServer, until } from "../../test/support/server.ts";
@@ -144,7 +144,7 @@ export async function tenfold(): Promise<void> {
   }
 
   // Copies of one real run, since making 100,000 would take hours.
-  const { id } = await server.run({ url: site.url + "/small", task: "Read the page", screenshots: "off" });
+  const { id } = await server.run({ url: `${site.url}/small`, task: "Read the page", screenshots: "off" });
   const db = createClient({ url: `file:${join(server.dataDir, "legwork.db")}` });
   const columns = (
     await db.execute("SELECT name FROM pragma_table_info('runs') WHERE name NOT IN ('id', 'seq', 'result')")

@@ -79,9 +79,10 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
             text: "(still loading: the next page has not answered yet)",
           };
         const take = () => takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
-        const [first, walled] = await Promise.all([take(), tab.main.call("isWalledOff")]);
-        if (walled) tabs.journal = new Journal();
-        const snapshot = redactor.deep(walled && (await dismissWall(step, tab)) ? await take() : first);
+        const first = await take();
+        if (first.walledOff) tabs.journal = new Journal();
+        const { walledOff: _, ...seen } = first.walledOff && (await dismissWall(step, tab)) ? await take() : first;
+        const snapshot = redactor.deep(seen);
         const before = last?.tab === tab && last.documents === tab.documents ? last.text : undefined;
         if (view !== "full") last = { tab, documents: tab.documents, text: snapshot.text };
         return view === "changes" && before !== undefined

@@ -1,4 +1,5 @@
 import { aim, aimThroughFrame, frameElement } from "./act/aim.ts";
+import { approach } from "./act/approach.ts";
 import { consentStep, floats, isWalledOff } from "./act/consent.ts";
 import * as fields from "./act/fields.ts";
 import * as files from "./act/files.ts";
@@ -13,24 +14,32 @@ import { isDisabled } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { closestControls, describe, mentionAll } from "./find/describe.ts";
-import { locate } from "./find/locate.ts";
 import { hasHiddenText } from "./find/text-search.ts";
-import type { Handle } from "./protocol.ts";
+import type { Handle, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
 import { snapshot } from "./view/snapshot.ts";
 
-const { announceChange: _, ...fieldCalls } = fields;
+const { announceChange: _, typedValue, ...fieldCalls } = fields;
 let mutations: MutationObserver | undefined;
 let mutated = false;
 
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
-  ...{ snapshot, read, readChat, inspect, veilSecrets },
-  ...{ locate, hasHiddenText, describe, mentionAll, closestControls },
-  ...{ aim, aimThroughFrame, releaseGuard, begin, settle, nextFrame },
+  ...{ read, readChat, inspect, veilSecrets },
+  ...{ approach, hasHiddenText, describe, mentionAll, closestControls },
+  ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame },
   ...{ ...fieldCalls, ...options, ...files, paste },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },
+  settle: async (capMs: number): Promise<Settled> => ({ ...(await settle(capMs)), typed: typedValue() }),
+  snapshot: (tokens: number | null) => ({ ...snapshot(tokens), walledOff: isWalledOff() }),
+  /** On a blank page: loads the fonts and the form styles, so that a session's first page need not. */
+  warmUp(): void {
+    document.body.innerHTML = "<h1>A</h1><p>a <b>a</b> <input> <button>a</button><select></select>";
+    read("plain", null);
+    document.body.getBoundingClientRect();
+    document.body.replaceChildren();
+  },
   isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
   frameState(frameId: string): "hidden" | "shown" | "floating" {
     const frame = frameElement(frameId);

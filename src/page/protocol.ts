@@ -59,6 +59,8 @@ export interface Settled {
   background: string[];
   /** Whether the press reached the element that was aimed at. */
   press: "hit" | "missed" | "none";
+  /** What the field that was last entered now holds. */
+  typed?: string | undefined;
   /** A link with a `download` attribute was followed. */
   downloading: boolean;
   /** The browser's own reason for not sending a form. */

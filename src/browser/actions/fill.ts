@@ -79,8 +79,8 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
   if (facts.value === "" && value === "") return;
   /** What the field shows once the page has had its say; undefined if the page has moved on. */
   const outcome = async (): Promise<string | undefined> => {
-    await settle(step, frame);
-    return (await readBack(field, target, "fill"))?.value;
+    const { typed, isFinal } = (await settle(step, frame)) ?? {};
+    return (isFinal ? typed : undefined) ?? (await readBack(field, target, "fill"))?.value;
   };
   const holds = (shown: string | undefined): boolean =>
     shown === undefined || holdsValue(shown, value, facts.type === "password");
@@ -147,8 +147,9 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
   const seen: { facts?: FieldFacts } = {};
   const field = await reach(step, target, {
     purpose: "fill",
+    eager: !hasSecret(step),
     async refine(found) {
-      seen.facts = await found.frame.call("fieldFacts", found.handle);
+      seen.facts = found.early?.facts ?? (await found.frame.call("fieldFacts", found.handle));
       if (!["other", "choice", "file"].includes(seen.facts.kind)) return found;
       const handle =
         target.ref && seen.facts.kind === "other"

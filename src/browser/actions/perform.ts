@@ -46,7 +46,7 @@ function failureOf(error: unknown, tabs: Tabs): LegworkError {
 
 /** Goes back to the page that a crash or an idle spell took away. If it will not load, the tab stays blank. */
 export async function reopen(step: Step): Promise<void> {
-  await step.tab();
+  await step.tabs.current();
   const url = step.tabs.toReopen;
   if (!url) return;
   await open(new Step(step.tabs, { type: "goto" }, step.options), url).catch(() => undefined);
@@ -63,7 +63,7 @@ async function notePdf(step: Step): Promise<void> {
 
 async function run(step: Step, action: Action): Promise<unknown> {
   const { tabs } = step;
-  if (action.type !== "goto") await reopen(step);
+  await (action.type === "goto" ? tabs.current() : reopen(step));
   const savesShown = action.type === "download" && !action.target && !action.url;
   if (!LOOKING.has(action.type) && !savesShown) tabs.pdf = undefined;
   const work = (): Promise<unknown> => handle(step, action.type, action);

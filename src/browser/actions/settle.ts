@@ -112,7 +112,6 @@ async function comeToRest(
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if (!(await arrive(step))) return false;
-    tabs.active?.ended.throwIfAborted();
     const tab = await unlessGone(step.tab());
     if (!tab) continue;
     const stayed = document !== undefined && tab.main.world === document;
@@ -124,7 +123,7 @@ async function comeToRest(
       Math.max(0, until - performance.now()),
     );
     document = tab.main.world;
-    if (stayed && round === 0) onReport(answers);
+    onReport(stayed ? answers : []);
     if (moved() || answers.every((answer) => !answer)) continue;
 
     const timeLeft = until - performance.now();
@@ -143,15 +142,17 @@ async function comeToRest(
 
 /**
  * Returns once all that the action set off has ended: at once if that is nothing. Gives the acted frame's own report,
- * unless its document has gone.
+ * unless its document has gone; `isFinal` says that nothing more was waited for after that report.
  */
-export async function settle(step: Step, acted?: Frame): Promise<Settled | undefined> {
-  let answers: Round["answers"] = [];
+export async function settle(step: Step, acted?: Frame): Promise<(Settled & { isFinal: boolean }) | undefined> {
+  const rounds: Round["answers"][] = [];
   step.stillLoading = false;
-  if (!(await comeToRest(step, acted, (first) => (answers = first)))) step.stillLoading = true;
+  if (!(await comeToRest(step, acted, (answers) => rounds.push(answers)))) step.stillLoading = true;
   await finishDownloads(step);
   if (step.tabs.journal.failure) throw step.tabs.journal.failure;
+  const [answers = []] = rounds;
   const [own] = answers;
   if (own?.invalid) step.notes.push(`The form was not sent. ${own.invalid}`);
-  return own && answers.some((answer) => answer?.press === "missed") ? { ...own, press: "missed" } : own;
+  const missed = answers.some((answer) => answer?.press === "missed");
+  return own && { ...own, ...(missed && { press: "missed" }), isFinal: rounds.length === 1 };
 }

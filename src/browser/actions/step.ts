@@ -1,5 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Action, FileInfo } from "../../contract/actions.ts";
+import type { Approached } from "../../page/act/approach.ts";
 import type { Handle } from "../../page/protocol.ts";
 import type { Frame } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
@@ -14,6 +15,7 @@ export interface Located {
   handle: Handle;
   /** Tells the document that it was found in from later ones. */
   world?: Frame["world"];
+  early?: Pick<Approached, "facts" | "aim">;
 }
 
 /** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */
@@ -54,9 +56,10 @@ export class Step {
     return this.#began + this.limit(usual) - performance.now();
   }
 
-  /** The active tab. Every part of an action passes here, so a stopped one sends nothing more. */
-  tab(): Promise<Tab> {
+  /** The active tab. Every part of an action passes here, so one that was stopped, or whose tab crashed, sends nothing more. */
+  async tab(): Promise<Tab> {
     this.signal?.throwIfAborted();
+    this.tabs.active?.ended.throwIfAborted();
     return this.tabs.current();
   }
 

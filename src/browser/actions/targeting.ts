@@ -17,12 +17,17 @@ const POLL_MS = [0, 15, 30, 60, 100];
 /** A list that is being redrawn can hold an element twice for a moment. */
 const AMBIGUITY_MS = 400;
 
+/** A caller that answers this quickly has asked no person, who might have moved the focus. */
+const STILL_FOCUSED_MS = 20;
+
 export interface Approach {
   purpose: Purpose;
   /** Swaps what was found for what must be used, such as a label for its checkbox; null if there is none. */
   refine?(found: Located): Promise<Located | null>;
   /** Gets the element ready. Nothing may be armed unless `final`. */
   prepare?(found: Located, final: boolean): Promise<Aim>;
+  /** The page may do what `prepare` would, in the same call that finds the element. */
+  eager?: boolean;
   /** Overrides what the page suggests. */
   maySubmit?: boolean;
   /** The caller is not asked: this is not the element that the action is about. */
@@ -30,15 +35,20 @@ export interface Approach {
 }
 
 /** The best matches in all frames that are on show. */
-async function search(tab: Tab, target: Target, purpose: Purpose, thorough: boolean): Promise<Located[]> {
+async function search(
+  tab: Tab,
+  target: Target,
+  purpose: Purpose,
+  { thorough = false, eager = false } = {},
+): Promise<Located[]> {
   const frames = await readyFrames(tab, thorough);
   const answers = await Promise.all(
     frames.map((frame) =>
       inFrame(frame, async () => {
-        const { rank, handles } = await frame.call("locate", target, purpose);
+        const { rank, handles, ...early } = await frame.call("approach", target, purpose, eager && frames.length === 1);
         return handles.length === 0 || (await stateOf(frame)) === "hidden"
           ? []
-          : handles.map((handle) => ({ tab, frame, world: frame.world, handle, rank }));
+          : handles.map((handle) => ({ tab, frame, world: frame.world, handle, rank, early }));
       }),
     ),
   );
@@ -52,7 +62,7 @@ async function search(tab: Tab, target: Target, purpose: Purpose, thorough: bool
 export async function readBack(found: Located, target: Target, purpose: Purpose): Promise<FieldFacts | undefined> {
   const facts = await unlessGone(found.frame.call("fieldFacts", found.handle));
   if (facts || target.ref || found.frame.world !== found.world) return facts;
-  const [successor, rival] = (await unlessGone(search(found.tab, target, purpose, false))) ?? [];
+  const [successor, rival] = (await unlessGone(search(found.tab, target, purpose))) ?? [];
   if (!successor || rival || successor.frame !== found.frame) return undefined;
   const redrawn = await unlessGone(found.frame.call("fieldFacts", successor.handle));
   if (redrawn?.kind === "other") return undefined;
@@ -82,7 +92,9 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
   for (let attempt = 0; ; attempt++) {
     try {
       const tab = await step.tab();
-      const matches = await search(tab, target, purpose, attempt === 4);
+      const announcing = step.needsAnnouncing && !approach.silent;
+      const eager = approach.eager && attempt === 0 && !target.nth && !(announcing && purpose === "click");
+      const matches = await search(tab, target, purpose, { thorough: attempt === 4, eager });
       const [first] = matches;
       const found = first && matches.length === 1 && (refine ? await refine(first) : first);
       ambiguousSince = matches.length > 1 ? (ambiguousSince ?? performance.now()) : undefined;
@@ -94,15 +106,17 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
         if (target.ref) break;
         if (attempt % 4 === 1) await dismissWall(step, tab);
       } else {
-        const announcing = step.needsAnnouncing && !approach.silent;
-        const aim: Aim = (await prepare?.(found, !announcing)) ?? { state: "ready", point: { x: 0, y: 0 } };
+        const aim: Aim = found.early?.aim ??
+          (await prepare?.(found, !announcing)) ?? { state: "ready", point: { x: 0, y: 0 } };
         if (aim.state === "ready" && announcing) {
           const { maySubmit, ...facts } = await found.frame.call("describe", found.handle, purpose);
           // In a frame the element knows its size, and the aim knows its place.
           if (found.frame.parent)
             facts.box = { ...facts.box, x: aim.point.x - facts.box.width / 2, y: aim.point.y - facts.box.height / 2 };
+          const asked = performance.now();
           await step.announce({ target: facts, maySubmit: approach.maySubmit ?? maySubmit });
           approved = { at: found, identity: identity(facts) };
+          if (purpose === "fill" && performance.now() - asked < STILL_FOCUSED_MS) return { ...found, point: aim.point };
           const again = (await prepare?.(found, true)) ?? aim;
           if (again.state === "ready") return { ...found, point: again.point };
           continue;
@@ -128,6 +142,7 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
 
 export const pointing = (purpose: Purpose): Approach => ({
   purpose,
+  eager: purpose === "click",
   prepare: (found, final) => aimAt(found, purpose, final && purpose !== "hover" && purpose !== "drop"),
 });
 

@@ -63,6 +63,7 @@ export class Chrome implements TabHost {
     });
     const [tab] = await Promise.all([this.main.current(), this.main.downloads.capture()]);
     if (tab.id === this.#borrowed) await catchUp(tab);
+    if (!this.process.attached) await Promise.all([tab.main.call("warmUp"), this.send("Storage.getCookies", {})]);
   }
 
   /** A call to the browser itself. One that gets no answer means that it is frozen, and it is killed. */

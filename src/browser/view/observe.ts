@@ -26,12 +26,17 @@ function notices(tabs: Tabs, tab: Tab, loading: boolean): string[] {
 }
 
 /** A null budget leaves nothing out. */
-export async function takeSnapshot(tabs: Tabs, tab: Tab, tokens: number | null, loading: boolean): Promise<Snapshot> {
+export async function takeSnapshot(
+  tabs: Tabs,
+  tab: Tab,
+  tokens: number | null,
+  loading: boolean,
+): Promise<Snapshot & { walledOff: boolean }> {
   const head = notices(tabs, tab, loading);
   const room = tokens === null ? null : Math.max(50, tokens - estimateTokens(head.join("\n")));
-  const { title, lines } = await snapshotLines(tab, room);
+  const { title, lines, walledOff } = await snapshotLines(tab, room);
   const body = room === null ? lines.map((line) => line.text).join("\n") : fit(lines, room);
-  return { url: tab.main.url, title, text: [...head, body || "(the page is empty)"].join("\n") };
+  return { walledOff, url: tab.main.url, title, text: [...head, body || "(the page is empty)"].join("\n") };
 }
 
 export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {

@@ -8,10 +8,16 @@ import { readyFrames, withFrames } from "./frames.ts";
 const MAX_MATCHES = 20;
 const SHORT_LINE = 160;
 
-export async function snapshotLines(tab: Tab, tokens: number | null): Promise<{ title: string; lines: Line[] }> {
+export async function snapshotLines(
+  tab: Tab,
+  tokens: number | null,
+): Promise<{ title: string; lines: Line[]; walledOff: boolean }> {
   await readyFrames(tab);
-  const { title, lines } = await tab.main.call("snapshot", tokens);
-  return { title, lines: await withFrames(tab, lines, async (frame) => (await frame.call("snapshot", tokens)).lines) };
+  const { lines, ...rest } = await tab.main.call("snapshot", tokens);
+  return {
+    ...rest,
+    lines: await withFrames(tab, lines, async (frame) => (await frame.call("snapshot", tokens)).lines),
+  };
 }
 
 export async function pageText(tab: Tab, style: TextStyle, part?: { frame: Frame; handle: Handle }): Promise<string> {

@@ -40,8 +40,11 @@ function layerOf(element: Element): Element | undefined {
 
 /** Whether a layer lies over the whole viewport. */
 export function isWalledOff(): boolean {
-  const hits = [0.15, 0.5, 0.85].map((part) => elementAt(innerWidth * part, innerHeight * part));
-  return document.querySelector(":modal") !== null || hits.every((hit) => hit && layerOf(hit));
+  const isCovered = (part: number): boolean => {
+    const hit = elementAt(innerWidth * part, innerHeight * part);
+    return hit !== null && layerOf(hit) !== undefined;
+  };
+  return document.querySelector(":modal") !== null || [0.5, 0.15, 0.85].every(isCovered);
 }
 
 export function floats(frame: Element | undefined): boolean {

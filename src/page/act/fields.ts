@@ -106,6 +106,8 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   return { state: "ready", point };
 }
 
+export const typedValue = (): string | undefined => (typing?.field.isConnected ? shownValue(typing.field) : undefined);
+
 /**
  * Leaves the field and comes back, so that the page's `change` and `blur` handlers have their say. Not where that
  * would close suggestions or an editor that was opened for this. True if it did.

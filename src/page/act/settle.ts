@@ -40,11 +40,15 @@ export function begin(): void {
   beginAction();
 }
 
+let channel: MessageChannel | undefined;
+
 /** Lets the tasks that are already queued run. */
-export function hop(): Promise<unknown> {
+function hop(): Promise<unknown> {
+  channel ??= new MessageChannel();
+  const { port1, port2 } = channel;
   return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
+    port1.addEventListener("message", resolve, { once: true });
+    port1.start();
     port2.postMessage(0);
   });
 }

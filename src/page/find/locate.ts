@@ -119,14 +119,15 @@ function othersNamed(name: string, purpose: Purpose): Candidate[] {
   return [...texts, ...named];
 }
 
-/** The last resort: fields whose name or id attribute spells the name. */
+/** The last resort: fields with no label, whose name or id attribute spells the name. */
 function fieldsMarked(name: string): Candidate[] {
   const folded = (text: string | null): string => (text ?? "").toLowerCase().replace(/[\s_-]+/g, "");
   return queryAll("input:not([type=hidden]),select,textarea")
     .filter(
       (field) =>
         [field.getAttribute("name"), field.id].some((mark) => mark && folded(mark) === folded(name)) &&
-        isPresent(field),
+        isPresent(field) &&
+        namingOf(field).inferred,
     )
     .map((element) => ({ element, role: declaredRole(element), grade: GRADE.exact }));
 }
