@@ -68,7 +68,8 @@ export function createAgent(services: Services): Agent {
       const outcome = await work(run).catch((error: unknown) => {
         host.signal.throwIfAborted();
         if (error instanceof LegworkError) return failed(error.toFailure());
-        services.log.error({ runId: host.runId, err: error }, "The agent failed.");
+        const stack = host.redactor.text(error instanceof Error ? (error.stack ?? error.message) : String(error));
+        services.log.error({ runId: host.runId, err: { stack } }, "The agent failed.");
         return failed({
           code: "internal",
           message: "The agent met a fault of its own. The server's log has the cause.",

@@ -1,3 +1,5 @@
+import { isRecord } from "./json.ts";
+
 const NAMED_ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
 /** Below this length a Base64 form would match ordinary words. */
 const MIN_BASE64_LENGTH = 8;
@@ -49,11 +51,22 @@ export class Redactor {
     });
   }
 
-  /** A copy of JSON data with every string value redacted. */
+  /** A copy of JSON data of a known shape, with every string value redacted. A secret "name" must not rename a field. */
   deep<T>(data: T): T {
     if (!this.#all || data === undefined) return data;
     return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
       typeof value === "string" ? this.text(value) : value,
     );
+  }
+
+  /** Likewise for data whose keys a model or a page chose: those are redacted too, unless `isKnown`. */
+  freeForm(data: unknown, isKnown: (key: string) => boolean = () => false): unknown {
+    if (!this.#all || data === undefined) return data;
+    return JSON.parse(JSON.stringify(data), (_, value: unknown) => {
+      if (!isRecord(value)) return typeof value === "string" ? this.text(value) : value;
+      return Object.fromEntries(
+        Object.entries(value).map(([key, each]) => [isKnown(key) ? key : this.text(key), each]),
+      );
+    });
   }
 }

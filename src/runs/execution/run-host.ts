@@ -1,6 +1,7 @@
 import type { RunHost } from "../../agent/host.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { newId } from "../../base/ids.ts";
+import { isRecord } from "../../base/json.ts";
 import { createTurns } from "../../base/turns.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { RunEvent } from "../../contract/events.ts";
@@ -47,6 +48,14 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     if (!signal.aborted) storeNow(add()).catch(() => {});
   }
 
+  /** An action's fields may hold any JSON, such as the `result` of a `done`. */
+  function redact<Data extends object>(data: Data): Data {
+    const redacted = redactor.deep(data);
+    if (!("action" in redacted) || !isRecord(redacted.action)) return redacted;
+    const fields = Object.entries(redacted.action).map(([name, value]) => [name, redactor.freeForm(value)]);
+    return { ...redacted, action: Object.fromEntries(fields) };
+  }
+
   async function commit(): Promise<void> {
     signal.throwIfAborted();
     await storeNow(row.committed ? journal : journal.write([writer.change({ committed: true })]));
@@ -56,7 +65,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     signal.throwIfAborted();
     const id = newId("ask");
     const waiting = {
-      ...redactor.deep(question),
+      ...redact(question),
       kind: question.kind,
       id,
       expiresAt: new Date(parts.deadline).toISOString(),
@@ -121,7 +130,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
       return rows.filter((message) => message.runId !== row.id).map(describeMessage);
     },
     emit(event, data) {
-      const redacted = redactor.deep(data);
+      const redacted = redact(data);
       if (event === "thought.delta") storeSoon(() => journal.announce(event, redacted));
       else storeSoon(() => writer.emit({ event, data: redacted } as RunEvent));
     },

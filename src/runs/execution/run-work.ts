@@ -73,6 +73,7 @@ export async function work(
 
   const { status, verified = null, result = null, evidence = [], error = null } = ending;
   const finalUrl = station.driver.url === "about:blank" ? null : station.driver.url;
-  const told = redactor.deep({ result, evidence, finalUrl });
+  const isInSchema = (key: string): boolean => JSON.stringify(request.schema ?? {}).includes(JSON.stringify(key));
+  const told = { ...redactor.deep({ evidence, finalUrl }), result: redactor.freeForm(result, isInSchema) };
   return { status, verified, ...told, error: error && { ...redactor.deep(error), code: error.code } };
 }
