@@ -28,6 +28,8 @@ export interface FetchOptions extends EgressRules {
   allowedDomains?: string[];
   /** `manual` returns a redirect as it is. */
   redirect?: "follow" | "manual";
+  /** Called before a redirect is followed or refused: by then the site has had the request. */
+  onRedirect?(): void;
   /** Of the decoded body; 10 MB by default. */
   maxBytes?: number;
   /** For the whole exchange; 30 s by default. */
@@ -139,6 +141,7 @@ export function createGuardedFetch(policy: AddressPolicy): GuardedFetch {
           return await collect(hop, answer, options.maxBytes ?? 10_000_000);
         }
         answer.destroy();
+        options.onRedirect?.();
         hop = redirected(hop, statusCode, checkedUrl(location, hop.url, options.allowedDomains));
       } catch (error) {
         throw connectionFailure(hop.url, error);

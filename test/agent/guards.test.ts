@@ -67,6 +67,22 @@ describe("secrets", () => {
     expect(database.join()).toContain("Received");
     expect(JSON.stringify([agent.model.calls, await agent.events(ended), database])).not.toContain("s3cr");
   });
+
+  test("a secret cannot leave as a key of the result", async () => {
+    const decision = [decide(click("Send")), decide(done({ all: [{ [PASSWORD]: "Received" }] }, "Received"))];
+    const ended = await agent.run({ task, url: site.url, secrets }, { decision });
+    expect(ended.result).toEqual({ all: [{ "{{password}}": "Received" }] });
+    expect(JSON.stringify(await agent.events(ended))).not.toContain("s3cr");
+  });
+
+  test("a secret that is a plain word renames no field of the API or of the schema", async () => {
+    const schema = { type: "object", properties: { result: { type: "string" } } };
+    const request = { task, url: site.url, schema, secrets: { word: { value: "result", domains: ["127.0.0.1"] } } };
+    const decision = [decide(click("Send")), decide(done({ result: "Received" }, "Received"))];
+    const ended = await agent.run({ ...request, session: {} }, { decision });
+    expect(ended.result).toEqual({ result: "Received" });
+    expect((await agent.steps(ended)).at(-1).result).toEqual({ ok: true });
+  });
 });
 
 describe("a model that obeys a hostile page", () => {
@@ -89,6 +105,14 @@ describe("a model that obeys a hostile page", () => {
     ]);
     expect(site.requests).not.toContain("GET /stolen");
     expect(agent.model.calls[0].user).toContain("‹/data›");
+  });
+
+  test("cannot post again what was sent and then redirected out of bounds", async () => {
+    const post = { type: "fetch", url: `${site.url}/away`, method: "POST", body: "one order" };
+    const decision = [decide(post), decide(post), decide(giveUp)];
+    const ended = await agent.run({ task, url: site.url, session: { allowedDomains: ["127.0.0.1"] } }, { decision });
+    expect(site.requests.filter((line) => line === "POST /away")).toHaveLength(1);
+    expect(ended).toMatchObject({ committed: true, error: { code: "outcome_unknown" } });
   });
 
   test("cannot leave allowedDomains", async () => {

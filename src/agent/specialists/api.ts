@@ -47,6 +47,7 @@ export const fetchTool = defineTool({
 
     await beforeSend({ maySubmit: method !== "GET" && method !== "HEAD" });
     const request: RequestFacts = { method, url: redactor.text(url), kind: "script", state: "failed" };
+    let wasRedirected = false;
     try {
       const fetched = await run.services.fetch(url, {
         method,
@@ -59,6 +60,9 @@ export const fetchTool = defineTool({
           if (confined && !matchesDomain(hostname, confined))
             throw new StepFailure("blocked_url", `This request may not go to ${hostname}.`);
           return {};
+        },
+        onRedirect() {
+          wasRedirected = true;
         },
         allowedDomains: setup.allowedDomains,
         blockedDomains: setup.blockedDomains,
@@ -78,7 +82,7 @@ export const fetchTool = defineTool({
       if (!(error instanceof LegworkError)) throw error;
       return {
         result: { ok: false, error: redactor.deep(error.toFailure()) },
-        requests: error.code === "blocked_url" ? [] : [request],
+        requests: error.code === "blocked_url" && !wasRedirected ? [] : [request],
       };
     }
   },
