@@ -129,6 +129,10 @@ function conflictsIn(settings: Settings): string[] {
       settings.BUCKET_NAME && !(settings.AWS_ACCESS_KEY_ID && settings.AWS_SECRET_ACCESS_KEY),
       "BUCKET_NAME needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
     ],
+    [
+      settings.REDIS_URL && settings.DATABASE_URL?.startsWith("file:") === false && !settings.LEGWORK_SECRET,
+      "LEGWORK_SECRET must be set, the same on every machine, along with REDIS_URL and a remote DATABASE_URL",
+    ],
     [settings.SCHEDULE_INTERVAL_MS && !settings.DEFAULT_TASK, "SCHEDULE_INTERVAL_MS needs a DEFAULT_TASK to run"],
   ];
   return rules.filter(([broken]) => broken).map(([, message]) => message);

@@ -28,6 +28,7 @@ test.each([
   [{ OPENAI_BASE_URL: "http://localhost:8080/v1" }, "OPENAI_MODEL"],
   [{ SCHEDULE_INTERVAL_MS: "5000" }, "DEFAULT_TASK"],
   [{ BUCKET_NAME: "files" }, "AWS_ACCESS_KEY_ID"],
+  [{ REDIS_URL: "redis://localhost", DATABASE_URL: "libsql://localhost" }, "LEGWORK_SECRET"],
 ])("%j is refused by name", (env, name) => {
   expect(() => readSettings(env, {})).toThrow(name);
 });
