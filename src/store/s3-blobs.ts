@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { S3Client } from "bun";
 import { LegworkError, messageOf } from "../base/errors.ts";
@@ -12,6 +12,15 @@ function failing(error: unknown): never {
   throw new LegworkError("storage_failed", `The file store failed (${messageOf(error)}). Check BUCKET_NAME and AWS_*.`);
 }
 
+/** Newer ones may be in use: a command such as `doctor` opens the store beside a running server. */
+function removeOldCopies(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    const madeAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (madeAt < Date.now() - COPY_LIFE_MS) rmSync(path, { recursive: true, force: true });
+  }
+}
+
 export function createS3Blobs(settings: Settings): BlobStore {
   const bucket = new S3Client({
     bucket: settings.BUCKET_NAME,
@@ -21,7 +30,7 @@ export function createS3Blobs(settings: Settings): BlobStore {
     secretAccessKey: settings.AWS_SECRET_ACCESS_KEY,
   });
   const folder = join(settings.DATA_DIR, "copies");
-  rmSync(folder, { recursive: true, force: true });
+  removeOldCopies(folder);
   const copies = createDiskBlobs(folder);
   /** The name is left out, since S3 servers differ on which characters a key may hold. */
   const objectOf = (key: string): Bun.S3File => bucket.file(`files/${key.slice(0, key.indexOf("/"))}`);
