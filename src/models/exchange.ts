@@ -9,12 +9,10 @@ import { followThought, readReply } from "./reply.ts";
 import { inDialect } from "./schema/dialects.ts";
 import type { JsonSchema } from "./schema/nodes.ts";
 import { outline } from "./schema/outline.ts";
-import type { ModelAnswer, ModelRequest } from "./types.ts";
+import { type ModelAnswer, type ModelRequest, PICTURE_TOKENS } from "./types.ts";
 
 /** For the roles and separators that a chat template adds. */
 const FRAMING_TOKENS = 40;
-/** Beyond the 1,500 tokens that a free Groq request has to spare, a picture takes this much from the text. */
-const PICTURE_TOKENS = 600;
 const MIN_ROOM_TOKENS = 200;
 const REPLY_TOKENS = 800;
 const SHRINK_FACTOR = 0.7;

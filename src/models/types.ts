@@ -1,5 +1,8 @@
 import type { z } from "zod";
 
+/** Beyond the 1,500 tokens that a free Groq request has to spare, a picture takes this much from the text. */
+export const PICTURE_TOKENS = 600;
+
 export interface Models {
   /** Empty when no provider is configured. */
   readonly providers: readonly { name: string; strong: string; fast: string; vision: boolean }[];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { canonical } from "../base/canonical.ts";
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { createTurns } from "../base/turns.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
@@ -163,7 +163,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
       if (request.recipe === undefined) return request;
       const { task, url, schema, secrets } = (await rowOf(tenantId, request.recipe)).definition;
       const secret = Object.keys(secrets).find((name) => !Object.hasOwn(request.secrets ?? {}, name));
-      if (secret) throw new LegworkError("invalid_request", `secrets.${secret}: The recipe needs this secret. Add it.`);
+      if (secret) throw invalid(`secrets.${secret}`, "The recipe needs this secret. Add it.");
       return { ...request, task, url: request.url ?? url, schema: request.schema ?? schema };
     },
   };

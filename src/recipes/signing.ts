@@ -12,7 +12,7 @@ export interface Signer {
   sign(recipe: RecipeDefinition): SignedRecipe;
 }
 
-const messageOf = (recipe: RecipeDefinition): Buffer => Buffer.from(`${FORMAT}\n${canonical(recipe)}`);
+const signedBytes = (recipe: RecipeDefinition): Buffer => Buffer.from(`${FORMAT}\n${canonical(recipe)}`);
 
 /** `seed` is 32 secret bytes in base64url. */
 export function createSigner(seed: string): Signer {
@@ -25,7 +25,7 @@ export function createSigner(seed: string): Signer {
       format: FORMAT,
       recipe,
       signer: id,
-      signature: sign(null, messageOf(recipe), key).toString("base64url"),
+      signature: sign(null, signedBytes(recipe), key).toString("base64url"),
     }),
   };
 }
@@ -43,5 +43,5 @@ function publicKeyOf(signer: string): KeyObject | undefined {
 
 export function isIntact({ recipe, signer, signature }: SignedRecipe): boolean {
   const key = isExact(signer) && isExact(signature) && publicKeyOf(signer);
-  return key ? verify(null, messageOf(recipe), key, Buffer.from(signature, "base64url")) : false;
+  return key ? verify(null, signedBytes(recipe), key, Buffer.from(signature, "base64url")) : false;
 }

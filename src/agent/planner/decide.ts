@@ -1,6 +1,6 @@
 import type { StepAction } from "../../contract/runs.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
-import type { PointConvention } from "../../models/types.ts";
+import { PICTURE_TOKENS, type PointConvention } from "../../models/types.ts";
 import { askModel, type RunContext } from "../context.ts";
 import { asData, clip, shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
@@ -9,7 +9,7 @@ import { briefingOf, joined, section } from "./briefing.ts";
 import { type Decision, decisionSchema } from "./decision.ts";
 import { ANSWERING, recentSteps, stepLine } from "./history.ts";
 import { pictureNote, systemPrompt } from "./system-prompt.ts";
-import { look, PICTURE_TOKENS, type View } from "./view.ts";
+import { look, type View } from "./view.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
 const STEPS_SHOWN = 8;

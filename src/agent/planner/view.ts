@@ -1,12 +1,11 @@
 import { unlessAborted } from "../../base/deadline.ts";
 import type { Picture } from "../../browser/types.ts";
+import { PICTURE_TOKENS } from "../../models/types.ts";
 import { canSee, observe, type RunContext } from "../context.ts";
 import type { PageSeen, TraceStep } from "../trace.ts";
 
 const SNAPSHOT_TOKENS = 2000;
 const MIN_SNAPSHOT_TOKENS = 500;
-/** What a picture takes of a prompt's room. */
-export const PICTURE_TOKENS = 600;
 
 /** What a model is shown of the browser. */
 export interface View {
