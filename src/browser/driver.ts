@@ -78,7 +78,8 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
             title: "",
             text: "(still loading: the next page has not answered yet)",
           };
-        const take = () => takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
+        const take = (): ReturnType<typeof takeSnapshot> =>
+          takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
         const first = await take();
         if (first.walledOff) tabs.journal = new Journal();
         const { walledOff: _, ...seen } = first.walledOff && (await dismissWall(step, tab)) ? await take() : first;

@@ -1,14 +1,28 @@
 import { aim, aimThroughFrame, frameElement } from "./act/aim.ts";
 import { approach } from "./act/approach.ts";
 import { consentStep, floats, isWalledOff } from "./act/consent.ts";
-import * as fields from "./act/fields.ts";
+import {
+  assignValue,
+  boxesFrom,
+  commitField,
+  controlAt,
+  controlWithin,
+  enterField,
+  fieldFacts,
+  holdsFocus,
+  insertText,
+  leaveField,
+  typedValue,
+} from "./act/fields.ts";
 import * as files from "./act/files.ts";
+import * as focus from "./act/focus.ts";
 import * as options from "./act/options.ts";
 import { paste } from "./act/paste.ts";
 import { releaseGuard } from "./act/press-guard.ts";
 import { reveal, revealText, scroll } from "./act/scroll.ts";
 import { begin, nextFrame, settle } from "./act/settle.ts";
 import { readChat } from "./chat/chat.ts";
+import { changedSince } from "./dom/changes.ts";
 import { elementOf } from "./dom/handles.ts";
 import { isDisabled } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
@@ -20,16 +34,14 @@ import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
 import { snapshot } from "./view/snapshot.ts";
 
-const { announceChange: _, typedValue, ...fieldCalls } = fields;
-let mutations: MutationObserver | undefined;
-let mutated = false;
-
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
   ...{ read, readChat, inspect, veilSecrets },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls },
   ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame },
-  ...{ ...fieldCalls, ...options, ...files, paste },
+  ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },
+  ...{ boxesFrom, holdsFocus, controlAt, controlWithin, changedSince },
+  ...{ ...focus, ...options, ...files, paste },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },
   settle: async (capMs: number): Promise<Settled> => ({ ...(await settle(capMs)), typed: typedValue() }),
   snapshot: (tokens: number | null) => ({ ...snapshot(tokens), walledOff: isWalledOff() }),
@@ -45,18 +57,6 @@ export const api = {
     const frame = frameElement(frameId);
     if (!frame || !isVisible(frame) || frame.offsetWidth < 4 || frame.offsetHeight < 4) return "hidden";
     return floats(frame) ? "floating" : "shown";
-  },
-  /** Whether the DOM has changed since this was last asked. */
-  changedSince(): boolean {
-    const answer = mutated;
-    mutated = false;
-    mutations?.disconnect();
-    mutations = new MutationObserver((_, observer) => {
-      mutated = true;
-      observer.disconnect();
-    });
-    mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    return answer;
   },
   storage: (kind: "localStorage" | "sessionStorage"): [string, string][] => Object.entries(window[kind]),
   restoreStorage(kind: "localStorage" | "sessionStorage", entries: [string, string][]): void {

@@ -26,7 +26,9 @@ linkToHook();
 listenForPresses();
 // The rest take or give DOM nodes, which only the DevTools protocol can pass.
 const legwork = {
-  ...{ call, elementOf, adoptRoot },
+  call,
+  elementOf,
+  adoptRoot,
   ownFrame: (owner: Element, id: string): unknown => frameIds.set(owner, id),
   toProbe(): Document | "later" | "never" {
     if (document.readyState === "loading") return "later";

@@ -7,7 +7,7 @@ import { aimAt } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { type Located, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
-import { type Approach, pointing, pressUntilHit, reach, readBack } from "./targeting.ts";
+import { type Approach, pointing, pressUntilHit, READY, reach, readBack } from "./targeting.ts";
 
 const CHOICES = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch]";
 
@@ -55,8 +55,7 @@ export async function check(step: Step, { target, checked }: ActionOf<"check">):
   };
   const aiming: Approach = {
     ...finding,
-    prepare: async (found, final) =>
-      (await isSet(found)) ? { state: "ready", point: { x: 0, y: 0 } } : aimAt(found, "check", final),
+    prepare: async (found, final) => ((await isSet(found)) ? READY : aimAt(found, "check", final)),
   };
   const first = await reach(step, target, aiming);
   if (await isSet(first)) return;

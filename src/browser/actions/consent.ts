@@ -24,6 +24,8 @@ async function nextButton(
 
 /** Answers a consent wall, unless `wanted` is a part of it. True if it pressed anything. */
 export async function dismissConsent(step: Step, tab: Tab, wanted?: Located): Promise<boolean> {
+  const { requests } = step.tabs.journal;
+  const sentBefore = requests.length;
   let pressed = false;
   for (let attempt = 0; attempt < MAX_PRESSES; attempt++) {
     const button = await unlessGone(nextButton(tab, wanted));
@@ -36,7 +38,7 @@ export async function dismissConsent(step: Step, tab: Tab, wanted?: Located): Pr
     if (button.partial) continue;
     step.notes.push(`A consent notice was answered with ${quote(button.label)}.`);
     // What the notice sent is not what the action sent.
-    step.tabs.journal.requests.length = 0;
+    requests.length = sentBefore;
     break;
   }
   return pressed;

@@ -9,7 +9,7 @@ import { throughFrames } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { type Located, quote, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
-import { reach, readBack } from "./targeting.ts";
+import { READY, reach, readBack } from "./targeting.ts";
 import { forPicker, holdsValue } from "./values.ts";
 
 const FIELDS =
@@ -159,8 +159,7 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
       seen.facts = await found.frame.call("fieldFacts", handle);
       return { ...found, handle };
     },
-    prepare: async (found) =>
-      seen.facts?.kind === "select" ? { state: "ready", point: { x: 0, y: 0 } } : enterField(step, found),
+    prepare: async (found) => (seen.facts?.kind === "select" ? READY : enterField(step, found)),
   });
   const { facts } = seen;
   if (!facts || facts.kind === "select") return false;

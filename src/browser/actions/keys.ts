@@ -1,7 +1,7 @@
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
-import type { Focus } from "../../page/act/fields.ts";
+import type { Focus } from "../../page/act/focus.ts";
 import { graphemes, pressKeys, typeCharacter } from "../input/keyboard.ts";
 import { parseChord } from "../input/keys.ts";
 import { type Frame, unlessGone } from "../tabs/frame.ts";

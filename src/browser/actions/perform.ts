@@ -8,15 +8,16 @@ import type { ActOptions, DialogFacts, Outcome, RequestFacts } from "../types.ts
 import { isPdf, pdfText } from "../view/pdf.ts";
 import { handle } from "./handlers.ts";
 import { open } from "./navigate.ts";
-import { quote, Step, Vetoed } from "./step.ts";
+import { Step, Vetoed } from "./step.ts";
 
 /** These only look, so an open PDF stays open, and they can be tried again if the page changes under them. */
 const LOOKING = new Set(["read", "find", "wait", "screenshot", "pdf"]);
 const MAX_NOTED = 3;
 
+/** The message is given whole: cutting it could leave half a secret, which redaction would miss. */
 function dialogNote({ type, message, accepted }: DialogFacts): string {
   const hint = accepted ? "" : "; give the action a `dialog` answer to accept it";
-  return `${type === "alert" ? "An" : "A"} ${type} dialog${message ? ` (${quote(message)})` : ""} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
+  return `${type === "alert" ? "An" : "A"} ${type} dialog${message ? ` (${JSON.stringify(message)})` : ""} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
 }
 
 function requestNotes(requests: RequestFacts[]): string[] {
@@ -113,7 +114,11 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
     ? { ok: false, error: failure.toFailure() }
     : { ok: true, ...(said !== undefined && { text: said }), ...(file && { file }) };
   return {
-    ...{ result, requests, dialogs: [...journal.dialogs], files: step.files, stillLoading: step.stillLoading },
+    result,
+    requests,
+    dialogs: [...journal.dialogs],
+    files: step.files,
+    stillLoading: step.stillLoading,
     ...(step.target && { target: step.target }),
     url: active?.main.url ?? "about:blank",
     navigated: active !== before.tab || active?.documents !== before.documents,

@@ -2,58 +2,20 @@ import { sleep } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import type { Choices, Option } from "../../page/act/options.ts";
-import { GRADE, grade } from "../../page/find/match.ts";
 import { pressKey } from "../input/keyboard.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
 import { enterField, writeText } from "./fill.ts";
 import { guardSecret } from "./keys.ts";
+import { choicesOf, choose, matching } from "./options.ts";
 import { aimAt, press } from "./pointer.ts";
 import { settle } from "./settle.ts";
 import { type Located, quote, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
 import { clickLocated, reach } from "./targeting.ts";
 
-const MAX_LISTED = 30;
+const MAX_DESELECTED = 100;
 const MAX_SCREENS = 300;
 const POLL_MS = 100;
-
-const choicesOf = ({ frame, handle }: Located): Promise<Choices> => frame.call("choices", handle);
-
-/** The options that answer best to a label: by the whole label, then by a part or value, then by some of its words. */
-function matching(options: Option[], wanted: string, exactly = false): Option[] {
-  const tiers: ((option: Option) => boolean)[] = [
-    ({ label }) => label === wanted.trim(),
-    ({ label }) => grade(label, wanted) === GRADE.exact,
-    ({ aliases }) => aliases.some((alias) => grade(alias, wanted) === GRADE.exact),
-    ({ label }) => !exactly && grade(label, wanted) === GRADE.words,
-    ({ label }) => !exactly && wanted.length > 2 && grade(label, wanted) === GRADE.prefix,
-  ];
-  return tiers.map((fits) => options.filter(fits)).find((found) => found.length > 0) ?? [];
-}
-
-async function choose(widget: Located, options: Option[], wanted: string): Promise<Option> {
-  const found = matching(options, wanted);
-  const usable = found.filter(({ disabled }) => !disabled);
-  const labels = (list: Option[]): string[] => [...new Set(list.map(({ label }) => label).filter(Boolean))];
-  const listed = (list: Option[]): string =>
-    labels(list).slice(0, MAX_LISTED).map(quote).join(", ") + (labels(list).length > MAX_LISTED ? ", …" : "");
-  const [only] = usable;
-  if (only && usable.every((option) => option.label === only.label && option.aliases.join() === only.aliases.join()))
-    return only;
-  const subject = await mention(widget);
-  if (only)
-    throw new LegworkError(
-      "target_ambiguous",
-      `${quote(wanted)} fits several options of ${subject}: ${listed(usable)}; give one in full.`,
-      { candidates: labels(usable) },
-    );
-  if (found.length > 0)
-    throw new LegworkError("target_disabled", `The option ${listed(found)} of ${subject} is disabled.`);
-  const offer = options.length > 0 ? `its options are ${listed(options)}` : "it showed no options";
-  throw new LegworkError("option_not_found", `${subject} has no option ${quote(wanted)}; ${offer}.`, {
-    options: labels(options).slice(0, 200),
-  });
-}
 
 async function selectNative(step: Step, widget: Located, first: Choices, labels: string[]): Promise<void> {
   const { tab, frame } = widget;
@@ -189,7 +151,7 @@ async function selectCustom(step: Step, widget: Located, labels: string[], repla
       );
     }
     if (replace && (await unlessGone(choicesOf(widget)))?.options.length === 0) await clickLocated(step, widget);
-    for (let rounds = 0; rounds < MAX_LISTED; rounds++) {
+    for (let rounds = 0; rounds < MAX_DESELECTED; rounds++) {
       const state = await unlessGone(choicesOf(widget));
       const wanted = labels.flatMap((label) => matching(state?.options ?? [], label));
       const extra = state?.multiple

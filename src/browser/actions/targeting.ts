@@ -17,8 +17,10 @@ const POLL_MS = [0, 15, 30, 60, 100];
 /** A list that is being redrawn can hold an element twice for a moment. */
 const AMBIGUITY_MS = 400;
 
-/** A caller that answers this quickly has asked no person, who might have moved the focus. */
-const STILL_FOCUSED_MS = 20;
+/** A caller that answers this quickly has asked no person, so the page is as it was. */
+const AT_ONCE_MS = 50;
+/** For what needs no pointer. */
+export const READY: Aim = { state: "ready", point: { x: 0, y: 0 } };
 
 export interface Approach {
   purpose: Purpose;
@@ -70,7 +72,21 @@ export async function readBack(found: Located, target: Target, purpose: Purpose)
   return redrawn;
 }
 
-const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([role, name, row?.texts]);
+const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([role, name, row?.texts.slice(0, 2)]);
+
+async function announce(
+  step: Step,
+  { frame, handle }: Located,
+  approach: Approach,
+  point: Point,
+): Promise<{ facts: TargetFacts; atOnce: boolean }> {
+  const { maySubmit, ...facts } = await frame.call("describe", handle, approach.purpose);
+  // In a frame the element knows its size, and the aim knows its place.
+  if (frame.parent) facts.box = { ...facts.box, x: point.x - facts.box.width / 2, y: point.y - facts.box.height / 2 };
+  const asked = performance.now();
+  await step.announce({ target: facts, maySubmit: approach.maySubmit ?? maySubmit });
+  return { facts, atOnce: performance.now() - asked < AT_ONCE_MS };
+}
 
 /** Tries what a person would when something is in the way. */
 async function clearTheWay(step: Step, found: Located, aim: Aim, attempt: number): Promise<void> {
@@ -84,8 +100,8 @@ async function clearTheWay(step: Step, found: Located, aim: Aim, attempt: number
 
 /** Finds a target and waits until it can be used. It never picks among equals. */
 export async function reach(step: Step, target: Target, approach: Approach): Promise<Located & { point: Point }> {
-  const { purpose, refine, prepare } = approach;
-  let approved: { at: Located; identity: string } | undefined;
+  const { purpose, refine, prepare = async () => READY } = approach;
+  let agreedTo: string | undefined;
   let ambiguousSince: number | undefined;
   let failure: () => Promise<LegworkError> = async () => stale(target);
 
@@ -106,26 +122,18 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
         if (target.ref) break;
         if (attempt % 4 === 1) await dismissWall(step, tab);
       } else {
-        const aim: Aim = found.early?.aim ??
-          (await prepare?.(found, !announcing)) ?? { state: "ready", point: { x: 0, y: 0 } };
+        const aim = found.early?.aim ?? (await prepare(found, !announcing));
         if (aim.state === "ready" && announcing) {
-          const { maySubmit, ...facts } = await found.frame.call("describe", found.handle, purpose);
-          // In a frame the element knows its size, and the aim knows its place.
-          if (found.frame.parent)
-            facts.box = { ...facts.box, x: aim.point.x - facts.box.width / 2, y: aim.point.y - facts.box.height / 2 };
-          const asked = performance.now();
-          await step.announce({ target: facts, maySubmit: approach.maySubmit ?? maySubmit });
-          approved = { at: found, identity: identity(facts) };
-          if (purpose === "fill" && performance.now() - asked < STILL_FOCUSED_MS) return { ...found, point: aim.point };
-          const again = (await prepare?.(found, true)) ?? aim;
-          if (again.state === "ready") return { ...found, point: again.point };
+          const { facts, atOnce } = await announce(step, found, approach, aim.point);
+          agreedTo = identity(facts);
+          const again = !atOnce ? undefined : purpose === "fill" ? aim : await prepare(found, true);
+          if (again?.state === "ready") return { ...found, point: again.point };
           continue;
         }
         if (aim.state === "ready") {
-          // A redrawn element will do; another row's will not.
-          const swapped = approved && approved.at.handle !== found.handle;
-          if (swapped && identity(await found.frame.call("describe", found.handle, purpose)) !== approved?.identity)
-            throw stale(target);
+          // The page may have changed while a person thought. A redrawn element will do; another row's will not.
+          const isSame = !agreedTo || agreedTo === identity(await found.frame.call("describe", found.handle, purpose));
+          if (!isSame) throw stale(target);
           return { ...found, point: aim.point };
         }
         failure = () => notReady(found, aim);

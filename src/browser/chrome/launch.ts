@@ -164,11 +164,17 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
   try {
     await Bun.write(join(folder, "Default", "Preferences"), JSON.stringify(PREFERENCES));
     const starting = launch({
-      ...{ ...common, executablePath, args, signal: giveUp.signal, waitForInitialPage: false },
+      ...common,
+      executablePath,
+      args,
+      signal: giveUp.signal,
+      waitForInitialPage: false,
       headless: options.headed ? false : isShell(executablePath) ? "shell" : true,
       // Chrome exits when its pipe closes, so none outlives a killed server.
       pipe: true,
-      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
     });
     browser = await within<Browser, never>(LAUNCH_MS, starting, () =>
       Promise.reject(new Error("no answer in 30 seconds")),

@@ -7,7 +7,7 @@ import type { FileBox } from "../types.ts";
 import { downloadsDenied } from "./gate.ts";
 import type { TabOwner } from "./tab.ts";
 
-export const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
+const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
 const MAX_AT_ONCE = 50;
 
 interface Download {

@@ -11,7 +11,7 @@ import { type Journal, keepJournal } from "./journal.ts";
 
 const STUCK_MS = 15_000;
 const RESCUE_MS = 2000;
-export const DEFAULT_VIEWPORT = { width: 1280, height: 800 };
+const DEFAULT_VIEWPORT = { width: 1280, height: 800 };
 
 /** The browser, as a tab sees it. */
 export interface TabHost {

@@ -9,7 +9,7 @@ import type { GateRules } from "./gate.ts";
 import { Journal } from "./journal.ts";
 import { Tab, type TabHost, type TabOwner } from "./tab.ts";
 
-export const MAX_TABS = 20;
+const MAX_TABS = 20;
 
 /** A PDF that an action opened. A browser would show it in place of the page. */
 export interface OpenPdf {

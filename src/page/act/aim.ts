@@ -24,7 +24,7 @@ const SPOTS: [number, number][] = [
 const SCROLLS = [0.5, 0.7, 0.3, 0.85, 0.15, 0.97];
 const MOVES = /^(transform|translate|scale|left|top|right|bottom|margin.*|height|maxHeight)$/;
 
-export function coverText(cover: Element): string {
+function coverText(cover: Element): string {
   const floats = (at: Element): boolean => /fixed|sticky|absolute/.test(getComputedStyle(at).position);
   const layer = closest(cover, MODALS) ?? lineage(cover).find(floats) ?? cover;
   const text = layer.ariaLabel ?? layer.getAttribute("title") ?? textOf(layer);

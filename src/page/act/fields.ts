@@ -4,7 +4,6 @@ import { declaredRole, isChecked, isChoice, isDisabled, isEditor, isReadOnly, MO
 import { isConcealed, secretFields } from "../dom/secrets.ts";
 import { closest, elementAt, focused, holds, lineage, rootOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { formMaySubmit } from "../find/describe.ts";
 import type { Aim, Handle, Point } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
 import { openModal } from "../view/snapshot.ts";
@@ -26,7 +25,7 @@ export interface FieldFacts {
   hearsLeaving: boolean;
 }
 
-function kindOf(field: Element): FieldFacts["kind"] {
+export function kindOf(field: Element): FieldFacts["kind"] {
   const role = declaredRole(field) ?? "";
   if (isChoice(role) || field.hasAttribute("aria-pressed")) return "choice";
   if (role === "file" || role === "select") return role;
@@ -134,8 +133,12 @@ export function commitField(): boolean {
 }
 
 const FORMATS: Record<string, string> = {
-  ...{ date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM" },
-  ...{ month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb" },
+  date: "YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
 };
 
 /** For inputs that take no typed text. A value that the input would change or refuse is taken back unannounced. */
@@ -175,56 +178,6 @@ export function boxesFrom(handle: Handle): number {
 export function announceChange(field: Element): void {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-export interface Focus {
-  handle: Handle | null;
-  /** The focus is somewhere in this child frame. */
-  frameId?: string;
-  takesText: boolean;
-  /** What Enter would do. */
-  enterMaySubmit: boolean;
-}
-
-export function focus(): Focus {
-  const element = focused();
-  const frameId = element ? frameIds.get(element) : undefined;
-  const kind = element ? kindOf(element) : "other";
-  const form = element instanceof HTMLInputElement ? element.form : null;
-  return {
-    handle: element && (element !== document.body || kind === "editor") ? handles.numberOf(element) : null,
-    ...(frameId && { frameId }),
-    takesText:
-      kind === "text" || kind === "editor" || kind === "picker" || (element !== null && isHeard(element, "keys")),
-    enterMaySubmit: form
-      ? formMaySubmit(form)
-      : !element?.matches("input[type=search],summary") &&
-        (kind !== "text" || !element?.matches("textarea") || isHeard(element, "keys")),
-  };
-}
-
-let typedInto: Element[] = [];
-
-function noteTyping(): void {
-  const field = focused();
-  if (field && typedInto.at(-1) !== field) typedInto.push(field);
-}
-
-export function watchTyping(): void {
-  typedInto = [];
-  addEventListener("keydown", noteTyping, true);
-  addEventListener("beforeinput", noteTyping, true);
-}
-
-/** What the fields that got keys since `watchTyping` now hold; null if any of them cannot say. */
-export function typedValues(secret: boolean): string[] | null {
-  removeEventListener("keydown", noteTyping, true);
-  removeEventListener("beforeinput", noteTyping, true);
-  if (secret) for (const field of typedInto) secretFields.add(field);
-  const readable = typedInto.every(
-    (field) => field.matches("input,textarea") && kindOf(field) === "text" && isVisible(field) && field.clientWidth > 8,
-  );
-  return readable && typedInto.length > 0 ? typedInto.map(shownValue) : null;
 }
 
 /** The control at a point, or the child frame that is there. */

@@ -7,8 +7,14 @@ const WIDGET_ROLES = [
   ...["menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "combobox"],
 ];
 const INPUT_ROLES: Record<string, string> = {
-  ...{ button: "button", submit: "button", reset: "button", image: "button" },
-  ...{ checkbox: "checkbox", radio: "radio", range: "slider", file: "file" },
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  file: "file",
 };
 const FIELD_ROLES = new Set(["textbox", "combobox", "select", "slider", "spinbutton", "file", "listbox"]);
 const CHOICE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
@@ -61,15 +67,16 @@ export function isAlike(a: Element, b: Element): boolean {
 function delegates(element: Element): boolean {
   const first = element.firstElementChild;
   const second = first?.nextElementSibling;
-  if (!first || !second || first.localName !== second.localName || !first.textContent?.trim()) return false;
-  return first.matches("li,tr") || (first.classList.length > 0 && first.classList[0] === second.classList[0]);
+  if (!first || !second || first.localName !== second.localName) return false;
+  const alike = first.matches("li,tr") || (first.classList.length > 0 && first.classList[0] === second.classList[0]);
+  return alike && Boolean(first.textContent?.trim());
 }
 
 /** Whether an element with no role behaves as a button: it listens for clicks, or shows a hand or takes the focus. */
 export function looksClickable(element: Element, showsHand: boolean): boolean {
   const parent = parentOf(element);
   if (!parent || element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
-  const listens = hears(element, "click") || (hears(parent, "click") && parent !== document.body && delegates(parent));
+  const listens = hears(element, "click") || (parent !== document.body && hears(parent, "click") && delegates(parent));
   const invites =
     showsHand ||
     element.getAttribute("draggable") === "true" ||

@@ -6,13 +6,16 @@ const REVEALING_SELECTOR = /:hover/g;
 
 /** Whether the element's own style hides it with all that it holds. `visibility` is apart, as a child can undo it. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.display === "none" || style.opacity === "0") return true;
+  const { display } = style;
+  if (display === "none" || style.opacity === "0") return true;
+  // Reading a style is the cost of a walk, and none of the rest applies to words in a line.
+  if (display === "inline" || display === "contents") return false;
   const { transform, clipPath } = style;
   if (transform.startsWith("matrix(0, 0, 0, 0") || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return true;
   const position = style.position;
   const placed = position === "absolute" || position === "fixed";
   const clips = style.overflowY !== "visible";
-  if ((!placed && !clips) || style.display === "contents" || style.display === "inline") return false;
+  if (!placed && !clips) return false;
   if (element === document.body || element === document.documentElement) return false;
   const box = element.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;

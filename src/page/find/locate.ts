@@ -68,7 +68,9 @@ export function isPresent(element: Element): boolean {
 }
 
 function gradeByNames(element: Element, role: string, name: string): Grade {
-  const grades = namingOf(element, role).aliases.map((alias) => grade(alias, name));
+  const grades = namingOf(element, role)
+    .aliases()
+    .map((alias) => grade(alias, name));
   return grades.sort((a, b) => a - b)[0] ?? GRADE.none;
 }
 

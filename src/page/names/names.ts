@@ -37,7 +37,7 @@ export interface Naming {
   /** The page gave it no name; this one comes from its surroundings, its icon or its markup. */
   inferred: boolean;
   /** Everything else that a person might call it. */
-  aliases: string[];
+  aliases(): string[];
 }
 
 const spelledOut = (identifier: string): string =>
@@ -125,10 +125,18 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
     attribute("placeholder") || attribute("data-placeholder") || attribute("aria-placeholder"),
     attribute("title"),
   ];
-  const aliases = [...declared, ...hints, content && control.childElementCount > 0 ? textOf(control) : ""];
+  const aliases = (): string[] => [
+    ...declared,
+    ...hints,
+    content && control.childElementCount > 0 ? textOf(control) : "",
+  ];
   const outer = field ? control.parentElement?.closest("[role=combobox]") : undefined;
   if (outer && declaredRole(outer)) {
-    return { name: `${declared.find(hasWords) ?? "value"} in ${namingOf(outer).name}`, inferred: true, aliases: [] };
+    return {
+      name: `${declared.find(hasWords) ?? "value"} in ${namingOf(outer).name}`,
+      inferred: true,
+      aliases: () => [],
+    };
   }
   // A count on an icon says little without the icon.
   const badged = /^\d+$/.test(content) && declared.find(hasWords) === content ? iconName(control) : "";
@@ -137,7 +145,7 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
     : role === "clickable" && hasWords(content)
       ? content
       : declared.find(hasWords);
-  if (named) return { name: named, inferred: false, aliases: [named, ...aliases].filter(Boolean) };
+  if (named) return { name: named, inferred: false, aliases: () => [named, ...aliases()].filter(Boolean) };
 
   // Text that is far off says less than a name attribute that is a word.
   const climb = /^[a-z_-]{4,}$/i.test(attribute("name")) ? 3 : undefined;
@@ -145,5 +153,5 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
   const icon = field ? "" : iconName(control);
   const guesses = [nearby, ...hints, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
   const name = guesses.find(Boolean) ?? (field ? nameAfter(fieldBefore(control)) : "");
-  return { name, inferred: true, aliases: [name, icon, ...aliases].filter(Boolean) };
+  return { name, inferred: true, aliases: () => [name, icon, ...aliases()].filter(Boolean) };
 }

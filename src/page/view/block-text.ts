@@ -65,7 +65,7 @@ export function blockWriter(blocks: Block[], tokens: number | null): (block: Blo
       }
       const naming =
         part.role === "row"
-          ? { name: "", inferred: true, aliases: [] }
+          ? { name: "", inferred: true, aliases: () => [] }
           : (namings.get(part) ?? namingOf(part.element, part.role));
       const repeatsName =
         naming.inferred && naming.name && block.kind !== "row" && text.trimEnd().endsWith(naming.name);

@@ -12,7 +12,7 @@ const WHOLE = { name: 2000, value: 200_000, options: 500 };
 
 const quoted = (text: string): string => JSON.stringify(text);
 
-export function editorText(editor: HTMLElement): string {
+function editorText(editor: HTMLElement): string {
   // innerText doubles the break between paragraphs, and counts the placeholder break in an empty one.
   const blocks = [...editor.childNodes].filter((node) => node instanceof Element || node.textContent?.trim());
   const paragraphs = blocks.filter((node): node is HTMLElement => node instanceof HTMLElement && node.matches("p,div"));

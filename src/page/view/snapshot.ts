@@ -11,7 +11,9 @@ import { CUT_NOTE, walk } from "./walk.ts";
 
 /** On a page with more elements than this, what lies far from the viewport is counted but not walked. */
 const LARGE_PAGE = 1500;
-const SCREENS = { above: 1, below: 4 };
+const SCREENS = { above: 1, below: 2.5 };
+const INLINE = new Set(["a", "b", "code", "em", "i", "span", "strong"]);
+const MANY_SIBLINGS = 100;
 const SIDE_CONTENT = "nav,aside,footer,[role=navigation],[role=complementary]";
 const POPUPS = `${MODALS},[role=listbox],[role=menu],[role=alert]`;
 
@@ -32,6 +34,8 @@ function farTest(): ((element: Element) => boolean) | undefined {
   const kept = new Set([...onScreen, ...queryAll(MODALS)].flatMap((element) => (element ? lineage(element) : [])));
   const [top, bottom] = [-SCREENS.above * innerHeight, (1 + SCREENS.below) * innerHeight];
   return (element) => {
+    // Words within a line are as near as their paragraph.
+    if (INLINE.has(element.localName) && (element.parentElement?.childElementCount ?? 0) < MANY_SIBLINGS) return false;
     const box = element.getBoundingClientRect();
     if (box.top <= bottom && (box.bottom >= top || box.height === 0)) return false;
     return !kept.has(element) && (box.top > bottom || box.top + element.scrollHeight < top);
