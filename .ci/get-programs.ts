@@ -29,8 +29,6 @@ const INSTALLERS: Record<Program, () => boolean> = {
   redis: () => aptInstall("redis-server"),
   seaweedfs: () => condaInstall(join(toolsDir, "conda"), "seaweedfs"),
   bubblewrap: () => aptInstall("bubblewrap"),
-  php: () => aptInstall("php-cli", "php-xml"),
-  dokuwiki: () => aptInstall("php-cli", "php-xml", "dokuwiki"),
   chromium: () => aptInstall("chromium"),
   xvfb: () => aptInstall("xvfb"),
   python: installPython,

@@ -13,8 +13,6 @@ export const findPrograms = () => ({
   redis: onPath("redis-server"),
   seaweedfs: onPath("weed"),
   bubblewrap: onPath("bwrap"),
-  php: onPath("php"),
-  dokuwiki: present("/usr/share/dokuwiki"),
   chromium: onPath("chromium") ?? onPath("google-chrome"),
   xvfb: onPath("Xvfb"),
   /** A Python that has the client in clients/python and its development tools. */
