@@ -33,12 +33,18 @@ function farTest(): ((element: Element) => boolean) | undefined {
   const onScreen = [0.05, 0.5, 0.95].map((part) => elementAt(innerWidth / 2, innerHeight * part));
   const kept = new Set([...onScreen, ...queryAll(MODALS)].flatMap((element) => (element ? lineage(element) : [])));
   const [top, bottom] = [-SCREENS.above * innerHeight, (1 + SCREENS.below) * innerHeight];
+  let passed: { parent: Element | null; inARow: number } = { parent: null, inARow: 0 };
   return (element) => {
+    const parent = element.parentElement;
+    // In a very long run of siblings, the rest are no nearer than the last hundred.
+    if (parent === passed.parent && passed.inARow >= MANY_SIBLINGS) return !kept.has(element);
     // Words within a line are as near as their paragraph.
-    if (INLINE.has(element.localName) && (element.parentElement?.childElementCount ?? 0) < MANY_SIBLINGS) return false;
+    if (INLINE.has(element.localName) && !parent?.childNodes[MANY_SIBLINGS]) return false;
     const box = element.getBoundingClientRect();
-    if (box.top <= bottom && (box.bottom >= top || box.height === 0)) return false;
-    return !kept.has(element) && (box.top > bottom || box.top + element.scrollHeight < top);
+    const isBelow = box.top > bottom;
+    passed = { parent, inARow: isBelow && parent === passed.parent ? passed.inARow + 1 : 0 };
+    if (!isBelow && (box.bottom >= top || box.height === 0)) return false;
+    return !kept.has(element) && (isBelow || box.top + element.scrollHeight < top);
   };
 }
 

@@ -52,6 +52,7 @@ export class Walk {
   #inCell = false;
   #depth = 0;
   #lists = 0;
+  #seen = 0;
   #entered = 0;
   readonly #until = performance.now() + MAX_MS;
 
@@ -78,11 +79,15 @@ export class Walk {
 
   visit(element: Element): void {
     if (SKIPPED.has(element.localName)) return;
-    if (this.#joined === 0 && this.reader.isFar?.(element)) return this.#leaveOut(element);
-    if (++this.#entered % 512 === 0 && performance.now() > this.#until) this.#entered = MAX_ELEMENTS;
+    this.#entered++;
+    if (++this.#seen % 64 === 0 && performance.now() > this.#until) this.#entered = MAX_ELEMENTS;
     if (this.#entered >= MAX_ELEMENTS || this.#depth > MAX_DEPTH) {
       this.cut = true;
       return;
+    }
+    if (this.#joined === 0 && this.reader.isFar?.(element)) {
+      this.#entered--;
+      return this.#leaveOut(element);
     }
     const style = getComputedStyle(element);
     if (hidesItself(element, style)) return this.reader.hidden?.(element, this);
