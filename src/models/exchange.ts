@@ -2,11 +2,10 @@ import { z } from "zod";
 import type { Settings } from "../base/settings.ts";
 import { estimateTokens } from "../contract/tokens.ts";
 import { attempt } from "./attempt.ts";
-import { type Endpoint, roomOf } from "./endpoint.ts";
+import { type Endpoint, roomOf, type SentSchema, schemaFor } from "./endpoint.ts";
 import type { CompletionRequest } from "./providers/provider.ts";
 import { ProviderError } from "./providers/provider-error.ts";
 import { followThought, readReply } from "./reply.ts";
-import { inDialect } from "./schema/dialects.ts";
 import type { JsonSchema } from "./schema/nodes.ts";
 import { outline } from "./schema/outline.ts";
 import { type ModelAnswer, type ModelRequest, PICTURE_TOKENS } from "./types.ts";
@@ -39,20 +38,22 @@ export function createExchange<Reply>(
   const { name, signal, onThought } = request;
   const shape: JsonSchema =
     request.jsonSchema ?? z.toJSONSchema(request.reply, { io: "input", unrepresentable: "any" });
-  let schema: JsonSchema | undefined = inDialect(shape, provider.dialect);
+  let sentSchema: SentSchema | undefined = schemaFor(endpoint, shape);
   let repair = "";
   let tooLargeTokens = Number.POSITIVE_INFINITY;
 
-  function compose(): { call: Omit<CompletionRequest, "signal">; tokens: number } {
+  /** `tokens` is an estimate, which most providers make needless by counting. */
+  function compose(): { call: Omit<CompletionRequest, "signal">; tokens(): number } {
+    const { schema, tokens: schemaTokens = 0 } = sentSchema ?? {};
     const image = endpoint.isBlind ? undefined : request.image;
     const format = request.isDescribed || (schema && provider.showsSchema) ? "" : `\n\n${outline(shape)}`;
     const notes = (request.image && !image ? NO_PICTURE : "") + repair;
-    const fixed = estimateTokens(JSON.stringify(schema ?? "") + format + notes) + FRAMING_TOKENS;
+    const fixed = schemaTokens + estimateTokens(format + notes) + FRAMING_TOKENS;
     const room = roomOf(endpoint) - fixed - (image ? PICTURE_TOKENS : 0);
     const { system, user } = request.prompt({ tokens: Math.max(MIN_ROOM_TOKENS, room), points: provider.points });
     const onText = onThought && !repair ? followThought(onThought) : undefined;
     const call = { model, name, system: system + format, user: user + notes, image, schema, onText };
-    return { call, tokens: fixed + estimateTokens(system + user) };
+    return { call, tokens: () => fixed + estimateTokens(system + user) };
   }
 
   /** Whether the next request will differ in a way that answers this error. */
@@ -62,13 +63,13 @@ export function createExchange<Reply>(
       const fitting = (hints.contextTokens ?? 0) - REPLY_TOKENS;
       const tokens = fitting > 0 && fitting < sent.tokens ? fitting : Math.floor(sent.tokens * SHRINK_FACTOR);
       endpoint.shrunk = { tokens, until: Date.now() + SHRUNK_FOR_MS };
-      if (compose().tokens < sent.tokens) return true;
+      if (compose().tokens() < sent.tokens) return true;
       endpoint.shrunk = undefined;
     } else if (trouble === "no_vision" && sent.hasImage) {
       endpoint.isBlind = true;
       return true;
-    } else if (trouble === "rejected" && schema) {
-      schema = undefined;
+    } else if (trouble === "rejected" && sentSchema) {
+      sentSchema = undefined;
       return true;
     }
     return false;
@@ -79,12 +80,12 @@ export function createExchange<Reply>(
     const started = performance.now();
     const completion = await attempt(settings, signal, (limit) => provider.complete({ ...call, signal: limit })).catch(
       (error: unknown) => {
-        if (error instanceof ProviderError && adapt(error, { hasImage: Boolean(call.image), tokens })) return undefined;
+        if (error instanceof ProviderError && adapt(error, { hasImage: Boolean(call.image), tokens: tokens() })) return undefined;
         throw error;
       },
     );
     if (!completion) return exchange();
-    const { text, isCut, inputTokens = tokens, outputTokens = estimateTokens(text) } = completion;
+    const { text, isCut, inputTokens = tokens(), outputTokens = estimateTokens(text) } = completion;
     const durationMs = Math.round(performance.now() - started);
     request.onCall?.({ provider: provider.name, model, purpose: name, inputTokens, outputTokens, durationMs });
 

@@ -4,7 +4,7 @@ import { PICTURE_TOKENS, type PointConvention } from "../../models/types.ts";
 import { askModel, type RunContext } from "../context.ts";
 import { asData, clip, shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
-import { submitsOf } from "../verifier/submits.ts";
+import { sendingsOf } from "../verifier/submits.ts";
 import { briefingOf, joined, section } from "./briefing.ts";
 import { type Decision, decisionSchema } from "./decision.ts";
 import { ANSWERING, recentSteps, stepLine } from "./history.ts";
@@ -59,7 +59,7 @@ function usersAnswers(steps: TraceStep[]): string {
 /** Submits stay in view after their turn has passed, so that they are not made again. */
 function olderSubmits(run: RunContext): string[] {
   const shownFrom = run.trace.steps.length - STEPS_SHOWN;
-  const older = submitsOf(run).submits.filter(({ at, kind }) => at < shownFrom && kind === "write");
+  const older = sendingsOf(run).submits.filter(({ at, kind }) => at < shownFrom && kind === "write");
   return older.slice(-SUBMITS_SHOWN).map(({ step }) => shorten(stepLine(step), 120));
 }
 

@@ -44,21 +44,28 @@ function sentSomething({ maySubmit, outcome }: TraceStep): boolean {
   return maySubmit || (outcome.target !== undefined && hasWritten(outcome));
 }
 
-/** The run's submits in order, and the entries that none has followed yet. */
-export function submitsOf(run: RunContext): { submits: Submit[]; unsent: TraceStep[] } {
-  const submits: Submit[] = [];
+type Sending = Omit<Submit, "fate" | "request">;
+
+/** The run's submits in order, whatever became of them, and the entries that none has followed yet. */
+export function sendingsOf(run: RunContext): { submits: Sending[]; unsent: TraceStep[] } {
+  const submits: Sending[] = [];
   let entries: TraceStep[] = [];
   for (const [at, step] of run.trace.steps.entries()) {
     if (step.entered !== undefined) entries.push(step);
     if (sentSomething(step)) {
-      const submit = { at, step, entries, kind: kindOf(run, step, entries), ...fateOf(step, enteredBy(entries)) };
-      submits.push(submit);
+      submits.push({ at, step, entries, kind: kindOf(run, step, entries) });
       entries = [];
     } else if (step.outcome.navigated) {
       entries = [];
     }
   }
   return { submits, unsent: entries };
+}
+
+/** As `sendingsOf`, each with its fate as it stands now. */
+export function submitsOf(run: RunContext): { submits: Submit[]; unsent: TraceStep[] } {
+  const { submits, unsent } = sendingsOf(run);
+  return { submits: submits.map((each) => ({ ...each, ...fateOf(each.step, enteredBy(each.entries)) })), unsent };
 }
 
 /** As `submitsOf`, once every submit has its answer or has been waited for long enough. */
