@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createClient } from "@libsql/client";
 import { CdpCDPSession } from "puppeteer-core/internal/cdp/CdpSession.js";
 import { servePages } from "../../test/support/browser.ts";
 import { decide, startScriptedModel } from "../../test/support/scripted-model.ts";
 import { spawnServer, startServer, until } from "../../test/support/server.ts";
+import { descendantsOf, megabytesOf } from "../support/processes.ts";
 import { startChrome } from "./contender.ts";
 import { median, spread, timed, verdict } from "./timing.ts";
 
@@ -15,18 +15,6 @@ async function repeated(rounds: number, work: () => Promise<unknown>): Promise<n
   const times: number[] = [];
   for (let round = 0; round <= rounds; round++) times.push(await timed(work));
   return times.slice(1);
-}
-
-/** In MB. Linux only. */
-function memoryOf(pid: number, kind: "Rss" | "Pss"): number {
-  return Number(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8").match(`${kind}: +(\\d+)`)?.[1]) / 1024;
-}
-
-function descendants(pid: number): number[] {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap(
-    (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
-  );
-  return children.map(Number).flatMap((child) => [child, ...descendants(child)]);
 }
 
 export async function startAndMemory(): Promise<void> {
@@ -58,10 +46,10 @@ export async function startAndMemory(): Promise<void> {
   for (let run = 0; run < 20; run++) await server.run({ url: site.url, task: 'Click "Next", then wait for "Step 1"' });
   for (let session = 0; session < 4; session++) await openSession();
   await Bun.sleep(3000);
-  verdict("the server after 20 runs, with four sessions (RSS)", memoryOf(server.pid, "Rss"), 200, " MB");
+  verdict("the server after 20 runs, with four sessions (RSS)", megabytesOf(server.pid, "Rss"), 200, " MB");
   verdict(
     "each of four idle browsers (PSS)",
-    descendants(server.pid).reduce((sum, pid) => sum + memoryOf(pid, "Pss"), 0) / 4,
+    descendantsOf(server.pid).reduce((sum, pid) => sum + megabytesOf(pid, "Pss"), 0) / 4,
     130,
     " MB",
   );
@@ -87,21 +75,23 @@ function stopwatch<Owner extends object>(
 
 /** A scripted model takes one step a turn. What is neither Chrome's time nor the model's is Legwork's own. */
 export async function agentSteps(): Promise<void> {
-  using site = servePages({ "/": COUNTER });
+  using site = servePages({ "/": COUNTER, "/before": '<a href="/">Start counting</a>' });
   using chromeTime = stopwatch(CdpCDPSession.prototype, "send");
   await using model = startScriptedModel();
   await using server = await startServer(model.env);
   const { id: sessionId } = await server.post("/sessions");
-  const measure = async (steps: number) => {
-    const next = decide({ type: "click", target: { name: "Next" } });
+  /** A run that has left a page also searches its memory. */
+  const measure = async (steps: number, leavesPage = false) => {
+    const click = (name: string) => decide({ type: "click", target: { name } });
+    const done = decide({ type: "done", result: "Done", evidence: [`Step ${steps}`] });
     model.play({
-      decision: [...Array(steps).fill(next), decide({ type: "done", result: "Done", evidence: [`Step ${steps}`] })],
+      decision: [...(leavesPage ? [click("Start counting")] : []), ...Array(steps).fill(click("Next")), done],
       verdict: [{ ok: true }],
     });
     const chromeBefore = chromeTime.ms();
     const request = {
       sessionId,
-      url: site.url,
+      url: leavesPage ? `${site.url}/before` : site.url,
       task: "Count up until you are told to stop.",
       learn: false,
       screenshots: "off",
@@ -116,12 +106,16 @@ export async function agentSteps(): Promise<void> {
     return { total, chrome: chrome / steps, own: (total - chrome - modelMs) / steps };
   };
   await measure(40);
-  const few = [await measure(20), await measure(20), await measure(20)];
-  const many = await measure(200);
-  const [own, chrome] = [median(few.map((run) => run.own)), median(few.map((run) => run.chrome))];
-  console.log(`An agent step: ${own.toFixed(1)} ms in Legwork's own code, ${chrome.toFixed(1)} ms in Chrome`);
-  verdict("own code, against the step's browser time", own / chrome, 0.25);
-  verdict("200 steps, against 20", many.total / median(few.map((run) => run.total)), 10);
+  for (const leavesPage of [false, true]) {
+    const few = [];
+    for (let round = 0; round < 5; round++) few.push(await measure(20, leavesPage));
+    const many = await measure(200, leavesPage);
+    const [own, chrome] = [few.map((run) => run.own), few.map((run) => run.chrome)];
+    const kind = leavesPage ? "after leaving a page" : "on one page";
+    console.log(`An agent step ${kind}: ${spread(own)} ms in Legwork's own code, ${spread(chrome)} ms in Chrome`);
+    verdict("own code, against the step's browser time", median(own) / median(chrome), 0.25);
+    verdict("200 steps, against 20", many.total / median(few.map((run) => run.total)), 10);
+  }
 }
 
 export async function tenfold(): Promise<void> {

@@ -20,8 +20,8 @@ const STOP_WORDS = new Set(
 );
 
 export interface RunMemory {
-  /** Stores what the trace has gained. */
-  keep(): Promise<void>;
+  /** Stores what the trace has gained, if that is at least so many steps. */
+  keep(fewestSteps?: number): Promise<void>;
   /** From this run, by keyword alone, which is quick enough for every turn. */
   remind(query: string, limit: number): Promise<Passage[]>;
   /** By keyword and meaning, from this run's session, or from its tenant if it has none. */
@@ -119,7 +119,8 @@ export function openMemory(
     return vector ? memories.byMeaning(scope, embedder.model, vector, limit) : [];
   }
 
-  async function keep(): Promise<void> {
+  async function keep(fewestSteps = 0): Promise<void> {
+    if (trace.steps.length - kept.steps < fewestSteps) return;
     const passages = gained();
     const stored = passages.length > 0 ? await memories.add({ tenantId, sessionId, runId }, passages).catch(warn) : [];
     if (stored.length > 0) embedding = embedding.then(() => embed(stored)).catch((error) => void warn(error));

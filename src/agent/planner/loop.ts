@@ -1,20 +1,16 @@
 import type { Failure } from "../../contract/errors.ts";
-
-import type { Passage } from "../../store/memories.ts";
-import { type RunContext, withVars } from "../context.ts";
+import type { RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { failureOf } from "../literal.ts";
-import { passageText } from "../memory.ts";
 import { sealSubmits } from "../trace.ts";
 import { failed } from "../verifier/verify.ts";
 import { takeBatch } from "./batch.ts";
 import { createDecider, type Turn } from "./decide.ts";
 import type { Decision } from "./decision.ts";
 import { createProgressWatch } from "./progress.ts";
-import type { View } from "./view.ts";
+import { createReminders } from "./reminders.ts";
 
 const MAX_REFUSALS = 3;
-const REMINDERS = 2;
 const REPLAN = "Your last turns brought nothing new. Make a new plan that tries another way, or give_up.";
 const REFUSED = "The verifier refused your done: see the last step. Mend what it names, or give_up.";
 const CUT_SHORT = "Another page came, so the rest of your last batch was not done.";
@@ -32,16 +28,6 @@ function adopt({ host }: RunContext, turn: Turn, decision: Decision, isFirst: bo
   const now = { steps: turn.plan, done: turn.progress };
   if (isFirst || !Bun.deepEquals(now, before)) host.emit("plan", now);
   if (decision.thought) host.emit("thought", { text: decision.thought });
-}
-
-async function remindersFor(run: RunContext, turn: Turn, { page }: View): Promise<string> {
-  const query = withVars(run, `${turn.plan[turn.progress] ?? ""} ${run.request.task ?? ""}`);
-  const passages = await run.memory.remind(query, REMINDERS * 4);
-  // A form that was filled in has told all that it had to.
-  const forms = run.trace.steps.filter(({ entered }) => entered !== undefined).map(({ from }) => from);
-  const isGone = ({ origin, text }: Passage): boolean =>
-    origin.startsWith("http") && ![page.url, ...forms].includes(origin) && !page.text.includes(text);
-  return passages.filter(isGone).slice(0, REMINDERS).map(passageText).join("\n");
 }
 
 function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): Failure {
@@ -66,8 +52,10 @@ export async function workWithModel(run: RunContext, takesOver = false, interlud
   if (!interlude) run.host.beforeModel?.();
   run.host.update({ via: "model" });
   if (takesOver) sealSubmits(run.trace);
+  await using _remembered = { [Symbol.asyncDispose]: () => run.memory.keep() };
   const decider = await createDecider(run);
   const headwayOf = createProgressWatch(run.request.mode === "vision");
+  const remindersFor = createReminders(run);
   const refusals: Failure[] = [];
   const latest = takesOver ? [...run.trace.steps] : [];
   const turn: Turn = {
@@ -83,7 +71,7 @@ export async function workWithModel(run: RunContext, takesOver = false, interlud
 
   for (let isFirst = true; ; isFirst = false) {
     const view = await decider.look(turn);
-    if (!isFirst) turn.reminders = await remindersFor(run, turn, view);
+    if (!isFirst) turn.reminders = await remindersFor(turn.plan[turn.progress] ?? "", view.page);
     const headway = headwayOf(view, turn.latest);
     if (headway === "stuck") return failed(stuck(failure, refusals.at(-1)));
     if (headway === "replan") {
@@ -97,7 +85,6 @@ export async function workWithModel(run: RunContext, takesOver = false, interlud
     const last = steps.at(-1);
     if (last?.accepted) {
       if (turn.progress < turn.plan.length) run.host.emit("plan", { steps: turn.plan, done: turn.plan.length });
-      await run.memory.keep();
       return last.accepted;
     }
 
