@@ -80,7 +80,8 @@ export function createExchange<Reply>(
     const started = performance.now();
     const completion = await attempt(settings, signal, (limit) => provider.complete({ ...call, signal: limit })).catch(
       (error: unknown) => {
-        if (error instanceof ProviderError && adapt(error, { hasImage: Boolean(call.image), tokens: tokens() })) return undefined;
+        if (error instanceof ProviderError && adapt(error, { hasImage: Boolean(call.image), tokens: tokens() }))
+          return undefined;
         throw error;
       },
     );

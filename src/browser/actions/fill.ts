@@ -89,8 +89,13 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
   const ways = [facts.keys, ...(facts.kind === "editor" ? (["paste"] as const) : []), "slowly"] as const;
   for (const way of ways) {
     if (way !== facts.keys) await enterField(step, field).then(() => writeText(step, field, "", "none"));
-    await unlessGone(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
-    shown = await outcome();
+    if (way === "none" && !facts.multiline && value !== "") {
+      // Calls to a page arrive in order, which input does not, so the wait can set out with the text.
+      [, shown] = await Promise.all([unlessGone(frame.call("insertText", handle, value)), outcome()]);
+    } else {
+      await unlessGone(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
+      shown = await outcome();
+    }
     if (holds(shown)) break;
   }
   if (shown !== undefined && holds(shown) && facts.hearsLeaving && (await unlessGone(frame.call("commitField")))) {

@@ -4,7 +4,7 @@ import { addRoot, parentOf } from "./tree.ts";
 const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
   click: "[onclick],[onmousedown],[onmouseup],[ondblclick],[onpointerdown]",
   hover: "[onmouseover],[onmouseenter]",
-  keys: "[onkeydown],[onkeyup],[onkeypress]",
+  keys: "[onkeydown],[onkeyup],[onkeypress],[onbeforeinput]",
   leaving: "[onchange],[onblur]",
   wheel: "[onwheel]",
   drop: "[ondrop]",

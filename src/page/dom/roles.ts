@@ -50,7 +50,7 @@ export function declaredRole(element: Element): string | undefined {
 }
 
 export function isEditor(element: Element): element is HTMLElement {
-  if (element === document.body && document.designMode === "on") return true;
+  if (element instanceof HTMLBodyElement && document.designMode === "on") return true;
   return element.hasAttribute("contenteditable") && element instanceof HTMLElement && element.isContentEditable;
 }
 
@@ -75,8 +75,9 @@ function delegates(element: Element): boolean {
 /** Whether an element with no role behaves as a button: it listens for clicks, or shows a hand or takes the focus. */
 export function looksClickable(element: Element, showsHand: boolean): boolean {
   const parent = parentOf(element);
-  if (!parent || element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
-  const listens = hears(element, "click") || (parent !== document.body && hears(parent, "click") && delegates(parent));
+  const { body } = document;
+  if (!parent || element === body || (element instanceof HTMLLabelElement && element.control)) return false;
+  const listens = hears(element, "click") || (parent !== body && hears(parent, "click") && delegates(parent));
   const invites =
     showsHand ||
     element.getAttribute("draggable") === "true" ||

@@ -4,7 +4,7 @@ import { hardened, wrap } from "./wrap.ts";
 const EVENTS: Record<keyof typeof HEARS, string[]> = {
   click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
   hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
-  keys: ["keydown", "keypress", "keyup"],
+  keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
   leaving: ["change", "blur", "focusout"],
   wheel: ["wheel"],
   drop: ["drop"],

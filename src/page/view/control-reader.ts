@@ -43,16 +43,10 @@ export function controlReader(): Reader {
   const readLabel = (label: HTMLLabelElement, style: CSSStyleDeclaration, walk: Walk): boolean => {
     const { control } = label;
     const role = control && declaredRole(control);
-    if (
-      !control ||
-      !role ||
-      (control.matches("[aria-label],[aria-labelledby]") === isVisible(control) && isVisible(control))
-    )
-      return false;
-    if (!isVisible(control)) {
-      if (!standInFor(control)) return false;
-      list(control, role, walk, label);
-    }
+    if (!control || !role) return false;
+    const isShown = isVisible(control);
+    if (isShown ? control.matches("[aria-label],[aria-labelledby]") : !standInFor(control)) return false;
+    if (!isShown) list(control, role, walk, label);
     enterMuted(label, style, walk);
     return true;
   };

@@ -15,11 +15,12 @@ const SCREENS = { above: 1, below: 2.5 };
 const INLINE = new Set(["a", "b", "code", "em", "i", "span", "strong"]);
 const MANY_SIBLINGS = 100;
 const SIDE_CONTENT = "nav,aside,footer,[role=navigation],[role=complementary]";
+const SUMMED = "h1,h2,h3,a[href],button,input:not([type=hidden]),select,textarea";
 const POPUPS = `${MODALS},[role=listbox],[role=menu],[role=alert]`;
 
 /** The dialog that keeps the rest of the page from being used. */
-export function openModal(): Element | undefined {
-  const open = queryAll(MODALS).filter((dialog) => dialog.getClientRects().length > 0 && isVisible(dialog));
+export function openModal(dialogs = queryAll(MODALS)): Element | undefined {
+  const open = dialogs.filter((dialog) => dialog.getClientRects().length > 0 && isVisible(dialog));
   const middle = open.length > 0 ? elementAt(innerWidth / 2, innerHeight / 2) : null;
   const modals = open.filter(
     (dialog) => dialog.matches(":modal,[aria-modal=true]") || (middle && holds(dialog, middle)),
@@ -27,11 +28,11 @@ export function openModal(): Element | undefined {
   return modals.findLast((dialog) => middle && holds(dialog, middle)) ?? modals.at(-1);
 }
 
-function farTest(): ((element: Element) => boolean) | undefined {
+function farTest(dialogs: Element[]): ((element: Element) => boolean) | undefined {
   if (!document.getElementsByTagName("*")[LARGE_PAGE]) return undefined;
   // Something fixed to the screen may belong to an element that is far away.
   const onScreen = [0.05, 0.5, 0.95].map((part) => elementAt(innerWidth / 2, innerHeight * part));
-  const kept = new Set([...onScreen, ...queryAll(MODALS)].flatMap((element) => (element ? lineage(element) : [])));
+  const kept = new Set([...onScreen, ...dialogs].flatMap((element) => (element ? lineage(element) : [])));
   const [top, bottom] = [-SCREENS.above * innerHeight, (1 + SCREENS.below) * innerHeight];
   let passed: { parent: Element | null; inARow: number } = { parent: null, inARow: 0 };
   return (element) => {
@@ -69,17 +70,13 @@ const headingText = (heading: Element): string =>
   `${"#".repeat(Number(heading.localName[1]))} ${tidy(heading.textContent ?? "").replace(/\s*¶$/, "")}`;
 
 function summary(elements: Element[]): Pick<Line, "controls" | "headings"> {
-  const inside = (selector: string): Element[] =>
-    elements.flatMap((element) =>
-      element.matches(selector) ? [element] : element.firstElementChild ? [...element.querySelectorAll(selector)] : [],
-    );
-  const headings = inside("h1,h2,h3").filter((heading) =>
-    heading.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+  // One search for both, since each passes over most of the page.
+  const found = elements.flatMap((element) =>
+    element.matches(SUMMED) ? [element] : element.firstElementChild ? [...element.querySelectorAll(SUMMED)] : [],
   );
-  return {
-    controls: inside("a[href],button,input:not([type=hidden]),select,textarea").length,
-    headings: headings.map(headingText),
-  };
+  const headings = found.filter((element) => element instanceof HTMLHeadingElement);
+  const shown = headings.filter((one) => one.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+  return { controls: found.length - headings.length, headings: shown.map(headingText) };
 }
 
 const note = (text: string, distance: number): Line => ({ text, distance, controls: 0, headings: [] });
@@ -87,8 +84,9 @@ const note = (text: string, distance: number): Line => ({ text, distance, contro
 /** This document's lines. Given a budget, those beyond it come back merged into gaps. */
 export function snapshot(tokens: number | null): { title: string; lines: Line[] } {
   const reader = controlReader();
-  const modal = openModal();
-  const isFar = tokens === null ? undefined : farTest();
+  const dialogs = queryAll(MODALS);
+  const modal = openModal(dialogs);
+  const isFar = tokens === null ? undefined : farTest(dialogs);
   const front = modal ? walk(modal, { ...reader, ...(isFar && { isFar }) }) : undefined;
   const shown: typeof reader.shown = (element, ...rest) => element === modal || reader.shown(element, ...rest);
   const page = walk(document.documentElement, { ...reader, shown, ...(isFar && { isFar }) });

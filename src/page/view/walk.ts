@@ -96,13 +96,13 @@ export class Walk {
     if (frameId) return style.visibility === "visible" ? this.#frame(element, frameId) : undefined;
 
     const { display } = style;
+    const isVisible = style.visibility === "visible";
     const inline = display === "inline" || display === "contents";
     const boxed = display.startsWith("inline-");
     if (boxed) this.add(" ", element);
     else if (!inline) this.breakLine();
-    if (style.visibility !== "visible" && this.parentStyle?.visibility === "visible")
-      this.reader.hidden?.(element, this);
-    const handled = style.visibility === "visible" && this.reader.shown(element, style, this);
+    if (!isVisible && this.parentStyle?.visibility === "visible") this.reader.hidden?.(element, this);
+    const handled = isVisible && this.reader.shown(element, style, this);
     if (!handled) this.enter(element, style);
     if (boxed) this.add(" ", element);
     else if (!inline) this.breakLine();
