@@ -10,8 +10,19 @@ const ROWS = "tr,li,article,[role=row],[role=listitem]";
 const SECTIONS = `${ROWS},section,fieldset,form,table,details,dialog,[role=dialog],[role=group],[role=region]`;
 const NEAR_PX = 400;
 
+/** What shows only on hover has no box yet, so it is where its holder is. */
+function placeOf(element: Element): DOMRect {
+  return (lineage(element).find((at) => at.getClientRects().length > 0) ?? element).getBoundingClientRect();
+}
+
+/** A row or card may be plain `div`s, with its text and its button at opposite ends of the screen. */
+function isOneUnit(container: Element): boolean {
+  if (container.matches(SECTIONS)) return true;
+  return !container.matches("html,body,main") && placeOf(container).height <= NEAR_PX;
+}
+
 function gapBetween(a: Element, b: Element): number {
-  const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+  const [one, other] = [placeOf(a), placeOf(b)];
   return Math.max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom);
 }
 
@@ -78,7 +89,7 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
     const titles =
       element.closest(HEADINGS) !== null && container.querySelector(HEADINGS) === element.closest(HEADINGS);
     // Sharing only the page is not being near.
-    if (!titles && !container.matches(SECTIONS) && members.every((member) => gapBetween(element, member) > NEAR_PX))
+    if (!titles && !isOneUnit(container) && members.every((member) => gapBetween(element, member) > NEAR_PX))
       break;
     return { members, local: members.length < candidates.size || container.matches(ROWS) };
   }
