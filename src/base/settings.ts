@@ -157,3 +157,8 @@ export function credentialsIn(settings: Settings): string[] {
     typeof value === "string" && value ? [value] : [],
   );
 }
+
+/** For a program that Legwork starts. */
+export function environmentWith(changes: Environment): Environment {
+  return { ...process.env, ...changes };
+}

@@ -16,6 +16,7 @@ import {
 } from "./act/fields.ts";
 import * as files from "./act/files.ts";
 import * as focus from "./act/focus.ts";
+import { gripOf } from "./act/grip.ts";
 import * as options from "./act/options.ts";
 import { paste } from "./act/paste.ts";
 import { releaseGuard } from "./act/press-guard.ts";
@@ -26,9 +27,12 @@ import { changedSince } from "./dom/changes.ts";
 import { elementOf } from "./dom/handles.ts";
 import { isDisabled } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
+import { queryAll } from "./dom/tree.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { closestControls, describe, mentionAll } from "./find/describe.ts";
+import { framesNear } from "./find/rows.ts";
 import { hasHiddenText } from "./find/text-search.ts";
+import { takeFrameNames } from "./names/frame-names.ts";
 import type { Handle, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
@@ -37,8 +41,8 @@ import { snapshot } from "./view/snapshot.ts";
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
   ...{ read, readChat, inspect, veilSecrets },
-  ...{ approach, hasHiddenText, describe, mentionAll, closestControls },
-  ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame },
+  ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
+  ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },
   ...{ boxesFrom, holdsFocus, controlAt, controlWithin, changedSince },
   ...{ ...focus, ...options, ...files, paste },
@@ -53,6 +57,10 @@ export const api = {
     document.body.replaceChildren();
   },
   isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
+  /** Loads the frames that wait to be scrolled to. */
+  wakeFrames(): void {
+    for (const frame of queryAll("iframe[loading=lazy]").filter(isVisible)) frame.setAttribute("loading", "eager");
+  },
   frameState(frameId: string): "hidden" | "shown" | "floating" {
     const frame = frameElement(frameId);
     if (!frame || !isVisible(frame) || frame.offsetWidth < 4 || frame.offsetHeight < 4) return "hidden";

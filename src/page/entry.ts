@@ -3,6 +3,7 @@ import { api } from "./api.ts";
 import { elementOf, frameIds, GoneError, refs } from "./dom/handles.ts";
 import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
 import { setSecrets } from "./dom/secrets.ts";
+import { namesOfFrame } from "./names/frame-names.ts";
 import type { Reply, Request } from "./protocol.ts";
 
 /** A larger document is not searched for shadow roots that came in its HTML, since that means copying all of it. */
@@ -29,7 +30,10 @@ const legwork = {
   call,
   elementOf,
   adoptRoot,
-  ownFrame: (owner: Element, id: string): unknown => frameIds.set(owner, id),
+  ownFrame(owner: Element, id: string): string {
+    frameIds.set(owner, id);
+    return JSON.stringify(namesOfFrame(owner));
+  },
   toProbe(): Document | "later" | "never" {
     if (document.readyState === "loading") return "later";
     return document.getElementsByTagName("*")[MAX_PROBED_ELEMENTS] ? "never" : document;

@@ -3,6 +3,7 @@ import type { ActionOf } from "../../contract/actions.ts";
 import type { Point } from "../../page/protocol.ts";
 import { moveMouse, setButton } from "../input/mouse.ts";
 import { unlessGone } from "../tabs/frame.ts";
+import { aimAt } from "./pointer.ts";
 import { settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
 import { pointing, reach } from "./targeting.ts";
@@ -16,7 +17,12 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
   // A wrong destination is refused before anything is picked up, unless it is hidden until then.
   const hidden = to.name !== undefined && (await (await step.tab()).main.call("hasHiddenText", to.name));
   if (!hidden) await reach(step, to, { purpose: "drop", silent: true });
-  const source = await reach(step, target, { ...pointing("hover"), maySubmit: true });
+  const source = await reach(step, target, {
+    purpose: "hover",
+    prepare: async (found) =>
+      aimAt({ ...found, handle: await found.frame.call("gripOf", found.handle) }, "hover", false),
+    maySubmit: true,
+  });
   const { tab } = source;
   let carried: Protocol.Input.DragData | undefined;
   const carry = ({ data }: Protocol.Input.DragInterceptedEvent): void => {

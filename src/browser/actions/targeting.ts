@@ -5,11 +5,10 @@ import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim, Point, Purpose } from "../../page/protocol.ts";
 import { type Button, moveMouse } from "../input/mouse.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
-import type { Tab } from "../tabs/tab.ts";
 import type { TargetFacts } from "../types.ts";
-import { inFrame, readyFrames, stateOf } from "../view/frames.ts";
 import { dismissConsent, dismissWall } from "./consent.ts";
 import { aimAt, press } from "./pointer.ts";
+import { search } from "./search.ts";
 import type { Located, Step } from "./step.ts";
 import { ambiguous, notFound, notReady, stale } from "./target-errors.ts";
 
@@ -34,30 +33,6 @@ export interface Approach {
   maySubmit?: boolean;
   /** The caller is not asked: this is not the element that the action is about. */
   silent?: boolean;
-}
-
-/** The best matches in all frames that are on show. */
-async function search(
-  tab: Tab,
-  target: Target,
-  purpose: Purpose,
-  { thorough = false, eager = false } = {},
-): Promise<Located[]> {
-  const frames = await readyFrames(tab, thorough);
-  const answers = await Promise.all(
-    frames.map((frame) =>
-      inFrame(frame, async () => {
-        const { rank, handles, ...early } = await frame.call("approach", target, purpose, eager && frames.length === 1);
-        return handles.length === 0 || (await stateOf(frame)) === "hidden"
-          ? []
-          : handles.map((handle) => ({ tab, frame, world: frame.world, handle, rank, early }));
-      }),
-    ),
-  );
-  const all = answers.flatMap((answer) => answer ?? []);
-  const best = all.reduce((least, { rank }) => Math.min(least, rank), Number.POSITIVE_INFINITY);
-  const matches = all.filter(({ rank }) => rank === best);
-  return target.nth === undefined || target.ref ? matches : matches.slice(target.nth, target.nth + 1);
 }
 
 /** An element's state now. If the page has drawn it anew, its successor's; undefined if it has simply gone. */

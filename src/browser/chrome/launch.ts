@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Browser, CDPSession, Target } from "puppeteer";
 import { within } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
+import { environmentWith } from "../../base/settings.ts";
 import { startEgressProxy } from "../../net/proxy.ts";
 import type { AddressPolicy, EgressProxy } from "../../net/types.ts";
 import { findChrome } from "../find-chrome.ts";
@@ -168,6 +169,8 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
       executablePath,
       args,
       signal: giveUp.signal,
+      // In any other locale, or one that is not installed, Chrome drops the names of files that are not ASCII.
+      ...(process.platform === "linux" && !options.headed && { env: environmentWith({ LC_ALL: "C.UTF-8" }) }),
       waitForInitialPage: false,
       headless: options.headed ? false : isShell(executablePath) ? "shell" : true,
       // Chrome exits when its pipe closes, so none outlives a killed server.

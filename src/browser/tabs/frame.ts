@@ -35,7 +35,7 @@ export class Frame {
   phaseAt = 0;
   /** Our isolated world in the current document. */
   world: Pick<Protocol.Runtime.ExecutionContextDescription, "id" | "uniqueId"> | undefined;
-  #ownedIn: string | undefined;
+  #introduced: string | undefined;
   #probedIn: string | undefined;
 
   constructor(
@@ -77,16 +77,18 @@ export class Frame {
     return objectId;
   }
 
-  /** Tells the parent's document which of its elements holds this frame. */
+  /** Tells the parent's document which of its elements holds this frame, and this one what it is called there. */
   async introduce(): Promise<void> {
     const { parent } = this;
-    if (!parent || (parent.world && this.#ownedIn === parent.world.uniqueId)) return;
+    const documents = (): string => `${parent?.world?.uniqueId} ${this.world?.uniqueId}`;
+    if (!parent || (parent.world && this.#introduced === documents())) return;
     const { backendNodeId } = await parent.#send("DOM.getFrameOwner", { frameId: this.id });
-    await parent.#run("function (owner, id) { legwork.ownFrame(owner, id); }", [
+    const names = await parent.#run("function (owner, id) { return legwork.ownFrame(owner, id); }", [
       await parent.#node(backendNodeId),
       { value: this.id },
     ]);
-    this.#ownedIn = parent.world?.uniqueId;
+    await this.call("takeFrameNames", JSON.parse(names.value));
+    this.#introduced = documents();
   }
 
   /** Shadow roots that came in the HTML pass no hook, and closed ones show only to the protocol. Once a document. */

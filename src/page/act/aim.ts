@@ -20,6 +20,11 @@ const SPOTS: [number, number][] = [
   [0.06, 0.1],
   [0.94, 0.9],
 ];
+/** A drawn shape may fill little of its box. */
+const MESH = Array.from({ length: 400 }, (_, at): [number, number] => [
+  ((at % 20) + 0.5) / 20,
+  (Math.floor(at / 20) + 0.5) / 20,
+]);
 /** Heights of the viewport to try, for a place between whatever bars are fixed to its edges. */
 const SCROLLS = [0.5, 0.7, 0.3, 0.85, 0.15, 0.97];
 const MOVES = /^(transform|translate|scale|left|top|right|bottom|margin.*|height|maxHeight)$/;
@@ -86,7 +91,9 @@ function areaBox(area: HTMLAreaElement): DOMRect {
 }
 
 function scrollTo(surface: Element, part: number): void {
-  surface.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  // Columns may be fixed to either side, as bars are to the top and bottom.
+  const inline = part === 0.5 ? "nearest" : part === 0.7 ? "center" : part < 0.5 ? "end" : "start";
+  surface.scrollIntoView({ block: "center", inline, behavior: "instant" });
   if (part === 0.5) return;
   const pane = lineage(surface)
     .slice(1)
@@ -104,7 +111,7 @@ export function clearPoint(surface: Element, accepts: (hit: Element | null) => b
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       // A sliver at the screen's edge is no place to press while scrolling can show more.
       if (width <= 0 || height <= 0 || (block === undefined && height < Math.min(box.height, 12))) continue;
-      for (const [across, down] of SPOTS) {
+      for (const [across, down] of surface instanceof SVGElement ? [...SPOTS, ...MESH] : SPOTS) {
         const point = { x: left + width * across, y: top + height * down };
         const hit = elementAt(point.x, point.y);
         if (accepts(hit)) return point;

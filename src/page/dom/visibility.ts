@@ -12,7 +12,17 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
   if (display === "inline" || display === "contents") return false;
   const { transform, clipPath } = style;
   if (transform.startsWith("matrix(0, 0, 0, 0") || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return true;
+  if (style.scale === "0" || style.filter.includes("opacity(0)")) return true;
   const position = style.position;
+  // Only what holds nothing else: a carousel's track is pushed away too, and its slides still show.
+  if ((transform !== "none" || position === "relative") && !element.firstElementChild) {
+    const { right, bottom } = element.getBoundingClientRect();
+    const shift = new DOMMatrix(transform).translate(
+      Number.parseFloat(style.left) || 0,
+      Number.parseFloat(style.top) || 0,
+    );
+    if (Math.min(shift.e, shift.f) < -FAR_OFF_PX && (right < 0 || bottom < 0)) return true;
+  }
   const placed = position === "absolute" || position === "fixed";
   const clips = style.overflowY !== "visible";
   if (!placed && !clips) return false;

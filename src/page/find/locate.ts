@@ -76,7 +76,7 @@ function gradeByNames(element: Element, role: string, name: string): Grade {
 
 function controlsNamed(name: string, purpose: Purpose): Candidate[] {
   const rough = roughPattern(name);
-  return queryAll(CONTROLS).flatMap((element) => {
+  return queryAll(document.designMode === "on" ? `body,${CONTROLS}` : CONTROLS).flatMap((element) => {
     // Naming is costly, and most links can be ruled out by their text.
     const text =
       element.matches("a,button:not([id]),summary") && !element.matches(NAMED) ? (element.textContent ?? "") : "";
@@ -106,7 +106,8 @@ function othersNamed(name: string, purpose: Purpose): Candidate[] {
       return [{ element: owner, role: roleOf(owner), grade: matched }];
     return [{ element, role: undefined, grade: matched }];
   });
-  const named = queryAll(`${NAMED},${ICONS}`).flatMap((marked): Candidate[] => {
+  const titled = queryAll("svg title").flatMap((title) => title.parentElement ?? []);
+  const named = [...queryAll(`${NAMED},${ICONS}`), ...titled].flatMap((marked): Candidate[] => {
     if (closest(marked, CONTROLS)) return [];
     const explicit = marked.matches(NAMED);
     const element = explicit

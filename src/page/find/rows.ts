@@ -1,7 +1,10 @@
+import { frameIds } from "../dom/handles.ts";
 import { CONTROLS, holdsControls, isAlike } from "../dom/roles.ts";
 import { elementsIn, holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
+import { boxOf, shareColumn } from "../names/by-place.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf } from "../names/text.ts";
+import { inFlatLayout } from "./flat-layout.ts";
 import { GRADE, grade } from "./match.ts";
 import { type Found, findText } from "./text-search.ts";
 
@@ -17,7 +20,9 @@ function placeOf(element: Element): DOMRect {
 
 /** A row or card may be plain `div`s, with its text and its button at opposite ends of the screen. */
 function isOneUnit(container: Element): boolean {
-  if (container.matches(SECTIONS)) return true;
+  const { previousElementSibling: before, nextElementSibling: after } = container;
+  if (container.matches(SECTIONS) || [before, after].some((twin) => twin && areSeparateRows(twin, container)))
+    return true;
   return !container.matches("html,body,main") && placeOf(container).height <= NEAR_PX;
 }
 
@@ -38,21 +43,15 @@ function areSeparateRows(ofText: Element, ofControl: Element): boolean {
   return sameKind && hasOwnText && (holdsControls(ofText) || (!sideBySide && ofControl.childElementCount > 1));
 }
 
-/** In a flat layout a heading or caption reaches as far as the next one like it. */
-function reaches(from: Node, to: Element, candidates: Element[]): boolean {
-  const level = from instanceof Element ? /^h([1-6])$/.exec(from.localName)?.[1] : undefined;
-  for (let at = from.nextSibling; at; at = at.nextSibling) {
-    if (at === to) return true;
-    if (!(at instanceof Element)) continue;
-    if (
-      level
-        ? /^h[1-6]$/.test(at.localName) && at.localName <= `h${level}`
-        : at.localName === "br" || at.localName === "hr"
-    )
-      return false;
-    if (!level && candidates.some((candidate) => holds(at, candidate))) return false;
-  }
-  return false;
+/** What stands under a column's header, unless the header's own row has one of the candidates. */
+function inColumnOf(text: Element, candidates: Element[]): Element[] {
+  const header = text.closest("thead :is(th,td),tr:first-child > th + th,th[scope=col],[role=columnheader]");
+  const table = header?.closest("table,[role=grid],[role=table]");
+  if (!header || !table || candidates.some((one) => header.parentElement?.contains(one))) return [];
+  const cellOf = (one: Element): Element => one.closest("td,[role=cell],[role=gridcell]") ?? one;
+  const { x, width } = boxOf(header);
+  const middle = new DOMRect(x + width / 2, 0, 1, 1);
+  return candidates.filter((one) => table.contains(one) && shareColumn(middle, boxOf(cellOf(one))));
 }
 
 interface Group {
@@ -64,6 +63,8 @@ interface Group {
 /** The candidates that share the smallest container with one occurrence of the text. */
 function groupAround({ element, node }: Found, candidates: Map<Element, Element[]>): Group {
   const chain = lineage(element);
+  const column = inColumnOf(element, [...candidates.keys()]);
+  if (column.length > 0) return { members: column, local: true };
   for (const [depth, container] of chain.entries()) {
     const inside = [...candidates].filter(([, above]) => above.includes(container));
     if (inside.length === 0) continue;
@@ -77,7 +78,7 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
     if (members.length === 0) return { members, local: true };
     const isHeading = branch instanceof Element && branch.matches("h1,h2,h3,h4,h5,h6");
     if (branch && (isHeading || (members.length > 1 && !container.matches(ROWS)))) {
-      const reached = related.filter(({ top }) => reaches(branch, top, members)).map(({ candidate }) => candidate);
+      const reached = inFlatLayout(branch, related).map(({ candidate }) => candidate);
       const passed = isHeading && elementsIn(container).some((child) => child !== branch && child.matches(HEADINGS));
       if (reached.length > 0 || passed) return { members: reached, local: reached.length < candidates.size };
     }
@@ -89,8 +90,7 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
     const titles =
       element.closest(HEADINGS) !== null && container.querySelector(HEADINGS) === element.closest(HEADINGS);
     // Sharing only the page is not being near.
-    if (!titles && !isOneUnit(container) && members.every((member) => gapBetween(element, member) > NEAR_PX))
-      break;
+    if (!titles && !isOneUnit(container) && members.every((member) => gapBetween(element, member) > NEAR_PX)) break;
     return { members, local: members.length < candidates.size || container.matches(ROWS) };
   }
   return { members: [], local: false };
@@ -119,4 +119,11 @@ export function nearText(candidates: Element[], text: string): Element[] {
   const local = (list: Group[]): Group[] => list.filter((group) => group.local);
   const best = [local(exact), local(loose), exact, loose].find((list) => list.length > 0) ?? [];
   return [...new Set(best.flatMap((group) => group.members))].sort(inDrawnOrder);
+}
+
+/** Those of some child frames that are near a text of this document, or are called by it. */
+export function framesNear(ids: string[], text: string): string[] {
+  const owners = queryAll("iframe,frame").filter((owner) => ids.includes(frameIds.get(owner) ?? ""));
+  const titled = owners.filter((owner) => grade(owner.getAttribute("title") ?? "", text) <= GRADE.words);
+  return (titled.length > 0 ? titled : nearText(owners, text)).flatMap((owner) => frameIds.get(owner) ?? []);
 }

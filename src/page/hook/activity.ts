@@ -67,6 +67,7 @@ function followRequests(jobs: Jobs, line: Text): void {
       return endWith(jobs.start(`${body} ${signatureOf(url)}`), call);
     });
   }
+  wrap(ReadableStreamDefaultReader.prototype, "read", (call) => endWith(jobs.start("read"), call));
 
   const addresses = hardened(new WeakMap<XMLHttpRequest, unknown>());
   wrap(XMLHttpRequest.prototype, "open", (call, args, request) => {
@@ -101,6 +102,7 @@ export function followActivity(line: Text): void {
   followTimers(jobs, "setTimeout", ["clearTimeout"], timers);
   followTimers(jobs, "setInterval", ["clearInterval"], timers);
   followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], hardened(new Map()));
+  followTimers(jobs, "requestIdleCallback", ["cancelIdleCallback"], hardened(new Map()));
   followRequests(jobs, line);
   followMessages(jobs, WebSocket, "send");
   followMessages(jobs, Worker, "postMessage");

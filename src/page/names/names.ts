@@ -1,5 +1,6 @@
 import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
 import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
+import { namesFromFrame } from "./frame-names.ts";
 import { fieldBefore, nearbyLabel } from "./nearby.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
@@ -125,9 +126,11 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
     attribute("placeholder") || attribute("data-placeholder") || attribute("aria-placeholder"),
     attribute("title"),
   ];
+  const fromFrame = field ? namesFromFrame(control) : [];
   const aliases = (): string[] => [
     ...declared,
     ...hints,
+    ...fromFrame,
     content && control.childElementCount > 0 ? textOf(control) : "",
   ];
   const outer = field ? control.parentElement?.closest("[role=combobox]") : undefined;
@@ -151,7 +154,7 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
   const climb = /^[a-z_-]{4,}$/i.test(attribute("name")) ? 3 : undefined;
   const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role, climb) : "";
   const icon = field ? "" : iconName(control);
-  const guesses = [nearby, ...hints, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
+  const guesses = [nearby, ...hints, ...fromFrame, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
   const name = guesses.find(Boolean) ?? (field ? nameAfter(fieldBefore(control)) : "");
   return { name, inferred: true, aliases: () => [name, icon, ...aliases()].filter(Boolean) };
 }

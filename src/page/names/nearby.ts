@@ -1,6 +1,7 @@
 import { CONTROLS, declaredRole, isChoice, isField, standInFor } from "../dom/roles.ts";
 import { childrenOf, elementsIn, lineage, parentOf, rootOf } from "../dom/tree.ts";
 import { hidesItself, isVisible } from "../dom/visibility.ts";
+import { labelByPlace, shareLine } from "./by-place.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
 const MAX_LABEL = 100;
@@ -64,6 +65,16 @@ function captionAbove(cell: Element): string {
   return above && !holdsField(above) ? textOf(above) : "";
 }
 
+function fieldsIn(part: Element): Element[] {
+  return [...part.querySelectorAll("input,select,textarea")].slice(0, 50).filter(takesLabel);
+}
+
+/** The text before a line of several fields may be a line of captions, one over each. */
+function standsInLine(field: Element, part: Element): boolean {
+  const box = field.getBoundingClientRect();
+  return fieldsIn(part).some((other) => other !== field && shareLine(box, other.getBoundingClientRect()));
+}
+
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
 export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): string {
   // A heading over a field says less than the field's own placeholder.
@@ -77,6 +88,13 @@ export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): st
     !floating.nextElementSibling?.matches(CONTROLS)
   )
     return textOf(floating);
+  const byPlace = (within?: Node): string => {
+    const text = hinted || isChoice(role) ? "" : labelByPlace(field, within);
+    return text.length <= MAX_LABEL ? text : "";
+  };
+  // Where a field is placed by coordinates, the order of the markup says nothing.
+  const placed = getComputedStyle(field).position === "absolute" ? byPlace() : "";
+  if (placed) return placed;
   const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
   for (const at of lineage(field).slice(0, climb)) {
     if (at === document.body) break;
@@ -94,8 +112,11 @@ export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): st
     const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side, hinted)));
     if (isChoice(role) && !inline && textBeside(at, "after") === null) found.push(null);
     const label = found.find((text) => text && text.length <= MAX_LABEL);
-    if (label) return label;
-    if (found.includes(null)) return (at === field && !hinted && textBeside(at, "after")) || "";
+    if (label) return (at !== field && standsInLine(field, at) && byPlace()) || label;
+    if (found.includes(null)) return byPlace() || (at === field && !hinted && textBeside(at, "after")) || "";
+    const wrapper = at === field ? field.parentElement : null;
+    const own = wrapper && fieldsIn(wrapper).length === 1 ? byPlace(wrapper) : "";
+    if (own) return own;
   }
   return "";
 }

@@ -60,7 +60,9 @@ function fieldDetails(field: Element, limits: typeof BRIEF): string[] {
 }
 
 function optionList(select: HTMLSelectElement, most: number): string {
-  const labels = [...select.options].filter((option) => !option.disabled && !option.hidden && option.label.trim());
+  const labels = [...select.options].filter(
+    (option) => !option.matches(":disabled") && !option.hidden && option.label.trim(),
+  );
   const shown = labels.slice(0, most).map((option) => clip(tidy(option.label), 60));
   return `options: ${shown.join("|")}${labels.length > most ? ` … ${labels.length - most} more` : ""}`;
 }

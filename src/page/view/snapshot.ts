@@ -2,6 +2,7 @@ import { MODALS } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
 import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
+import { boxOf } from "../names/by-place.ts";
 import { tidy } from "../names/text.ts";
 import type { Line } from "../protocol.ts";
 import { blockWriter } from "./block-text.ts";
@@ -47,13 +48,6 @@ function farTest(dialogs: Element[]): ((element: Element) => boolean) | undefine
     if (!isBelow && (box.bottom >= top || box.height === 0)) return false;
     return !kept.has(element) && (isBelow || box.top + element.scrollHeight < top);
   };
-}
-
-function boxOf(node: Node): DOMRect {
-  if (node instanceof Element) return node.getBoundingClientRect();
-  const range = new Range();
-  range.selectNode(node);
-  return range.getBoundingClientRect();
 }
 
 const elementOf = (node: Node): Element =>

@@ -1,0 +1,21 @@
+import { CONTROLS } from "../dom/roles.ts";
+import { nearbyLabel } from "./nearby.ts";
+import { hasWords } from "./text.ts";
+
+let outerNames: string[] = [];
+
+/** What the page round a frame calls it. */
+export function namesOfFrame(owner: Element): string[] {
+  return [owner.ariaLabel ?? "", nearbyLabel(owner, "textbox"), owner.getAttribute("title") ?? ""].filter(hasWords);
+}
+
+export function takeFrameNames(names: string[]): void {
+  outerNames = names;
+}
+
+/** A frame that holds one field and nothing else, as an editor or a card's number does, is labelled from outside. */
+export function namesFromFrame(field: Element): string[] {
+  if (outerNames.length === 0) return [];
+  const isAlone = field === document.body || [...document.querySelectorAll(CONTROLS)].every((one) => one === field);
+  return isAlone ? outerNames : [];
+}
