@@ -53,23 +53,26 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     });
   }
 
+  const act: Driver["act"] = async (action, options) => {
+    const { beforeSend } = options;
+    const redacted = {
+      ...options,
+      ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
+    } satisfies typeof options;
+    const { requests, files, ...outcome } = await perform(tabs, action, redacted);
+    loading = outcome.stillLoading;
+    // These records stay live, so they are redacted in place.
+    for (const request of requests) Object.assign(request, redactor.deep({ url: request.url, body: request.body }));
+    return { ...redactor.deep(outcome), requests, files };
+  };
+
   return {
     get url() {
       return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
     },
+    // A wait changes nothing, so others may look meanwhile.
     act: (action, options) =>
-      inTurn(async () => {
-        const { beforeSend } = options;
-        const redacted = {
-          ...options,
-          ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
-        } satisfies typeof options;
-        const { requests, files, ...outcome } = await perform(tabs, action, redacted);
-        loading = outcome.stillLoading;
-        // These records stay live, so they are redacted in place.
-        for (const request of requests) Object.assign(request, redactor.deep({ url: request.url, body: request.body }));
-        return { ...redactor.deep(outcome), requests, files };
-      }),
+      action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options)),
     snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
       look(async (tab, step) => {
         if (tab.main.phase === "fetching")

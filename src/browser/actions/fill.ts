@@ -3,7 +3,7 @@ import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim } from "../../page/protocol.ts";
 import { graphemes, insertText, pressKey, typeCharacter } from "../input/keyboard.ts";
 import { unlessGone } from "../tabs/frame.ts";
-import { pageText, says } from "../view/page-text.ts";
+import { pageText, shows } from "../view/page-text.ts";
 import { guardSecret, hasSecret } from "./keys.ts";
 import { throughFrames } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
@@ -101,7 +101,7 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
   if (shown !== undefined && holds(shown) && facts.hearsLeaving && (await unlessGone(frame.call("commitField")))) {
     shown = await outcome();
     // A tag box or a to-do list takes the text out of the field and shows it.
-    if (shown === "" && !facts.concealed && says(await pageText(field.tab, "plain"), value)) return;
+    if (shown === "" && !facts.concealed && shows(await pageText(field.tab, "plain"), value)) return;
   }
   if (shown !== undefined && !holds(shown)) {
     // Part of a value must not be left where a later click would send it.

@@ -2,7 +2,7 @@ import { sleep } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import { unlessGone } from "../tabs/frame.ts";
-import { matchingLines, pageText, says, snapshotLines } from "../view/page-text.ts";
+import { matchingLines, pageText, shows, snapshotLines } from "../view/page-text.ts";
 import { isPdf, pdfText } from "../view/pdf.ts";
 import { dismissWall } from "./consent.ts";
 import { open } from "./navigate.ts";
@@ -69,8 +69,8 @@ export async function wait(step: Step, { text, gone, url, ms }: ActionOf<"wait">
     if (url && !tab.main.url.includes(url) && !tab.main.url.includes(encodeURI(url)))
       return `The address is still ${quote(tab.main.url)}, without ${quote(url)},`;
     const shown = text || gone ? `${(await step.tabs.pdf?.text()) ?? ""}\n${await pageText(tab, "plain")}` : "";
-    if (text && !says(shown, text)) return `${quote(text)} has not appeared`;
-    return gone && says(shown, gone) ? `${quote(gone)} is still there` : "";
+    if (text && !shows(shown, text)) return `${quote(text)} has not appeared`;
+    return gone && shows(shown, gone) ? `${quote(gone)} is still there` : "";
   };
   const usual = ms ?? WAIT_MS;
   for (;;) {

@@ -17,7 +17,7 @@ function isSubsequence(part: string, whole: string): boolean {
   return at === part.length;
 }
 
-/** Whether a field that shows `shown` holds `wanted`. A mask may add punctuation; it may not cut, clamp or rescale. */
+/** Whether a field that shows `shown` holds `wanted`. A mask may add punctuation or a dialling code; it may not cut, clamp or rescale. */
 export function holdsValue(shown: string, wanted: string, exactly = false): boolean {
   const unify = (text: string): string => text.replace(/\r\n?/g, "\n").replace(/\u00a0/g, " ");
   if (unify(shown) === unify(wanted)) return true;
@@ -26,6 +26,9 @@ export function holdsValue(shown: string, wanted: string, exactly = false): bool
   const [actualAmount, askedAmount] = /\p{L}/u.test(asked) ? [] : [amountOf(actual), amountOf(asked)];
   // "1250" shown as "12.50" has only gained a point, but is another amount. "1.250" may be either.
   if (actualAmount && askedAmount && !/^\D*\d{1,3}\.\d{3}\D*$/.test(actual)) return actualAmount === askedAmount;
+  const national = /^\+\d{1,3}[ (-](.*)$/.exec(actual)?.[1];
+  if (national && /^\d{7,}$/.test(lettersOf(asked)) && lettersOf(national) === lettersOf(asked))
+    return !/^[+-]/.test(asked);
   if (lettersOf(actual) !== lettersOf(asked)) return false;
   if (asked.includes("\n")) return isSubsequence(asked.replace(/[^\S\n]/g, ""), actual);
   // The separators in a phone or card number are the mask's to choose.

@@ -1,4 +1,4 @@
-import { normalize } from "../../page/find/match.ts";
+import { GRADE, grade, normalize } from "../../page/find/match.ts";
 import type { Handle, Line } from "../../page/protocol.ts";
 import type { TextStyle } from "../../page/view/markdown.ts";
 import type { Frame } from "../tabs/frame.ts";
@@ -29,10 +29,17 @@ export async function pageText(tab: Tab, style: TextStyle, part?: { frame: Frame
   return top.length === 1 && top[0]?.verbatim ? text : text.trim();
 }
 
-export const says = (text: string, wanted: string): boolean => {
-  const flat = (source: string): string => normalize(source.replace(/^#+ |\\?\|/gm, " "));
-  return flat(text).includes(flat(wanted));
-};
+const flat = (source: string): string => normalize(source.replace(/^#+ |\\?\|/gm, " "));
+
+const says = (text: string, wanted: string): boolean => flat(text).includes(flat(wanted));
+
+/** As `says`, but never from inside a word or a number: "unsuccessful" does not show "successful". */
+export function shows(text: string, wanted: string): boolean {
+  // Pieces that stand side by side on a page may have no space between them.
+  const parted = (): string => text.replace(/(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\d)(?=\p{L})/gu, " ");
+  const holds = (source: string): boolean => grade(flat(source), flat(wanted)) !== GRADE.none;
+  return says(text, wanted) && (holds(text) || holds(parted()));
+}
 
 /** The lines that hold some text, each under its heading and its table's first row, with short neighbours. */
 export function matchingLines(lines: string[], wanted: string): string {

@@ -212,8 +212,15 @@ export function aimThroughFrame(frameId: string, inner: Point, guarded: boolean)
     const { x, y } = linearMap(frame).transformPoint(fromMiddle);
     return { x, y };
   };
-  const centre = (): void =>
+  const centre = (): void => {
+    for (const pane of lineage(frame).filter(
+      (at) => !at.matches("html") && (canScroll(at, "y") || canScroll(at, "x")),
+    )) {
+      const { x, y, width, height } = pane.getBoundingClientRect();
+      pane.scrollBy({ left: where().x - x - width / 2, top: where().y - y - height / 2, behavior: "instant" });
+    }
     scrollBy({ left: where().x - innerWidth / 2, top: where().y - innerHeight / 2, behavior: "instant" });
+  };
   const reveal = (): void => frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   let cover: Element | null = null;
   for (const move of [undefined, reveal, centre]) {

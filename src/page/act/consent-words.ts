@@ -14,6 +14,7 @@ export const TOPIC = anyOf(
 export const PURPOSE = anyOf(
   "privacy|consent|advert|\\bads\\b|analy|measure|experience|personali|partner|statist|marketing|website|(this|our) site|necessary|essential",
   "(use|uses|using|accept|allow|reject|decline)( \\w+)? cookies|cookie (policy|settings|notice|preferences)",
+  "cookies (help|enable|are used|are stored)|(use|set|store|place)s? (\\w+ )?cookies|improve|our services",
   "datenschutz|einwillig|werbung|verwende|nutz|utilis|utiliz|usamos|privacidad|publici|gebruik|använd|bruge|bruker|käyt",
   "używ|prywatno|použív|kullan|использ|使用|隐私|隱私|利用|사용",
 );

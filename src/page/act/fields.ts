@@ -36,6 +36,9 @@ export function kindOf(field: Element): FieldFacts["kind"] {
   return role === "slider" || role === "spinbutton" ? "slider" : "other";
 }
 
+/** A framework listens for every event at its root, the wheel too. Anyone else who listens for `keypress` wants each one. */
+const isReadByCharacter = (field: Element): boolean => isHeard(field, "characters") && !isHeard(field, "wheel");
+
 export function fieldFacts(handle: Handle): FieldFacts {
   const field = elementOf(handle);
   const kind = kindOf(field);
@@ -49,7 +52,7 @@ export function fieldFacts(handle: Handle): FieldFacts {
     concealed: isConcealed(field),
     multiline: !(field instanceof HTMLInputElement),
     maxLength: input?.maxLength ?? -1,
-    keys: hears(field, "keys") ? "own" : isHeard(field, "keys") ? "above" : "none",
+    keys: hears(field, "keys") || isReadByCharacter(field) ? "own" : isHeard(field, "keys") ? "above" : "none",
   };
 }
 

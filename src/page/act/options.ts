@@ -128,9 +128,13 @@ function popupOptions(widget: Element): Element[] {
   const beside = wrappersOf(widget).flatMap((wrapper) =>
     elementsIn(wrapper).filter((child) => floating(child) || (opening?.changed.has(wrapper) && child.matches("ul"))),
   );
-  const appeared = [...lists, ...beside, ...(opening?.changed ?? [])].filter(
-    (element) => element.isConnected && !holds(element, widget),
-  );
+  const slotted = (element: Element): Element[] => [
+    element,
+    ...[...element.querySelectorAll("slot")].flatMap((slot) => slot.assignedElements()),
+  ];
+  const appeared = [...lists, ...beside, ...(opening?.changed ?? [])]
+    .flatMap(slotted)
+    .filter((element) => element.isConnected && !holds(element, widget));
   const lines = [...new Set(appeared.flatMap(linesIn))].filter(
     (line) =>
       !opening?.before.has(line) &&
@@ -205,6 +209,8 @@ export function stepTowards(handle: Handle): "ArrowDown" | "ArrowUp" | null {
   const option = elementOf(handle);
   const select = option.closest("select");
   if (!select || select.multiple || focused() !== select || navigator.platform.startsWith("Mac")) return null;
+  // In a select that the page styles itself, an arrow key opens the list.
+  if (getComputedStyle(select).appearance === "base-select") return null;
   const usable = [...select.options].filter((one) => !isDisabled(one) && getComputedStyle(one).display !== "none");
   const at = option instanceof HTMLOptionElement ? usable.indexOf(option) : -1;
   const neighbour = usable[at - 1] ?? usable[at + 1];

@@ -1,4 +1,4 @@
-import { activity, backgroundRequests, beginAction, idle } from "../dom/hook-link.ts";
+import { activity, backgroundRequests, beginAction, hears, idle } from "../dom/hook-link.ts";
 import { holdsControls } from "../dom/roles.ts";
 import { focused } from "../dom/tree.ts";
 import { namingOf } from "../names/names.ts";
@@ -61,13 +61,14 @@ export function nextFrame(): Promise<unknown> {
   });
 }
 
-/** Whether something with text or controls is fading or sliding in or out. Ripples and spinners are not. */
+/** Whether something with text or controls is fading or sliding, or the page awaits an animation's end. Ripples and spinners do not count. */
 function isRevealing(): boolean {
   return document.getAnimations().some(({ effect, playState, startTime }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     const { target } = effect;
     const earlier = startTime !== null && Number(startTime) < began - 20;
     if (!target || earlier || Number(effect.getComputedTiming().endTime) > LONGEST_ANIMATION_MS) return false;
+    if (hears(target, "ending")) return true;
     if (target.matches("a:hover,button:hover,label") || !(target.textContent?.trim() || holdsControls(target)))
       return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALS.test(property)));
@@ -86,8 +87,9 @@ export async function settle(capMs: number): Promise<Settled> {
     await hop();
     hops++;
     const now = activity();
-    if (now.pending > 0 || isRevealing())
-      await idle(Math.min(now.pending > 0 ? 200 : 20, until + 20 - performance.now()));
+    if (now.pending > 0) await idle(Math.min(200, until + 20 - performance.now()));
+    // The page hears of an animation's end only with a frame.
+    else if (isRevealing()) await nextFrame();
     else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
     pulses = now.pulses;
   }

@@ -5,9 +5,11 @@ const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
   click: "[onclick],[onmousedown],[onmouseup],[ondblclick],[onpointerdown]",
   hover: "[onmouseover],[onmouseenter]",
   keys: "[onkeydown],[onkeyup],[onkeypress],[onbeforeinput]",
+  characters: "[onkeypress]",
   leaving: "[onchange],[onblur]",
   wheel: "[onwheel]",
   drop: "[ondrop]",
+  ending: "[ontransitionend],[onanimationend]",
 };
 
 const listeners = new WeakMap<EventTarget, number>();

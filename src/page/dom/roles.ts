@@ -1,5 +1,5 @@
 import { hears } from "./hook-link.ts";
-import { closest, elementsIn, lineage, parentOf, rootOf } from "./tree.ts";
+import { closest, elementsIn, inDrawnOrder, lineage, parentOf, rootOf } from "./tree.ts";
 import { isVisible } from "./visibility.ts";
 
 const WIDGET_ROLES = [
@@ -18,6 +18,7 @@ const INPUT_ROLES: Record<string, string> = {
 };
 const FIELD_ROLES = new Set(["textbox", "combobox", "select", "slider", "spinbutton", "file", "listbox"]);
 const CHOICE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+const LABELLED = "input:not([type=hidden],[type=button],[type=submit]),select,textarea";
 const MAX_CLICKABLE_TEXT = 150;
 
 /** Controls that declare themselves as such. */
@@ -121,9 +122,28 @@ export function isReadOnly(element: Element): boolean {
   return element.matches("input[readonly],textarea[readonly],[aria-readonly=true],[contenteditable=false]");
 }
 
-export function labelsOf(element: Element): HTMLLabelElement[] {
+function declaredLabels(element: Element): HTMLLabelElement[] {
   const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
   return labels.filter((label) => label instanceof HTMLLabelElement);
+}
+
+/** Where markup was copied with its ids, several labels point at the first field. Each means the one beside it. */
+export function controlOf(label: HTMLLabelElement): Element | null {
+  const { control } = label;
+  if (!control || label.contains(control) || declaredLabels(control).length < 2) return control;
+  const holder = lineage(label).find((at) => at.querySelector(LABELLED));
+  const fields = [...(holder?.querySelectorAll(LABELLED) ?? [])];
+  const precedes = (a: Element, b: Element): boolean => inDrawnOrder(a, b) < 0;
+  const [first = label] = declaredLabels(control);
+  const beside = precedes(first, control)
+    ? fields.find((field) => precedes(label, field))
+    : fields.findLast((field) => precedes(field, label));
+  return beside && declaredLabels(beside).length === 0 && !beside.ariaLabel ? beside : control;
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const declared = declaredLabels(element);
+  return declared.length < 2 ? declared : declared.filter((label) => controlOf(label) === element);
 }
 
 /** What a person sees and clicks in place of a native input that the page has hidden in order to style it. */

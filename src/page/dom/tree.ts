@@ -45,7 +45,9 @@ export function elementsIn(parent: ParentNode | null | undefined): Element[] {
 }
 
 export function parentOf(node: Node): Element | null {
-  const parent = node.parentNode;
+  // A form with a field of that name would be its own grandparent.
+  const parent: unknown =
+    node instanceof HTMLFormElement ? Reflect.get(Node.prototype, "parentNode", node) : node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const slots = rootOf(parent)?.querySelectorAll("slot");

@@ -31,8 +31,11 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
   if (!placed) return false;
   if (/^rect\([01]px,? [01]px/.test(style.clip)) return true;
-  if (position === "fixed" && box.width > 0 && box.height > 0 && (box.right <= 0 || box.left >= innerWidth))
-    return true;
+  if (position === "fixed" && box.width > 0 && box.height > 0) {
+    // Inside a transformed element, what is fixed scrolls with the page.
+    const isBeyond = box.bottom <= 0 || box.top >= innerHeight;
+    if (box.right <= 0 || box.left >= innerWidth || (isBeyond && !Reflect.get(element, "offsetParent"))) return true;
+  }
   // Measured from its container, so that a scrolled-away row is not taken for one parked off the page.
   const parked = Math.min(Number.parseFloat(style.left) + box.width, Number.parseFloat(style.top) + box.height);
   return parked < -FAR_OFF_PX && (box.right < 0 || box.bottom < 0);

@@ -1,7 +1,16 @@
 import type { Target } from "../../contract/actions.ts";
 import { handles, refs } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
-import { CONTROLS, declaredRole, holdsControls, isChoice, isField, roleOf, standInFor } from "../dom/roles.ts";
+import {
+  CONTROLS,
+  controlOf,
+  declaredRole,
+  holdsControls,
+  isChoice,
+  isField,
+  roleOf,
+  standInFor,
+} from "../dom/roles.ts";
 import { closest, holds, inDrawnOrder, lineage, queryAll, rootOf } from "../dom/tree.ts";
 import { hoverTrigger, isVisible } from "../dom/visibility.ts";
 import { namingOf } from "../names/names.ts";
@@ -95,8 +104,8 @@ function controlsNamed(name: string, purpose: Purpose): Candidate[] {
 function othersNamed(name: string, purpose: Purpose): Candidate[] {
   const texts = findText(name).flatMap(({ element, grade: matched }): Candidate[] => {
     const label = closest(element, "label");
-    const control =
-      label instanceof HTMLLabelElement && label.control && isPresent(label.control) ? label.control : undefined;
+    const labelled = label instanceof HTMLLabelElement ? controlOf(label) : null;
+    const control = labelled && isPresent(labelled) ? labelled : undefined;
     const owner =
       lineage(element)
         .slice(0, 8)
@@ -172,7 +181,10 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
   );
   const modal = allowed.length > 1 ? openModal() : undefined;
   const ranked = Map.groupBy(allowed, (candidate) => {
-    const behind = modal && !holds(modal, candidate.element) ? 0.5 : 0;
+    const isSetAside = modal
+      ? !holds(modal, candidate.element)
+      : allowed.length > 1 && closest(candidate.element, "[inert],[aria-hidden=true]:has(*)");
+    const behind = isSetAside ? 0.5 : 0;
     const hoverOnly =
       target.near ||
       target.nth !== undefined ||

@@ -1,10 +1,10 @@
 import { frameIds } from "../dom/handles.ts";
 import { CONTROLS, holdsControls, isAlike } from "../dom/roles.ts";
 import { elementsIn, holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
-import { boxOf, shareColumn } from "../names/by-place.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf } from "../names/text.ts";
-import { inFlatLayout } from "./flat-layout.ts";
+import { belongsToTwin, inFlatLayout } from "./flat-layout.ts";
+import { inParallelRow, inTableWith } from "./grids.ts";
 import { GRADE, grade } from "./match.ts";
 import { type Found, findText } from "./text-search.ts";
 
@@ -18,11 +18,14 @@ function placeOf(element: Element): DOMRect {
   return (lineage(element).find((at) => at.getClientRects().length > 0) ?? element).getBoundingClientRect();
 }
 
+function isRecord(container: Element): boolean {
+  const { previousElementSibling: before, nextElementSibling: after } = container;
+  return container.matches(ROWS) || [before, after].some((twin) => twin && areSeparateRows(twin, container));
+}
+
 /** A row or card may be plain `div`s, with its text and its button at opposite ends of the screen. */
 function isOneUnit(container: Element): boolean {
-  const { previousElementSibling: before, nextElementSibling: after } = container;
-  if (container.matches(SECTIONS) || [before, after].some((twin) => twin && areSeparateRows(twin, container)))
-    return true;
+  if (container.matches(SECTIONS) || isRecord(container)) return true;
   return !container.matches("html,body,main") && placeOf(container).height <= NEAR_PX;
 }
 
@@ -40,18 +43,10 @@ function areSeparateRows(ofText: Element, ofControl: Element): boolean {
   // Cards may stand side by side too, but unlike cells they each have controls and text of their own.
   const hasOwnText =
     hasWords(textOf(ofControl, { except: (inner) => inner.matches(CONTROLS) })) && !ofControl.matches(CONTROLS);
-  return sameKind && hasOwnText && (holdsControls(ofText) || (!sideBySide && ofControl.childElementCount > 1));
-}
-
-/** What stands under a column's header, unless the header's own row has one of the candidates. */
-function inColumnOf(text: Element, candidates: Element[]): Element[] {
-  const header = text.closest("thead :is(th,td),tr:first-child > th + th,th[scope=col],[role=columnheader]");
-  const table = header?.closest("table,[role=grid],[role=table]");
-  if (!header || !table || candidates.some((one) => header.parentElement?.contains(one))) return [];
-  const cellOf = (one: Element): Element => one.closest("td,[role=cell],[role=gridcell]") ?? one;
-  const { x, width } = boxOf(header);
-  const middle = new DOMRect(x + width / 2, 0, 1, 1);
-  return candidates.filter((one) => table.contains(one) && shareColumn(middle, boxOf(cellOf(one))));
+  // A caption comes first, so text below a row is another row.
+  const isBelow = ofText.getBoundingClientRect().top >= ofControl.getBoundingClientRect().bottom - 1;
+  const isListed = isBelow || (!sideBySide && ofControl.childElementCount > 1);
+  return sameKind && hasOwnText && (holdsControls(ofText) || isListed);
 }
 
 interface Group {
@@ -63,8 +58,8 @@ interface Group {
 /** The candidates that share the smallest container with one occurrence of the text. */
 function groupAround({ element, node }: Found, candidates: Map<Element, Element[]>): Group {
   const chain = lineage(element);
-  const column = inColumnOf(element, [...candidates.keys()]);
-  if (column.length > 0) return { members: column, local: true };
+  const tabled = inTableWith(element, [...candidates.keys()]);
+  if (tabled.length > 0) return { members: tabled, local: true };
   for (const [depth, container] of chain.entries()) {
     const inside = [...candidates].filter(([, above]) => above.includes(container));
     if (inside.length === 0) continue;
@@ -73,12 +68,25 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
       candidate,
       top: above[above.indexOf(container) - 1] ?? candidate,
     }));
-    const related = branches.filter(({ top }) => !(branch instanceof Element) || !areSeparateRows(branch, top));
+    const parallel = inParallelRow(
+      element,
+      inside.map(([candidate]) => candidate),
+      container,
+    );
+    if (parallel.length > 0) return { members: parallel, local: true };
+    const isOthers = (top: Element): boolean =>
+      branch instanceof Element &&
+      (areSeparateRows(branch, top) || (!isRecord(container) && belongsToTwin(top, branch)));
+    const related = branches.filter(({ top }) => !isOthers(top));
     const members = related.map(({ candidate }) => candidate);
     if (members.length === 0) return { members, local: true };
+    // In a tree, a row holds the rows below it too.
+    const own = members.filter((member) => member.closest(ROWS) === container);
+    if (own.length > 0 && own.length < members.length) return { members: own, local: true };
     const isHeading = branch instanceof Element && branch.matches("h1,h2,h3,h4,h5,h6");
     if (branch && (isHeading || (members.length > 1 && !container.matches(ROWS)))) {
-      const reached = inFlatLayout(branch, related).map(({ candidate }) => candidate);
+      const reached = inFlatLayout(branch, related)?.map(({ candidate }) => candidate);
+      if (!reached) return { members: [], local: true };
       const passed = isHeading && elementsIn(container).some((child) => child !== branch && child.matches(HEADINGS));
       if (reached.length > 0 || passed) return { members: reached, local: reached.length < candidates.size };
     }

@@ -10,6 +10,7 @@ const sourceOf = Function.prototype.toString;
 const listen = EventTarget.prototype.addEventListener;
 const then = Promise.prototype.then;
 const startTimer = setTimeout.bind(window);
+const askForFrame = requestAnimationFrame.bind(window);
 const replace = String.prototype.replace;
 
 const signatureOf = (url: string): string => apply(replace, url, [CACHE_BUSTER, ""]);
@@ -68,6 +69,11 @@ function followRequests(jobs: Jobs, line: Text): void {
     });
   }
   wrap(ReadableStreamDefaultReader.prototype, "read", (call) => endWith(jobs.start("read"), call));
+  wrap(Scheduler.prototype, "yield", (call) => endWith(jobs.start("yield"), call));
+  wrap(Scheduler.prototype, "postTask", (call, args) => {
+    const delay = Number(Reflect.get(Object(args[1]), "delay")) || 0;
+    return endWith(jobs.start(`task ${delay}`, undefined, delay < LONGEST_TIMER_MS), call);
+  });
 
   const addresses = hardened(new WeakMap<XMLHttpRequest, unknown>());
   wrap(XMLHttpRequest.prototype, "open", (call, args, request) => {
@@ -95,6 +101,17 @@ function followMessages(jobs: Jobs, kind: typeof WebSocket | typeof Worker, meth
   });
 }
 
+function followStorage(jobs: Jobs, owner: object, method: string, endings: string[]): void {
+  wrap(owner, method, (call) => {
+    const work = call();
+    if (!(work instanceof EventTarget)) return work;
+    const job = jobs.start(method);
+    jobs.bySource.set(work, job);
+    for (let at = 0; at < endings.length; at++) apply(listen, work, [endings[at], () => jobs.end(job)]);
+    return work;
+  });
+}
+
 /** Tracks the timers and requests that an action sets off, so that settling waits for those and no others. */
 export function followActivity(line: Text): void {
   const jobs = new Jobs(line);
@@ -103,7 +120,14 @@ export function followActivity(line: Text): void {
   followTimers(jobs, "setInterval", ["clearInterval"], timers);
   followTimers(jobs, "requestAnimationFrame", ["cancelAnimationFrame"], hardened(new Map()));
   followTimers(jobs, "requestIdleCallback", ["cancelIdleCallback"], hardened(new Map()));
+  // After input, a headless Chrome has no idle time until it has drawn a frame.
+  wrap(window, "requestIdleCallback", (call) => {
+    askForFrame(() => undefined);
+    return call();
+  });
   followRequests(jobs, line);
+  followStorage(jobs, IDBFactory.prototype, "open", ["success", "error", "blocked"]);
+  followStorage(jobs, IDBDatabase.prototype, "transaction", ["complete", "abort"]);
   followMessages(jobs, WebSocket, "send");
   followMessages(jobs, Worker, "postMessage");
   wrap(MessagePort.prototype, "postMessage", (call) => {

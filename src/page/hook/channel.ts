@@ -14,7 +14,16 @@ export const CHANNEL = {
 } as const;
 
 /** Kinds of listener, as bits. */
-export const HEARS = { click: 1, hover: 2, keys: 4, leaving: 8, wheel: 16, drop: 32 } as const;
+export const HEARS = {
+  click: 1,
+  hover: 2,
+  keys: 4,
+  leaving: 8,
+  wheel: 16,
+  drop: 32,
+  ending: 64,
+  characters: 128,
+} as const;
 
 // Taken before the page can replace them.
 const { apply } = Reflect;

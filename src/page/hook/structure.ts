@@ -5,17 +5,19 @@ const EVENTS: Record<keyof typeof HEARS, string[]> = {
   click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
   hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
   keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
+  characters: ["keypress"],
   leaving: ["change", "blur", "focusout"],
   wheel: ["wheel"],
   drop: ["drop"],
+  ending: ["transitionend", "animationend"],
 };
 
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
 export function reportStructure(line: Text): void {
   const Notice = MouseEvent;
   const bits = hardened(new Map<unknown, number>());
-  for (const kind of ["click", "hover", "keys", "leaving", "wheel", "drop"] as const) {
-    for (const type of EVENTS[kind]) bits.set(type, HEARS[kind]);
+  for (const kind of ["click", "hover", "keys", "leaving", "wheel", "drop", "ending", "characters"] as const) {
+    for (const type of EVENTS[kind]) bits.set(type, (bits.get(type) ?? 0) | HEARS[kind]);
   }
   const reported = hardened(new WeakMap<EventTarget, number>());
 
@@ -23,7 +25,7 @@ export function reportStructure(line: Text): void {
     const detail = bits.get(type);
     if (!detail || !(target instanceof Node || target instanceof Window)) return;
     const known = reported.get(target) ?? 0;
-    if (known & detail) return;
+    if ((known & detail) === detail) return;
     reported.set(target, known | detail);
     // Seen from outside, a node in a shadow tree becomes its host, so there the node itself speaks.
     const inShadow = target instanceof Node && target.getRootNode() instanceof ShadowRoot;

@@ -63,6 +63,12 @@ function iconName(control: Element): string {
   return "";
 }
 
+/** Words that a style sheet writes into an element. */
+function generatedText(control: Element): string {
+  const texts = ["::before", "::after"].map((part) => /^"(.*?)"/.exec(getComputedStyle(control, part).content)?.[1]);
+  return tidy(texts.filter((text) => text && /\p{L}{2}/u.test(text)).join(" "));
+}
+
 /** The last resort: what the page's own code calls it. */
 function markupName(control: Element, role: string): string {
   const generated = (id: string): boolean => !/^[a-z]/i.test(id) || /\d{4}|[\da-f]{8}/.test(id);
@@ -154,7 +160,11 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
   const climb = /^[a-z_-]{4,}$/i.test(attribute("name")) ? 3 : undefined;
   const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role, climb) : "";
   const icon = field ? "" : iconName(control);
-  const guesses = [nearby, ...hints, ...fromFrame, ICON_MEANINGS.get(icon) ?? icon, content, markupName(control, role)];
-  const name = guesses.find(Boolean) ?? (field ? nameAfter(fieldBefore(control)) : "");
+  const drawn = field ? "" : generatedText(control);
+  const guesses = [nearby, ...hints, ...fromFrame, drawn, ICON_MEANINGS.get(icon) ?? icon, content];
+  // A bare box that listens for clicks is most likely a checkbox.
+  const lastResort = (): string =>
+    field ? nameAfter(fieldBefore(control)) : role === "clickable" ? nearbyLabel(control, "checkbox", 1) : "";
+  const name = guesses.find(Boolean) ?? (markupName(control, role) || lastResort());
   return { name, inferred: true, aliases: () => [name, icon, ...aliases()].filter(Boolean) };
 }

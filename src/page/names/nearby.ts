@@ -1,7 +1,7 @@
-import { CONTROLS, declaredRole, isChoice, isField, standInFor } from "../dom/roles.ts";
+import { CONTROLS, controlOf, declaredRole, isAlike, isChoice, isField, standInFor } from "../dom/roles.ts";
 import { childrenOf, elementsIn, lineage, parentOf, rootOf } from "../dom/tree.ts";
 import { hidesItself, isVisible } from "../dom/visibility.ts";
-import { labelByPlace, shareLine } from "./by-place.ts";
+import { boxOf, labelByPlace, shareLine } from "./by-place.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
 const MAX_LABEL = 100;
@@ -19,6 +19,12 @@ function holdsField(element: Element): boolean {
   return takesLabel(element) || [...(rootOf(element) ?? element).querySelectorAll(CONTROLS)].some(takesLabel);
 }
 
+/** Small print between a label and its field. */
+function isHint(element: Element): boolean {
+  const inner = element.childNodes.length === 1 ? (element.firstElementChild ?? element) : element;
+  return [element, inner].some((one) => one.matches("small,[class*=hint],[class*=help],[class*=description]"));
+}
+
 /** The text on one side of a node, up to the next field. `null` means that a field came first. */
 function textBeside(node: Element, side: "before" | "after", noHeadings = false): string | null {
   const parent = parentOf(node);
@@ -26,24 +32,27 @@ function textBeside(node: Element, side: "before" | "after", noHeadings = false)
   const at = siblings.indexOf(node);
   const run = side === "before" ? siblings.slice(Math.max(0, at - 12), at).reverse() : siblings.slice(at + 1, at + 13);
   let text = "";
+  let hint = "";
   for (const sibling of run) {
     let piece = sibling instanceof Text ? sibling.data : "";
     if (sibling instanceof Element) {
       const style = getComputedStyle(sibling);
       if (hidesItself(sibling, style) && !takesLabel(sibling)) continue;
       if (noHeadings && (sibling.matches(HEADINGS) || sibling.querySelector(HEADINGS)))
-        return hasWords(text) ? tidy(text) : null;
-      const othersLabel = sibling instanceof HTMLLabelElement && sibling.control && isVisible(sibling.control);
-      if (holdsField(sibling) || othersLabel) return hasWords(text) ? tidy(text) : null;
+        return hasWords(text) ? tidy(text) : hint || null;
+      const labelled = sibling instanceof HTMLLabelElement ? controlOf(sibling) : null;
+      const othersLabel = labelled && !node.contains(labelled) && isVisible(labelled);
+      if (holdsField(sibling) || othersLabel) return hasWords(text) ? tidy(text) : hint || null;
       const apart = sibling.localName === "br" || style.display !== "inline" || sibling.matches(CONTROLS);
       if (apart && hasWords(text)) break;
       if (sibling.matches(CONTROLS)) continue;
       piece = textOf(sibling, { except: (inner) => inner.matches("button,[role=button]") });
+      if (apart && side === "before" && !hint && isHint(sibling)) [hint, piece] = [piece, ""];
       if (apart && hasWords(piece)) return piece;
     }
     text = side === "before" ? piece + text : text + piece;
   }
-  return hasWords(text) ? tidy(text) : "";
+  return hasWords(text) ? tidy(text) : hint;
 }
 
 function columnHeader(cell: HTMLTableCellElement): string {
@@ -75,6 +84,35 @@ function standsInLine(field: Element, part: Element): boolean {
   return fieldsIn(part).some((other) => other !== field && shareLine(box, other.getBoundingClientRect()));
 }
 
+function hasTextOnItsLine(part: Element, side: "previousSibling" | "nextSibling"): boolean {
+  for (let at = part[side]; at; at = at[side]) {
+    if (at instanceof Element && (at.matches(CONTROLS) || holdsField(at))) return false;
+    if (!(at instanceof Comment) && hasWords(at.textContent ?? "")) return shareLine(boxOf(part), boxOf(at));
+  }
+  return false;
+}
+
+/** In a run of fields and texts, each text has a field on either side. The ends of the run tell whose it is. */
+function sideOfLabels(part: Element): "before" | "after" | undefined {
+  const siblings = elementsIn(part.parentElement);
+  if (siblings.length < 3 && !siblings.some((other) => other !== part && holdsField(other))) return undefined;
+  const isField = (other: Element): boolean => other.localName === part.localName && holdsField(other);
+  const [first, last] = [siblings.find(isField), siblings.findLast(isField)];
+  if (!first || !last || first === last) return undefined;
+  const [leads, trails] = [hasTextOnItsLine(first, "previousSibling"), hasTextOnItsLine(last, "nextSibling")];
+  if (leads === trails) return undefined;
+  return leads ? "before" : textBeside(first, "before", true) ? undefined : "after";
+}
+
+/** In a row of like wrappers with no captions between them, the text after each field is its label. */
+function trailingLabel(field: Element, wrapper: Element): string {
+  const neighbours = [wrapper.previousElementSibling, wrapper.nextElementSibling];
+  const isInRun = neighbours.some((other) => other && isAlike(other, wrapper) && fieldsIn(other).length === 1);
+  const before = wrapper.previousElementSibling;
+  const isCaptioned = before && !before.matches(HEADINGS) && !holdsField(before);
+  return (isInRun && !isCaptioned && textBeside(field, "after")) || "";
+}
+
 /** The label that a person would read off the layout: adjacent text, or the field's row and column. */
 export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): string {
   // A heading over a field says less than the field's own placeholder.
@@ -95,7 +133,7 @@ export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): st
   // Where a field is placed by coordinates, the order of the markup says nothing.
   const placed = getComputedStyle(field).position === "absolute" ? byPlace() : "";
   if (placed) return placed;
-  const sides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
+  const usualSides = isChoice(role) ? (["after", "before"] as const) : (["before"] as const);
   for (const at of lineage(field).slice(0, climb)) {
     if (at === document.body) break;
     const column = at instanceof HTMLTableCellElement ? columnHeader(at) : "";
@@ -109,14 +147,17 @@ export function nearbyLabel(field: Element, role: string, climb = MAX_CLIMB): st
       at === field ||
       at.matches("td,span,label") ||
       (at.parentElement?.childElementCount === 2 && !at.nextElementSibling?.querySelector("input"));
+    const side = at === field || (inline && isChoice(role)) ? sideOfLabels(at) : undefined;
+    const sides = side && !(hinted && side === "after") ? [side] : usualSides;
     const found = sides.map((side) => (side === "after" && !inline ? "" : textBeside(at, side, hinted)));
     if (isChoice(role) && !inline && textBeside(at, "after") === null) found.push(null);
     const label = found.find((text) => text && text.length <= MAX_LABEL);
     if (label) return (at !== field && standsInLine(field, at) && byPlace()) || label;
     if (found.includes(null)) return byPlace() || (at === field && !hinted && textBeside(at, "after")) || "";
     const wrapper = at === field ? field.parentElement : null;
-    const own = wrapper && fieldsIn(wrapper).length === 1 ? byPlace(wrapper) : "";
-    if (own) return own;
+    const own =
+      wrapper && fieldsIn(wrapper).length === 1 && (byPlace(wrapper) || (!hinted && trailingLabel(field, wrapper)));
+    if (own && own.length <= MAX_LABEL) return own;
   }
   return "";
 }

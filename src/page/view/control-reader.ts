@@ -1,4 +1,4 @@
-import { CONTROLS, declaredRole, holdsControls, isField, looksClickable, standInFor } from "../dom/roles.ts";
+import { CONTROLS, controlOf, declaredRole, holdsControls, isField, looksClickable, standInFor } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
 import { hoverTrigger, isVisible, showsOnHover } from "../dom/visibility.ts";
 import { hasWords, tidy } from "../names/text.ts";
@@ -41,7 +41,7 @@ export function controlReader(): Reader {
 
   /** A label's text is its control's name, so it is not shown twice. */
   const readLabel = (label: HTMLLabelElement, style: CSSStyleDeclaration, walk: Walk): boolean => {
-    const { control } = label;
+    const control = controlOf(label);
     const role = control && declaredRole(control);
     if (!control || !role) return false;
     const isShown = isVisible(control);
