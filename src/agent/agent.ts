@@ -13,6 +13,7 @@ import { replayRecipe } from "./recipe/replay.ts";
 import { takeStep } from "./steps/take-step.ts";
 import { failed } from "./verifier/verify.ts";
 
+const EYES_REQUIRED = "Vision mode needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL.";
 const MODEL_REQUIRED =
   "This task is not a list of literal steps, so it needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or " +
   'OPENAI_BASE_URL, or word it as steps: Fill "Email" with {{email}}, click "Sign up", then wait for "Welcome".';
@@ -51,7 +52,7 @@ async function work(run: RunContext): Promise<RunOutcome> {
   if ("recipe" in choice) return replayRecipe(run, choice.recipe);
   run.host.update({ recipeNote: choice.note });
 
-  if (!hasModel(run)) throw new LegworkError("model_required", MODEL_REQUIRED);
+  if (!hasModel(run)) throw new LegworkError("model_required", mode === "vision" ? EYES_REQUIRED : MODEL_REQUIRED);
   run.host.update({ via: "model" });
   const isBlank = !run.driver.url.startsWith("http");
   await open(run, url ?? (isBlank || run.intent.throughPortal ? run.intent.entryUrl : undefined));

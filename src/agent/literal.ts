@@ -46,9 +46,9 @@ function evidenceOf(run: RunContext): string[] {
     );
 }
 
-/** A wait that times out is seldom the cause: add what the page and the network say. */
+/** A wait that times out, or a target that never comes, is seldom the cause: add what the page and the network say. */
 async function explained(run: RunContext, failure: Failure): Promise<Failure> {
-  if (failure.code !== "timeout") return failure;
+  if (failure.code !== "timeout" && failure.code !== "target_not_found") return failure;
   const { errors } = await observe(run);
   const causes = checkRequests(submitsOf(run).submits).map(({ reason }) => reason);
   if (errors.length > 0) causes.push(`The page shows an error: ${listed(errors)}.`);

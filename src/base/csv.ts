@@ -1,8 +1,14 @@
+const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
+
 /** A spreadsheet takes text that starts like a formula as one, unless an apostrophe comes first. */
 export function csvCell(value: unknown): string {
   if (typeof value === "number") return String(value);
   const text = typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
-  const inert = /^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  const inert = FORMULA.test(text) ? `'${text}` : text;
   // Semicolons and tabs too: in some locales they part cells, and a formula could follow one.
   return /[",;\t\r\n]|^\s|\s$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
+
+/** Takes off the apostrophe that `csvCell` puts on. */
+export const unguarded = (cell: string): string =>
+  cell.startsWith("'") && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;

@@ -48,5 +48,7 @@ export async function demo(product: Product, { headed }: { headed?: boolean }): 
   const rows = intakes.map((sent) => Object.values(sent).slice(0, 6));
   await print(`\nThe clinic's site received ${plural(rows.length, "more patient")}:\n${columns(rows)}`);
 
-  say(`\nNext: ${paint("bold", "bun start")} (or npm start), then open the console at the address that it prints.`);
+  say(
+    `\nNext: ${paint("bold", "legwork serve")} (in a clone: bun start, or npm start), then open the console at the address that it prints.`,
+  );
 }

@@ -11,6 +11,9 @@ import { interruption } from "./signals.ts";
 import { hostsIn, readFlagFile, requestOf, type TaskFlags, withUploads } from "./task-flags.ts";
 import { print, say } from "./terminal.ts";
 
+const TRY_AGAIN =
+  "To try rows again, keep just those in a CSV of the results, and give it as --items. Committed rows may have arrived.";
+
 export interface JobFlags
   extends TaskFlags,
     Pick<JobFields, "concurrency" | "retries" | "maxFailures" | "isolate" | "dateOrder"> {
@@ -41,6 +44,7 @@ export async function job(product: Product, task: string | undefined, flags: Job
 
   const path = await writeNew(out, await legwork.jobs.export(ended.id, out.endsWith(".jsonl") ? "jsonl" : "csv"));
   say(`The results of ${ended.id} are in ${path}`);
+  if (ended.status !== "succeeded") say(TRY_AGAIN);
   let downloads = 0;
   for await (const { index, files } of legwork.jobs.results(ended.id)) {
     downloads += (await saveFiles(legwork, files, join(flags.downloads, `row-${index + 1}`))).length;

@@ -24,7 +24,7 @@ export function durationOf({ startedAt, endedAt }: Pick<Run, "startedAt" | "ende
 
 export const VERIFIED: Record<NonNullable<Run["verified"]>, string> = {
   evidence: "checked against the page",
-  model: "checked by a model",
+  model: "judged by a model",
   actions: "every step worked",
 };
 

@@ -47,6 +47,8 @@ const site = servePages({
   "/slow": `<label>Name <input></label><p id=out></p><button onclick="fetch('/api/slow', {method: 'POST'}).then(() => {
     out.textContent = 'Stored'; setTimeout(() => out.textContent = '', 1100) })">Save</button>`,
   "/api/slow": () => Bun.sleep(300).then(() => new Response("Fine")),
+  "/says": `<p id=out></p><button onclick="fetch('/api/ok', {method: 'POST'}).then(() => {
+    out.textContent = new URLSearchParams(location.search).get('text') })">Save</button>`,
   "/switch": `<label><input type=checkbox onchange="fetch('/api/broken', {method: 'PUT'}); out.textContent = 'Saved'">Alerts</label><p id=out></p>`,
 });
 afterAll(() => site[Symbol.dispose]());
@@ -132,6 +134,20 @@ describe("a false claim is refused", () => {
     const ended = await run("/lying", [], { task: 'Fill "Name" with "Ana", click "Save", then wait for "Saved"' });
     expect(ended).toMatchObject({ via: "instructions", error: { code: "not_verified" }, usage: { modelCalls: 0 } });
   });
+});
+
+test.each([
+  ["Your entry was not saved. Try again later.", "saved", "not_verified"],
+  ["No changes were saved", "saved", "not_verified"],
+  ["订单未保存", "保存", "not_verified"],
+  ["Saved successfully", "success", "evidence"],
+  ["If you don't get the confirmation email, call us", "confirmation email", "evidence"],
+  ["Error handling", "Error handling", "evidence"],
+])("literal steps, where the page says %j and %j was awaited: %s", async (text, awaited, outcome) => {
+  const ended = await run(`/says?text=${encodeURIComponent(text)}`, [], {
+    task: `Click "Save", then wait for "${awaited}"`,
+  });
+  expect(ended.error?.code ?? ended.verified).toBe(outcome);
 });
 
 describe("an honest run is accepted by code alone", () => {

@@ -3,6 +3,7 @@ import { parse } from "csv-parse/sync";
 import * as fc from "fast-check";
 import { csvCell } from "../../src/base/csv.ts";
 import type { JobFields } from "../../src/contract/jobs.ts";
+import { resultsAsCsv } from "../../src/runs/jobs/export.ts";
 import { fitItems, needsOf } from "../../src/runs/jobs/items/fit.ts";
 import { readItemFile } from "../../src/runs/jobs/items/read.ts";
 
@@ -155,4 +156,16 @@ test("an exported cell is never a formula, whichever separator it is opened with
     expect(end).toBe("end");
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("rows of a job's results can be given as items again, and are what they were", async () => {
+  const items = [{ phone: "+33 1 23", status: "-1,50", note: "'quoted'" }];
+  const ended: any = { index: 0, vars: items[0], status: "failed", committed: false, result: { a: 1 }, runId: "run_1" };
+  const lines = await Array.fromAsync(
+    resultsAsCsv(async function* () {
+      yield [ended];
+    }),
+  );
+  expect(lines.join("")).toContain("'+33");
+  expect(read(lines.join(""), { task: "Enter {{phone}} and {{status}}" })).toEqual(items);
 });

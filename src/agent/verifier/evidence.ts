@@ -26,6 +26,31 @@ export function linesWith({ raw }: Source, quote: string): string[] {
     .filter((line) => occurrences(line, quote) > 0);
 }
 
+/** Each ends just before what it denies. */
+const NEGATIONS = [
+  /(?:\bnot|n't|\bnever|\bcannot|\b(?:unable|failed) to) (?:(?:be|been|being|get|yet|\p{L}+ly) )*$/u,
+  /(?:^|[.!:] )no(?:thing)? (?:\p{L}+ ){0,3}(?:was|were|been) $/u,
+  /(?:未能?|没有?|无法|不)(?:成功)?$/u,
+];
+
+/** The line in which a text only says the opposite of a quote, as "was not saved" does of "saved". */
+export function denialOf(text: string, quote: string): string | undefined {
+  const lines = text.split("\n").filter((line) => plain(line).includes(quote));
+  const denies = (line: string): boolean =>
+    plain(line)
+      .split(quote)
+      .slice(0, -1)
+      .every((before) => NEGATIONS.some((negation) => negation.test(before)));
+  return quote && lines.every(denies) ? lines[0] : undefined;
+}
+
+/** A wait is met by the start of a word too. This gives the quote with the rest of that word, as the sources have it. */
+export function completed(sources: Source[], quote: string): string {
+  if (sources.some((source) => holds(source, quote))) return quote;
+  const word = new RegExp(`\\p{L}*${RegExp.escape(quote)}\\p{L}*`, "u");
+  return sources.map(({ text }) => word.exec(text)?.[0]).findLast(Boolean) ?? quote;
+}
+
 /** Whether nothing is left of a quote once all that the agent typed is taken out. */
 export function isOnlyTyped(quote: string, typed: string[]): boolean {
   if (typed.some((value) => occurrences(value, quote) > 0)) return true;

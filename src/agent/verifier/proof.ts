@@ -49,7 +49,10 @@ function checkWording(
 ): Finding | undefined {
   const typed = subject.usersOwn ? [] : typedValues(subject.run);
   const own = shown.filter(({ quote }) => !isOnlyTyped(quote, typed));
-  const failures = (own.length > 0 ? own : shown).map(({ quote, where }) => failureAround(where, quote));
+  const isWanted = (quote: string): boolean => Boolean(subject.usersOwn) && SOUNDS_FAILED.test(quote);
+  const failures = (own.length > 0 ? own : shown).map(({ quote, where }) =>
+    isWanted(quote) ? undefined : failureAround(where, quote),
+  );
   const failure = failures.every(Boolean) ? failures[0] : undefined;
   if (own.length > 0) return failure ? doubt(`The evidence reads like a failure: ${listed([failure])}.`) : undefined;
   const reason = `The evidence ${listed(shown.map(({ quote }) => quote))} is only what the agent typed itself.`;

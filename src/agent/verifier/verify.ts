@@ -2,7 +2,7 @@ import type { Failure } from "../../contract/errors.ts";
 import { observe, type RunContext } from "../context.ts";
 import type { RunOutcome } from "../host.ts";
 import { checkErrors, checkLastAttempt, checkRequests } from "./delivery.ts";
-import { freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
+import { completed, denialOf, freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
 import { type Finding, listed, refusal } from "./finding.ts";
 import { type Case, checkProof } from "./proof.ts";
 import { checkResult } from "./result.ts";
@@ -104,12 +104,17 @@ export async function verifyLiteral(run: RunContext, claim: Claim): Promise<RunO
   const findings = checkRequests(submits);
   const misfit = run.misfit(claim.result);
   if (misfit) findings.push(refusal(`The result does not fit the schema: ${misfit}.`));
-  if (submits.length > 0) findings.push(...checkErrors(run, await observe(run), claim.evidence));
+  const page = submits.length > 0 || claim.evidence.length > 0 ? await observe(run) : undefined;
+  if (page && submits.length > 0) findings.push(...checkErrors(run, page, claim.evidence));
+  const denials = claim.evidence.flatMap((text) => denialOf(page?.text ?? "", quoted(text)) ?? []);
+  if (denials.length > 0)
+    findings.push(refusal(`The page says the opposite of what was waited for: ${listed(denials)}.`));
 
   if (submits.some(({ kind }) => kind === "write")) {
     const sources = sourcesOf(run);
-    // A wait also matches a part of a word, which is no quote.
-    const quotes = claim.evidence.map(quoted).filter((quote) => sources.some((source) => holds(source, quote)));
+    const quotes = claim.evidence
+      .map((text) => completed(sources, quoted(text)))
+      .filter((quote) => sources.some((source) => holds(source, quote)));
     const subject = { run, sources, submits, unsent, quotes, hasAnswer: false, isBareClaim: true, usersOwn: true };
     const proof = quotes.length > 0 || lostWrite(submits) ? checkProof(subject) : undefined;
     if (proof) findings.push(proof);

@@ -4,7 +4,7 @@ import type { JobItem } from "../../contract/jobs.ts";
 /** Goes through all of a job's items in input order, a page at a time. */
 export type ItemPages = () => AsyncIterable<JobItem[]>;
 
-const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
+export const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
 const MAX_RESULT_COLUMNS = 100;
 /** Excel reads a file without this mark as Windows-1252. */
 const BYTE_ORDER_MARK = "\ufeff";
