@@ -160,6 +160,8 @@ export interface RequestFacts {
   body?: string;
   state: "pending" | "answered" | "failed";
   status?: number;
+  /** How the answer to a script's write said no, though its status did not. */
+  denial?: string;
 }
 
 export interface DialogFacts {

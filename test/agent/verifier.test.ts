@@ -47,6 +47,15 @@ const site = servePages({
   "/slow": `<label>Name <input></label><p id=out></p><button onclick="fetch('/api/slow', {method: 'POST'}).then(() => {
     out.textContent = 'Stored'; setTimeout(() => out.textContent = '', 1100) })">Save</button>`,
   "/api/slow": () => Bun.sleep(300).then(() => new Response("Fine")),
+  "/polite": optimisticForm("/api/polite"),
+  "/api/polite": () => Response.json({ success: false }),
+  "/graph": optimisticForm("/api/graph"),
+  "/api/graph": () => Response.json({ data: { rename: null }, errors: [{ message: "No" }] }),
+  "/expired": optimisticForm("/api/expired"),
+  "/api/expired": () => redirect("/login"),
+  "/red": `${optimisticForm("/api/ok", "why.hidden = false")}<p id=why hidden style="color: red">Email is required</p>`,
+  "/clean": `${optimisticForm("/api/ok", "why.hidden = false")}<p id=why hidden class=errors>0 errors</p>`,
+  "/alerting": `<button onclick="fetch('/api/ok', {method: 'POST'}).then(() => alert('Saved'))">Save</button>`,
   "/says": `<p id=out></p><button onclick="fetch('/api/ok', {method: 'POST'}).then(() => {
     out.textContent = new URLSearchParams(location.search).get('text') })">Save</button>`,
   "/switch": `<label><input type=checkbox onchange="fetch('/api/broken', {method: 'PUT'}); out.textContent = 'Saved'">Alerts</label><p id=out></p>`,
@@ -70,6 +79,11 @@ describe("a false claim is refused", () => {
   const cases: [string, string, object[], string][] = [
     ["invented evidence", "/join", [...join, done("Registered", "Welcome aboard")], "on no page"],
     ["one invented quote beside a real one", "/join", [...join, done("Ok", "Thank you", "Paid in full")], "on no page"],
+    ["a 200 that says no", "/polite", [...save, done("Ok", "Saved")], '"success": false'],
+    ["a 200 with only errors", "/graph", [...save, done("Ok", "Saved")], "only errors"],
+    ["an expired session", "/expired", [...save, done("Ok", "Saved")], "sign-in page"],
+    ["a complaint that is only red", "/red", [...save, done("Ok", "Saved")], "Email is required"],
+    ["half of a denial", "/says?text=Not+saved", [click("Save"), done("Ok", "saved")], "the opposite"],
     ["stale evidence", "/dead", [...join, done("Registered", "Thank you")], "already there"],
     ["nothing done at all", "/dead", [done("Registered", "Thank you")], "Nothing was submitted"],
     [
@@ -162,6 +176,8 @@ describe("an honest run is accepted by code alone", () => {
       "/slow",
       [[...save, { type: "wait", text: "Stored" }, { type: "wait", gone: "Stored" }, done("Ok", "Stored")]],
     ],
+    ["a count of no errors", "/clean", [[...save, done("Saved", "Saved")]]],
+    ["an alert", "/alerting", [[click("Save"), { type: "wait", text: "Saved" }, done("Saved", "Saved")]]],
     ["a failed beacon", "/beacon", [[...save, done("Saved", "Saved")]]],
 
     [

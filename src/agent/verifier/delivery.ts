@@ -7,6 +7,9 @@ import { describeStep, enteredBy, type Submit } from "./submits.ts";
 
 function checkSubmit(submit: Submit, later: Submit[]): Finding | undefined {
   const { fate, kind, request, step } = submit;
+  const wasCalledOff = step.outcome.dialogs.some(({ accepted, answered }) => !accepted && !answered);
+  if (wasCalledOff && fate === "silent" && kind === "write" && later.length === 0)
+    return doubt(`After ${describeStep(step)}, the page's question was dismissed, and nothing was sent.`);
   if (!request || fate === "accepted") return undefined;
   const told = `After ${describeStep(step)}, ${describeRequest(request)}`;
   if (fate === "unknown" && kind === "write") return undefined;

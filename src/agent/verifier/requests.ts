@@ -30,12 +30,14 @@ export function hasWritten({ requests, navigated }: TraceStep["outcome"]): boole
   return requests.some((request) => isWrite(request) && (request.kind === "document" || !navigated));
 }
 
-export function describeRequest({ method, url, state, status }: RequestFacts): string {
-  const end = { answered: `returned ${status}`, failed: "got no answer", pending: "has no answer yet" }[state];
+export function describeRequest({ method, url, state, status, denial }: RequestFacts): string {
+  const answered = `returned ${status}${denial ? ` with ${denial}` : ""}`;
+  const end = { answered, failed: "got no answer", pending: "has no answer yet" }[state];
   return `${method} ${URL.parse(url)?.pathname ?? url} ${end}`;
 }
 
-const worked = ({ state, status = 0 }: RequestFacts): boolean => state === "answered" && status < 400;
+const worked = ({ state, status = 0, denial }: RequestFacts): boolean =>
+  state === "answered" && status < 400 && !denial;
 const siteOf = (url: string): string | undefined => URL.parse(url)?.host.split(".").slice(-2).join(".");
 
 function carries({ url, body = "" }: RequestFacts, entries: string[]): boolean {

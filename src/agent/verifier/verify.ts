@@ -60,6 +60,11 @@ function checkQuotes(subject: Omit<Case, "quotes">, evidence: string[]): Finding
   ];
 }
 
+function checkDenials(pageText: string, evidence: string[]): Finding[] {
+  const denials = evidence.flatMap((text) => denialOf(pageText, quoted(text)) ?? []);
+  return denials.length > 0 ? [refusal(`The page says the opposite of the evidence: ${listed(denials)}.`)] : [];
+}
+
 /** Judges a model's or a recipe's claim of success. Code decides where it can, and its refusal is final. */
 export async function verify(run: RunContext, claim: Claim): Promise<RunOutcome> {
   const { submits, unsent } = await answeredSubmitsOf(run);
@@ -80,6 +85,7 @@ export async function verify(run: RunContext, claim: Claim): Promise<RunOutcome>
   const isBareClaim = !run.request.schema && JSON.stringify(claim.result).length <= MAX_BARE_CLAIM_LENGTH;
   findings.unshift(...checkRequests(submits), ...checkErrors(run, page, []));
   findings.push(...checkQuotes({ run, sources, submits, unsent, hasAnswer, isBareClaim }, evidence));
+  if (write) findings.push(...checkDenials(page.text, given));
   if (!hasAnswer) findings.push(...checkLastAttempt(run));
   if (run.intent.wantsDownload && run.trace.steps.every(({ outcome }) => outcome.files.length === 0)) {
     const reason = "The task asks for a download, and no file was saved.";
@@ -106,9 +112,7 @@ export async function verifyLiteral(run: RunContext, claim: Claim): Promise<RunO
   if (misfit) findings.push(refusal(`The result does not fit the schema: ${misfit}.`));
   const page = submits.length > 0 || claim.evidence.length > 0 ? await observe(run) : undefined;
   if (page && submits.length > 0) findings.push(...checkErrors(run, page, claim.evidence));
-  const denials = claim.evidence.flatMap((text) => denialOf(page?.text ?? "", quoted(text)) ?? []);
-  if (denials.length > 0)
-    findings.push(refusal(`The page says the opposite of what was waited for: ${listed(denials)}.`));
+  findings.push(...checkDenials(page?.text ?? "", claim.evidence));
 
   if (submits.some(({ kind }) => kind === "write")) {
     const sources = sourcesOf(run);

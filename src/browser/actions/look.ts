@@ -69,7 +69,9 @@ export async function wait(step: Step, { text, gone, url, ms }: ActionOf<"wait">
     if (url && !tab.main.url.includes(url) && !tab.main.url.includes(encodeURI(url)))
       return `The address is still ${quote(tab.main.url)}, without ${quote(url)},`;
     const shown = text || gone ? `${(await step.tabs.pdf?.text()) ?? ""}\n${await pageText(tab, "plain")}` : "";
-    if (text && !shows(shown, text)) return `${quote(text)} has not appeared`;
+    const { dialogs, earlierDialogs } = step.tabs.journal;
+    const alerts = [...earlierDialogs, ...dialogs].flatMap(({ type, message }) => (type === "alert" ? [message] : []));
+    if (text && !shows([shown, ...alerts].join("\n"), text)) return `${quote(text)} has not appeared`;
     return gone && shows(shown, gone) ? `${quote(gone)} is still there` : "";
   };
   const usual = ms ?? WAIT_MS;

@@ -78,7 +78,7 @@ async function run(step: Step, action: Action): Promise<unknown> {
 /** Does one action and reports what came of it. */
 export async function perform(tabs: Tabs, action: Action, options: ActOptions): Promise<Outcome> {
   const before = { tab: tabs.active, documents: tabs.active?.documents, tabs: tabs.list.length };
-  tabs.journal = new Journal(action.dialog);
+  tabs.journal = new Journal(action.dialog, tabs.journal.dialogs);
   tabs.rules = { allowedDomains: options.allowedDomains, denyDownloads: options.downloads === "deny" };
   tabs.acting = true;
   const step = new Step(tabs, action, options);

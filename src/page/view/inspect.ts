@@ -8,7 +8,8 @@ import { complaintAbout, shownValue } from "./control-text.ts";
 
 const MAX_FIELDS = 300;
 const FIELDS = "input,select,textarea,[contenteditable],[role=combobox],[role=textbox],[role=checkbox],[role=switch]";
-const ALERTS = "[role=alert],[aria-live=assertive],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]";
+const ALERTS =
+  "[role=alert],[aria-live=assertive],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i],[style*=color],font[color]";
 const ERROR_MARK = /(^|[\s_-])(errors?|errorlist|errornote|invalid|alert-danger)($|[\s_-])|[a-z]Error/;
 const ERROR_WORDS =
   /\b(error|invalid|required|must|failed|incorrect|wrong|cannot|can't|could not|couldn't|unable|not valid|already|too (short|long)|please (enter|correct|choose|select|fill))\b|错误|失败|必填|无效|不能/i;
@@ -29,7 +30,7 @@ function errorText(element: Element): string | undefined {
   )
     return undefined;
   const text = isVisible(element) ? textOf(element) : "";
-  if (!hasWords(text) || text.length > 400) return undefined;
+  if (!hasWords(text) || text.length > 400 || /^(0|no) errors?\b/i.test(text)) return undefined;
   const marked = ERROR_MARK.test(`${element.getAttribute("class")} ${element.id}`);
   const alerts = element.matches("[role=alert],[aria-live]");
   return marked || (alerts && isRed(element)) || ((alerts || isRed(element)) && ERROR_WORDS.test(text))
