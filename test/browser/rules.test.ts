@@ -24,6 +24,10 @@ test.each([
   ["7", "007", false],
   ["OBrien", "O'Brien", false],
   ["a b", "a\nb", false],
+  ["one\n\ntwo", "one\ntwo", true],
+  ["one\nt\nwo", "one\ntwo", false],
+  ["+1 (415) 555-0123", "4155550123", true],
+  ["+1 (415) 555-012", "4155550123", false],
 ])("a field that shows %j holds %j: %p", (shown, wanted, expected) => {
   expect(holdsValue(shown, wanted)).toBe(expected);
 });

@@ -271,6 +271,23 @@ describe("an action reaches what is awkward", () => {
         actions: [{ type: "drag", target: named("A one"), to: named("C three") }],
         report: "BCA",
       },
+      "a dropdown whose input is unseen, and whose list draws its own scroll bar": {
+        html: `<label for=i>Size</label><div id=c style="width:200px;height:30px"><input id=i role=combobox readonly style="opacity:0"></div>
+          <div id=l hidden style="height:60px;overflow:hidden"><div id=v style="height:2000px;position:relative"></div></div>
+          <script>const draw = () => { const top = l.scrollTop / 20 | 0;
+            v.innerHTML = [0, 1, 2].map((n) => '<div role=option style="position:absolute;top:' + (top + n) * 20 + 'px">S' + (top + n) + '</div>').join('') };
+          c.onclick = () => { l.hidden = false; draw() }; l.onscroll = draw; l.onwheel = () => {};
+          v.onclick = ({ target }) => { l.hidden = true; report(i.value = target.textContent) }</script>`,
+        actions: [select("Size", "S17")],
+        report: "S17",
+      },
+      "a cookie notice that stays open under its settings": {
+        html: `<button onclick="report(window.c)">Proceed to page</button>
+          <div id=w style="position:fixed;inset:0">We use cookies <button>Accept all</button><button onclick="d.showModal()">Manage preferences</button></div>
+          <dialog id=d class=cookie-modal>Services on this website <button onclick="c='no';d.close();w.remove()">I decline</button></dialog>`,
+        actions: [proceed],
+        report: "no",
+      },
       "options in a slot": {
         html: `<x-s label="Colour"><x-o>Red</x-o><x-o>Blue</x-o></x-s><script>customElements.define('x-s',class extends HTMLElement{constructor(){super();const r=this.attachShadow({mode:'closed'});r.innerHTML='<span id=l>Colour</span><div role=combobox tabindex=0 aria-labelledby=l>Pick</div><div role=listbox hidden><slot></slot></div>';const c=r.children[1],b=r.children[2];c.onclick=()=>b.hidden=false;b.onclick=e=>{c.textContent=e.target.textContent;b.hidden=true;report(c.textContent)}}});customElements.define('x-o',class extends HTMLElement{constructor(){super();this.attachInternals().role='option';this.style.display='block'}})</script>`,
         actions: [select("Colour", "Blue")],
@@ -322,6 +339,12 @@ describe("settling waits", () => {
         html: `<button id=b>Ask</button><p id=o></p><script>b.onclick=async()=>{await scheduler.postTask(()=>0,{delay:300});await new Promise(r=>{const q=indexedDB.open('a');q.onsuccess=r});o.textContent='Ready 7'}</script>`,
         actions: [click("Ask")],
         after: ["Ready 7"],
+      },
+      "for a fade in a shadow root": {
+        html: `<button id=b>Run</button><div id=h></div><script>h.attachShadow({ mode: "closed" }).append(p = document.createElement("p"));
+          p.textContent = "Working"; b.onclick = () => p.animate({ opacity: [1, 0.5] }, 400).finished.then(() => p.textContent = "Finished")</script>`,
+        actions: [click("Run")],
+        after: ["Finished"],
       },
       "for the end of a transition": {
         html: `<style>#s{width:10px;height:5px;background:red;transition:width .4s}</style><div id=s></div><button id=b>Run</button><p id=o></p><script>b.onclick=()=>s.style.width='300px';s.ontransitionend=()=>o.textContent='Finished'</script>`,

@@ -3,6 +3,7 @@ import type { ActionOf } from "../../contract/actions.ts";
 import type { Point } from "../../page/protocol.ts";
 import { moveMouse, setButton } from "../input/mouse.ts";
 import { unlessGone } from "../tabs/frame.ts";
+import { inFrame, readyFrames } from "../view/frames.ts";
 import { aimAt } from "./pointer.ts";
 import { settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
@@ -12,11 +13,16 @@ const MOVES = 6;
 /** Far enough for Chrome and for drag libraries to see a drag rather than a click. */
 const PICK_UP_PX = 8;
 
+async function isHiddenSomewhere(step: Step, text: string): Promise<boolean> {
+  const frames = await readyFrames(await step.tab());
+  const answers = await Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("hasHiddenText", text))));
+  return answers.includes(true);
+}
+
 /** Works for HTML drag and drop, which Chrome hands to us to carry, and for pages that follow the pointer. */
 export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promise<void> {
   // A wrong destination is refused before anything is picked up, unless it is hidden until then.
-  const hidden = to.name !== undefined && (await (await step.tab()).main.call("hasHiddenText", to.name));
-  if (!hidden) await reach(step, to, { purpose: "drop", silent: true });
+  if (!to.name || !(await isHiddenSomewhere(step, to.name))) await reach(step, to, { purpose: "drop", silent: true });
   const source = await reach(step, target, {
     purpose: "hover",
     prepare: async (found) =>
@@ -53,6 +59,8 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
     const zone = await reach(step, to, { ...pointing("drop"), silent: true });
     acrossFrames = zone.frame !== source.frame;
     await glide(zone.point, MOVES);
+    // A list that is making room ignores the pointer until its rows have come to rest.
+    await source.frame.call("settle", 600);
     await glide(at, 1);
     await source.frame.call("nextFrame");
     await dragEvent("drop");

@@ -30,7 +30,11 @@ export function holdsValue(shown: string, wanted: string, exactly = false): bool
   if (national && /^\d{7,}$/.test(lettersOf(asked)) && lettersOf(national) === lettersOf(asked))
     return !/^[+-]/.test(asked);
   if (lettersOf(actual) !== lettersOf(asked)) return false;
-  if (asked.includes("\n")) return isSubsequence(asked.replace(/[^\S\n]/g, ""), actual);
+  if (asked.includes("\n")) {
+    // An editor may space its paragraphs as it likes, but may not break a line elsewhere.
+    const lettersByLine = (text: string): string => text.split("\n").map(lettersOf).filter(Boolean).join("\n");
+    return lettersByLine(actual) === lettersByLine(asked) && isSubsequence(asked.replace(/[^\S\n]/g, ""), actual);
+  }
   // The separators in a phone or card number are the mask's to choose.
   const separatorsOnly = /^[A-Z]{0,2}[\d\s()+./-]*$/.test(asked) && !askedAmount?.match(/^-|\.\d/);
   return separatorsOnly || isSubsequence(asked.replace(/\s/g, ""), actual);

@@ -1,7 +1,7 @@
 import { elementOf, frameIds } from "../dom/handles.ts";
 import { CONTROLS, declaredRole, isDisabled, isNativeChoice, labelsOf, MODALS, standInFor } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
-import { closest, elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
+import { allAnimations, closest, elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
 import { hoverTrigger, isVisible } from "../dom/visibility.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { textOf } from "../names/text.ts";
@@ -40,7 +40,7 @@ function coverText(cover: Element): string {
 }
 
 function isMoving(element: Element): boolean {
-  return document.getAnimations().some(({ effect, playState }) => {
+  return allAnimations().some(({ effect, playState }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
     const ends = Number.isFinite(Number(effect.getComputedTiming().endTime));
     if (!ends || !holds(effect.target, element) || effect.target.matches(":is(a,button):hover")) return false;
@@ -152,7 +152,9 @@ export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
   }
   if (isMoving(surface)) return { state: "moving" };
   const accepts = (hit: Element | null): boolean =>
-    (purpose === "drop" || purpose === "hover" ? hit !== null && holds(surface, hit) : false) || receives(element, hit);
+    (purpose === "drop" || purpose === "hover" ? hit !== null && holds(surface, hit) : false) ||
+    (holds(surface, element) && receives(surface, hit)) ||
+    receives(element, hit);
   let point = clearPoint(surface, accepts);
   const label = point instanceof Element ? labelsOf(element).find(isVisible) : undefined;
   if (label && isNativeChoice(element)) point = clearPoint(label, accepts);

@@ -20,7 +20,7 @@ export const PURPOSE = anyOf(
 );
 
 export const REJECT = anyOf(
-  "^(reject|decline|refuse|deny|disagree|disallow|opt.out|no,? thanks|(i )?(do not|don't) (accept|agree|allow|consent))",
+  "^(reject|(i )?decline|refuse|deny|disagree|disallow|opt.out|no,? thanks|(i )?(do not|don't) (accept|agree|allow|consent))",
   "(necessary|essential|required|functional)( cookies)? only|only( \\w+)? (necessary|essential|required)|^(strictly )?(necessary|essential)$",
   "(accept|use|allow) (strictly )?(necessary|essential|required)|without (accepting|agreeing|consent)",
   "ablehnen|verweigern|nur .*(notwendig|essen[zt]iell|erforderlich)|nicht (einverstanden|zustimmen)|ohne (einwilligung|zustimmung)",

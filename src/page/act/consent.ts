@@ -6,10 +6,12 @@ import { normalize } from "../find/match.ts";
 import { namingOf } from "../names/names.ts";
 import { textOf } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";
+import { openModal } from "../view/snapshot.ts";
 import { ACCEPT, ACKNOWLEDGE, MANAGE, PAYING, PURPOSE, REJECT, SAVE, TOPIC } from "./consent-words.ts";
 
 const BUTTONS = "button,[role=button],input[type=button],input[type=submit],a,[onclick],[class*=btn],[class*=button]";
 const TEXT_FIELDS = "textarea,input:is([type=text],[type=email],[type=password],[type=number],:not([type]))";
+const CALLED_SO = ":is([class*=cookie i],[id*=cookie i]):not(html,body,main)";
 const MAX_FRAME_TEXT = 5000;
 
 /** The user has pressed something to do with consent, so any such dialog here is their business. */
@@ -58,12 +60,19 @@ export function floats(frame: Element | undefined): boolean {
 function isConsentWall(layer: Element): boolean {
   const text = `${layer.ariaLabel ?? ""} ${textOf(layer)}`;
   const asksForText = [...layer.querySelectorAll(TEXT_FIELDS)].some(isVisible);
-  return TOPIC.test(text) && PURPOSE.test(text) && !asksForText && !layer.querySelector("main,nav");
+  return (
+    (TOPIC.test(text) || layer.closest(CALLED_SO) !== null) &&
+    PURPOSE.test(text) &&
+    !asksForText &&
+    !layer.querySelector("main,nav")
+  );
 }
 
 /** Each wall in this document, with its buttons. In a floating frame the whole document may be one. */
 function walls(wholeFrame: boolean): Map<Element, Element[]> {
-  const mentions = queryAll(":root,:host > *").some((top) => TOPIC.test(top.textContent ?? ""));
+  const mentions = queryAll(":root,:host > *").some(
+    (top) => TOPIC.test(top.textContent ?? "") || top.querySelector(CALLED_SO),
+  );
   const body = wholeFrame && (document.body?.innerText.length ?? 0) < MAX_FRAME_TEXT ? document.body : undefined;
   const layers = [0.02, 0.5, 0.98].flatMap((down) => {
     const hit = mentions ? elementAt(innerWidth / 2, innerHeight * down) : null;
@@ -94,7 +103,10 @@ export interface ConsentStep {
 /** What to press next to be rid of a consent wall: refusing if it can be done at all, even behind "Settings". */
 export function consentStep(wholeFrame: boolean, wanted: Handle | null): ConsentStep | null {
   const target = wanted === null ? undefined : handles.get(wanted);
-  for (const [layer, buttons] of isTheTask ? [] : walls(wholeFrame)) {
+  // A notice may stay open under its own settings.
+  const front = openModal();
+  const isBehind = ([layer]: [Element, Element[]]): number => Number(front !== undefined && !holds(front, layer));
+  for (const [layer, buttons] of isTheTask ? [] : [...walls(wholeFrame)].sort((a, b) => isBehind(a) - isBehind(b))) {
     if (target && holds(layer, target)) continue;
     const labelOf = (button: Element): string => namingOf(button).name;
     const saying = (words: RegExp, also: (button: Element) => boolean = () => true): Element | undefined =>

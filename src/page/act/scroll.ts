@@ -23,7 +23,9 @@ export function canScroll(element: Element, axis: Axis): boolean {
   if (element === document.scrollingElement) return overflow !== "hidden";
   // The body's overflow usually belongs to the viewport.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
-  return /auto|scroll/.test(overflow);
+  // A list that draws its own scroll bar follows its scroll position all the same.
+  const isScripted = overflow === "hidden" && spare > element.clientHeight && hears(element, "wheel");
+  return isScripted || /auto|scroll/.test(overflow);
 }
 
 const area = (element: Element): number => element.clientWidth * element.clientHeight;

@@ -1,6 +1,6 @@
 import { activity, backgroundRequests, beginAction, hears, idle } from "../dom/hook-link.ts";
 import { holdsControls } from "../dom/roles.ts";
-import { focused } from "../dom/tree.ts";
+import { allAnimations, focused } from "../dom/tree.ts";
 import { namingOf } from "../names/names.ts";
 import type { Settled } from "../protocol.ts";
 import { releaseGuard } from "./press-guard.ts";
@@ -63,13 +63,16 @@ export function nextFrame(): Promise<unknown> {
 
 /** Whether something with text or controls is fading or sliding, or the page awaits an animation's end. Ripples and spinners do not count. */
 function isRevealing(): boolean {
-  return document.getAnimations().some(({ effect, playState, startTime }) => {
+  return allAnimations().some(({ effect, playState, startTime }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     const { target } = effect;
     const earlier = startTime !== null && Number(startTime) < began - 20;
     if (!target || earlier || Number(effect.getComputedTiming().endTime) > LONGEST_ANIMATION_MS) return false;
     if (hears(target, "ending")) return true;
-    if (target.matches("a:hover,button:hover,label") || !(target.textContent?.trim() || holdsControls(target)))
+    if (
+      target.matches("a:hover,button:hover,label") ||
+      !(target.textContent?.trim() || holdsControls(target) || target.querySelector("slot:not([name])"))
+    )
       return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALS.test(property)));
   });

@@ -56,7 +56,10 @@ export function isEditor(element: Element): element is HTMLElement {
 }
 
 export function holdsControls(element: Element): boolean {
-  return element.querySelector(CONTROLS) !== null || Boolean(rootOf(element)?.querySelector(CONTROLS));
+  if (element.querySelector(CONTROLS) || rootOf(element)?.querySelector(CONTROLS)) return true;
+  const slots = element.getRootNode() instanceof ShadowRoot ? [element, ...element.querySelectorAll("slot")] : [];
+  const slotted = slots.flatMap((slot) => (slot instanceof HTMLSlotElement ? slot.assignedElements() : []));
+  return slotted.some((inner) => inner.matches(CONTROLS) || holdsControls(inner));
 }
 
 export function isAlike(a: Element, b: Element): boolean {
@@ -148,8 +151,17 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 
 /** What a person sees and clicks in place of a native input that the page has hidden in order to style it. */
 export function standInFor(input: Element): Element | undefined {
-  if (!isNativeChoice(input) && !input.matches("input[type=file],input[type=range],select")) return undefined;
+  const isDropdown = input.matches("input[role=combobox]");
+  if (!isDropdown && !isNativeChoice(input) && !input.matches("input[type=file],input[type=range],select"))
+    return undefined;
   if (input.getAttribute("aria-hidden") === "true" && input.getAttribute("tabindex") === "-1") return undefined;
+  // A dropdown that cannot be typed into keeps an unseen input for the focus.
+  if (isDropdown) {
+    const holder = lineage(input)
+      .slice(1, 4)
+      .find((at) => at.clientWidth > 20 && at.clientHeight > 10);
+    return holder && input.checkVisibility({ visibilityProperty: true }) && isVisible(holder) ? holder : undefined;
+  }
   const [, parent] = lineage(input);
   const box = input.getBoundingClientRect();
   const glassy =

@@ -27,6 +27,10 @@ export function queryAll(selector: string): Element[] {
   return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
+export function allAnimations(): Animation[] {
+  return allRoots().flatMap((root) => root.getAnimations());
+}
+
 export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();

@@ -80,7 +80,8 @@ export function controlReader(): Reader {
 
     hidden(element, walk) {
       const role = declaredRole(element);
-      if (role && standInFor(element) === element) return list(element, role, walk);
+      const standIn = role && standInFor(element);
+      if (role && standIn && !(standIn instanceof HTMLLabelElement)) return list(element, role, walk);
       if (role ? isField(role) || isPermalink(element) : !holdsControls(element)) return;
       if (!showsOnHover(element) || !hoverTrigger(element)) return;
       for (const control of role ? [element] : [...element.querySelectorAll(CONTROLS)].slice(0, MAX_HOVER_CONTROLS)) {
