@@ -109,12 +109,13 @@ export async function agentSteps(): Promise<void> {
   for (const leavesPage of [false, true]) {
     const few = [];
     for (let round = 0; round < 5; round++) few.push(await measure(20, leavesPage));
-    const many = await measure(200, leavesPage);
+    const many = [];
+    for (let round = 0; round < 3; round++) many.push((await measure(200, leavesPage)).total);
     const [own, chrome] = [few.map((run) => run.own), few.map((run) => run.chrome)];
     const kind = leavesPage ? "after leaving a page" : "on one page";
     console.log(`An agent step ${kind}: ${spread(own)} ms in Legwork's own code, ${spread(chrome)} ms in Chrome`);
     verdict("own code, against the step's browser time", median(own) / median(chrome), 0.25);
-    verdict("200 steps, against 20", many.total / median(few.map((run) => run.total)), 10);
+    verdict("200 steps, against 20", median(many) / median(few.map((run) => run.total)), 10);
   }
 }
 

@@ -9,8 +9,10 @@ import { median, spread, timed, verdict } from "./timing.ts";
 const WARM_UP = 2;
 /** Lets what one tool left drawing finish before the next is timed. */
 const PAUSE_MS = 40;
-const FIELDS = ["first", "last", "street", "town", "county", "postcode", "country", "phone", "company", "notes"];
+export const FIELDS = ["first", "last", "street", "town", "county", "postcode", "country", "phone", "company", "notes"];
 const BUTTON = `<button onclick="count.textContent = 'Pressed ' + ++window.presses + ' times'">Add</button><p id="count">Not pressed</p><script>presses = 0</script>`;
+const FORM = FIELDS.map((name) => `<p><label>${name} <input name="${name}"></label>`).join("");
+export const PAGES = { "/button": BUTTON, "/form": `<h1>Address</h1>${FORM}<p>${BUTTON}` };
 
 interface Work {
   name: string;
@@ -45,8 +47,7 @@ const looking: Work["prepare"] = (tool) => async () => expectIn(tool, await tool
 
 export async function sideBySide(): Promise<void> {
   using real = await startRealSites();
-  const form = FIELDS.map((name) => `<p><label>${name} <input name="${name}"></label>`).join("");
-  using site = servePages({ "/button": BUTTON, "/form": `<h1>Address</h1>${form}<p>${BUTTON}` });
+  using site = servePages(PAGES);
   await using stack = new AsyncDisposableStack();
   const tools: Contender[] = [];
   for (const start of [legwork, floor, agentBrowser, playwrightMcp, browserUse]) tools.push(stack.use(await start()));
