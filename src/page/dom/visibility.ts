@@ -4,6 +4,16 @@ import { lineage, parentOf } from "./tree.ts";
 const FAR_OFF_PX = 500;
 const REVEALING_SELECTOR = /:hover/g;
 
+/** Only what holds nothing else: a carousel's track is pushed away too, and its slides still show. */
+function isPushedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.firstElementChild) return false;
+  const { right, bottom } = element.getBoundingClientRect();
+  if (right >= 0 && bottom >= 0) return false;
+  const { e: across, f: down } = new DOMMatrix(style.transform);
+  const [left = 0, top = 0] = [style.left, style.top].map((offset) => Number.parseFloat(offset) || 0);
+  return Math.min(across + left, down + top) < -FAR_OFF_PX;
+}
+
 /** Whether the element's own style hides it with all that it holds. `visibility` is apart, as a child can undo it. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
   const { display } = style;
@@ -14,15 +24,7 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
   if (transform.startsWith("matrix(0, 0, 0, 0") || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return true;
   if (style.scale === "0" || style.filter.includes("opacity(0)")) return true;
   const position = style.position;
-  // Only what holds nothing else: a carousel's track is pushed away too, and its slides still show.
-  if ((transform !== "none" || position === "relative") && !element.firstElementChild) {
-    const { right, bottom } = element.getBoundingClientRect();
-    const shift = new DOMMatrix(transform).translate(
-      Number.parseFloat(style.left) || 0,
-      Number.parseFloat(style.top) || 0,
-    );
-    if (Math.min(shift.e, shift.f) < -FAR_OFF_PX && (right < 0 || bottom < 0)) return true;
-  }
+  if ((transform !== "none" || position === "relative") && isPushedAway(element, style)) return true;
   const placed = position === "absolute" || position === "fixed";
   const clips = style.overflowY !== "visible";
   if (!placed && !clips) return false;

@@ -16,6 +16,6 @@ export function takeFrameNames(names: string[]): void {
 /** A frame that holds one field and nothing else, as an editor or a card's number does, is labelled from outside. */
 export function namesFromFrame(field: Element): string[] {
   if (outerNames.length === 0) return [];
-  const isAlone = field === document.body || [...document.querySelectorAll(CONTROLS)].every((one) => one === field);
-  return isAlone ? outerNames : [];
+  const isAlone = document.querySelector(CONTROLS) === field && document.querySelectorAll(CONTROLS).length === 1;
+  return isAlone || field === document.body ? outerNames : [];
 }
