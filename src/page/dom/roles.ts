@@ -19,6 +19,7 @@ const INPUT_ROLES: Record<string, string> = {
 const FIELD_ROLES = new Set(["textbox", "combobox", "select", "slider", "spinbutton", "file", "listbox"]);
 const CHOICE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const LABELLED = "input:not([type=hidden],[type=button],[type=submit]),select,textarea";
+const MAX_LABELS = 5;
 const MAX_CLICKABLE_TEXT = 150;
 
 /** Controls that declare themselves as such. */
@@ -126,22 +127,28 @@ export function isReadOnly(element: Element): boolean {
 }
 
 function declaredLabels(element: Element): HTMLLabelElement[] {
-  const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
-  return labels.filter((label) => label instanceof HTMLLabelElement);
+  const labels = "labels" in element && element.labels instanceof NodeList ? element.labels.values() : [].values();
+  return labels
+    .filter((label) => label instanceof HTMLLabelElement)
+    .take(MAX_LABELS)
+    .toArray();
+}
+
+function fieldBeside(label: Element, holder: Element, side: "nextNode" | "previousNode"): Element | undefined {
+  const walker = document.createTreeWalker(holder, NodeFilter.SHOW_ELEMENT);
+  walker.currentNode = label;
+  for (let at = walker[side](); at; at = walker[side]()) if (at instanceof Element && at.matches(LABELLED)) return at;
+  return undefined;
 }
 
 /** Where markup was copied with its ids, several labels point at the first field. Each means the one beside it. */
 export function controlOf(label: HTMLLabelElement): Element | null {
   const { control } = label;
-  if (!control || label.contains(control) || declaredLabels(control).length < 2) return control;
-  const holder = lineage(label).find((at) => at.querySelector(LABELLED));
-  const fields = [...(holder?.querySelectorAll(LABELLED) ?? [])];
-  const precedes = (a: Element, b: Element): boolean => inDrawnOrder(a, b) < 0;
-  const [first = label] = declaredLabels(control);
-  const beside = precedes(first, control)
-    ? fields.find((field) => precedes(label, field))
-    : fields.findLast((field) => precedes(field, label));
-  return beside && declaredLabels(beside).length === 0 && !beside.ariaLabel ? beside : control;
+  const [first, second] = control && !label.contains(control) ? declaredLabels(control) : [];
+  const holder = second && lineage(label).find((at) => at.querySelector(LABELLED));
+  if (!control || !first || !holder) return control;
+  const beside = fieldBeside(label, holder, inDrawnOrder(first, control) < 0 ? "nextNode" : "previousNode");
+  return beside && !beside.ariaLabel && declaredLabels(beside).length === 0 ? beside : control;
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {

@@ -48,7 +48,9 @@ function captionIn(node: Node | undefined): string {
 /** The text that is drawn in a field, just left of it or just above it, wherever that stands in the markup. */
 export function labelByPlace(field: Element, within: Node = field.getRootNode()): string {
   const box = field.getBoundingClientRect();
-  const placed = neighboursOf(field, within)
+  const neighbours = neighboursOf(field, within);
+  if (!neighbours.some((node) => node instanceof Text)) return "";
+  const placed = neighbours
     .map((node) => ({ node, at: boxOf(node) }))
     .filter(({ at }) => at.width > 0 && at.height > 0);
   const startsOver = ({ left }: DOMRect): boolean => left >= box.left - ALIGNED_PX && left < box.left + box.width / 2;

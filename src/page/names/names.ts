@@ -4,6 +4,7 @@ import { namesFromFrame } from "./frame-names.ts";
 import { fieldBefore, nearbyLabel } from "./nearby.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
+const MAX_RUN = 6;
 const ICON_CLASS =
   /^(?:fa|bi|mdi|icon|ico|glyphicon|lucide|ti|pi|ri|octicon|feather|ion|la|bx)-([a-z][\w-]+)$|^([a-z-]+)-icon$/;
 const ICON_STYLE = /^(fw|lg|sm|xs|solid|regular|light|brands|spin|only|button|btn|left|right|nav|svg|wrapper)$/;
@@ -109,12 +110,18 @@ function contentName(control: Element, role: string): string {
   return control.alt || control.value || fallback;
 }
 
-function nameAfter(before: Element | undefined): string {
-  const [, stem, count = 1] = /^(.+?):?(?: \((\d+)\))?$/.exec(before ? namingOf(before).name : "") ?? [];
-  return stem ? `${stem} (${Number(count) + 1})` : "";
+/** "Address (2)", after the field that begins a short run of nameless ones. */
+function nameAfter(field: Element): string {
+  let before = fieldBefore(field);
+  for (let count = 2; before && count <= MAX_RUN; count++) {
+    const { name } = namingOf(before, undefined, false);
+    if (name) return `${name.replace(/:$/, "")} (${count})`;
+    before = fieldBefore(before);
+  }
+  return "";
 }
 
-export function namingOf(control: Element, role = declaredRole(control) ?? "clickable"): Naming {
+export function namingOf(control: Element, role = declaredRole(control) ?? "clickable", mayBorrow = true): Naming {
   const attribute = (name: string): string => tidy(control.getAttribute(name) ?? "");
   const field = isField(role);
   // A field that names itself after its own value has no name.
@@ -164,7 +171,7 @@ export function namingOf(control: Element, role = declaredRole(control) ?? "clic
   const guesses = [nearby, ...hints, ...fromFrame, drawn, ICON_MEANINGS.get(icon) ?? icon, content];
   // A bare box that listens for clicks is most likely a checkbox.
   const lastResort = (): string =>
-    field ? nameAfter(fieldBefore(control)) : role === "clickable" ? nearbyLabel(control, "checkbox", 1) : "";
+    field ? (mayBorrow ? nameAfter(control) : "") : role === "clickable" ? nearbyLabel(control, "checkbox", 1) : "";
   const name = guesses.find(Boolean) ?? (markupName(control, role) || lastResort());
   return { name, inferred: true, aliases: () => [name, icon, ...aliases()].filter(Boolean) };
 }
