@@ -3,16 +3,17 @@ import type { Failure } from "../contract/errors.ts";
 import { observe, type RunContext, withVars } from "./context.ts";
 import type { RunOutcome } from "./host.ts";
 import { takeStep } from "./steps/take-step.ts";
-import { filesSavedBy, type TraceStep } from "./trace.ts";
+import { filesSavedBy, type TraceStep, unansweredDialog } from "./trace.ts";
 import { checkRequests } from "./verifier/delivery.ts";
 import { listed } from "./verifier/finding.ts";
-import { submitsOf } from "./verifier/submits.ts";
+import { sendingsOf, submitsOf } from "./verifier/submits.ts";
 import { verifyLiteral } from "./verifier/verify.ts";
 
 /** A step's own failure, or a question that the page asked and nobody answered. */
-export function failureOf({ outcome: { result, dialogs } }: TraceStep): Failure | undefined {
+export function failureOf(step: TraceStep): Failure | undefined {
+  const { result } = step.outcome;
   if (!result.ok) return result.error;
-  const dialog = dialogs.find(({ accepted, answered }) => !accepted && !answered);
+  const dialog = unansweredDialog(step);
   if (!dialog) return undefined;
   const message = `The page asked ${listed([dialog.message])}, and the ${dialog.type} was dismissed. Say how to answer it, with the action's "dialog".`;
   return { code: "dialog_dismissed", message };
@@ -38,7 +39,7 @@ function resultOf(steps: TraceStep[]): unknown {
 
 /** The texts that were waited for after the last thing was done. */
 function evidenceOf(run: RunContext): string[] {
-  const lastWrite = submitsOf(run).submits.findLast(({ kind }) => kind === "write");
+  const lastWrite = sendingsOf(run).submits.findLast(({ kind }) => kind === "write");
   return run.trace.steps
     .slice(lastWrite?.at ?? 0)
     .flatMap(({ action }) =>

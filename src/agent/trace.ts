@@ -59,3 +59,8 @@ export function filesSavedBy(steps: TraceStep[]): string[] {
     )
     .map(({ name }) => name);
 }
+
+/** A question of the page's that was dismissed only because the action gave no answer. */
+export function unansweredDialog({ outcome }: TraceStep): TraceStep["outcome"]["dialogs"][number] | undefined {
+  return outcome.dialogs.find(({ accepted, answered }) => !accepted && !answered);
+}

@@ -15,6 +15,8 @@ const rows = (row: (name: string) => string) => ["Ana", "Bo", "Cy"].map(row).joi
 const tells = (what: unknown) => `onclick="report('${what}')"`;
 const sendAll = `<button onclick="report($$('input').map((i) => i.type == 'checkbox' ? i.checked : i.value).join())">Go</button>`;
 const editBo = { actions: [click("Edit", { near: "Bo" })], report: "Bo" };
+const fillBoth = { actions: [fill("First", "x"), fill("Last", "y"), click("Go")], report: "x,y" };
+const checkMiddle = { actions: [check("Text me"), click("Go")], report: "false,true,false" };
 const proceed = click("Proceed to page");
 const wall = (inner: string) => `<button onclick="report(window.c)">Proceed to page</button>
   <div id=w style="position:fixed;inset:0">${inner.replaceAll("<button", '<button onclick="c=this.textContent;w.remove()"')}</div>`;
@@ -156,13 +158,11 @@ describe("a control answers to the label that a person sees", () => {
       },
       "in the line above": {
         html: `<div style="display:flex;gap:9px"><b style="width:150px">First</b><b>Last</b></div><div style="display:flex;gap:9px"><input style="width:142px"><input></div>${sendAll}`,
-        actions: [fill("First", "x"), fill("Last", "y"), click("Go")],
-        report: "x,y",
+        ...fillBoth,
       },
       "below the field": {
         html: `<div style="display:flex"><div><input><br><small>First</small></div><div><input><br><small>Last</small></div></div>${sendAll}`,
-        actions: [fill("First", "x"), fill("Last", "y"), click("Go")],
-        report: "x,y",
+        ...fillBoth,
       },
       "after the field": {
         html: `<input> First<br><input> Last<br><input> Town<br>${sendAll}`,
@@ -171,33 +171,27 @@ describe("a control answers to the label that a person sees", () => {
       },
       "after the field, in paragraphs": {
         html: `<h2>You</h2><p><input> First<p><input> Last<p>${sendAll}`,
-        actions: [fill("First", "x"), fill("Last", "y"), click("Go")],
-        report: "x,y",
+        ...fillBoth,
       },
       "with small print between": {
         html: `<div>First</div><input><div><small>As in passport</small></div><div>Last</div><div><small>Family name only</small></div><input>${sendAll}`,
-        actions: [fill("First", "x"), fill("Last", "y"), click("Go")],
-        report: "x,y",
+        ...fillBoth,
       },
       "with ids that were copied": {
         html: `<label for=a>First</label><input id=a><label for=a>Last</label><input id=a>${sendAll}`,
-        actions: [fill("First", "x"), fill("Last", "y"), click("Go")],
-        report: "x,y",
+        ...fillBoth,
       },
       "before a checkbox": {
         html: `Email me <input type=checkbox> Text me <input type=checkbox> Call me <input type=checkbox>${sendAll}`,
-        actions: [check("Text me"), click("Go")],
-        report: "false,true,false",
+        ...checkMiddle,
       },
       "before a checkbox, on lines": {
         html: `Email me <input type=checkbox><br>Text me <input type=checkbox><br>Call me <input type=checkbox><br>${sendAll}`,
-        actions: [check("Text me"), click("Go")],
-        report: "false,true,false",
+        ...checkMiddle,
       },
       "before a checkbox, in a grid": {
         html: `<div style="display:grid;grid-template-columns:200px 50px"><span>Email me</span><input type=checkbox><span>Text me</span><input type=checkbox><span>Call me</span><input type=checkbox></div>${sendAll}`,
-        actions: [check("Text me"), click("Go")],
-        report: "false,true,false",
+        ...checkMiddle,
       },
       "after a radio": {
         html: ["Smoker?", "Pregnant?"]

@@ -1,14 +1,13 @@
 import type { RunContext } from "../context.ts";
 import { plain } from "../text.ts";
-import type { PageSeen } from "../trace.ts";
+import { type PageSeen, unansweredDialog } from "../trace.ts";
 import { doubt, type Finding, listed, refusal } from "./finding.ts";
 import { describeRequest, endpointOf } from "./requests.ts";
 import { describeStep, enteredBy, type Submit } from "./submits.ts";
 
 function checkSubmit(submit: Submit, later: Submit[]): Finding | undefined {
   const { fate, kind, request, step } = submit;
-  const wasCalledOff = step.outcome.dialogs.some(({ accepted, answered }) => !accepted && !answered);
-  if (wasCalledOff && fate === "silent" && kind === "write" && later.length === 0)
+  if (unansweredDialog(step) && fate === "silent" && kind === "write" && later.length === 0)
     return doubt(`After ${describeStep(step)}, the page's question was dismissed, and nothing was sent.`);
   if (!request || fate === "accepted") return undefined;
   const told = `After ${describeStep(step)}, ${describeRequest(request)}`;

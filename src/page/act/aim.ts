@@ -20,14 +20,16 @@ const SPOTS: [number, number][] = [
   [0.06, 0.1],
   [0.94, 0.9],
 ];
-/** A drawn shape may fill little of its box. */
-const MESH = Array.from({ length: 400 }, (_, at): [number, number] => [
-  ((at % 20) + 0.5) / 20,
-  (Math.floor(at / 20) + 0.5) / 20,
-]);
 /** Heights of the viewport to try, for a place between whatever bars are fixed to its edges. */
 const SCROLLS = [0.5, 0.7, 0.3, 0.85, 0.15, 0.97];
 const MOVES = /^(transform|translate|scale|left|top|right|bottom|margin.*|height|maxHeight)$/;
+
+/** A drawn shape may fill little of its box, so a mesh of points is tried too. */
+function spotsOn(surface: Element): [number, number][] {
+  if (!(surface instanceof SVGElement)) return SPOTS;
+  const parts = Array.from({ length: 20 }, (_, at) => (at + 0.5) / 20);
+  return [...SPOTS, ...parts.flatMap((down) => parts.map((across): [number, number] => [across, down]))];
+}
 
 function coverText(cover: Element): string {
   const floats = (at: Element): boolean => /fixed|sticky|absolute/.test(getComputedStyle(at).position);
@@ -111,7 +113,7 @@ export function clearPoint(surface: Element, accepts: (hit: Element | null) => b
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       // A sliver at the screen's edge is no place to press while scrolling can show more.
       if (width <= 0 || height <= 0 || (block === undefined && height < Math.min(box.height, 12))) continue;
-      for (const [across, down] of surface instanceof SVGElement ? [...SPOTS, ...MESH] : SPOTS) {
+      for (const [across, down] of spotsOn(surface)) {
         const point = { x: left + width * across, y: top + height * down };
         const hit = elementAt(point.x, point.y);
         if (accepts(hit)) return point;
@@ -153,7 +155,7 @@ export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
   if (isMoving(surface)) return { state: "moving" };
   const accepts = (hit: Element | null): boolean =>
     (purpose === "drop" || purpose === "hover" ? hit !== null && holds(surface, hit) : false) ||
-    (holds(surface, element) && receives(surface, hit)) ||
+    (surface !== element && holds(surface, element) && receives(surface, hit)) ||
     receives(element, hit);
   let point = clearPoint(surface, accepts);
   const label = point instanceof Element ? labelsOf(element).find(isVisible) : undefined;

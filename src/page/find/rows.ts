@@ -74,9 +74,9 @@ function groupAround({ element, node }: Found, candidates: Map<Element, Element[
       container,
     );
     if (parallel.length > 0) return { members: parallel, local: true };
+    const isFlat = !isRecord(container);
     const isOthers = (top: Element): boolean =>
-      branch instanceof Element &&
-      (areSeparateRows(branch, top) || (!isRecord(container) && belongsToTwin(top, branch)));
+      branch instanceof Element && (areSeparateRows(branch, top) || (isFlat && belongsToTwin(top, branch)));
     const related = branches.filter(({ top }) => !isOthers(top));
     const members = related.map(({ candidate }) => candidate);
     if (members.length === 0) return { members, local: true };
