@@ -27,35 +27,3 @@ export function clip(text: string, tokens: number): string {
 export function asData(text: string): string {
   return `<data>\n${text.replace(/<(\s*\/?\s*data\s*)>/gi, "‹$1›")}\n</data>`;
 }
-
-/** The form in which texts are compared: no case, markup, fancy punctuation or extra space. */
-export function plain(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\u00ad\u200b-\u200f\\*`]/g, "")
-    .replace(/[‘’“”"]/g, "'")
-    .replace(/[‐-―−]/g, "-")
-    .replace(/^#+ |\|/gm, " ")
-    .replace(/\s+/g, " ")
-    .trim();
-}
-
-const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
-
-/** Whether a cut between two texts falls inside a word or a number. */
-function joins(before: string, after: string): boolean {
-  if (WORD_CHARACTER.test(before.slice(-1)) && WORD_CHARACTER.test(after.slice(0, 1))) return true;
-  return /\d(?:\n|\.\n|\n\.)\d/.test(`${before.slice(-2)}\n${after.slice(0, 2)}`);
-}
-
-/** How often a phrase occurs as whole words: "saved" is not in "unsaved", nor "12" in "123". Both are `plain`. */
-export function occurrences(text: string, phrase: string): number {
-  if (!phrase) return 0;
-  let count = 0;
-  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + phrase.length)) {
-    const end = at + phrase.length;
-    if (!joins(text.slice(Math.max(0, at - 2), at), phrase) && !joins(phrase, text.slice(end, end + 2))) count++;
-  }
-  return count;
-}

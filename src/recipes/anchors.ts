@@ -1,6 +1,8 @@
 import type { PageFacts } from "../browser/types.ts";
 import type { Anchor } from "../contract/recipes.ts";
-import { matchWhole, same, tidy, VALUE, type Values } from "./patterns.ts";
+import { same, tidy } from "../text/normalize.ts";
+import { numberIn } from "../text/numbers.ts";
+import { matchWhole, VALUE, type Values } from "./patterns.ts";
 
 export type Page = Pick<PageFacts, "text" | "fields">;
 export type Table = string[][];
@@ -38,22 +40,6 @@ export function layoutOf({ text, fields }: Page): Layout {
 export function columnIn([head = []]: Table, heading: string): number | undefined {
   const places = head.flatMap((cell, at) => (same(cell, heading) ? [at] : []));
   return places.length === 1 ? places[0] : undefined;
-}
-
-const NUMBERS = {
-  ".": /^[-−]?(?:\d{1,3}(?:[, ']\d{3})+|\d+)(?:\.\d+)?$/,
-  ",": /^[-−]?(?:\d{1,3}(?:[. ']\d{3})+|\d+)(?:,\d+)?$/,
-};
-
-/** Without a known decimal mark, a number with two readings has none. */
-export function numberIn(text: string, decimal?: "." | ","): number | undefined {
-  if (!decimal) {
-    const [point, comma] = [numberIn(text, "."), numberIn(text, ",")];
-    return point === undefined || comma === undefined || point === comma ? (point ?? comma) : undefined;
-  }
-  if (!NUMBERS[decimal].test(text)) return undefined;
-  const [whole = "", fraction = "0"] = text.split(decimal);
-  return Number(`${/^[-−]/.test(text) ? "-" : ""}${whole.replace(/\D/g, "")}.${fraction}`);
 }
 
 /** The value in one line or cell. */

@@ -3,7 +3,8 @@ import { matchesDomain } from "../base/domains.ts";
 import { sha256 } from "../base/ids.ts";
 import { namesIn, stringsIn, substitute, substituteInUrl } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { CODE, same, type Values } from "./patterns.ts";
+import { same } from "../text/normalize.ts";
+import { CODE, type Values } from "./patterns.ts";
 import { truthOf } from "./words.ts";
 
 export function keyOf({ task, url, vars, schema }: Pick<RecipeDefinition, "task" | "url" | "vars" | "schema">): string {

@@ -1,4 +1,6 @@
 import { namesIn } from "../base/templates.ts";
+import { fold, tidy } from "../text/normalize.ts";
+import { placesOf, splitsWord } from "../text/phrases.ts";
 
 export type Values = ReadonlyMap<string, string>;
 
@@ -8,47 +10,6 @@ export const VALUE = "{{=}}";
 
 const PLACEHOLDERS = /(\{\{[^{}\n]{1,210}\}\})/;
 const MAX_GAP = 1000;
-const LETTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
-
-/** Text with its spacing made even, line by line. */
-export const tidy = (text: string): string => text.replace(/[\u00ad\u200b-\u200f]/g, "").replace(/[^\S\n]+/g, " ");
-
-/** For comparing. Every character keeps its place. */
-export function fold(text: string): string {
-  return text
-    .replaceAll("İ", "i")
-    .toLowerCase()
-    .replace(/[‘’“”"]/g, "'")
-    .replace(/[‐-―−]/g, "-")
-    .replaceAll("\n", " ");
-}
-
-export const same = (a: string, b: string): boolean => fold(tidy(a)).trim() === fold(tidy(b)).trim();
-
-/** A page's text as prose: without the marks of headings and tables. */
-export const flatten = (text: string): string => tidy(text.replace(/^#+ |\\?\|/gm, " ")).replace(/ ?\n\s*/g, "\n");
-
-/** Whether a cut at `at` would split a word or a number. */
-function splits(text: string, at: number): boolean {
-  const [before = "", after = ""] = [text[at - 1], text[at]];
-  if (LETTER.test(before) && LETTER.test(after)) return true;
-  return (
-    /\d[.,]?$/.test(text.slice(Math.max(0, at - 2), at)) &&
-    /^[.,]?\d/.test(text.slice(at, at + 2)) &&
-    /\d/.test(before + after)
-  );
-}
-
-/** Where a phrase stands as whole words, in any case. */
-export function placesOf(text: string, phrase: string): number[] {
-  const [whole, part] = [fold(text), fold(phrase)];
-  const places: number[] = [];
-  for (let at = part ? whole.indexOf(part) : -1; at >= 0; at = whole.indexOf(part, at + 1)) {
-    const isFree = at >= (places.at(-1) ?? -part.length) + part.length;
-    if (isFree && !splits(whole, at) && !splits(whole, at + part.length)) places.push(at);
-  }
-  return places;
-}
 
 /** Changes the text between a pattern's placeholders. */
 export function mapLiterals(pattern: string, change: (literal: string) => string): string {
@@ -122,11 +83,13 @@ function matchFrom(
     else length = (gap === CODE ? /^\S*[\p{L}\d]/u : /^.*/).exec(ahead)?.[0].length;
     if (length === undefined || length < 0 || !folded.startsWith(piece, at + length)) return undefined;
     const filling = text.slice(at, at + length);
-    if (!fills(gap, filling) || splits(folded, at) || splits(folded, at + length)) return undefined;
+    if (!fills(gap, filling) || splitsWord(folded, at) || splitsWord(folded, at + length)) return undefined;
     if (gap === VALUE) value = filling.trim();
     at += length + piece.length;
   }
-  return (toEnd ? at === text.length : !splits(folded, at)) ? { text: text.slice(start, at).trim(), value } : undefined;
+  return (toEnd ? at === text.length : !splitsWord(folded, at))
+    ? { text: text.slice(start, at).trim(), value }
+    : undefined;
 }
 
 export function matchWhole(pattern: string, given: string, vars: Values): Match | undefined {

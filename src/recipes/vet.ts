@@ -1,8 +1,9 @@
 import type { Intent, PageFacts, TargetFacts } from "../browser/types.ts";
 import type { Target } from "../contract/actions.ts";
 import type { RecipeStep } from "../contract/recipes.ts";
+import { same } from "../text/normalize.ts";
 import { columnsWith, layoutOf, withoutMark } from "./anchors.ts";
-import { matchWhole, same, type Values } from "./patterns.ts";
+import { matchWhole, type Values } from "./patterns.ts";
 import { wordsOf } from "./words.ts";
 
 /** Words that send a form and promise nothing more. */

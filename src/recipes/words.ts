@@ -1,4 +1,6 @@
-import { fold, literalOf, placesOf, tidy } from "./patterns.ts";
+import { fold, tidy } from "../text/normalize.ts";
+import { placesOf } from "../text/phrases.ts";
+import { literalOf } from "./patterns.ts";
 
 const FILLERS = new Set(
   "a an the of to in on at for and or with as is it its by from my your our this be me".split(" "),

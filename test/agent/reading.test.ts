@@ -6,9 +6,9 @@ import { decisionSchema } from "../../src/agent/planner/decision.ts";
 import { compute } from "../../src/agent/specialists/data.ts";
 import { asData, lengthWithin } from "../../src/agent/text.ts";
 import { ground } from "../../src/agent/verifier/grounding.ts";
-import { amountOf } from "../../src/agent/verifier/numbers.ts";
 import { builtInVars, mapStrings, substitute, substituteInUrl } from "../../src/base/templates.ts";
 import { estimateTokens } from "../../src/contract/tokens.ts";
+import { amountOf } from "../../src/text/numbers.ts";
 
 const seeded = { seed: 7, numRuns: 200 };
 const awkward = fc

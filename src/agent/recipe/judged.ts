@@ -1,6 +1,7 @@
 import { targetSchema } from "../../contract/actions.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
-import { matchWhole, same } from "../../recipes/patterns.ts";
+import { matchWhole } from "../../recipes/patterns.ts";
+import { same } from "../../text/normalize.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { failureOf } from "../literal.ts";
 import type { TraceStep } from "../trace.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { csvCell } from "../../base/csv.ts";
 import { isRecord } from "../../base/json.ts";
+import { plain } from "../../text/normalize.ts";
+import { amountOf, rounded, sumOf } from "../../text/numbers.ts";
 import type { RunContext } from "../context.ts";
-import { plain } from "../text.ts";
 import { listed } from "../verifier/finding.ts";
 import { ground } from "../verifier/grounding.ts";
-import { amountOf, rounded, sumOf } from "../verifier/numbers.ts";
 import { sourcesOf } from "../verifier/sources.ts";
 import { answerWithData, defineTool, StepFailure } from "./tool.ts";
 

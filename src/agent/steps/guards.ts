@@ -3,9 +3,10 @@ import { missingNames, stringsIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { StepAction } from "../../contract/runs.ts";
+import { plain } from "../../text/normalize.ts";
+import { occurrences } from "../../text/phrases.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { occurrences, plain } from "../text.ts";
 import { describeRequest, endpointOf } from "../verifier/requests.ts";
 import { answeredSubmitsOf, describeStep, enteredBy, lostWrite, type Submit } from "../verifier/submits.ts";
 

@@ -1,5 +1,5 @@
+import { plain } from "../../text/normalize.ts";
 import type { RunContext } from "../context.ts";
-import { plain } from "../text.ts";
 import { type PageSeen, unansweredDialog } from "../trace.ts";
 import { doubt, type Finding, listed, refusal } from "./finding.ts";
 import { describeRequest, endpointOf } from "./requests.ts";

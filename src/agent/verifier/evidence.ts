@@ -1,4 +1,5 @@
-import { occurrences, plain } from "../text.ts";
+import { plain } from "../../text/normalize.ts";
+import { occurrences } from "../../text/phrases.ts";
 import { endpointOf } from "./requests.ts";
 import type { Source } from "./sources.ts";
 

@@ -1,6 +1,7 @@
 import { leavesOf } from "../../base/json.ts";
-import { occurrences, plain } from "../text.ts";
-import { amountOf, numbersIn, rounded, sumOf } from "./numbers.ts";
+import { plain } from "../../text/normalize.ts";
+import { amountOf, numbersIn, rounded, sumOf } from "../../text/numbers.ts";
+import { occurrences } from "../../text/phrases.ts";
 
 /** From this many words on, a string is taken for the model's own prose. */
 const PROSE_WORDS = 8;

@@ -1,9 +1,9 @@
 import { leavesOf } from "../../base/json.ts";
+import { numbersIn } from "../../text/numbers.ts";
 import type { RunContext } from "../context.ts";
 import { choicesIn } from "../result-schema.ts";
 import { doubt, type Finding, listed, refusal } from "./finding.ts";
 import { ground } from "./grounding.ts";
-import { numbersIn } from "./numbers.ts";
 import type { Source } from "./sources.ts";
 
 /** A number below this in a sentence is more likely a count than a fact from the page. */

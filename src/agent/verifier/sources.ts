@@ -1,5 +1,5 @@
+import { plain } from "../../text/normalize.ts";
 import { type RunContext, withVars } from "../context.ts";
-import { plain } from "../text.ts";
 import type { PageSeen, TraceStep } from "../trace.ts";
 
 /** Text that came to the run from outside. What the agent typed, sought or was told by an error is never one. */

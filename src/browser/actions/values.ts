@@ -1,13 +1,10 @@
+import { amountsOf } from "../../text/numbers.ts";
 import { quote, rejected } from "./step.ts";
 
-const NUMBER = /^\D{0,4}?([-−]?)\D{0,4}?(\d{1,3}(?:[, '\u00a0\u202f]\d{3})+|\d+)(?:\.(\d+))?\D{0,4}$/;
-const COMMA_NUMBER = /^\D{0,4}?([-−]?)\D{0,4}?(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\d{1,2})\D{0,4}$/;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-function amountOf(text: string): string | undefined {
-  const [, sign, whole, fraction = ""] = NUMBER.exec(text) ?? COMMA_NUMBER.exec(text) ?? [];
-  return whole && `${sign ? "-" : ""}${whole.replace(/\D/g, "")}.${fraction.replace(/0+$/, "")}`;
-}
+/** An amount with at most a sign, a currency or a unit beside it. */
+const amountsIn = (text: string): number[] => (/^\D{0,8}\d[\d.,'\s]*\D{0,4}$/.test(text) ? amountsOf(text) : []);
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu, "");
 
@@ -23,9 +20,11 @@ export function holdsValue(shown: string, wanted: string, exactly = false): bool
   if (unify(shown) === unify(wanted)) return true;
   if (exactly) return false;
   const [actual, asked] = [unify(shown).trim().toUpperCase(), unify(wanted).trim().toUpperCase()];
-  const [actualAmount, askedAmount] = /\p{L}/u.test(asked) ? [] : [amountOf(actual), amountOf(asked)];
+  const isCode = /\p{L}|^0\d/u.test(asked);
+  const [askedAmount] = isCode ? [] : amountsIn(asked);
+  const shownAmounts = amountsIn(actual);
   // "1250" shown as "12.50" has only gained a point, but is another amount. "1.250" may be either.
-  if (actualAmount && askedAmount && !/^\D*\d{1,3}\.\d{3}\D*$/.test(actual)) return actualAmount === askedAmount;
+  if (askedAmount !== undefined && shownAmounts.length > 0) return shownAmounts.includes(askedAmount);
   const national = /^\+\d{1,3}[ (-](.*)$/.exec(actual)?.[1];
   if (national && /^\d{7,}$/.test(lettersOf(asked)) && lettersOf(national) === lettersOf(asked))
     return !/^[+-]/.test(asked);
@@ -36,7 +35,8 @@ export function holdsValue(shown: string, wanted: string, exactly = false): bool
     return lettersByLine(actual) === lettersByLine(asked) && isSubsequence(asked.replace(/[^\S\n]/g, ""), actual);
   }
   // The separators in a phone or card number are the mask's to choose.
-  const separatorsOnly = /^[A-Z]{0,2}[\d\s()+./-]*$/.test(asked) && !askedAmount?.match(/^-|\.\d/);
+  const needsItsMarks = askedAmount !== undefined && (askedAmount < 0 || !Number.isInteger(askedAmount));
+  const separatorsOnly = /^[A-Z]{0,2}[\d\s()+./-]*$/.test(asked) && !needsItsMarks;
   return separatorsOnly || isSubsequence(asked.replace(/\s/g, ""), actual);
 }
 

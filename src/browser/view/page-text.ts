@@ -1,6 +1,7 @@
-import { GRADE, grade, normalize } from "../../page/find/match.ts";
+import { GRADE, grade } from "../../page/find/match.ts";
 import type { Handle, Line } from "../../page/protocol.ts";
 import type { TextStyle } from "../../page/view/markdown.ts";
+import { plain } from "../../text/normalize.ts";
 import type { Frame } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { readyFrames, withFrames } from "./frames.ts";
@@ -29,15 +30,13 @@ export async function pageText(tab: Tab, style: TextStyle, part?: { frame: Frame
   return top.length === 1 && top[0]?.verbatim ? text : text.trim();
 }
 
-const flat = (source: string): string => normalize(source.replace(/^#+ |\\?\|/gm, " "));
-
-const says = (text: string, wanted: string): boolean => flat(text).includes(flat(wanted));
+const says = (text: string, wanted: string): boolean => plain(text).includes(plain(wanted));
 
 /** As `says`, but never from inside a word or a number: "unsuccessful" does not show "successful". */
 export function shows(text: string, wanted: string): boolean {
   // Pieces that stand side by side on a page may have no space between them.
   const parted = (): string => text.replace(/(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\d)(?=\p{L})/gu, " ");
-  const holds = (source: string): boolean => grade(flat(source), flat(wanted)) !== GRADE.none;
+  const holds = (source: string): boolean => grade(plain(source), plain(wanted)) !== GRADE.none;
   return says(text, wanted) && (holds(text) || holds(parted()));
 }
 

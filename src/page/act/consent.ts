@@ -1,8 +1,8 @@
+import { normalize } from "../../text/normalize.ts";
 import { handles } from "../dom/handles.ts";
 import { isChecked, isDisabled, MODALS, roleOf } from "../dom/roles.ts";
 import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { normalize } from "../find/match.ts";
 import { namingOf } from "../names/names.ts";
 import { textOf } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";

@@ -1,4 +1,5 @@
 import type { Target } from "../../contract/actions.ts";
+import { normalize } from "../../text/normalize.ts";
 import { handles, refs } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
 import {
@@ -17,7 +18,7 @@ import { namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import type { Matches, Purpose } from "../protocol.ts";
 import { openModal } from "../view/snapshot.ts";
-import { GRADE, type Grade, grade, normalize, roughPattern } from "./match.ts";
+import { GRADE, type Grade, grade, roughPattern } from "./match.ts";
 import { answersToRole, regionsCalled } from "./role-words.ts";
 import { nearText } from "./rows.ts";
 import { findText } from "./text-search.ts";

@@ -1,21 +1,9 @@
 // No DOM here: the caller matches options with this same code.
+import { normalize } from "../../text/normalize.ts";
+import { splitsName, splitsWord } from "../../text/phrases.ts";
 
 export const GRADE = { exact: 0, words: 1, prefix: 2, none: 9 } as const;
 export type Grade = (typeof GRADE)[keyof typeof GRADE];
-
-/** Scripts that put no spaces between words. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-
-export function normalize(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/\u200b|\u00ad|\ufeff|\ufe0f/g, "")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/\s+/g, " ")
-    .trim();
-}
 
 /** Without the marks that decorate a label: a colon, a star, an arrow. Signs that carry meaning (A+, O-, C#) stay. */
 function undecorated(text: string): string {
@@ -26,28 +14,31 @@ function undecorated(text: string): string {
   return inner || text;
 }
 
-const joins = (a = "", b = ""): boolean => /^[\p{L}\p{N}]{2}$/u.test(a + b) && !UNSPACED.test(a + b);
-
 /** How well `text` answers to `wanted`. A match never starts inside a word or splits a number. */
 export function grade(text: string, wanted: string): Grade {
   const [whole, part] = [normalize(text), undecorated(normalize(wanted))];
   if (undecorated(whole) === part) return GRADE.exact;
   let best: Grade = GRADE.none;
   for (let at = part ? whole.indexOf(part) : -1; at >= 0; at = whole.indexOf(part, at + 1)) {
-    const rest = whole.slice(at + part.length);
-    const [first = "", last = ""] = [part[0], part.at(-1)];
-    if (joins(whole[at - 1], first) || (/\d/.test(first) && /\d[.,]$/.test(whole.slice(0, at)))) continue;
-    if (/\d/.test(last) && /^[.,]?\d/.test(rest)) continue;
-    if (!joins(last, rest[0])) return GRADE.words;
+    const end = at + part.length;
+    const splitsNumber = /\d$/.test(part) && splitsWord(whole, end);
+    if (splitsName(whole, at) || splitsNumber) continue;
+    if (!splitsName(whole, end)) return GRADE.words;
     best = GRADE.prefix;
   }
   return best;
 }
 
+function roughCharacter(character: string): string {
+  if (/\d/.test(character)) return "\\p{Nd}";
+  if (character === "i") return "[iİ]";
+  return /[\p{L}\p{N}]/u.test(character) ? character : "[^\\p{L}\\p{N}]";
+}
+
 /** A quick test that passes all that `grade` would accept, whatever its spacing. */
 export function roughPattern(wanted: string): RegExp {
   const characters = [...undecorated(normalize(wanted)).replaceAll(" ", "")].slice(0, 200);
-  const pieces = characters.map((character) => (/[\p{L}\p{N}]/u.test(character) ? character : "[^\\p{L}\\p{N}]"));
+  const pieces = characters.map(roughCharacter);
   return new RegExp(pieces.join("[\\s\\u200b\\u00ad]*"), "iu");
 }
 

@@ -1,6 +1,6 @@
 import { namesIn } from "../../base/templates.ts";
 import { forPicker } from "../../browser/actions/values.ts";
-import { same } from "../patterns.ts";
+import { same } from "../../text/normalize.ts";
 import { affinity, asAnswer, truthOf } from "../words.ts";
 import { slotsOf, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";

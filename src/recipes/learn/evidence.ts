@@ -1,7 +1,9 @@
 import { leavesOf } from "../../base/json.ts";
 import { namesIn } from "../../base/templates.ts";
 import type { RecipeResult } from "../../contract/recipes.ts";
-import { ANY, findAll, flatten, hasOwnWords, placesOf, tidy } from "../patterns.ts";
+import { flatten, tidy } from "../../text/normalize.ts";
+import { placesOf } from "../../text/phrases.ts";
+import { ANY, findAll, hasOwnWords } from "../patterns.ts";
 import { generalize, type Slot, withoutBraces } from "./generalize.ts";
 import type { Draft, Study } from "./lesson.ts";
 

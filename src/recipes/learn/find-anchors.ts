@@ -1,13 +1,15 @@
 import type { Leaf } from "../../base/json.ts";
 import { namesIn } from "../../base/templates.ts";
 import type { Anchor } from "../../contract/recipes.ts";
-import { isHeading, type Layout, numberIn, readAnchors, withoutMark } from "../anchors.ts";
-import { ANY, hasOwnWords, literalOf, placesOf, tidy, VALUE } from "../patterns.ts";
+import { tidy } from "../../text/normalize.ts";
+import { numberIn, writtenNumbers } from "../../text/numbers.ts";
+import { placesOf } from "../../text/phrases.ts";
+import { isHeading, type Layout, readAnchors, withoutMark } from "../anchors.ts";
+import { ANY, hasOwnWords, literalOf, VALUE } from "../patterns.ts";
 import { affinity, wordsOf } from "../words.ts";
 import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
 import type { Study } from "./lesson.ts";
 
-const WRITTEN_NUMBERS = /[-−]?\d+(?:[.,']\d+| \d{3}(?!\d))*/g;
 /** How far below its card's title a value may stand. */
 const CARD_LINES = 6;
 const MAX_LINE = 300;
@@ -48,7 +50,9 @@ export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "st
       as: /\d/.test(value) ? "code" : undefined,
     }));
   }
-  return [...text.matchAll(WRITTEN_NUMBERS)].flatMap(({ 0: written, index }): Spot[] => {
+  return writtenNumbers(text).flatMap(({ written: digits, at }): Spot[] => {
+    const index = /[-−]/.test(text[at - 1] ?? "") ? at - 1 : at;
+    const written = text.slice(index, at + digits.length);
     const marks = ([".", ","] as const).filter((mark) => numberIn(written, mark) === leaf);
     return marks.length > 0
       ? [{ text: around(index, written.length), as: "number", decimal: marks.length === 1 ? marks[0] : undefined }]

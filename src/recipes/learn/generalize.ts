@@ -1,4 +1,6 @@
-import { ANY, CODE, mapLiterals, placesOf, same, tidy, type Values } from "../patterns.ts";
+import { same, tidy } from "../../text/normalize.ts";
+import { placesOf } from "../../text/phrases.ts";
+import { ANY, CODE, mapLiterals, type Values } from "../patterns.ts";
 import type { Study } from "./lesson.ts";
 
 const CODES = /(?=[A-Za-z0-9_./-]{0,40}\d)[A-Za-z0-9]+(?:(?:[_./-]|(?<=\d)[:,](?=\d))[A-Za-z0-9]+)*/g;

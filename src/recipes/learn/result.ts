@@ -1,7 +1,9 @@
 import { isLeaf, isRecord, type Leaf, leavesOf } from "../../base/json.ts";
 import type { RecipeResult, ResultValue } from "../../contract/recipes.ts";
+import { flatten, same } from "../../text/normalize.ts";
+import { placesOf } from "../../text/phrases.ts";
 import { layoutOf, withoutMark } from "../anchors.ts";
-import { CODE, flatten, hasOwnWords, placesOf, same, VALUE } from "../patterns.ts";
+import { CODE, hasOwnWords, VALUE } from "../patterns.ts";
 import { placeOf, readValue } from "../results.ts";
 import { affinity } from "../words.ts";
 import { findAnchors } from "./find-anchors.ts";

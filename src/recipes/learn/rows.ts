@@ -1,8 +1,9 @@
 import { namesIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import type { Anchor } from "../../contract/recipes.ts";
+import { placesOf } from "../../text/phrases.ts";
 import { columnsWith, isHeading, type Layout, layoutOf, readAnchors } from "../anchors.ts";
-import { ANY, literalOf, placesOf, VALUE, type Values } from "../patterns.ts";
+import { ANY, literalOf, VALUE, type Values } from "../patterns.ts";
 import { onlySends } from "../vet.ts";
 import { wordsOf } from "../words.ts";
 import { type Aim, byName, hasOwnName, varsWhere } from "./aim.ts";

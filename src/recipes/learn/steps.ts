@@ -1,6 +1,7 @@
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import { type RecipeStep, recipeStepSchema } from "../../contract/recipes.ts";
-import { ANY, placesOf } from "../patterns.ts";
+import { placesOf } from "../../text/phrases.ts";
+import { ANY } from "../patterns.ts";
 import { type Bindings, typedBy } from "./bind.ts";
 import { generalize } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";

@@ -1,8 +1,9 @@
 import { namesIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import { type Target, targetSchema } from "../../contract/actions.ts";
+import { same } from "../../text/normalize.ts";
 import { layoutOf, withoutMark } from "../anchors.ts";
-import { literalOf, same, type Values } from "../patterns.ts";
+import { literalOf, type Values } from "../patterns.ts";
 import { isStable } from "../vet.ts";
 import { truthOf } from "../words.ts";
 import { type Aim, byName, hasOwnName, varsWhere } from "./aim.ts";

@@ -1,6 +1,6 @@
 import type { PageFacts } from "../../browser/types.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
-import { same } from "../patterns.ts";
+import { same } from "../../text/normalize.ts";
 import { affinity, truthOf } from "../words.ts";
 import type { Draft, Study } from "./lesson.ts";
 

@@ -1,6 +1,7 @@
 import { mapStrings, namesIn, substitute, substituteInUrl } from "../../base/templates.ts";
 import type { StepAction } from "../../contract/runs.ts";
-import { fold, literalOf } from "../patterns.ts";
+import { fold } from "../../text/normalize.ts";
+import { literalOf } from "../patterns.ts";
 import { truthOf } from "../words.ts";
 import { generalize, withSlots, withVarsNamed } from "./generalize.ts";
 import type { SeenStep, Study } from "./lesson.ts";

@@ -1,0 +1,39 @@
+import { expect, test } from "bun:test";
+import { dirname, join, relative } from "node:path";
+
+/** What each folder of `src/` may import, beside itself. */
+const ALLOWED: Record<string, string> = {
+  contract: "",
+  text: "",
+  demo: "",
+  base: "contract",
+  client: "contract",
+  page: "contract text",
+  console: "contract client",
+  net: "contract base",
+  store: "contract base",
+  models: "contract base",
+  workspace: "contract base",
+  browser: "contract text base page net",
+  recipes: "contract text base browser store",
+  agent: "contract text base net store models browser workspace recipes",
+  runs: "contract text base net store models browser workspace recipes agent",
+  http: "contract base runs client",
+  cli: "contract base runs client",
+};
+
+const SRC = join(import.meta.dir, "../src");
+const folderOf = (path: string) => relative(SRC, path).split("/")[0];
+
+test("imports run one way", async () => {
+  const strays: string[] = [];
+  for await (const file of new Bun.Glob("*/**/*.{ts,tsx}").scan({ cwd: SRC, absolute: true })) {
+    const folder = folderOf(file);
+    // ".." is the project's root, where package.json lies.
+    const allowed = [folder, "..", ...ALLOWED[folder].split(" ")];
+    for (const [, path] of (await Bun.file(file).text()).matchAll(/(?:from |import\()"(\.[^"]+)"/g)) {
+      if (!allowed.includes(folderOf(join(dirname(file), path)))) strays.push(`${relative(SRC, file)}: ${path}`);
+    }
+  }
+  expect(strays).toEqual([]);
+});
