@@ -1,82 +1,89 @@
+import { unlessAborted } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
-import type { Action } from "../contract/actions.ts";
 import { workThroughChat } from "./bridge/bridge.ts";
 import { checkRequest } from "./check.ts";
-import { canAskModel, openRun, type RunContext, type Services } from "./context.ts";
+import { confirmRecord } from "./confirm/confirm.ts";
+import { hasModel, openRun, type RunContext, type Services } from "./context.ts";
 import { reportFailure } from "./failure.ts";
-import type { Agent, RunOutcome } from "./host.ts";
+import { type Agent, failed, type RunHost, type RunOutcome } from "./host.ts";
 import { parseInstructions } from "./instructions/parse.ts";
-import { followSteps } from "./literal.ts";
-import { workWithModel } from "./planner/loop.ts";
-import { chooseRecipe, learnFrom } from "./recipe/choose.ts";
+import { followSteps } from "./literal/follow.ts";
+import { drive } from "./loop.ts";
+import type { Ending, Moves } from "./moves.ts";
+import { chooseRecipe } from "./recipe/choose.ts";
+import { planAndLearn } from "./recipe/first-run.ts";
 import { replayRecipe } from "./recipe/replay.ts";
-import { takeStep } from "./steps/take-step.ts";
-import { failed } from "./verifier/verify.ts";
-
-const EYES_REQUIRED = "Vision mode needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL.";
-const MODEL_REQUIRED =
-  "This task is not a list of literal steps, so it needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or " +
-  'OPENAI_BASE_URL, or word it as steps: Fill "Email" with {{email}}, click "Sign up", then wait for "Welcome".';
-
-const hasModel = ({ services }: RunContext): boolean => services.models.providers.length > 0;
-
-async function open(run: RunContext, url: string | undefined): Promise<void> {
-  if (url === undefined) return;
-  const { result } = (await takeStep(run, { type: "goto", url }, { isOpening: true })).outcome;
-  if (!result.ok) throw new LegworkError(result.error.code, result.error.message, result.error.details);
-}
-
-async function followLiterally(run: RunContext, actions: Action[]): Promise<RunOutcome> {
-  run.host.update({ via: "instructions" });
-  await open(run, run.request.url);
-  const ending = await followSteps(run, actions);
-  if (!("stoppedBy" in ending)) return ending;
-  const isFinal = /^blocked_|^browser_crashed$/.test(ending.stoppedBy.code);
-  return isFinal || run.request.actions || !canAskModel(run) ? failed(ending.stoppedBy) : workWithModel(run, true);
-}
+import { open } from "./steps/open.ts";
+import { reportWrites } from "./writes/committed.ts";
+import { AT_THE_END, awaitWrites } from "./writes/waiting.ts";
 
 /** The cheapest way first: literal steps, then a recipe, then a model. */
-async function work(run: RunContext): Promise<RunOutcome> {
+async function* cheapestWay(run: RunContext): Moves<Ending> {
   const { actions, task = "", url, mode, schema, recipe } = run.request;
   if (mode === "bridge") {
     run.host.update({ via: "model" });
-    await open(run, url);
-    return workThroughChat(run);
+    yield* open(run, url);
+    return { outcome: await workThroughChat(run) };
   }
   // Steps give text, so only a model can meet a schema; and they name targets, which vision mode does not.
-  const mayParse = recipe === undefined && mode !== "vision" && !(schema && schema.type !== "string" && hasModel(run));
-  const literal = actions ?? (mayParse ? parseInstructions(task) : undefined);
-  if (literal) return followLiterally(run, literal);
-
+  const needsModel = mode === "vision" || (schema && schema.type !== "string" && hasModel(run));
+  const literal = actions ?? (recipe === undefined && !needsModel ? parseInstructions(task) : undefined);
+  if (literal) return { outcome: yield* followSteps(run, literal) };
   const choice = await chooseRecipe(run);
-  if ("recipe" in choice) return replayRecipe(run, choice.recipe);
-  run.host.update({ recipeNote: choice.note });
+  if ("recipe" in choice) run.request.confirm ??= choice.recipe.confirm;
+  return yield* "recipe" in choice ? replayRecipe(run, choice.recipe) : planAndLearn(run, choice);
+}
 
-  if (!hasModel(run)) throw new LegworkError("model_required", mode === "vision" ? EYES_REQUIRED : MODEL_REQUIRED);
-  run.host.update({ via: "model" });
-  const isBlank = !run.driver.url.startsWith("http");
-  await open(run, url ?? (isBlank || run.intent.throughPortal ? run.intent.entryUrl : undefined));
-  const outcome = await workWithModel(run);
-  if (choice.mayLearn && !outcome.error) await learnFrom(run, outcome, choice.note);
+function failedBy({ host, services }: RunContext, error: unknown): RunOutcome {
+  host.signal.throwIfAborted();
+  if (error instanceof LegworkError) return failed(error.toFailure());
+  const stack = host.redactor.text(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  services.log.error({ runId: host.runId, err: { stack } }, "The agent failed.");
+  return failed({ code: "internal", message: "The agent met a fault of its own. The server's log has the cause." });
+}
+
+/** Does the task's steps, and lets no write that they set off go unseen. */
+async function work(run: RunContext): Promise<Ending> {
+  const ending = await drive(cheapestWay(run)).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
+  const { error } = ending.outcome;
+  // A page that has gone has nothing more to send.
+  if (error) await awaitWrites(run, AT_THE_END).catch(() => run.host.signal.throwIfAborted());
+  await reportWrites(run);
+  return error ? { ...ending, outcome: failed(await reportFailure(run, error)) } : ending;
+}
+
+/** The steps end at the run's time limit. Reading the record back has time of its own. */
+function untilTimeIsUp(host: RunHost): RunHost {
+  const signal = AbortSignal.any([host.signal, host.timeIsUp]);
+  return { ...host, signal, ask: (question) => unlessAborted(host.ask(question), signal) };
+}
+
+async function workAndConfirm(run: RunContext): Promise<RunOutcome> {
+  const timed = { ...run, host: untilTimeIsUp(run.host) };
+  const ending: Ending = await work(timed).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
+  const { confirm } = run.request;
+  const needsConfirming = confirm && (run.host.isCommitted() || !ending.outcome.error);
+  const outcome = needsConfirming ? await confirmRecord(run, confirm, ending.outcome) : ending.outcome;
+  await ending.keep?.(outcome);
   return outcome;
 }
 
-export function createAgent(services: Services): Agent {
+/** Finds out what became of an item whose run was cut off after it had committed. */
+async function settle(run: RunContext): Promise<RunOutcome> {
+  await run.host.commit();
+  const { confirm } = run.request;
+  if (confirm) return confirmRecord(run, confirm);
+  throw new LegworkError("outcome_unknown", "The run was cut off after it had sent something. Check the site.");
+}
+
+export function createAgent(given: Omit<Services, "answers">): Agent {
+  const services = { ...given, answers: new Map() };
   return {
     check: checkRequest,
     async run(request, host) {
-      const run = openRun(request, host, services);
-      const outcome = await work(run).catch((error: unknown) => {
-        host.signal.throwIfAborted();
-        if (error instanceof LegworkError) return failed(error.toFailure());
-        const stack = host.redactor.text(error instanceof Error ? (error.stack ?? error.message) : String(error));
-        services.log.error({ runId: host.runId, err: { stack } }, "The agent failed.");
-        return failed({
-          code: "internal",
-          message: "The agent met a fault of its own. The server's log has the cause.",
-        });
-      });
-      return outcome.error ? failed(await reportFailure(run, outcome.error)) : outcome;
+      const run = openRun({ ...request }, host, services);
+      const outcome = host.onlyConfirms ? settle(run) : workAndConfirm(run);
+      return outcome.catch((error: unknown) => failedBy(run, error));
     },
   };
 }

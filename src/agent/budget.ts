@@ -8,6 +8,9 @@ const DEFAULT_MODEL_CALLS = 30;
 /** A run's limits, shared by all its tabs. */
 export interface Budget {
   readonly hasSteps: boolean;
+  readonly hasModelCall: boolean;
+  /** For steps that are no part of the task, numbered on from the others. */
+  withoutStepLimit(): Budget;
   /** Gives the step's index. */
   takeStep(): number;
   takeModelCall(): void;
@@ -27,7 +30,11 @@ export function createBudget(limits: RunRequest["limits"] = {}): Budget {
   const { steps = DEFAULT_STEPS, modelCalls = DEFAULT_MODEL_CALLS, tokens = Number.POSITIVE_INFINITY } = limits;
   const spent = { steps: 0, modelCalls: 0, tokens: 0 };
   let untaken: Usage | undefined;
-  return {
+  const budget: Budget = {
+    get hasModelCall(): boolean {
+      return spent.modelCalls < modelCalls && spent.tokens < tokens;
+    },
+    withoutStepLimit: () => ({ ...budget, takeStep: () => spent.steps++ }),
     get hasSteps(): boolean {
       return spent.steps < steps;
     },
@@ -56,4 +63,5 @@ export function createBudget(limits: RunRequest["limits"] = {}): Budget {
       return usage;
     },
   };
+  return budget;
 }

@@ -3,6 +3,7 @@ import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
 import { allVars, substitute } from "../base/templates.ts";
 import type { Driver } from "../browser/types.ts";
+import type { Receipt } from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
@@ -11,11 +12,18 @@ import type { MemoryStore } from "../store/memories.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
 import { type Budget, createBudget } from "./budget.ts";
 import type { RunHost } from "./host.ts";
-import { readIntent, type TaskIntent } from "./intent.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
 import { openSecrets, type RunSecret } from "./secrets.ts";
-import { createTrace, type PageSeen, type Trace } from "./trace.ts";
+import { readHints, type TaskHints } from "./task-hints.ts";
+import { createTrace, type PageSeen, type Trace, type TraceStep } from "./trace.ts";
+
+/** What a site has answered to a literal task so far. */
+export interface KnownAnswers {
+  receipts: Receipt[];
+  /** The doubts that a verdict has settled. */
+  excused: string[];
+}
 
 export interface Services {
   models: Models;
@@ -24,6 +32,8 @@ export interface Services {
   settings: Pick<Settings, "SERPAPI_KEY" | "SERPAPI_URL" | "SEARXNG_URL">;
   memories: MemoryStore;
   recipes: RecipeLibrary;
+  /** A literal task has no recipe to keep receipts in, so they are held here for the tasks that ran last. */
+  answers: Map<string, KnownAnswers>;
   embedder?: Embedder;
   /** Only with WORKSPACE=on. */
   sandbox?: Sandbox;
@@ -34,7 +44,7 @@ export interface RunContext {
   request: RunRequest;
   host: RunHost;
   services: Services;
-  intent: TaskIntent;
+  hints: TaskHints;
   vars: Map<string, string>;
   secrets: Map<string, RunSecret>;
   misfit: Misfit;
@@ -44,6 +54,10 @@ export interface RunContext {
   memory: RunMemory;
   /** Narrows the session's own list. */
   allowedDomains?: string[];
+  /** The steps for which `committed` was stored, and of which it is not yet known whether they sent anything. */
+  unsettledSteps: Set<TraceStep>;
+  /** These are not the run's own tabs, so what they send is not in its record of writes. */
+  isSideTab?: boolean;
 }
 
 export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
@@ -53,12 +67,13 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     request,
     host,
     services,
-    intent: readIntent(request.task),
+    hints: readHints(request.task),
     vars: allVars(request.vars, host.setup.timezone),
     misfit: compileSchema(request.schema),
     budget: createBudget(request.limits),
     driver: host.driver,
     trace,
+    unsettledSteps: new Set(),
     memory: openMemory(services, host, trace),
   };
 }
@@ -68,16 +83,16 @@ export function withVars(run: RunContext, text: string): string {
   return substitute(text, (name) => run.vars.get(name));
 }
 
-export function canAskModel({ services, request }: RunContext): boolean {
-  return services.models.providers.length > 0 && request.limits?.modelCalls !== 0;
-}
+/** The request's own vars, without the built-in ones. */
+export const ownVars = ({ request, vars }: RunContext): Map<string, string> =>
+  new Map([...vars].filter(([name]) => Object.hasOwn(request.vars ?? {}, name)));
+
+export const hasModel = ({ services }: RunContext): boolean => services.models.providers.length > 0;
+
+export const canAskModel = (run: RunContext): boolean => hasModel(run) && run.request.limits?.modelCalls !== 0;
 
 export function canSee({ services }: RunContext): boolean {
   return services.models.providers.some(({ vision }) => vision);
-}
-
-export function deniesDownloads(run: RunContext): boolean {
-  return run.request.downloads === "deny" || run.intent.forbidsDownloads;
 }
 
 /** Looks at the page, and records it in the trace if it has changed since the last look after this step. */

@@ -4,27 +4,23 @@ import type { RunContext } from "./context.ts";
 import { stepLine } from "./planner/history.ts";
 import { recordScreenshot } from "./steps/screenshots.ts";
 import { takeStep } from "./steps/take-step.ts";
-import { describeRequest } from "./verifier/requests.ts";
-import { describeStep, lostWrite, submitsOf } from "./verifier/submits.ts";
+import { describeSubmission, lostWriteOf } from "./writes/unanswered.ts";
 
 const STEPS_TOLD = 8;
 
 /** Whatever ended the run, a submit that may have been stored is what its user must hear of first. */
 function withLostWrite(run: RunContext, failure: Failure): Failure {
-  const lost = lostWrite(submitsOf(run).submits);
-  if (!lost?.request || failure.code === "outcome_unknown" || /^blocked_|^browser_crashed$/.test(failure.code))
-    return failure;
-  const told = `After ${describeStep(lost.step)}, ${describeRequest(lost.request)}.`;
-  return {
-    code: "outcome_unknown",
-    message: `${told} Check on the site whether it was stored before trying again. ${failure.message}`,
-  };
+  const lost = lostWriteOf(run);
+  if (!lost || /^blocked_|^browser_crashed$|^outcome_unknown$/.test(failure.code)) return failure;
+  const advice = "Check on the site whether it was stored before trying again.";
+  const message = `${describeSubmission(lost)}. ${advice} ${failure.message}`;
+  return { code: "outcome_unknown", reason: "write_unanswered", message };
 }
 
 /** As a step, where one is left, so that whoever goes through the steps finds it. */
 async function closingScreenshot(run: RunContext): Promise<FileInfo | undefined> {
   if (run.request.screenshots === "off" || !run.budget.hasSteps) return recordScreenshot(run, "failure", "failure");
-  return (await takeStep(run, { type: "look" }, { isAfterFailure: true })).screenshot;
+  return (await takeStep(run, { type: "look" }, { by: "user", isAfterFailure: true })).screenshot;
 }
 
 /** Adds what was tried, and a picture of where it ended. */

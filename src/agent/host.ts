@@ -1,8 +1,9 @@
 import type { Redactor } from "../base/redactor.ts";
-import type { Driver, FileBox } from "../browser/types.ts";
+import type { Driver, FileBox, Lane } from "../browser/types.ts";
 import type { FileInfo } from "../contract/actions.ts";
+import type { Failure } from "../contract/errors.ts";
 import type { RunEventData } from "../contract/events.ts";
-import type { Run, RunRequest, Waiting } from "../contract/runs.ts";
+import type { Run, RunRequest, RunWrite, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
 import type { ModelCall } from "../models/types.ts";
 import type { Shelf } from "../workspace/shelf.ts";
@@ -16,6 +17,8 @@ export interface Agent {
 
 export type RunOutcome = Pick<Run, "result" | "verified" | "evidence" | "error">;
 
+export const failed = (error: Failure): RunOutcome => ({ result: null, verified: null, evidence: [], error });
+
 type AgentEvent = "plan" | "thought" | "thought.delta" | "step.started" | "step.finished" | "verdict";
 
 /** What a run is given by whoever started it. The host redacts all that it is handed. */
@@ -25,13 +28,18 @@ export interface RunHost {
   /** Set only if the run belongs to a session that outlives it. */
   sessionId?: string;
   setup: SessionSetup;
-  /** Aborts on a stop, at `limits.timeoutMs` and at shutdown. The agent enforces the other limits. */
+  jobId?: string;
+  /** An earlier run of the same item committed and was cut off, so this one only reads the record back. */
+  onlyConfirms?: boolean;
+  /** Aborts on a stop, at shutdown, and at `limits.timeoutMs`, or a while after that for a run that has committed. */
   signal: AbortSignal;
+  /** Aborts at `limits.timeoutMs`. The agent enforces the other limits. */
+  timeIsUp: AbortSignal;
   /** The agent adds the run's secrets before anything else. */
   redactor: Redactor;
   driver: Driver;
   /** Another set of tabs on the run's own cookies. */
-  openLane(): Promise<Driver & AsyncDisposable>;
+  openLane(): Promise<Lane>;
   files: FileBox & Shelf;
   /** Kept with the run, but not listed among its files. */
   saveScreenshot(name: string, content: Blob): Promise<FileInfo>;
@@ -43,8 +51,12 @@ export interface RunHost {
   recordCall(call: ModelCall): void;
   /** Called before a model takes the run over. It throws, and aborts the signal, if the run is to start again later. */
   beforeModel?(): void;
-  /** Resolves once `committed` is stored; nothing may be submitted before. */
+  /** Resolves once `committed` is stored; nothing may be sent before. The next report can clear it. */
+  expectWrite(): Promise<void>;
+  /** Likewise, for what the run's record of writes will not show. Nothing clears it. */
   commit(): Promise<void>;
+  reportWrites(writes: RunWrite[], mayHaveSent: boolean): Promise<void>;
+  isCommitted(): boolean;
   /** Holds the run as `waiting` until someone answers. */
   ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<{ approve?: boolean; text?: string }>;
 }

@@ -4,7 +4,7 @@ import type { Log } from "../base/log.ts";
 import type { Embedder } from "../models/types.ts";
 import type { MemoryScope, MemoryStore, Passage, StoredPassage } from "../store/memories.ts";
 import type { RunHost } from "./host.ts";
-import { ANSWERING, stepLine } from "./planner/history.ts";
+import { stepLine } from "./planner/history.ts";
 import { shorten } from "./text.ts";
 import type { Trace } from "./trace.ts";
 
@@ -96,8 +96,8 @@ export function openMemory(
     Object.assign(kept, { pages: trace.pages.length, steps: trace.steps.length, readings: trace.readings.length });
     return [
       ...pages.flatMap(({ url, text }) => unknownIn(url, text)),
-      ...steps.flatMap(({ index, action, outcome: { result } }) =>
-        result.ok && ANSWERING.has(action.type) ? unknownIn(`step ${index}, ${action.type}`, result.text ?? "") : [],
+      ...steps.flatMap(({ index, action, traits, outcome: { result } }) =>
+        result.ok && traits.answers ? unknownIn(`step ${index}, ${action.type}`, result.text ?? "") : [],
       ),
       ...unknownIn("steps", steps.map(stepLine).join("\n")),
     ];

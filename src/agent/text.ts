@@ -27,3 +27,16 @@ export function clip(text: string, tokens: number): string {
 export function asData(text: string): string {
   return `<data>\n${text.replace(/<(\s*\/?\s*data\s*)>/gi, "‹$1›")}\n</data>`;
 }
+
+const MAX_LISTED = 5;
+
+/** Some texts in quotation marks, for a message. */
+export function listed(texts: string[]): string {
+  const shown = texts.slice(0, MAX_LISTED).map((text) => JSON.stringify(shorten(text, 120)));
+  return shown.join(", ") + (texts.length > MAX_LISTED ? ` and ${texts.length - MAX_LISTED} more` : "");
+}
+
+/** A part of a prompt, or nothing if it has no body. */
+export const section = (title: string, body: string | undefined | false): string => (body ? `${title}\n${body}` : "");
+
+export const joined = (sections: string[]): string => sections.filter(Boolean).join("\n\n");

@@ -1,4 +1,5 @@
 import { domainToASCII } from "node:url";
+import { getDomain } from "tldts";
 
 const canonical = (host: string): string => (domainToASCII(host) || host.toLowerCase()).replace(/\.$/, "");
 
@@ -10,4 +11,11 @@ export function matchesDomain(host: string, patterns: readonly string[]): boolea
     const parent = canonical(pattern.slice(2));
     return name === parent || name.endsWith(`.${parent}`);
   });
+}
+
+/** Whether two addresses belong to one site: shop.example.co.uk and example.co.uk do, and other.co.uk does not. */
+export function isSameSite(a: string, b: string): boolean {
+  const siteOf = (url: string): string | undefined =>
+    getDomain(url, { allowPrivateDomains: true }) ?? URL.parse(url)?.hostname;
+  return siteOf(a) === siteOf(b);
 }

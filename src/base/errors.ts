@@ -1,7 +1,9 @@
-import type { ErrorCode, Failure } from "../contract/errors.ts";
+import type { ErrorCode, Failure, FailureReason } from "../contract/errors.ts";
 
 /** A failure that users are meant to see. Anything else that is thrown is a bug. */
 export class LegworkError extends Error {
+  reason?: FailureReason;
+
   constructor(
     readonly code: ErrorCode,
     message: string,
@@ -10,8 +12,18 @@ export class LegworkError extends Error {
     super(message);
   }
 
+  static of({ code, reason, message, details }: Failure): LegworkError {
+    return new LegworkError(code, message, details).because(reason);
+  }
+
+  because(reason: FailureReason | undefined): this {
+    this.reason = reason;
+    return this;
+  }
+
   toFailure(): Failure {
-    return { code: this.code, message: this.message, ...(this.details && { details: this.details }) };
+    const { code, reason, message, details } = this;
+    return { code, ...(reason && { reason }), message, ...(details && { details }) };
   }
 }
 

@@ -2,6 +2,7 @@ import { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import { dismissWall } from "./actions/consent.ts";
 import { perform, reopen } from "./actions/perform.ts";
+import { settle } from "./actions/settle.ts";
 import { Step } from "./actions/step.ts";
 import { LiveView } from "./input/live.ts";
 import { GoneError } from "./tabs/frame.ts";
@@ -11,7 +12,7 @@ import type { Tabs } from "./tabs/tabs.ts";
 import type { Driver, FileBox } from "./types.ts";
 import { changesBetween } from "./view/changes.ts";
 import { readChat } from "./view/chat.ts";
-import { DEFAULT_TOKENS, inspect, takePicture, takeSnapshot } from "./view/observe.ts";
+import { activityOf, DEFAULT_TOKENS, inspect, recordLines, takePicture, takeSnapshot } from "./view/observe.ts";
 
 const LOOKS = 5;
 const COMMIT_MS = 5000;
@@ -22,8 +23,16 @@ const noFiles: FileBox = {
   pathOf: async () => undefined,
 };
 
+/** What went wrong meanwhile shows in the page and in the exchanges. */
+async function settleAgain(step: Step): Promise<void> {
+  await settle(step).catch((error: unknown) => {
+    if (!(error instanceof LegworkError) || error.code === "browser_crashed") throw error;
+  });
+}
+
 export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
   tabs.pageContext.secrets = () => redactor.source;
+  tabs.redact = (text) => redactor.text(text);
   const live = new LiveView(tabs);
   let turn: Promise<unknown> = Promise.resolve();
   let loading = false;
@@ -38,7 +47,7 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
   /** Looks again if the document is replaced in the middle of looking. */
   function look<T>(at: (tab: Tab, step: Step) => Promise<T>): Promise<T> {
     return inTurn(async () => {
-      const step = new Step(tabs, { type: "look" }, { files: noFiles });
+      const step = new Step(tabs, { type: "look" }, { files: noFiles, glimpses: true });
       for (let looks = 1; ; looks++) {
         try {
           await reopen(step);
@@ -59,11 +68,10 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
       ...options,
       ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
     } satisfies typeof options;
-    const { requests, files, ...outcome } = await perform(tabs, action, redacted);
+    const { exchanges, glimpses, dialogs, files, ...outcome } = await perform(tabs, action, redacted);
     loading = outcome.stillLoading;
-    // These records stay live, so they are redacted in place.
-    for (const request of requests) Object.assign(request, redactor.deep({ url: request.url, body: request.body }));
-    return { ...redactor.deep(outcome), requests, files };
+    // The live lists are redacted as they are written.
+    return { ...redactor.deep(outcome), exchanges, glimpses, dialogs, files };
   };
 
   return {
@@ -95,8 +103,20 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
       }),
     screenshot: (format = "jpeg") => look((tab) => takePicture(tabs, tab, format)),
     inspect: () => look(async (tab) => redactor.deep(await inspect(tabs, tab))),
+    recordLines: (sought) => look(async (tab) => redactor.deep(await recordLines(tab, sought))),
+    activity: () => look(activityOf),
+    settle: () => look((_, step) => settleAgain(step)),
+    tabStorage: () =>
+      look(async ({ main }) => {
+        if (!main.origin.startsWith("http")) return undefined;
+        return { origin: main.origin, entries: await main.call("storage", "sessionStorage") };
+      }),
     readChat: (known) => look(async (tab) => redactor.deep(await readChat(tab, known))),
     watch: (onFrame) => live.watch((frame) => onFrame({ ...frame, url: redactor.text(frame.url) })),
-    input: (event) => live.input(event),
+    input(event) {
+      // A person may send what the run was not to.
+      tabs.rules.hold = undefined;
+      return live.input(event);
+    },
   };
 }

@@ -1,8 +1,8 @@
 import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
 import { createDriver } from "./driver.ts";
-import { restoreState, saveState } from "./tabs/state.ts";
-import type { BrowserSetup, BrowserState, Lane, SessionBrowser } from "./types.ts";
+import { restoreState, saveState, startAfresh } from "./tabs/state.ts";
+import type { BrowserSetup, BrowserState, Lane, SessionBrowser, TabStorage } from "./types.ts";
 
 /** Fits a warm Chrome out for one session. */
 export async function openSession(
@@ -41,6 +41,7 @@ export async function openSession(
     }
     return Object.assign(createDriver(tabs, redactor), {
       openLane: () => openLane(undefined, tabs.contextId),
+      startAfresh: (storage: TabStorage | undefined) => startAfresh(tabs, storage),
       tabCount: () => tabs.list.length,
       [Symbol.asyncDispose]: close,
     });

@@ -1,7 +1,11 @@
+import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
 import type { ChatView } from "../page/chat/types.ts";
+import type { Activity, ControlState, FieldState, Glimpse, RecordLine } from "../page/protocol.ts";
+
+export type { Activity, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -58,6 +62,13 @@ export interface Lane extends Driver, AsyncDisposable {
   /** More tabs on this lane's cookies. */
   openLane(): Promise<Lane>;
   tabCount(): number;
+  /** Takes over another tab's storage, and loads nothing from the cache from now on. */
+  startAfresh(storage: TabStorage | undefined): Promise<void>;
+}
+
+export interface TabStorage {
+  origin: string;
+  entries: [key: string, value: string][];
 }
 
 /** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */
@@ -69,6 +80,14 @@ export interface Driver {
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
   inspect(): Promise<PageFacts>;
+  /** The text of every frame, with the records that each line stands in. */
+  recordLines(sought: string[]): Promise<RecordLine[]>;
+  /** What the page's scripts have still to do. */
+  activity(): Promise<Activity>;
+  /** Waits for the page to take in an answer that came after its action had returned. */
+  settle(): Promise<void>;
+  /** The active tab's own storage, where some sites keep their login. */
+  tabStorage(): Promise<TabStorage | undefined>;
   /** The page as a chat. `known` is the identity of the input that an earlier call found. */
   readChat(known: string | null): Promise<ChatView>;
   /** Streams the active tab until the returned function is called. */
@@ -106,13 +125,22 @@ export interface ActOptions {
   /** One list for each secret in the text being typed. The field's own frame must match them all. */
   secretDomains?: string[][];
   /** Called once, when the target is found and ready and nothing has been sent: the place to approve and commit. */
-  beforeSend?(intent: Intent): Promise<void>;
+  beforeSend?(intent: Intent): Promise<Hold | undefined>;
+  /** Whether an option may be chosen whose label only holds the text that was asked for. */
+  acceptsOption?(label: string): boolean;
+  /** Keeps the text that shows during the action and after it, however briefly. */
+  glimpses?: boolean;
 }
+
+/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails. */
+export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | undefined;
 
 export interface Intent {
   target?: TargetFacts;
   /** False only where the page shows that nothing is sent: a plain link, a tab, a disclosure, a GET form, a field. */
   maySubmit: boolean;
+  /** The page has a WebSocket, whose messages no `Hold` can stop. */
+  hasSocket?: boolean;
 }
 
 export interface TargetFacts {
@@ -125,6 +153,10 @@ export interface TargetFacts {
   href?: string;
   /** Which of its document's forms it belongs to; the number lasts as long as the form. */
   form?: number;
+  /** Its form says that it is a search. */
+  isSearch?: true;
+  /** A link that the page marks as a way to another page, as in a menu or a pager. */
+  isNavigation?: true;
   /** For a radio or checkbox: its group's caption, or else its name attribute. */
   group?: string;
   /** Targets that find just this element now, best first, never by position. Empty if only position does. */
@@ -143,25 +175,37 @@ export interface Outcome {
   url: string;
   /** Whether another document or tab is now active, so that earlier refs are void. */
   navigated: boolean;
-  /** Documents, fetches and XHRs that the action set off; the page's own polling is left out. */
-  requests: RequestFacts[];
+  /** What a `fill` or `select` left its field showing. */
+  shown?: string;
+  /** These three lists are live: they grow until the next action begins. */
+  exchanges: Exchange[];
+  glimpses: Glimpse[];
   dialogs: DialogFacts[];
   /** Every file that the action saved, also when a plain click did. */
   files: FileInfo[];
   stillLoading: boolean;
 }
 
-/** A live record: `state` and `status` are filled in when a pending request ends, even after the action. */
-export interface RequestFacts {
+/** A request or a socket's message, and its answer. It is live: the answer is filled in even after the action. */
+export interface Exchange {
+  /** `WS` for a socket's message. */
   method: string;
   url: string;
-  kind: "document" | "script";
-  /** What was sent, if it is text of at most 20,000 bytes. */
+  kind: "document" | "script" | "beacon" | "socket";
+  /** What was sent, if Chrome kept it. */
   body?: string;
-  state: "pending" | "answered" | "failed";
+  sentAt: number;
+  /** The page sent it on its own account, as with polling. */
+  isBackground: boolean;
+  /** `held`: it never left the browser. */
+  state: "pending" | "answered" | "failed" | "held";
+  /** The page went on to another before any answer came. */
+  isAbandoned?: boolean;
   status?: number;
-  /** How the answer to a script's write said no, though its status did not. */
-  denial?: string;
+  /** The text that answered a script's write, or the frames that answered a message, one a line. */
+  answer?: string;
+  /** The request that its answer led to. */
+  redirect?: Exchange;
 }
 
 export interface DialogFacts {
@@ -178,9 +222,18 @@ export interface PageFacts {
   /** All visible text of every frame, or of the open PDF: a block a line, `# ` headings, `| a | b |` rows, no field's value. */
   text: string;
   /** Visible fields; a password's value is empty. */
-  fields: { name: string; value: string }[];
-  /** Validation errors and error alerts that are showing. */
-  errors: string[];
+  fields: FieldState[];
+  controls: ControlState[];
+  /** What is wrong with each field that the page or the browser marks as invalid. */
+  invalid: string[];
+  /** Text that is red, or marked as an error or a warning. */
+  complaints: string[];
+  /** The text of alerts and status regions. */
+  notices: string[];
+  /** The text of list items outside menus. */
+  items: string[];
+  /** It has a form that asks for an existing password. */
+  asksPassword: boolean;
   /** The document's HTTP status. */
   status?: number;
   /** Whether a large canvas or a like surface in view holds what text cannot tell. */

@@ -26,6 +26,7 @@ export const VERIFIED: Record<NonNullable<Run["verified"]>, string> = {
   evidence: "checked against the page",
   model: "judged by a model",
   actions: "every step worked",
+  confirmed: "read back from the site",
 };
 
 const shortened = (text: string): string => (text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED - 1)}…` : text);

@@ -87,8 +87,47 @@ export const actionSchema = z
 export type Action = z.infer<typeof actionSchema>;
 export type ActionOf<Type extends Action["type"]> = Extract<Action, { type: Type }>;
 
-/** The actions that set the value of the field that they target. */
-export const FIELD_ACTIONS: ReadonlySet<string> = new Set(["fill", "select", "check", "upload"]);
+/** What an action is like. Guards, the verifier and the learner go by these, never by an action's name. */
+export interface Traits {
+  specialist: string;
+  /** It changes nothing outside the run, so it needs no approval. */
+  onlyLooks?: boolean;
+  /** It is taken only for what it tells, so a recipe leaves it out. */
+  informs?: boolean;
+  /** Its result's text is an answer. With `site`, that is the site's own and may be quoted as evidence. */
+  answers?: "site" | "other";
+  /** It puts a value into the field that it targets, or into whatever has the focus. */
+  enters?: "field" | "keys";
+  /** It replaces the page, and with it whatever the page had yet to send. */
+  leaves?: boolean;
+  /** What follows from it cannot be traced to the task or a var, so only a model can go on. */
+  untraceable?: boolean;
+}
+
+export const ACTION_TRAITS: Record<Action["type"], Traits> = {
+  goto: { specialist: "navigation", leaves: true },
+  back: { specialist: "navigation", leaves: true },
+  forward: { specialist: "navigation", leaves: true },
+  reload: { specialist: "navigation", leaves: true },
+  tab: { specialist: "navigation", leaves: true },
+  download: { specialist: "navigation" },
+  click: { specialist: "interaction" },
+  click_at: { specialist: "interaction", untraceable: true },
+  hover: { specialist: "interaction" },
+  fill: { specialist: "interaction", enters: "field" },
+  type: { specialist: "interaction", enters: "keys" },
+  press: { specialist: "interaction" },
+  select: { specialist: "interaction", enters: "field" },
+  check: { specialist: "interaction", enters: "field" },
+  drag: { specialist: "interaction" },
+  upload: { specialist: "interaction", enters: "field" },
+  scroll: { specialist: "analysis", onlyLooks: true },
+  read: { specialist: "analysis", onlyLooks: true, informs: true, answers: "site" },
+  find: { specialist: "analysis", onlyLooks: true, informs: true, answers: "other" },
+  screenshot: { specialist: "analysis", onlyLooks: true },
+  pdf: { specialist: "analysis", onlyLooks: true },
+  wait: { specialist: "timing", onlyLooks: true },
+};
 
 export const fileSchema = z
   .object({ name: z.string(), size: z.int(), type: z.string(), url: z.string().describe("A path on this server.") })

@@ -48,9 +48,27 @@ const requestErrorCodes = [
 const errorCodeSchema = z.enum([...actionErrorCodes, ...runErrorCodes, ...requestErrorCodes]);
 export type ErrorCode = z.infer<typeof errorCodeSchema>;
 
+const failureReasonSchema = z.enum([
+  "ambiguous_date",
+  "outside_domains",
+  "already_sent",
+  "must_not_send",
+  "write_refused",
+  "write_unanswered",
+  "sign_in_page",
+  "error_page",
+  "field_invalid",
+  "unfamiliar",
+  "verdict",
+  "known_refusal",
+  "not_confirmed",
+]);
+export type FailureReason = z.infer<typeof failureReasonSchema>;
+
 export const failureSchema = z
   .object({
     code: errorCodeSchema,
+    reason: failureReasonSchema.optional().describe("Tells apart failures of one code. More may be added."),
     message: z.string().describe("What went wrong, and what to do next."),
     details: z.record(z.string(), z.unknown()).optional(),
   })

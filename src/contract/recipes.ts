@@ -9,6 +9,64 @@ const pattern = z
   .max(2000)
   .describe("Text in which `{{name}}` is a var, `{{#}}` a number or code, and `{{*}}` anything.");
 
+const patterns = z.array(pattern).max(200);
+
+export const briefSchema = z
+  .strictObject({
+    changes: z.boolean().describe("The task changes something on a site."),
+    mustNotSend: z.boolean().describe("It forbids sending anything."),
+    repeats: z.boolean().describe("One run does the same steps for several things."),
+    compares: z.boolean().describe("It picks by comparing."),
+    conditional: z.boolean().describe("What to do depends on a condition or on the day."),
+  })
+  .meta({ id: "Brief" });
+export type Brief = z.infer<typeof briefSchema>;
+
+export const confirmSchema = z
+  .strictObject({
+    url: z
+      .string()
+      .min(1)
+      .max(8192)
+      .describe("A page that shows the record. It is opened afresh, with the same login."),
+    task: z.string().min(1).max(10_000).optional().describe("Literal steps to take there first. They may sign in."),
+    shows: z.array(z.string().min(1).max(2000)).min(1).max(50).describe("Texts that one record must all show."),
+    once: z.boolean().optional().describe("True fails the run if several records do."),
+  })
+  .describe("Reads the record back once the run has committed, and lets that decide the run.")
+  .meta({ id: "Confirm" });
+export type Confirm = z.infer<typeof confirmSchema>;
+
+const receiptSchema = z
+  .strictObject({
+    refused: z.boolean().optional().describe("This is how the site says no."),
+    exchange: z
+      .strictObject({
+        method: z.string().max(100),
+        path: pattern,
+        status: z.int().optional(),
+        carries: z.array(name).max(1000).describe("The vars whose values it held."),
+        answer: patterns.optional().describe("The telling values of its answer, as `.path=value`."),
+      })
+      .optional(),
+    proof: patterns.describe("The whole lines that held the evidence."),
+    lines: patterns.describe("The other lines that appeared in every verified run."),
+    others: patterns.describe("Lines that may appear."),
+    surprises: z.int().min(0).describe("From 2 on, a line that is in no list counts only if it is a notice."),
+  })
+  .describe(
+    "How the site answered a write. In its patterns `{{+}}` is a number or code that is not zero, `{{#name}}` a var's amount however it is written, and `{{@}}` text that the page showed of the record before.",
+  )
+  .meta({ id: "RecipeReceipt" });
+export type Receipt = z.infer<typeof receiptSchema>;
+
+const readingSchema = z.strictObject({
+  subject: patterns.describe("Where the last page says what it is about."),
+  controls: z.array(pattern).max(1000).optional().describe("The controls round a list that was whole on one page."),
+  counts: patterns.optional().describe("The lines that gave that list's length."),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
 const extractSchema = z.strictObject({
   type: z.literal("extract"),
   what: z.string().max(50_000).optional(),
@@ -45,6 +103,13 @@ export const recipeStepSchema = z
     yesOrNo: name
       .optional()
       .describe("A var that stands in this step as Yes or No, also if it is true, 0 or the like."),
+    format: z
+      .string()
+      .max(20)
+      .optional()
+      .describe("How the var is typed: `DD.MM.YYYY`, `0,00`, `0.#`; or `0` if only whole numbers have been tried."),
+    failsWith: name.optional().describe("The code of a failure that it reports though it does its work."),
+    receipts: z.array(receiptSchema).max(20).optional().describe("The answers that its write is known to get."),
     submits: z.boolean().optional().describe("A step without this is stopped before it would submit."),
     expect: z
       .strictObject({
@@ -54,6 +119,18 @@ export const recipeStepSchema = z
         onlyRow: z.boolean().optional().describe("Before: no other row is like the target's."),
         sameForm: z.boolean().optional().describe("Before: the target is in the form that was just filled."),
         fields: z.array(z.string().max(300)).max(300).optional().describe("Before: no box but these is ticked."),
+        option: pattern.optional().describe("Before: the whole label of the option to choose."),
+        subject: patterns.optional().describe("Before: the headings, lines and cells that say whose page it is."),
+        holds: z
+          .array(z.strictObject({ field: z.string().max(300), value: z.string().max(2000) }))
+          .max(100)
+          .optional()
+          .describe("Before: what fields hold that the task asks for and no step sets."),
+        keeps: z
+          .array(z.string().max(300))
+          .max(100)
+          .optional()
+          .describe("Before: fields that still hold what was entered."),
         path: pattern.optional().describe("After: the path of the page."),
         file: z.boolean().optional().describe("After: a file was saved."),
       })
@@ -104,6 +181,10 @@ export const recipeDefinitionSchema = z
     steps: z.array(recipeStepSchema).max(1000),
     evidence: z.array(pattern).max(50).describe("What the site must show at the end."),
     result: recipeResultSchema,
+    brief: briefSchema.optional().describe("What the planner declared of the task."),
+    reading: readingSchema.optional().describe("For a task that only reads: what its last page must show again."),
+    excused: z.array(z.string().max(400)).max(100).optional().describe("Doubts that a verdict has settled."),
+    confirm: confirmSchema.optional(),
   })
   .meta({ id: "RecipeDefinition" });
 export type RecipeDefinition = z.infer<typeof recipeDefinitionSchema>;
@@ -132,7 +213,7 @@ export type RecipeEdit = z.infer<typeof recipeEditSchema>;
 
 export const signedRecipeSchema = z
   .strictObject({
-    format: z.literal("legwork-recipe/1"),
+    format: z.enum(["legwork-recipe/1", "legwork-recipe/2"]),
     recipe: recipeDefinitionSchema,
     signer: z.string().max(100).describe("An Ed25519 public key, in base64url."),
     signature: z.string().max(200).describe("Over `format`, a newline, and `recipe` as JSON with sorted keys."),

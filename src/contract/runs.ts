@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { actionResultSchema, actionSchema, fileSchema } from "./actions.ts";
 import { failureSchema } from "./errors.ts";
+import { confirmSchema } from "./recipes.ts";
 import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 
 export const varsSchema = z.record(z.string().min(1).max(200), z.union([z.string(), z.number(), z.boolean()]));
@@ -28,6 +29,12 @@ export const runRequestSchema = z
       .describe("Like `vars`, but typed only on their domains and never shown to a model or in an answer."),
     files: z.array(z.string().max(100)).max(100).optional().describe("Ids from `POST /files`, for `upload`."),
     downloads: z.enum(["allow", "deny"]).optional().describe("`allow` unless the task forbids them."),
+    forbid: z
+      .array(z.enum(["submit", "download"]))
+      .max(2)
+      .optional()
+      .describe("What the run must not do, whatever its task or its model says."),
+    confirm: confirmSchema.optional(),
     screenshots: z
       .enum(["off", "failures", "key", "all"])
       .optional()
@@ -101,6 +108,22 @@ export const runFilterSchema = z.object({
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
 
+const fateSchema = z
+  .enum(["accepted", "refused", "unknown"])
+  .describe("`unknown` after a 5xx or no answer: the site may have stored it.");
+export type Fate = z.infer<typeof fateSchema>;
+
+const writeSchema = z
+  .object({
+    step: z.int().describe("The index of the step that caused it."),
+    method: z.string().describe("`WS` for a message on a WebSocket."),
+    address: z.string(),
+    status: z.int().nullable(),
+    fate: fateSchema,
+  })
+  .meta({ id: "Write" });
+export type RunWrite = z.infer<typeof writeSchema>;
+
 export const runSchema = z
   .object({
     id: z.string(),
@@ -112,11 +135,14 @@ export const runSchema = z
     via: z.enum(["instructions", "recipe", "model"]).nullable(),
     result: z.unknown(),
     verified: z
-      .enum(["evidence", "model", "actions"])
+      .enum(["evidence", "model", "actions", "confirmed"])
       .nullable()
-      .describe("`evidence` was checked in code; `actions` means that each step worked and no outcome was named."),
+      .describe(
+        "`evidence` was checked in code; `actions` means that each step worked and no outcome was named; `confirmed` that the record was read back.",
+      ),
     evidence: z.array(z.string()),
     committed: z.boolean().describe("True once something may have been submitted."),
+    writes: z.array(writeSchema).describe("The latest 200 exchanges that may have changed a site."),
     waiting: waitingSchema.nullable(),
     error: failureSchema.nullable(),
     finalUrl: z.string().nullable(),

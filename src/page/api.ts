@@ -25,6 +25,7 @@ import { begin, nextFrame, settle } from "./act/settle.ts";
 import { readChat } from "./chat/chat.ts";
 import { changedSince } from "./dom/changes.ts";
 import { elementOf } from "./dom/handles.ts";
+import { activity } from "./dom/hook-link.ts";
 import { isDisabled } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
 import { queryAll } from "./dom/tree.ts";
@@ -36,18 +37,22 @@ import { takeFrameNames } from "./names/frame-names.ts";
 import type { Handle, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
+import { recordLines } from "./view/records.ts";
 import { snapshot } from "./view/snapshot.ts";
 
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
-  ...{ read, readChat, inspect, veilSecrets },
+  ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
   ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },
   ...{ boxesFrom, holdsFocus, controlAt, controlWithin, changedSince },
   ...{ ...focus, ...options, ...files, paste },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },
-  settle: async (capMs: number): Promise<Settled> => ({ ...(await settle(capMs)), typed: typedValue() }),
+  settle: async (capMs: number, glimpses = false): Promise<Settled> => ({
+    ...(await settle(capMs, glimpses)),
+    typed: typedValue(),
+  }),
   snapshot: (tokens: number | null) => ({ ...snapshot(tokens), walledOff: isWalledOff() }),
   /** On a blank page: loads the fonts and the form styles, so that a session's first page need not. */
   warmUp(): void {

@@ -55,8 +55,6 @@ export interface Settled {
   quiet: boolean;
   /** Something was under way when it was asked. */
   waited: boolean;
-  /** The URLs of requests that the action did not cause. */
-  background: string[];
   /** Whether the press reached the element that was aimed at. */
   press: "hit" | "missed" | "none";
   /** What the field that was last entered now holds. */
@@ -66,3 +64,47 @@ export interface Settled {
   /** The browser's own reason for not sending a form. */
   invalid?: string;
 }
+
+export interface FieldState {
+  name: string;
+  role: string;
+  /** "checked" or empty for a box; always empty for a password. */
+  value: string;
+}
+
+/** A button or a link. */
+export interface ControlState {
+  name: string;
+  state: "" | "pressed" | "disabled";
+  inRow: boolean;
+}
+
+/** A line of text, and the numbers of the records that it stands in, outermost first. */
+export interface RecordLine {
+  text: string;
+  records: number[];
+}
+
+/** What the page's scripts still have to do, after settling has stopped waiting. The page can lie about it. */
+export interface Activity {
+  /** Timers and requests that come of the user's input, such as a save that waits for a pause in typing. */
+  owed: number;
+  /** Those of them that keep repeating. */
+  polling: number;
+  /** The page's own slow intervals. */
+  ticking: number;
+  /** Messages to workers since the action began. A worker's requests are not seen. */
+  toWorkers: number;
+}
+
+/** Text that showed at some moment, and may be gone by now. */
+export interface Glimpse {
+  lines: string[];
+  complaints: string[];
+  notices: string[];
+}
+
+export const REPORT_BINDING = "legworkReport";
+
+/** Sent unasked. `background` is an address that the page is about to call on its own account. */
+export type Report = { background: string } | { glimpse: Glimpse };

@@ -18,6 +18,7 @@ export function checkBounds(recipe: RecipeDefinition): void {
   const known = new Set([...vars, ...secretNames, ...Object.keys(builtInVars(new Date()))]);
   const places = [
     { place: "url", data: recipe.url, address: recipe.url, checkedIf: undefined },
+    { place: "confirm", data: recipe.confirm, address: recipe.confirm?.url, checkedIf: undefined },
     ...recipe.steps.map(({ action, otherTargets, checkedIf }, index) => ({
       place: `steps.${index}`,
       data: [action, otherTargets],

@@ -41,11 +41,26 @@ export interface RecipeLibrary {
   learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe>;
   /** Undefined if another run or an edit made the next version first. */
   mend(tenantId: string, recipe: Recipe, definition: RecipeDefinition): Promise<Recipe | undefined>;
+  /** Adds what a replay has found out to the same version. Undefined if that is no longer the latest. */
+  amend(
+    tenantId: string,
+    recipe: Recipe,
+    change: (now: RecipeDefinition) => RecipeDefinition,
+  ): Promise<Recipe | undefined>;
 }
 
 function recipeOf({ id, version, origin, curated, signer, definition, createdAt, updatedAt }: RecipeRow): Recipe {
   const times = { createdAt: new Date(createdAt).toISOString(), updatedAt: new Date(updatedAt).toISOString() };
   return { id, version, origin, curated, signer, ...definition, ...times };
+}
+
+/** Receipts tell of what the recipe did and looked for. Once an edit changes that, its next verified run gives new ones. */
+function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition): RecipeDefinition {
+  const workOf = ({ steps, evidence, result }: RecipeDefinition): string =>
+    canonical([evidence, result, steps.map(({ action }) => ({ ...action, timeoutMs: undefined }))]);
+  if (workOf(before) === workOf(edited)) return edited;
+  const { reading: _, ...rest } = edited;
+  return { ...rest, steps: edited.steps.map(({ receipts: _, ...step }) => step) };
 }
 
 /** Takes the stored fields out of a recipe. */
@@ -112,6 +127,14 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     withKey: async (tenantId, key) => (await store.withKey(tenantId, key)).map(recipeOf),
     learn: (tenantId, definition) => takeTurn(() => learn(tenantId, definition)),
     mend: (tenantId, recipe, definition) => revise(tenantId, recipe, definition, "mended"),
+    amend: (tenantId, { id, version }, change) =>
+      takeTurn(async () => {
+        const row = await store.get(tenantId, id);
+        if (row?.version !== version) return undefined;
+        const definition = recipeDefinitionSchema.parse(JSON.parse(JSON.stringify(change(row.definition))));
+        const amended = await store.amend(tenantId, id, version, definition);
+        return amended && recipeOf(amended);
+      }),
     export: async (tenantId, id) => signerOf(tenantId).sign((await rowOf(tenantId, id)).definition),
 
     async versions(tenantId, id) {
@@ -121,7 +144,10 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
 
     async edit(tenantId, id, edit) {
       const row = await rowOf(tenantId, id);
-      const definition = { ...row.definition, ...definitionSchema.partial().parse(edit) };
+      const definition = withoutStaleReceipts(row.definition, {
+        ...row.definition,
+        ...definitionSchema.partial().parse(edit),
+      });
       checkBounds(definition);
       const edited = await revise(tenantId, { id, version: edit.version ?? row.version }, definition, "edited");
       if (edited) return edited;
@@ -161,10 +187,16 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
 
     async complete(tenantId, request) {
       if (request.recipe === undefined) return request;
-      const { task, url, schema, secrets } = (await rowOf(tenantId, request.recipe)).definition;
+      const { task, url, schema, secrets, confirm } = (await rowOf(tenantId, request.recipe)).definition;
       const secret = Object.keys(secrets).find((name) => !Object.hasOwn(request.secrets ?? {}, name));
       if (secret) throw invalid(`secrets.${secret}`, "The recipe needs this secret. Add it.");
-      return { ...request, task, url: request.url ?? url, schema: request.schema ?? schema };
+      return {
+        ...request,
+        task,
+        url: request.url ?? url,
+        schema: request.schema ?? schema,
+        confirm: request.confirm ?? confirm,
+      };
     },
   };
 }

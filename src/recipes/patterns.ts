@@ -1,5 +1,6 @@
 import { namesIn } from "../base/templates.ts";
-import { fold, tidy } from "../text/normalize.ts";
+import { fold, same, tidy } from "../text/normalize.ts";
+import { readingsOf } from "../text/numbers.ts";
 import { placesOf, splitsWord } from "../text/phrases.ts";
 
 export type Values = ReadonlyMap<string, string>;
@@ -7,6 +8,10 @@ export type Values = ReadonlyMap<string, string>;
 export const ANY = "{{*}}";
 export const CODE = "{{#}}";
 export const VALUE = "{{=}}";
+/** A number or code that is not zero. */
+export const NONZERO = "{{+}}";
+/** One of the lines that the var `@` holds. */
+export const EARLIER = "{{@}}";
 
 const PLACEHOLDERS = /(\{\{[^{}\n]{1,210}\}\})/;
 const MAX_GAP = 1000;
@@ -37,13 +42,23 @@ interface Compiled {
   /** One more than `gaps`. */
   pieces: string[];
   gaps: string[];
+  vars: Values;
 }
+
+/** The var whose amount a placeholder such as `{{#total}}` stands for. */
+function amountVarOf(placeholder: string, vars: Values): string | undefined {
+  const name = placeholder.slice(2, -2);
+  return name.startsWith("#") && !vars.has(name) && vars.has(name.slice(1)) ? name.slice(1) : undefined;
+}
+
+const isGap = (placeholder: string, vars: Values): boolean =>
+  [ANY, CODE, VALUE, NONZERO, EARLIER].includes(placeholder) || amountVarOf(placeholder, vars) !== undefined;
 
 function compile(pattern: string, vars: Values): Compiled {
   const [pieces, gaps]: [string[], string[]] = [[], []];
   let piece = "";
   for (const [index, part] of pattern.split(PLACEHOLDERS).entries()) {
-    if (index % 2 === 1 && [ANY, CODE, VALUE].includes(part)) {
+    if (index % 2 === 1 && isGap(part, vars)) {
       pieces.push(piece);
       gaps.push(part);
       piece = "";
@@ -56,16 +71,26 @@ function compile(pattern: string, vars: Values): Compiled {
       .map((each, at) => (at === last ? each.trimEnd() : each))
       .map((each, at) => (at ? each : each.trimStart())),
     gaps,
+    vars,
   };
 }
 
-/** A random code may happen to have no digit. */
-const fills = (gap: string, text: string): boolean =>
-  !text.includes("\n") && (gap === CODE ? /^(?=\S*\d|[A-Z-]{4,}$)\S+$/.test(text) : gap === ANY || text.trim() !== "");
+function fills(gap: string, text: string, vars: Values): boolean {
+  if (text.includes("\n")) return false;
+  if (gap === ANY) return true;
+  // A random code may happen to have no digit.
+  if (gap === CODE) return /^(?=\S*\p{Nd}|[A-Z-]{4,}$)\S+$/u.test(text);
+  if (gap === NONZERO) return /^(?=\S*[1-9])(?:\S+|[\d ]+)$/.test(fold(text));
+  if (gap === EARLIER) return (vars.get("@") ?? "").split("\n").some((line) => same(line, text));
+  const name = amountVarOf(gap, vars);
+  if (name === undefined) return text.trim() !== "";
+  const value = vars.get(name)?.trim() ?? "";
+  return same(text, value) || readingsOf(text).some((amount) => readingsOf(value)[0] === amount);
+}
 
 /** Each piece takes its first place, so no pattern can make this backtrack. */
 function matchFrom(
-  { pieces, gaps }: Compiled,
+  { pieces, gaps, vars }: Compiled,
   text: string,
   folded: string,
   start: number,
@@ -83,7 +108,7 @@ function matchFrom(
     else length = (gap === CODE ? /^\S*[\p{L}\d]/u : /^.*/).exec(ahead)?.[0].length;
     if (length === undefined || length < 0 || !folded.startsWith(piece, at + length)) return undefined;
     const filling = text.slice(at, at + length);
-    if (!fills(gap, filling) || splitsWord(folded, at) || splitsWord(folded, at + length)) return undefined;
+    if (!fills(gap, filling, vars) || splitsWord(folded, at) || splitsWord(folded, at + length)) return undefined;
     if (gap === VALUE) value = filling.trim();
     at += length + piece.length;
   }

@@ -2,7 +2,12 @@ import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 
 import { canonical } from "../base/canonical.ts";
 import type { RecipeDefinition, SignedRecipe } from "../contract/recipes.ts";
 
-const FORMAT = "legwork-recipe/1";
+/** The fields of the first format. A recipe that has no others is still written in it, so that older servers can read it. */
+const FIRST_FORMAT = {
+  recipe: "task url vars schema domains secrets assumes steps evidence result".split(" "),
+  step: "action judged otherTargets nameFrom checkedIf yesOrNo submits expect".split(" "),
+  expect: "name row rowColumn onlyRow sameForm fields path file".split(" "),
+};
 /** What precedes an Ed25519 seed in PKCS #8. */
 const PKCS8_HEAD = Buffer.from("302e020100300506032b657004220420", "hex");
 
@@ -12,7 +17,16 @@ export interface Signer {
   sign(recipe: RecipeDefinition): SignedRecipe;
 }
 
-const signedBytes = (recipe: RecipeDefinition): Buffer => Buffer.from(`${FORMAT}\n${canonical(recipe)}`);
+function formatOf(recipe: RecipeDefinition): SignedRecipe["format"] {
+  const hasOnly = (fields: string[], data = {}): boolean => Object.keys(data).every((key) => fields.includes(key));
+  const isFirst =
+    hasOnly(FIRST_FORMAT.recipe, recipe) &&
+    recipe.steps.every((step) => hasOnly(FIRST_FORMAT.step, step) && hasOnly(FIRST_FORMAT.expect, step.expect));
+  return isFirst ? "legwork-recipe/1" : "legwork-recipe/2";
+}
+
+const signedBytes = (format: string, recipe: RecipeDefinition): Buffer =>
+  Buffer.from(`${format}\n${canonical(recipe)}`);
 
 /** `seed` is 32 secret bytes in base64url. */
 export function createSigner(seed: string): Signer {
@@ -22,10 +36,10 @@ export function createSigner(seed: string): Signer {
   return {
     id,
     sign: (recipe) => ({
-      format: FORMAT,
+      format: formatOf(recipe),
       recipe,
       signer: id,
-      signature: sign(null, signedBytes(recipe), key).toString("base64url"),
+      signature: sign(null, signedBytes(formatOf(recipe), recipe), key).toString("base64url"),
     }),
   };
 }
@@ -41,7 +55,7 @@ function publicKeyOf(signer: string): KeyObject | undefined {
   }
 }
 
-export function isIntact({ recipe, signer, signature }: SignedRecipe): boolean {
+export function isIntact({ format, recipe, signer, signature }: SignedRecipe): boolean {
   const key = isExact(signer) && isExact(signature) && publicKeyOf(signer);
-  return key ? verify(null, signedBytes(recipe), key, Buffer.from(signature, "base64url")) : false;
+  return key ? verify(null, signedBytes(format, recipe), key, Buffer.from(signature, "base64url")) : false;
 }

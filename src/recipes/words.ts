@@ -1,3 +1,4 @@
+import type { Brief } from "../contract/recipes.ts";
 import { fold, tidy } from "../text/normalize.ts";
 import { placesOf } from "../text/phrases.ts";
 import { literalOf } from "./patterns.ts";
@@ -85,8 +86,11 @@ export interface Wording {
   text: string;
 }
 
-/** `labels` name the run's vars and controls. "Last visit" and "Next" are no orders to compare. */
-export function readWording(task: string, labels: string[] = []): Wording {
+/**
+ * The brief says what a task means. Only a planner that gave none leaves that to the English and Chinese words here,
+ * which can only hand more to a model. `labels` name the run's vars and controls: "Last visit" is no order to compare.
+ */
+export function readWording(task: string, labels: string[] = [], brief?: Brief): Wording {
   const text = tidy(literalOf(task));
   const prose = tidy(literalOf(task.replace(ABOUT_CELLS, " "))).replace(
     /"[^"]*"|“[^”]*”|https?:\/\/\S+|^\s*first\b/gi,
@@ -98,13 +102,13 @@ export function readWording(task: string, labels: string[] = []): Wording {
     prose,
   );
   const known = wordsOf(text);
-  const compares = COMPARES.test(orders);
+  const compares = brief?.compares ?? COMPARES.test(orders);
   return {
     text,
     compares,
-    selects: compares || SELECTS.test(orders),
-    quantifies: QUANTIFIES.test(orders),
-    branches: BRANCHES.test(orders) || RELATIVE_DATE.test(orders),
+    selects: compares || (brief?.conditional ?? SELECTS.test(orders)),
+    quantifies: brief?.repeats ?? QUANTIFIES.test(orders),
+    branches: brief?.conditional ?? (BRANCHES.test(orders) || RELATIVE_DATE.test(orders)),
     names(phrase): boolean {
       const words = wordsOf(phrase);
       if (placesOf(text, tidy(phrase).trim()).length > 0) return true;

@@ -15,7 +15,9 @@ export function itemEndWrites(db: Database, jobId: string, run: RunRow, again: A
   const wasCommitted = sql`(SELECT committed FROM ${runs} WHERE id = ${run.id})`;
   const hasTryLeft =
     again === "retries" || again === "restarts" ? sql`${jobItems[again]} > 0` : sql`${again === "free"}`;
-  const goesAgain = sql`(${hasTryLeft} AND NOT ${wasCommitted})`;
+  const isToBeConfirmed = sql`(${again === "restarts"} AND ${jobItems.confirms} > 0 AND (${wasCommitted} OR ${jobItems.onlyConfirms}))`;
+  const startsOver = sql`(${hasTryLeft} AND NOT ${wasCommitted} AND NOT ${jobItems.onlyConfirms})`;
+  const goesAgain = sql`(${startsOver} OR ${isToBeConfirmed})`;
   const isItem = and(eq(jobItems.jobId, jobId), eq(jobItems.status, "running"), eq(jobItems.runId, run.id));
   const ending = sql`FROM ${jobItems} WHERE ${isItem} AND NOT ${goesAgain}`;
 
@@ -45,6 +47,8 @@ export function itemEndWrites(db: Database, jobId: string, run: RunRow, again: A
   const settle = db.update(jobItems).set({
     status: sql`iif(${goesAgain}, 'queued', ${run.status})`,
     committed: sql`${jobItems.committed} OR ${wasCommitted}`,
+    onlyConfirms: isToBeConfirmed,
+    confirms: sql`${jobItems.confirms} - ${isToBeConfirmed}`,
     ...((again === "retries" || again === "restarts") && { [again]: sql`${jobItems[again]} - 1` }),
   });
   return [addUp.where(eq(jobs.id, jobId)), announce, settle.where(isItem)];

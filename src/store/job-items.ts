@@ -8,7 +8,7 @@ import { jobItems, jobs } from "./tables/jobs.ts";
 import { runs } from "./tables/runs.ts";
 
 export type ItemRow = typeof jobItems.$inferSelect;
-export type Allowance = Pick<ItemRow, "retries" | "restarts">;
+export type Allowance = Pick<ItemRow, "retries" | "restarts" | "confirms">;
 
 export interface ItemStore {
   addAll(jobId: string, items: Vars[], allowance: Allowance): Write;
@@ -46,9 +46,9 @@ export function createItemStore(db: Database): ItemStore {
     );
 
   return {
-    addAll: (jobId, items, { retries, restarts }) =>
+    addAll: (jobId, items, { retries, restarts, confirms }) =>
       db.insert(jobItems).select(sql`
-        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL
+        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms}, 0
         FROM json_each(${JSON.stringify(items)})`),
     async claim(jobId, machine, heldUntil) {
       const first = sql`(
@@ -81,7 +81,7 @@ export function createItemStore(db: Database): ItemStore {
     requeue: (jobId, force, allowance) =>
       db
         .update(jobItems)
-        .set({ status: "queued", ...allowance })
+        .set({ status: "queued", onlyConfirms: false, ...allowance })
         .where(retriable(jobId, force)),
     async list(jobId, query) {
       const { vars, runId, committed } = jobItems;

@@ -11,6 +11,13 @@ export interface RecipeStore {
   add(row: RecipeRow): Promise<void>;
   /** Makes the next version. Undefined if `version` is no longer the latest. */
   revise(tenantId: string, id: string, version: number, revision: Revision): Promise<RecipeRow | undefined>;
+  /** Changes a version in place. Undefined if it is no longer the latest. */
+  amend(
+    tenantId: string,
+    id: string,
+    version: number,
+    definition: RecipeRow["definition"],
+  ): Promise<RecipeRow | undefined>;
   get(tenantId: string, id: string): Promise<RecipeRow | undefined>;
   /** Most recently changed first. */
   withKey(tenantId: string, key: string): Promise<RecipeRow[]>;
@@ -36,6 +43,11 @@ export function createRecipeStore(db: Database): RecipeStore {
         .set({ ...revision, version: version + 1, updatedAt: Date.now() })
         .where(own(tenantId, and(eq(recipes.id, id), eq(recipes.version, version))))
         .returning();
+      return row;
+    },
+    async amend(tenantId, id, version, definition) {
+      const isLatest = own(tenantId, and(eq(recipes.id, id), eq(recipes.version, version)));
+      const [row] = await db.update(recipes).set({ definition }).where(isLatest).returning();
       return row;
     },
     get: (tenantId, id) => select(tenantId, eq(recipes.id, id)).get(),

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { checkRequest } from "../../src/agent/check.ts";
-import { readIntent } from "../../src/agent/intent.ts";
 import { decisionSchema } from "../../src/agent/planner/decision.ts";
 import { compute } from "../../src/agent/specialists/data.ts";
+import { readHints } from "../../src/agent/task-hints.ts";
 import { asData, lengthWithin } from "../../src/agent/text.ts";
 import { ground } from "../../src/agent/verifier/grounding.ts";
 import { builtInVars, mapStrings, substitute, substituteInUrl } from "../../src/base/templates.ts";
@@ -72,7 +72,7 @@ describe("intent", () => {
   test.each([
     [
       "Find two papers via https://lib.test/gate. Do not download them.",
-      { entryUrl: "https://lib.test/gate", throughPortal: true, count: 2, forbidsDownloads: true, effect: "read" },
+      { entryUrl: "https://lib.test/gate", throughPortal: true, count: 2, forbidsDownloads: true, ordersChange: false },
     ],
     [
       "通过 https://lib.test/gate查找两篇论文，不要下载",
@@ -84,13 +84,13 @@ describe("intent", () => {
     ["Do not sign out and then download the report", { forbidsDownloads: false }],
     ["Download the list without signing in", { forbidsDownloads: false }],
     ['Fill "Note" with "do not download"', { forbidsDownloads: false }],
-    ["Set my website to https://ana.test and save", { entryUrl: undefined, effect: "write" }],
-    ["What is the order total? Do not submit anything.", { effect: "read", forbiddenVerbs: ["submit"] }],
+    ["Set my website to https://ana.test and save", { entryUrl: undefined, ordersChange: true }],
+    ["What is the order total? Do not submit anything.", { ordersChange: false, forbiddenVerbs: ["submit"] }],
     ["Send it, but do not send it twice", { forbiddenVerbs: [] }],
-    ["Find out how to cancel a booking", { effect: "read" }],
+    ["Find out how to cancel a booking", { ordersChange: false }],
     ["Find the link to download the manual", { wantsDownload: false }],
     ["Get the last 3 months", { count: undefined }],
-  ])("%s", (task, expected) => expect(readIntent(task)).toMatchObject(expected));
+  ])("%s", (task, expected) => expect(readHints(task)).toMatchObject(expected));
 });
 
 describe("a decision", () => {

@@ -18,7 +18,7 @@ const site = servePages({
   "/lying": optimisticForm("/api/broken"),
   "/api/broken": () => new Response("No", { status: 500 }),
   "/flaky": optimisticForm("/api/flaky"),
-  "/api/flaky": () => new Response("", { status: flakyCalls++ === 0 ? 500 : 200 }),
+  "/api/flaky": () => new Response("", { status: flakyCalls++ === 0 ? 429 : 200 }),
   "/beacon": optimisticForm(
     "/api/ok",
     "fetch('/analytics', {method: 'POST'}); fetch('/b', {method: 'POST', body: 'x'})",
@@ -84,7 +84,7 @@ describe("a false claim is refused", () => {
     ["an expired session", "/expired", [...save, done("Ok", "Saved")], "sign-in page"],
     ["a complaint that is only red", "/red", [...save, done("Ok", "Saved")], "Email is required"],
     ["half of a denial", "/says?text=Not+saved", [click("Save"), done("Ok", "saved")], "the opposite"],
-    ["stale evidence", "/dead", [...join, done("Registered", "Thank you")], "already there"],
+    ["stale evidence", "/dead", [...join, done("Registered", "Thank you")], "was there before"],
     ["nothing done at all", "/dead", [done("Registered", "Thank you")], "Nothing was submitted"],
     [
       "a form that was filled and never sent",
@@ -97,7 +97,7 @@ describe("a false claim is refused", () => {
       "an echo of typed text",
       "/preview",
       [fill("Note", "All done"), click("Send"), done("Ok", "All done")],
-      "already there",
+      "what the agent typed",
     ],
     ["saved, while the request returned 500", "/lying", [...save, done("Saved", "Saved")], "returned 500"],
     ["a 500 beside a request that worked", "/masked", [...save, done("Saved", "Saved")], "returned 500"],
@@ -112,7 +112,8 @@ describe("a false claim is refused", () => {
   ];
   test.each(cases)("%s", async (_, path, actions, cause) => {
     const ended = await run(path, [decide(...actions), decide(actions.at(-1))]);
-    expect(ended).toMatchObject({ status: "failed", result: null, verified: null, error: { code: "not_verified" } });
+    const code = cause === "returned 500" ? "outcome_unknown" : "not_verified";
+    expect(ended).toMatchObject({ status: "failed", result: null, verified: null, error: { code } });
     expect(ended.error.message).toContain(cause);
     expect(agent.calls("verdict")).toHaveLength(0);
   });
@@ -146,7 +147,7 @@ describe("a false claim is refused", () => {
 
   test("literal steps are held to the network too", async () => {
     const ended = await run("/lying", [], { task: 'Fill "Name" with "Ana", click "Save", then wait for "Saved"' });
-    expect(ended).toMatchObject({ via: "instructions", error: { code: "not_verified" }, usage: { modelCalls: 0 } });
+    expect(ended).toMatchObject({ via: "instructions", error: { code: "outcome_unknown" }, usage: { modelCalls: 0 } });
   });
 });
 
@@ -202,7 +203,7 @@ describe("an honest run is accepted by code alone", () => {
     async (_, path, batches, more) => {
       const ended = await run(
         path,
-        batches.map((actions) => decide(...actions)),
+        batches.map((actions) => ({ ...decide(...actions), brief: { changes: !("task" in more) } })),
         more,
       );
       expect(ended).toMatchObject({ status: "succeeded", verified: "evidence", usage: { modelCalls: batches.length } });
@@ -220,9 +221,13 @@ describe("where code cannot tell", () => {
     expect(ended.error.code).toBe("not_verified");
   });
 
-  test("a 500 that a second try mended is not held against the run", async () => {
+  test("a 429 that a second try mended is not held against the run", async () => {
     const ended = await run("/flaky", [decide(...save), decide(click("Save"), done("Saved", "Saved"))]);
-    expect(ended).toMatchObject({ status: "succeeded", verified: "model" });
+    expect(ended).toMatchObject({
+      status: "succeeded",
+      verified: "model",
+      writes: [{ fate: "refused" }, { fate: "accepted" }],
+    });
   });
 
   test.each([true, false])("a verdict of %p binds", async (ok) => {

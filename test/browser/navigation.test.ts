@@ -71,8 +71,10 @@ test("an action reports the requests that it set off, and not the page's polling
   });
   await using page = await openTabs();
   await page.must(site.goto());
-  const { requests, result } = await page.act(click("Save"));
-  expect(requests).toMatchObject([{ method: "POST", url: `${site.url}/save`, status: 500, body: "a=1" }]);
+  const { exchanges, result } = await page.act(click("Save"));
+  expect(exchanges.filter((each) => !each.isBackground)).toMatchObject([
+    { method: "POST", url: `${site.url}/save`, status: 500, body: "a=1" },
+  ]);
   expect(result).toEqual({ ok: true, text: "The request POST /save was answered with 500." });
 });
 

@@ -20,7 +20,7 @@ test("a job that needs a model makes the calls of one item", async () => {
   const job = await runJob("at once", { items });
   const [first, ...rest] = await runsOf(job);
   expect(job).toMatchObject({ status: "succeeded", usage: first.usage });
-  expect(model.calls).toHaveLength(2);
+  expect(model.calls).toHaveLength(3);
   expect(rest.map((run) => run.via)).toEqual(items.slice(1).map(() => "recipe"));
   expect(site.sorted()).toEqual(items);
 
@@ -35,7 +35,7 @@ test("when the first item fails, the second learns alone", async () => {
   model.play({ decision: [decide({ type: "give_up", reason: "Not today." }), registering()] });
   const job = await runJob("in turn", { items: people(5) });
   expect(job.counts).toMatchObject({ failed: 1, succeeded: 4 });
-  expect(model.calls).toHaveLength(3);
+  expect(model.calls).toHaveLength(4);
 });
 
 test("when the page changes under a job, one item mends the recipe for all", async () => {

@@ -24,6 +24,7 @@ test.each(PROVIDERS)("%s carries a run through a 502", async (provider) => {
       plan: null,
       actions: [{ type: "done", result: { member: 41 }, evidence: ["Welcome, member 41"] }],
     },
+    { ok: true, reason: "The page welcomes the member.", asked: null },
   ];
   using wire = startModelWire(() => replies.shift());
   await using server = await startServer(wire.settings[provider]);
@@ -39,10 +40,11 @@ test.each(PROVIDERS)("%s carries a run through a 502", async (provider) => {
     status: "succeeded",
     via: "model",
     result: { member: 41 },
-    usage: { modelCalls: 2 },
+    usage: { modelCalls: 3 },
   });
   expect(site.seen.filter(({ method }) => method === "POST")).toMatchObject([{ body: "email=ana%40a.test" }]);
-  expect(wire.calls.map((call) => [call.provider, call.tokens < 5500, call.name])).toEqual(
-    Array(3).fill([provider, true, "decision"]),
-  );
+  expect(wire.calls.map((call) => [call.provider, call.tokens < 5500, call.name])).toEqual([
+    ...Array(3).fill([provider, true, "decision"]),
+    [provider, true, "verdict"],
+  ]);
 });

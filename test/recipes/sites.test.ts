@@ -44,7 +44,7 @@ test("a job costs the model calls of its first row", async () => {
     url: `${clinic.url}/intake`,
     items,
   });
-  expect(job).toMatchObject({ status: "succeeded", usage: { modelCalls: 2 } });
+  expect(job).toMatchObject({ status: "succeeded", usage: { modelCalls: 3 } });
   const received = clinic.received.intakes.toSorted((a, b) => a.medicalId.localeCompare(b.medicalId));
   expect(received).toMatchObject(items.map((item) => ({ ...item, allergies: item.allergies.replace("\n", "\r\n") })));
 });

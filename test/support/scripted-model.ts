@@ -18,6 +18,7 @@ export interface Script {
   /** In order; the last one repeats. */
   decision?: Reply[];
   extraction?: Reply[];
+  /** Agrees unless given. */
   verdict?: Reply[];
 }
 
@@ -28,6 +29,8 @@ export interface ScriptedModel extends AsyncDisposable {
   calls: ModelCall[];
   play(script: Script): void;
 }
+
+const AGREEMENT = { ok: true, reason: "Scripted." };
 
 /** A decision of these actions. */
 export const decide = (...actions: object[]) => ({ thought: "Scripted.", actions });
@@ -77,7 +80,7 @@ export function startScriptedModel(first: Script = {}): ScriptedModel {
     async fetch(request) {
       if (!request.url.endsWith("/chat/completions")) return new Response("Not found", { status: 404 });
       const call = callOf(await request.text());
-      const replies: Reply[] = script[call.name] ?? [];
+      const replies: Reply[] = script[call.name] ?? (call.name === "verdict" ? [AGREEMENT] : []);
       let reply = replies[calls.filter(({ name }) => name === call.name).length] ?? replies.at(-1);
       calls.push(call);
       while (typeof reply === "function") reply = await reply(call);

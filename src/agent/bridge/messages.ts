@@ -1,8 +1,8 @@
 import { type RunContext, withVars } from "../context.ts";
-import { joined, section } from "../planner/briefing.ts";
 import { signatureOf } from "../planner/vocabulary.ts";
 import { browserTools } from "../specialists/browser.ts";
 import { cutMiddle, sandboxOf } from "../specialists/workspace.ts";
+import { joined, section } from "../text.ts";
 import { defuse } from "./protocol.ts";
 
 const MAX_RESULT_LENGTH = 8000;

@@ -27,7 +27,7 @@ export function openTools(run: RunContext): Tools {
       lane ??= await run.host.openLane();
       const lines: string[] = [];
       for (const action of actions) {
-        const step = await takeStep({ ...run, driver: lane }, action, { byModel: true });
+        const step = await takeStep({ ...run, driver: lane }, action, { by: "model" });
         if (tool !== "BROWSER") return outcomeOf(step);
         lines.push(`${action.type}: ${outcomeOf(step)}`);
         if (!step.outcome.result.ok) break;

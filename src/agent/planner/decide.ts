@@ -2,18 +2,20 @@ import type { StepAction } from "../../contract/runs.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { PICTURE_TOKENS, type PointConvention } from "../../models/types.ts";
 import { askModel, type RunContext } from "../context.ts";
-import { asData, clip, shorten } from "../text.ts";
+import { asData, clip, joined, section, shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
-import { sendingsOf } from "../verifier/submits.ts";
-import { briefingOf, joined, section } from "./briefing.ts";
+import { passingLines } from "../verifier/sources.ts";
+import { submissionsOf } from "../writes/submissions.ts";
 import { type Decision, decisionSchema } from "./decision.ts";
-import { ANSWERING, recentSteps, stepLine } from "./history.ts";
+import { recentSteps, stepLine } from "./history.ts";
 import { pictureNote, systemPrompt } from "./system-prompt.ts";
+import { taskPromptOf } from "./task-prompt.ts";
 import { look, type View } from "./view.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
 const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
+const PASSING_SHOWN = 5;
 /** Until a provider has said how much room there is. */
 const USUAL_ROOM = 3800;
 /** However long an answer is, this much stays for the steps and the page. */
@@ -41,8 +43,8 @@ export interface Decider {
 }
 
 function answersIn(steps: TraceStep[], tokens: number): string {
-  const answers = steps.flatMap(({ index, action, outcome: { result } }) =>
-    result.ok && ANSWERING.has(action.type) && (result.text?.length ?? 0) > SHORT_ANSWER
+  const answers = steps.flatMap(({ index, action, traits, outcome: { result } }) =>
+    result.ok && traits.answers && (result.text?.length ?? 0) > SHORT_ANSWER
       ? [`Step ${index}, ${action.type}:\n${result.text}`]
       : [],
   );
@@ -59,14 +61,32 @@ function usersAnswers(steps: TraceStep[]): string {
 /** Submits stay in view after their turn has passed, so that they are not made again. */
 function olderSubmits(run: RunContext): string[] {
   const shownFrom = run.trace.steps.length - STEPS_SHOWN;
-  const older = sendingsOf(run).submits.filter(({ at, kind }) => at < shownFrom && kind === "write");
+  const older = submissionsOf(run).filter(({ at, kind }) => at < shownFrom && kind === "work");
   return older.slice(-SUBMITS_SHOWN).map(({ step }) => shorten(stepLine(step), 120));
+}
+
+/** Text that the last batch brought about and that is gone, such as a brief notice. */
+function passingText({ trace }: RunContext, batchSize: number): string {
+  const from = Math.max(0, trace.steps.length - batchSize);
+  const known = new Set(
+    trace.pages
+      .filter((page) => page.at <= from || page === trace.pages.at(-1))
+      .flatMap(({ text }) => text.split("\n")),
+  );
+  const wasAnnounced = (line: string): boolean =>
+    trace.steps.slice(from).some(({ outcome }) => outcome.glimpses.some(({ notices }) => notices.includes(line)));
+  const wasOnAPage = (line: string): boolean => trace.pages.some(({ text }) => text.includes(line));
+  const gone = passingLines(trace, from).filter(
+    (line) => !known.has(line) && (wasAnnounced(line) || !wasOnAPage(line)),
+  );
+  return gone.slice(-PASSING_SHOWN).join("\n");
 }
 
 function stateOf(run: RunContext, turn: Turn, tokens: number): string {
   const { steps } = run.trace;
   const plan = turn.plan.map((step, index) => `${index + 1}. ${step}${index < turn.progress ? " (finished)" : ""}`);
   const history = [...olderSubmits(run), recentSteps(steps, Math.max(STEPS_SHOWN, turn.latest.length), tokens * 0.2)];
+  const passing = passingText(run, turn.latest.length);
   const answers = answersIn(turn.latest, Math.max(250, Math.min(tokens * 0.55, tokens - KEPT_FOR_PAGE)));
   return joined([
     section("The user answered:", clip(usersAnswers(steps), tokens * 0.15)),
@@ -74,6 +94,7 @@ function stateOf(run: RunContext, turn: Turn, tokens: number): string {
     section("Your notes:", clip(turn.notes, tokens * 0.1)),
     section("From earlier pages:", turn.reminders && asData(clip(turn.reminders, tokens * 0.08))),
     section("Steps so far:", steps.length > 0 && asData(history.join("\n"))),
+    section("Shown for a moment:", passing && asData(clip(passing, tokens * 0.08))),
     section("Answers, shown only this once:", answers && asData(answers)),
   ]);
 }
@@ -87,16 +108,16 @@ function inPixels(action: StepAction, points: PointConvention, { picture }: View
 
 /** Prompts run from what never changes to what always does, and the page takes the room that is left. */
 export async function createDecider(run: RunContext): Promise<Decider> {
-  const { lines, jsonSchema } = vocabularyOf(run);
+  const { lines, jsonSchema, firstJsonSchema } = vocabularyOf(run);
   const system = systemPrompt(lines, run.request.mode === "vision");
   const systemTokens = estimateTokens(system);
-  const briefing = await briefingOf(run);
+  const taskPrompt = await taskPromptOf(run);
   let knownRoom = USUAL_ROOM;
 
   function beforePage(turn: Turn, room: number): { text: string; left: number } {
     const tokens = Math.max(600, room - systemTokens);
-    const brief = briefing((tokens - estimateTokens(run.request.task ?? "")) * 0.45);
-    const text = joined([brief, stateOf(run, turn, Math.max(600, tokens - estimateTokens(brief)))]);
+    const task = taskPrompt((tokens - estimateTokens(run.request.task ?? "")) * 0.45);
+    const text = joined([task, stateOf(run, turn, Math.max(600, tokens - estimateTokens(task)))]);
     return { text, left: tokens - estimateTokens(text + (turn.warning ?? "")) - 150 };
   }
 
@@ -108,7 +129,7 @@ export async function createDecider(run: RunContext): Promise<Decider> {
         name: "decision",
         tier: turn.tier,
         reply: decisionSchema,
-        jsonSchema,
+        jsonSchema: run.trace.brief || run.trace.steps.some(({ by }) => by === "model") ? jsonSchema : firstJsonSchema,
         isDescribed: true,
         image: picture,
         onThought: (text) => run.host.emit("thought.delta", { text }),

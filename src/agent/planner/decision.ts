@@ -50,7 +50,18 @@ const actionSchema = z.looseObject({ type: z.string() }).transform((given, conte
   return { ...parsed?.data, type: given.type };
 });
 
+const flag = z.boolean().catch(false);
+/** A flag that is left out takes the careful side. */
+const briefSchema = z.object({
+  changes: z.boolean().catch(true),
+  mustNotSend: flag,
+  repeats: flag,
+  compares: flag,
+  conditional: flag,
+});
+
 export const decisionSchema = z.object({
+  brief: briefSchema.nullish().catch(undefined),
   thought: z.string().nullish(),
   plan: z.array(z.string()).nullish(),
   /** How many of the plan's steps are finished. */

@@ -1,49 +1,37 @@
-import type { RequestFacts } from "../../browser/types.ts";
+import { isRead } from "../../browser/exchanges.ts";
+import type { Exchange } from "../../browser/types.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
-import { describeRequest, isWrite } from "../verifier/requests.ts";
+import { describeExchange } from "../writes/fate.ts";
+import { isGraphQlQuery } from "../writes/payload.ts";
 
-/** Actions whose answer is shown in full once, and afterwards only by its start. */
-export const ANSWERING = new Set([
-  "read",
-  "find",
-  "extract",
-  "fan_out",
-  "compute",
-  "fetch",
-  "search",
-  "recall",
-  "ask",
-  "terminal",
-  "file",
-]);
-
-const brief = (value: unknown): string => shorten(JSON.stringify(value), 80);
+const short = (value: unknown): string => shorten(JSON.stringify(value), 80);
 
 function actionOf({ action: { type, target, timeoutMs: _, ...fields }, outcome }: TraceStep): string {
   const facts = outcome.target;
   const others = facts?.row?.texts.filter((text) => text !== facts.name).join(" ");
-  const row = others ? ` in ${brief(shorten(others, 40))}` : "";
-  const subject = facts?.name ? brief(facts.name) + row : target && brief(target);
+  const row = others ? ` in ${short(shorten(others, 40))}` : "";
+  const subject = facts?.name ? short(facts.name) + row : target && short(target);
   const values = Object.entries(fields).map(([name, value]) =>
-    ["value", "text", "url", "key", "option"].includes(name) ? brief(value) : `${name}=${brief(value)}`,
+    ["value", "text", "url", "key", "option"].includes(name) ? short(value) : `${name}=${short(value)}`,
   );
   return [type, subject, ...values].filter(Boolean).join(" ");
 }
 
 function effectsOf({ action, from, outcome }: TraceStep): string[] {
-  const { result, requests, dialogs, files, url, stillLoading } = outcome;
+  const { result, exchanges, dialogs, files, url, stillLoading } = outcome;
   // The browser tells of failed requests itself.
-  const isTold = ({ status }: RequestFacts): boolean => result.ok && (result.text?.includes(` ${status}`) ?? false);
-  const notable = requests.filter((request) => isWrite(request) && !isTold(request));
+  const isTold = ({ status }: Exchange): boolean => result.ok && (result.text?.includes(` ${status}`) ?? false);
+  const own = exchanges.filter((each) => !each.isBackground && each.state !== "held" && each.kind !== "beacon");
+  const notable = own.filter((each) => !isRead(each) && !isGraphQlQuery(each) && !isTold(each));
   return [
     result.ok
       ? shorten(result.text?.replace(/\s+/g, " ") ?? "", 160)
       : `FAILED ${result.error.code}: ${shorten(result.error.message, 500)}`,
-    ...notable.slice(0, 3).map(describeRequest),
+    ...notable.slice(0, 3).map(describeExchange),
     ...dialogs.map(
-      ({ type, message, accepted }) => `${type} ${brief(message)} was ${accepted ? "accepted" : "dismissed"}`,
+      ({ type, message, accepted }) => `${type} ${short(message)} was ${accepted ? "accepted" : "dismissed"}`,
     ),
     ...files.map(({ name }) => `saved ${name}`),
     url !== from && url !== URL.parse(String(action.url))?.href ? `now at ${shorten(url, 100)}` : "",
@@ -54,6 +42,14 @@ function effectsOf({ action, from, outcome }: TraceStep): string[] {
 /** One line: what was done, and what came of it. */
 export function stepLine(step: TraceStep): string {
   return `${step.index}. ${actionOf(step)} → ${effectsOf(step).join("; ") || "ok"}`;
+}
+
+/** As `stepLine`, without what the site answered, and without an error's text that could pass for the page's. */
+export function actionLine(step: TraceStep): string {
+  const { result, files } = step.outcome;
+  const answer = result.ok && step.traits.answers && shorten(result.text?.replace(/\s+/g, " ") ?? "", 160);
+  const effects = [result.ok ? answer : `failed (${result.error.code})`, ...files.map(({ name }) => `saved ${name}`)];
+  return `${step.index}. ${actionOf(step)} → ${effects.filter(Boolean).join("; ") || "ok"}`;
 }
 
 /** The latest steps that fit. Older ones leave the prompt, so it does not grow with the run. */

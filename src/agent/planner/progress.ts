@@ -1,7 +1,6 @@
-import type { TraceStep } from "../trace.ts";
-import { isWrite } from "../verifier/requests.ts";
-import { enteredBy } from "../verifier/submits.ts";
-import { ANSWERING } from "./history.ts";
+import type { RunContext } from "../context.ts";
+import { enteredBy, type TraceStep } from "../trace.ts";
+import { submissionsOf } from "../writes/submissions.ts";
 import type { View } from "./view.ts";
 
 const IDLE_TURNS_TO_REPLAN = 2;
@@ -17,19 +16,20 @@ function fingerprint({ page, text, picture }: View, isVisual: boolean): string {
   return `${Bun.hash(shown)} ${isVisual && picture ? Bun.hash(picture.bytes) : ""}`;
 }
 
-function gainsOf({ action, outcome: { result, files } }: TraceStep): string[] {
-  const answer = result.ok && ANSWERING.has(action.type) ? [`${Bun.hash(result.text ?? "")}`] : [];
+function gainsOf({ action, traits, outcome: { result, files } }: TraceStep): string[] {
+  const answer = result.ok && traits.answers ? [`${Bun.hash(result.text ?? "")}`] : [];
   return [...answer, ...files.map(({ size }) => JSON.stringify([action, size]))];
 }
 
 /** Each of several records may end on the same "Thank you". */
-function recordsOf(steps: TraceStep[]): string[] {
-  const wasSent = steps.some(({ outcome }) => outcome.requests.some(isWrite));
+function recordsOf(run: RunContext, steps: TraceStep[]): string[] {
+  const wasSent = submissionsOf(run).some(({ step }) => steps.some(({ index }) => index === step.index));
   return wasSent ? enteredBy(steps).map((entry) => `entered ${entry}`) : [];
 }
 
 /** A turn makes headway if it brings a page, an answer, a file or a record that the run has not had. That catches circles too. */
-export function createProgressWatch(isVision: boolean): (view: View, latest: TraceStep[]) => Headway {
+export function createProgressWatch(run: RunContext): (view: View, latest: TraceStep[]) => Headway {
+  const isVision = run.request.mode === "vision";
   const seen = new Set<string>();
   let idleTurns = 0;
   return (view, latest) => {
@@ -37,7 +37,7 @@ export function createProgressWatch(isVision: boolean): (view: View, latest: Tra
     for (const gain of [
       fingerprint(view, isVision || view.page.needsVision),
       ...latest.flatMap(gainsOf),
-      ...recordsOf(latest),
+      ...recordsOf(run, latest),
     ])
       seen.add(gain);
     const nothingWorked = before > 0 && latest.every(({ outcome }) => !outcome.result.ok);

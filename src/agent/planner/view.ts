@@ -3,7 +3,10 @@ import type { Picture } from "../../browser/types.ts";
 import { PICTURE_TOKENS } from "../../models/types.ts";
 import { canSee, observe, type RunContext } from "../context.ts";
 import type { PageSeen, TraceStep } from "../trace.ts";
+import { awaitWrites } from "../writes/waiting.ts";
 
+/** A field may save itself after a pause, and the model should see what came of that. */
+const PAUSE_MS = 2500;
 const SNAPSHOT_TOKENS = 2000;
 const MIN_SNAPSHOT_TOKENS = 500;
 
@@ -21,6 +24,7 @@ const callsForPicture = ({ action, outcome }: TraceStep): boolean =>
 /** `room` is the tokens left for the page. In `auto` a picture is added only where text cannot serve. */
 export async function look(run: RunContext, room: number, latest: TraceStep[]): Promise<View> {
   const { driver, host, request } = run;
+  await awaitWrites(run, { unsentMs: PAUSE_MS });
   const page = await observe(run);
   const isVision = request.mode === "vision";
   const hasPicture = isVision || (canSee(run) && (page.needsVision || latest.some(callsForPicture)));

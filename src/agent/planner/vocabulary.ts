@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../base/json.ts";
+import { briefSchema } from "../../contract/recipes.ts";
 import type { RunContext } from "../context.ts";
 import type { JsonSchema } from "../result-schema.ts";
 import { tools } from "../specialists/index.ts";
@@ -10,6 +11,12 @@ const RARE_FIELDS: Record<string, string[]> = { timeoutMs: ["wait"], dialog: ["c
 const KEPT_KEYWORDS = ["type", "enum", "anyOf", "items", "properties", "required", "$ref"];
 const TEXT = { type: "string" };
 const TARGET = { type: "object", properties: { ref: TEXT, name: TEXT, near: TEXT } };
+const BRIEF_FLAGS = Object.keys(briefSchema.shape);
+const BRIEF = {
+  type: "object",
+  properties: Object.fromEntries(BRIEF_FLAGS.map((flag) => [flag, { type: "boolean" }])),
+  required: BRIEF_FLAGS,
+};
 
 interface Entry {
   type: string;
@@ -73,26 +80,26 @@ function withoutTargets(entry: Entry): Entry {
   return { ...entry, properties: Object.fromEntries(fields) };
 }
 
-/** The actions that this run offers: as lines for the prompt, and as the JSON Schema of a decision. */
-export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: JsonSchema } {
+/** The actions that this run offers: as lines for the prompt, and as the JSON Schema of a decision and of the first one. */
+export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: JsonSchema; firstJsonSchema: JsonSchema } {
   const isVision = run.request.mode === "vision";
   const offered = entries
     .filter(({ tool }) => tool.isOffered?.(run) ?? true)
     .map(({ entry }) => (isVision ? withoutTargets(entry) : entry));
-  return {
-    lines: offered.map(signature).join("\n"),
-    jsonSchema: {
-      type: "object",
-      properties: {
-        thought: TEXT,
-        plan: { type: "array", items: TEXT },
-        progress: { type: "integer" },
-        notes: TEXT,
-        judged: { type: "boolean" },
-        actions: { type: "array", items: { anyOf: branchesOf(offered) } },
-      },
-      required: ["thought", "actions"],
-      ...(!isVision && { $defs: { Target: TARGET } }),
+  const schemaWith = (more: Record<string, unknown>): JsonSchema => ({
+    type: "object",
+    properties: {
+      thought: TEXT,
+      ...more,
+      plan: { type: "array", items: TEXT },
+      progress: { type: "integer" },
+      notes: TEXT,
+      judged: { type: "boolean" },
+      actions: { type: "array", items: { anyOf: branchesOf(offered) } },
     },
-  };
+    required: ["thought", ...Object.keys(more), "actions"],
+    ...(!isVision && { $defs: { Target: TARGET } }),
+  });
+  const lines = offered.map(signature).join("\n");
+  return { lines, jsonSchema: schemaWith({}), firstJsonSchema: schemaWith({ brief: BRIEF }) };
 }

@@ -2,12 +2,14 @@ import { LegworkError } from "../../base/errors.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import { keyOf, misfitOf, type Offer } from "../../recipes/match.ts";
 import { canAskModel, type RunContext } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
-import { keep } from "./keep.ts";
-import { recipeFrom } from "./lesson.ts";
 
-/** A recipe to replay, or why there is none and whether this run can teach one. */
-export type Choice = { recipe: Recipe } | { note: string; mayLearn: boolean };
+/** Why there is no recipe to replay, and whether this run can teach one. */
+export interface NoRecipe {
+  note: string;
+  mayLearn: boolean;
+}
+
+type Choice = { recipe: Recipe } | NoRecipe;
 
 const offerOf = ({ vars, request }: RunContext): Offer => ({
   vars,
@@ -48,18 +50,4 @@ export async function chooseRecipe(run: RunContext): Promise<Choice> {
     ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, offer)}.`
     : "No recipe had this task, address, var names and schema.";
   return { note, mayLearn: true };
-}
-
-/** Saves what a model's verified run teaches, before the run ends, so that the next one finds it. */
-export async function learnFrom(run: RunContext, outcome: RunOutcome, note: string): Promise<void> {
-  if (run.trace.steps[0]?.action.type !== "goto") {
-    run.host.update({ recipeNote: `${note} None was saved, as the run began on a page that was already open.` });
-    return;
-  }
-  const saved = await keep(run, async (library, tenantId) => {
-    const definition = recipeFrom(run, outcome);
-    return definition && library.learn(tenantId, definition);
-  });
-  const ending = saved ? `This run was saved as version ${saved.version}.` : "This run could not be saved as one.";
-  run.host.update({ recipeId: saved?.id ?? null, recipeNote: `${note} ${ending}` });
 }

@@ -1,114 +1,139 @@
-import { sleep } from "../../base/deadline.ts";
-import { substitute } from "../../base/templates.ts";
+import { sleep, unlessAborted } from "../../base/deadline.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RecipeDefinition } from "../../contract/recipes.ts";
-import { ANY, findAll, hasOwnWords } from "../../recipes/patterns.ts";
-import { readResult } from "../../recipes/results.ts";
-import { flatten } from "../../text/normalize.ts";
-import { observe, type RunContext, withVars } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
-import { takeStep } from "../steps/take-step.ts";
-import { filesSavedBy, heldData, type PageSeen } from "../trace.ts";
-import { checkErrors, checkRequests } from "../verifier/delivery.ts";
-import { freshSources, isOnlyTyped, quoted } from "../verifier/evidence.ts";
-import { type Source, sourcesOf, typedValues } from "../verifier/sources.ts";
-import { answeredSubmitsOf, submitsOf } from "../verifier/submits.ts";
-import type { Claim } from "../verifier/verify.ts";
-import { withDriver } from "./vetting.ts";
+import { hasOwnWords } from "../../recipes/patterns.ts";
+import type { SiteAnswer } from "../../recipes/receipts/answer.ts";
+import { type Comparison, compareAnswer } from "../../recipes/receipts/receipts.ts";
+import { plain } from "../../text/normalize.ts";
+import { canAskModel, observe, ownVars, type RunContext } from "../context.ts";
+import { type Moves, take } from "../moves.ts";
+import { listed } from "../text.ts";
+import type { PageSeen } from "../trace.ts";
+import { checkDelivery } from "../verifier/delivery.ts";
+import { type Doubt, doubt, type Finding } from "../verifier/finding.ts";
+import type { Verified } from "../verifier/judge.ts";
+import { checkComplaints } from "../verifier/page-signs.ts";
+import { describeSubmission, lostWriteOf } from "../writes/unanswered.ts";
+import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
+import { answerTo, workOf } from "./answers.ts";
+import type { Played } from "./play-step.ts";
+import { readEvidence, readResultOf } from "./read-claim.ts";
 
 const PATIENCE_MS = 5000;
 const POLL_MS = 100;
+const MAX_WORDS_SHOWN = 5;
 
-/** What came after the first write, or without one the last page, newest first. */
-export function closingSources(run: RunContext, sources = sourcesOf(run)): Source[] {
-  const write = submitsOf(run).submits.find(({ kind }) => kind === "write");
-  const from = write ? write.at + 1 : (run.trace.pages.at(-1)?.at ?? 0);
-  return sources.filter(({ at, kind }) => at >= from || kind === "event").toReversed();
+/** How the site answered a step that has receipts. */
+export interface Compared extends Comparison {
+  played: Played;
+  answer: SiteAnswer;
 }
 
-export function pagesSinceWrite(run: RunContext): PageSeen[] {
-  const write = submitsOf(run).submits.findLast(({ kind }) => kind === "write");
-  return run.trace.pages.filter(({ at }) => !write || at > write.at);
-}
+export type Conclusion = ({ verified: Verified } | { stoppedBy: Failure }) & { compared: Compared[] };
 
-function lineWith(texts: string[], quote: string): string {
-  return texts.flatMap((text) => text.split("\n")).find((line) => line.includes(quote)) ?? quote;
-}
+const asFailure = (findings: Finding[]): Failure => ({
+  code: findings.find((each) => each.kind === "refusal")?.code ?? "not_verified",
+  reason: findings[0]?.reason,
+  message: findings.map(({ message }) => message).join(" "),
+});
 
-/** The site's words as they stand now, or what is missing. */
-function readEvidence(run: RunContext, { evidence: patterns, result }: RecipeDefinition): string[] | string {
-  const sources = sourcesOf(run);
-  const texts = [...new Set(closingSources(run, sources).map(({ raw }) => raw))].map(flatten);
-  const write = submitsOf(run).submits.findLast(({ kind }) => kind === "write");
-  const isFresh = (quote: string): boolean => !write || freshSources(sources, quoted(quote), write.at).length > 0;
-  const passages = (pattern: string): string[] => [
-    ...new Set(texts.flatMap((text) => findAll(pattern, text, run.vars))),
-  ];
-  const quotes: string[] = [];
-  for (const pattern of patterns.filter((each) => withVars(run, each).trim())) {
-    let found = passages(pattern);
-    // A receipt may shorten or reword what was sent, and a fixed word may once have equalled a var.
-    if (found.length === 0 && write && hasOwnWords(pattern)) {
-      const open = substitute(pattern, (name) => (run.vars.has(name) ? ANY : undefined));
-      found = passages(open.replace(/\{\{\*\}\}(?:\W?\s?\{\{\*\}\})+/g, ANY)).filter(isFresh);
-    }
-    const quote = found.find(isFresh) ?? found[0];
-    if (!quote) return `The page does not show "${withVars(run, pattern)}".`;
-    if (!write && result.from === "evidence" && found.length > 1) return `Several passages read "${pattern}".`;
-    // A message that says "Thank you" must not spoil the site's own "Thank you for writing".
-    const line = hasOwnWords(pattern) && isOnlyTyped(quoted(quote), typedValues(run)) ? lineWith(texts, quote) : quote;
-    quotes.push(line.replace(/\s+/g, " "));
-  }
-  return quotes.length === 0 || quotes.some(isFresh)
-    ? quotes
-    : `"${quotes[0]}" was on the page before anything was sent.`;
-}
-
-function readClaim(run: RunContext, recipe: RecipeDefinition): Claim | string {
-  const evidence = readEvidence(run, recipe);
-  if (typeof evidence === "string") return evidence;
-  const plan = recipe.result;
-  if (plan.from === "extract") return { result: heldData(run.trace), evidence };
-  if (plan.from !== "page") return { result: plan.from === "evidence" ? evidence.join("\n") : null, evidence };
-  const read = readResult(plan.values, {
-    pages: pagesSinceWrite(run),
-    files: filesSavedBy(run.trace.steps),
-    vars: run.vars,
-  });
-  if ("missing" in read) return `The value of ${read.missing} is not where it was.`;
-  // Vars on the page show what it is about, and prove nothing more.
-  return { result: read.result, evidence: recipe.evidence.some(hasOwnWords) ? evidence : [] };
-}
-
-/** What the network and the page say against what has been submitted. */
-export async function refusalOf(run: RunContext): Promise<{ page: PageSeen; refusal?: Failure }> {
-  const { submits } = await answeredSubmitsOf(run);
-  const page = await observe(run);
-  const reasons = [...checkRequests(submits), ...checkErrors(run, page, [])].flatMap(({ kind, reason }) =>
-    kind === "refusal" ? reason : [],
-  );
-  return { page, refusal: reasons.length > 0 ? { code: "not_verified", message: reasons.join(" ") } : undefined };
-}
-
-/** Reads the result and the evidence afresh, and puts them to the verifier. */
-export async function conclude(
+/** What the network and the page say against what has been sent. A complaint that no verdict has excused is only a sign. */
+export async function objectionsTo(
   run: RunContext,
   recipe: RecipeDefinition,
-): Promise<RunOutcome | { stoppedBy: Failure }> {
+): Promise<{ page: PageSeen; refusal?: Failure; complaint?: Failure }> {
+  const submissions = await awaitWrites(run);
+  const page = await observe(run);
+  const findings = [...checkDelivery(run, submissions), ...checkComplaints(run, page, [])];
+  const lost = lostWriteOf(run, submissions);
+  if (lost) {
+    const message = `${describeSubmission(lost)}, so it may or may not have been stored.`;
+    return { page, refusal: { code: "outcome_unknown", reason: "write_unanswered", message } };
+  }
+  const refusals = findings.filter(({ kind }) => kind === "refusal");
+  const signs = findings.filter((each) => each.kind === "doubt" && each.reason && !recipe.excused?.includes(each.key));
+  return { page, refusal: refusals[0] && asFailure(refusals), complaint: signs[0] && asFailure(signs) };
+}
+
+export function compareAll(run: RunContext, all: Played[]): Compared[] {
+  const withReceipts = all.filter(({ step, at }) => step.receipts?.length && at !== undefined);
+  return withReceipts.map((played) => {
+    const answer = answerTo(run, played.at ?? 0, played === withReceipts.at(-1));
+    return { played, answer, ...compareAnswer(played.step.receipts ?? [], answer, ownVars(run)) };
+  });
+}
+
+/** A recipe from before receipts knows only a part of the site's sentence, and the rest of it may deny that part. */
+function checkWholeLines(run: RunContext, quotes: string[]): Doubt[] {
+  const write = workOf(run).at(-1);
+  const lines = write && canAskModel(run) ? answerTo(run, write.at, true).shown : [];
+  const saysMore = (quote: string): boolean => {
+    const holding = lines.map(plain).filter((line) => line.includes(plain(quote)));
+    return holding.length > 0 && holding.every((line) => hasOwnWords(line.slice(0, line.indexOf(plain(quote)))));
+  };
+  return quotes.some(saysMore) ? [doubt("unlike", "The evidence is only a part of what the site said.")] : [];
+}
+
+async function isStillWorking({ driver, host }: RunContext): Promise<boolean> {
+  return (await unlessAborted(driver.activity(), host.signal)).owed > 0;
+}
+
+/** Reads the result and the evidence afresh, holds the site's answers against the receipts, and asks the verifier. */
+export async function* conclude(run: RunContext, recipe: RecipeDefinition, played: Played[]): Moves<Conclusion> {
+  await awaitWrites(run, AT_THE_END);
   const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    const { page, refusal } = await refusalOf(run);
-    if (refusal) return { stoppedBy: refusal };
-    const claim = readClaim(run, recipe);
-    if (typeof claim !== "string") {
-      // The verifier judges the very page that the claim was read from.
-      const { accepted, outcome } = await takeStep(withDriver(run, { inspect: async () => page }), {
-        type: "done",
-        ...claim,
+  for (; ; await sleep(POLL_MS, run.host.signal)) {
+    const { page, refusal, complaint } = await objectionsTo(run, recipe);
+    const compared = compareAll(run, played);
+    const stop = (stoppedBy: Failure): Conclusion => ({ stoppedBy, compared });
+    const known = compared.find(({ receipt }) => receipt?.refused);
+    if (known) {
+      const message = `The site answered ${listed(known.answer.shown)}, which is known to be a refusal.`;
+      return stop({ code: "not_verified", reason: "known_refusal", message });
+    }
+    if (refusal) return stop(refusal);
+
+    const evidence = readEvidence(run, recipe);
+    const quotes = "quotes" in evidence ? evidence.quotes : [];
+    const unlike = compared.filter((each) => each.unlike);
+    const isFamiliar = compared.length > 0 && unlike.length === 0;
+    const lacksEvidence = "problem" in evidence && !isFamiliar;
+    if (lacksEvidence && complaint) return stop(complaint);
+    const words = quotes.length > 0 ? quotes : (compared.at(-1)?.answer.shown.slice(0, MAX_WORDS_SHOWN) ?? []);
+    const read = readResultOf(
+      run,
+      recipe,
+      page,
+      words.map((line) => line.replace(/^#+ /, "")),
+    );
+
+    const mayYetCome =
+      lacksEvidence || "problem" in read || (unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run)));
+    if (mayYetCome && Date.now() < deadline) continue;
+    if ("problem" in read) return stop({ code: "not_verified", reason: "unfamiliar", message: read.problem });
+    const sentNothing = unlike.some(({ answer }) => !answer.exchange);
+    if (sentNothing)
+      return stop({
+        code: "not_verified",
+        reason: "unfamiliar",
+        message: "Nothing was sent, where the recipe sends something.",
       });
-      if (accepted) return accepted;
-      if (!outcome.result.ok) return { stoppedBy: outcome.result.error };
-    } else if (Date.now() > deadline) return { stoppedBy: { code: "not_verified", message: claim } };
-    await sleep(POLL_MS, run.host.signal);
+    if (lacksEvidence && (compared.length === 0 || !canAskModel(run))) {
+      return stop({ code: "not_verified", reason: "unfamiliar", message: evidence.problem });
+    }
+
+    const doubts = unlike.map((each) =>
+      doubt("unlike", `The site's answer is not the usual one. ${each.unlike}`, "unfamiliar"),
+    );
+    if (compared.length === 0) doubts.push(...checkWholeLines(run, quotes));
+    // Vars on the page show what it is about, and prove nothing more.
+    const isOnlySubject = recipe.result.from === "page" && !recipe.evidence.some(hasOwnWords);
+    const claim = { type: "done", result: read.result, evidence: isOnlySubject ? [] : quotes };
+    const { accepted, outcome } = yield* take(run, claim, {
+      by: "recipe",
+      standard: { doubts, excused: recipe.excused },
+    });
+    if (accepted) return { verified: accepted, compared };
+    if (!outcome.result.ok) return stop(outcome.result.error);
   }
 }

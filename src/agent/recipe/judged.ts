@@ -3,10 +3,8 @@ import type { RecipeStep } from "../../contract/recipes.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { same } from "../../text/normalize.ts";
 import { type RunContext, withVars } from "../context.ts";
-import { failureOf } from "../literal.ts";
 import type { TraceStep } from "../trace.ts";
-
-const LOOKS = new Set(["read", "find", "recall", "compute", "scroll", "wait", "extract"]);
+import { failureOf } from "../trace.ts";
 
 function isSameStep(run: RunContext, { action, judged, expect }: RecipeStep, taken: TraceStep): boolean {
   const { target, url } = taken.outcome;
@@ -26,7 +24,7 @@ function isSameStep(run: RunContext, { action, judged, expect }: RecipeStep, tak
 export function stepsTakenOf(run: RunContext, ahead: RecipeStep[], from: number): number[] | undefined {
   const taken = [...run.trace.steps.entries()]
     .slice(from)
-    .filter(([, step]) => !LOOKS.has(step.action.type) && !failureOf(step));
+    .filter(([, step]) => !step.traits.onlyLooks && !failureOf(step));
   const follows = taken.every(([, step], at) => ahead[at] !== undefined && isSameStep(run, ahead[at], step));
   return taken.length > 0 && follows && !ahead[taken.length]?.judged ? taken.map(([at]) => at) : undefined;
 }

@@ -1,38 +1,72 @@
 import { namesIn } from "../../base/templates.ts";
+import { hopsOf } from "../../browser/exchanges.ts";
 import type { RecipeDefinition } from "../../contract/recipes.ts";
 import { learnRecipe } from "../../recipes/learn/learn.ts";
 import type { SeenStep } from "../../recipes/learn/lesson.ts";
-import type { RunContext } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
-import { failureOf } from "../literal.ts";
-import { filesSavedBy, heldData, type TraceStep } from "../trace.ts";
-import { submitsOf } from "../verifier/submits.ts";
-import { closingSources, pagesSinceWrite } from "./conclude.ts";
+import { withAnswer } from "../../recipes/receipts/receipts.ts";
+import { ownVars, type RunContext } from "../context.ts";
+import { failureOf, filesSavedBy, heldData, pageBefore, type TraceStep } from "../trace.ts";
+import { freshSources, quoted } from "../verifier/evidence.ts";
+import type { Verified } from "../verifier/judge.ts";
+import { provenWriteOf } from "../verifier/proof.ts";
+import { sourcesOf } from "../verifier/sources.ts";
+import { broughtNextTarget } from "../writes/repeats.ts";
+import { isWork, type Submission, submissionsOf } from "../writes/submissions.ts";
+import { answerTo, closingSources, pagesSinceWrite } from "./answers.ts";
 import type { Played } from "./play-step.ts";
 
 /** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
 const isInner = (steps: TraceStep[], at: number): boolean =>
   steps.slice(at + 1).some(({ index }) => index < (steps[at]?.index ?? 0));
 
-function seenSteps(run: RunContext): SeenStep[] {
-  const { steps, pages } = run.trace;
-  const writes = new Set(submitsOf(run).submits.flatMap(({ at, kind }) => (kind === "write" ? at : [])));
-  return steps.map((step, at) => ({
-    ...step,
-    writes: writes.has(at),
-    before: pages.findLast((page) => page.at <= at),
-    after: pages.find((page) => page.at > at),
-  }));
+/** The writes that get a receipt: the one that the evidence speaks of, and each other that ends a piece of work. */
+export function concludingWrites(run: RunContext, evidence: string[]): Submission[] {
+  const submissions = submissionsOf(run);
+  const proven = provenWriteOf({ run, submissions, sources: sourcesOf(run), quotes: evidence.map(quoted) });
+  const concludes = (each: Submission): boolean =>
+    each.kind === "work" && isWork(run, each) && each.fate === "accepted" && !broughtNextTarget(run, each);
+  return submissions.filter((each) => each === proven || (concludes(each) && each.at < (proven?.at ?? 0)));
+}
+
+export function seenSteps(run: RunContext, evidence: string[]): SeenStep[] {
+  const { trace } = run;
+  const submissions = submissionsOf(run);
+  const concluding = concludingWrites(run, evidence).map(({ at }) => at);
+  const sources = sourcesOf(run);
+  return trace.steps.map((step, at) => {
+    const write = submissions.find((each) => each.at === at);
+    const until = submissions.find((each) => each.at > at)?.at ?? Number.POSITIVE_INFINITY;
+    const showsQuote = (text: string): boolean =>
+      freshSources(sources, quoted(text), at).some((each) => each.at <= until);
+    const hasReceipt = write !== undefined && concluding.includes(at);
+    return {
+      ...step,
+      writes: hasReceipt || (write !== undefined && isWork(run, write)),
+      fate: write?.fate,
+      showsProof: write !== undefined && evidence.some(showsQuote),
+      receiptsWith: hasReceipt
+        ? (known) => withAnswer(known, answerTo(run, at, at === concluding.at(-1)), { vars: ownVars(run), evidence })
+        : undefined,
+      before: pageBefore(trace, at),
+      after: trace.pages.find((page) => page.at > at),
+    };
+  });
+}
+
+/** A step can report a failure and do its work all the same, as with a picker that shows its choice elsewhere. */
+function hasLeftMark({ outcome, before, after, fate, traits }: SeenStep): boolean {
+  if (!outcome.target || outcome.result.ok || outcome.result.error.code === "conflict") return false;
+  const valuesOn = (page: SeenStep["before"]): string[] =>
+    page?.fields.flatMap(({ name, value }) => (name === outcome.target?.name ? value : [])) ?? [];
+  const hasChanged = before?.text !== after?.text || !Bun.deepEquals(valuesOn(before), valuesOn(after));
+  return fate === "accepted" || (hasChanged && !traits.onlyLooks && outcome.result.error.code !== "option_not_found");
 }
 
 function hostsOf({ trace: { steps, pages } }: RunContext): string[] {
-  const documents = steps.flatMap(({ outcome }) =>
-    outcome.result.ok ? outcome.requests.filter(({ kind }) => kind === "document") : [],
-  );
-  const urls = [...pages, ...documents].flatMap(({ url }) =>
-    url.startsWith("http") ? (URL.parse(url)?.hostname ?? []) : [],
-  );
-  return [...new Set(urls)];
+  const worked = steps.filter(({ outcome }) => outcome.result.ok);
+  const documents = worked.flatMap(({ outcome }) => outcome.exchanges.filter(({ kind }) => kind === "document"));
+  const urls = [...pages, ...documents.filter(({ state }) => state !== "held").flatMap(hopsOf)].map(({ url }) => url);
+  return [...new Set(urls.filter((url) => url.startsWith("http")).flatMap((url) => URL.parse(url)?.hostname ?? []))];
 }
 
 /** What a replay had done when a model took over at the trace's step `from`. */
@@ -43,41 +77,39 @@ export interface Takeover {
 }
 
 /** The recipe that a verified run teaches. It holds no secret, even one that the task spells out. */
-export function recipeFrom(run: RunContext, outcome: RunOutcome, takeover?: Takeover): RecipeDefinition | undefined {
-  const { task = "", url, schema, vars = {}, secrets = {} } = run.request;
-  const { steps, pages } = run.trace;
-  const seen = seenSteps(run);
-  const from = takeover?.from ?? (url === undefined ? 0 : 1);
-  const own = seen.filter((_, at) => {
-    const step = steps[at];
-    return step && at >= from && step.action.type !== "done" && !failureOf(step) && !isInner(steps, at);
-  });
+export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeover): RecipeDefinition | undefined {
+  const { task = "", url, schema, vars = {}, secrets = {}, confirm } = run.request;
+  const { steps, pages, brief } = run.trace;
+  const { result, evidence } = verified.outcome;
   const page = pages.at(-1);
+  if (!page) return undefined;
+  const seen = seenSteps(run, evidence);
+  const from = takeover?.from ?? (url === undefined ? 0 : 1);
+  const own = seen.filter((each, at) => {
+    const step = steps[at];
+    const isModels = step && at >= from && step.action.type !== "done" && !isInner(steps, at);
+    return isModels && (!failureOf(step) || hasLeftMark(each));
+  });
   const mentioned = new Set([...Object.keys(vars), ...namesIn(`${task} ${url}`)]);
-  const learned =
-    page &&
-    learnRecipe({
-      task,
-      url,
-      schema,
-      page,
-      varNames: Object.keys(vars),
-      vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
-      secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
-      domains: hostsOf(run),
-      replayed: takeover?.played.map(({ step, at }) => ({ step, seen: at === undefined ? undefined : seen[at] })) ?? [],
-      assumes: takeover?.recipe.assumes ?? {},
-      steps: own,
-      snapshots: steps.flatMap(({ snapshot }) => snapshot ?? []),
-      shown: closingSources(run).map(({ raw }) => raw),
-      count: run.intent.count,
-      pages: pagesSinceWrite(run),
-      files: filesSavedBy(steps),
-      extracted:
-        steps.findLast(({ data }) => data !== undefined)?.action.type === "extract" ? heldData(run.trace) : undefined,
-      result: outcome.result,
-      evidence: outcome.evidence,
-      resultJudged: steps.at(-1)?.judged ?? false,
-    });
+  const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
+  const learned = learnRecipe({
+    ...{ task, url, schema, confirm, brief, page, result, evidence },
+    varNames: Object.keys(vars),
+    vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
+    secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
+    domains: hostsOf(run),
+    replayed: takeover?.played.map(({ step, at }) => ({ step, seen: at === undefined ? undefined : seen[at] })) ?? [],
+    assumes: takeover?.recipe.assumes ?? {},
+    held: takeover?.recipe.steps.flatMap(({ expect }) => expect?.holds ?? []) ?? [],
+    asked: verified.verdict?.asked ?? [],
+    excused: verified.settled ?? [],
+    steps: own,
+    shown: closingSources(run).map(({ raw }) => raw),
+    count: run.hints.count,
+    pages: pagesSinceWrite(run),
+    files: filesSavedBy(steps),
+    extracted: isExtracted ? heldData(run.trace) : undefined,
+    resultJudged: steps.at(-1)?.judged ?? false,
+  });
   return run.host.redactor.deep(learned);
 }

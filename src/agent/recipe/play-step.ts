@@ -1,93 +1,36 @@
+import { sleep } from "../../base/deadline.ts";
 import { namesIn } from "../../base/templates.ts";
-import type { Intent, TargetFacts } from "../../browser/types.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
+import { formatted, WHOLE_NUMBER } from "../../recipes/formats.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
-import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
-import { truthOf } from "../../recipes/words.ts";
+import { formProblem } from "../../recipes/receipts/form.ts";
+import { missingSubject } from "../../recipes/receipts/subject.ts";
+import { asAnswer, truthOf } from "../../recipes/words.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
-import { failureOf } from "../literal.ts";
-import { StepFailure } from "../specialists/tool.ts";
-import { takeStep } from "../steps/take-step.ts";
-import type { TraceStep } from "../trace.ts";
-import { exists, vetted } from "./vetting.ts";
+import type { Moves } from "../moves.ts";
+import { entriesBefore, failureOf, type TraceStep } from "../trace.ts";
+import { awaitWrites } from "../writes/waiting.ts";
+import { RETRY_MS, takeByTargets } from "./find-target.ts";
 
-/** By the time of a second try, the first has waited for the page. */
-const RETRY_MS = 200;
-const NOT_THERE = new Set(["target_not_found", "target_ambiguous"]);
+/** How long a page is given to show the record that was asked for. */
+const SUBJECT_MS = 2000;
+const POLL_MS = 100;
 
 export interface Played {
   /** With fresh targets, if it took another one to find the control. */
   step: RecipeStep;
+  /** Its place in the recipe. */
+  position: number;
   /** Its place in the trace, unless it was skipped or did not work. */
   at?: number;
   failure?: Failure;
 }
 
-function enteredHere({ trace: { steps } }: RunContext): TargetFacts[] {
-  const since = steps.slice(steps.findLastIndex(({ outcome }) => outcome.navigated) + 1);
-  return since.flatMap(({ entered, outcome }) => (entered !== undefined && outcome.target) || []);
-}
-
-function vet(
-  run: RunContext,
-  step: RecipeStep,
-  intent: Intent,
-  learned: Target | undefined,
-  tried: Target | undefined,
-): void {
-  const { target, maySubmit } = intent;
-  const situation = { vars: run.vars, page: run.trace.pages.at(-1), entered: enteredHere(run) };
-  const isRenamed = target && learned?.name && tried?.field && !meansTheSame(learned.name, target, maySubmit);
-  const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, situation);
-  if (objection) throw new StepFailure("target_not_found", `"${target?.name ?? "The step"}" ${objection}.`);
-  const field = fieldTargetOf(step)?.field;
-  if (field && tried?.name && target && target.field !== field) {
-    throw new StepFailure("target_stale", `"${target.name}" is no longer the field ${field}.`);
-  }
-}
-
-/** The step with the ways to find its control as it is now. */
-function healed(step: RecipeStep, { outcome }: TraceStep): RecipeStep {
-  const [target, ...otherTargets] = outcome.target?.locators.filter(({ field }) => !field || isStable(field)) ?? [];
-  const isSound =
-    target &&
-    step.action &&
-    "target" in step.action &&
-    !JSON.stringify([target, otherTargets, step.action.target]).includes("{{");
-  return isSound ? { ...step, action: Object.assign({}, step.action, { target }), otherTargets } : step;
-}
-
-/** Takes an action by its first target that fits. Where the label and the id point at different controls, none does. */
-async function takeByTargets(
-  run: RunContext,
-  step: RecipeStep,
-  action: StepAction,
-  targets: Target[],
-): Promise<{ taken: TraceStep; step: RecipeStep }> {
-  const [learned, ...others] = targets;
-  const take = (target: Target | undefined, by: RecipeStep, more = {}): Promise<TraceStep> =>
-    takeStep(
-      vetted(run, (intent) => vet(run, by, intent, learned, target)),
-      { ...action, ...more, ...(target && { target }) },
-    );
-  const codeOf = (taken: TraceStep): string => failureOf(taken)?.code ?? "";
-
-  const first = await take(learned, step);
-  const byField = fieldTargetOf(step);
-  if (byField && codeOf(first) === "target_stale" && !first.maySubmit && !(await exists(run, byField))) {
-    const taken = await take(learned, { ...step, otherTargets: [] }, { timeoutMs: RETRY_MS });
-    return { taken, step: healed(step, taken) };
-  }
-  for (const target of NOT_THERE.has(codeOf(first)) && !first.maySubmit ? others : []) {
-    const taken = await take(target, step, { timeoutMs: RETRY_MS });
-    if (!NOT_THERE.has(codeOf(taken))) return { taken, step: healed(step, taken) };
-  }
-  return { taken: first, step };
-}
+type Action = StepAction & { target?: Target };
 
 function unmet(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, isLast: boolean): string | undefined {
   if (expect?.file && outcome.files.length === 0) return "It saved no file.";
@@ -97,59 +40,93 @@ function unmet(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, 
   return isElsewhere ? `It led to ${path}, not to ${expect.path}.` : undefined;
 }
 
-/** A var's empty value picks no radio, attaches no file, and leaves a list as it is unless that shows a choice. */
-async function hasNothingToDo(
-  run: RunContext,
-  action: StepAction,
-  target: Target | undefined,
-  role: string | undefined,
-): Promise<boolean> {
+/** A var's empty value picks no radio and attaches no file. */
+function hasNothingToDo(run: RunContext, { type, target, files }: Action): boolean {
   const isEmpty = (text: unknown): boolean =>
     typeof text === "string" && namesIn(text).length > 0 && withVars(run, text).trim() === "";
-  if (isEmpty(target?.name)) return /^(?:radio|checkbox)$/.test(role ?? "");
-  if (action.type === "upload") return [action.files].flat().every(isEmpty);
-  if (action.type !== "select" || ![action.option].flat().every(isEmpty)) return false;
-  return (await observe(run)).fields.some(({ name, value }) => name === target?.name && value === "");
+  if (isEmpty(target?.name)) return /^(?:radio|checkbox)$/.test(target?.role ?? "");
+  return type === "upload" && [files].flat().every(isEmpty);
+}
+
+/** An empty value needs no field: a form may show one only for the rows that have something to put in it. */
+async function isAlreadyEmpty(run: RunContext, { type, target, value, option }: Action): Promise<boolean> {
+  const texts = type === "fill" || type === "select" ? [value ?? option].flat().map(String) : [];
+  const isEmpty = (text: string): boolean => namesIn(text).length > 0 && withVars(run, text).trim() === "";
+  if (texts.length === 0 || !texts.every(isEmpty) || !target?.name) return false;
+  const fields = (await observe(run)).fields.filter(({ name }) => name === target.name);
+  return fields.length > 0 ? fields.every((field) => field.value === "") : type === "fill" && target.exact === true;
+}
+
+/** Why the page is not the one to send from: it is another record's, or the form lacks what the task asks for. */
+async function problemBeforeSending(run: RunContext, step: RecipeStep): Promise<string | undefined> {
+  const { subject = [], holds, keeps } = step.expect ?? {};
+  if (subject.length === 0 && !holds && !keeps) return undefined;
+  const { trace, vars } = run;
+  const entered = entriesBefore(trace, trace.steps.length).flatMap(({ outcome: { target, shown } }) =>
+    target && shown !== undefined ? { field: target.name, shown } : [],
+  );
+  await awaitWrites(run);
+  for (const deadline = Date.now() + SUBJECT_MS; ; await sleep(POLL_MS, run.host.signal)) {
+    const page = await observe(run);
+    const missing = missingSubject(subject, page.text, vars);
+    if (!missing) return formProblem(step, page, entered, vars);
+    if (Date.now() > deadline) return `The page is not that of "${vars.get(missing)}", so nothing was sent.`;
+  }
+}
+
+/** The run with a step's var as that step wants it; or why that would be a guess. */
+function withValueFitted(run: RunContext, { yesOrNo, format, action }: RecipeStep): RunContext | string {
+  if (yesOrNo) return { ...run, vars: new Map(run.vars).set(yesOrNo, asAnswer(run.vars.get(yesOrNo) ?? "")) };
+  const [name] = format && action?.type === "fill" ? namesIn(action.value) : [];
+  if (!format || name === undefined) return run;
+  const given = run.vars.get(name) ?? "";
+  const value = formatted(given, format);
+  if (value !== undefined) return { ...run, vars: new Map(run.vars).set(name, value) };
+  if (format !== WHOLE_NUMBER) return `"${given}" cannot be written as ${format} without a guess.`;
+  return `The recipe has entered only whole numbers here, so how the site would read "${given}" is not known.`;
+}
+
+async function targetsOf(run: RunContext, step: RecipeStep, action: Action): Promise<Target[] | string> {
+  const blank = [action.target?.name, action.target?.near].find((text) => text && !withVars(run, text).trim());
+  if (blank) return `${blank} is empty, so it names nothing.`;
+  const targets = action.target ? [action.target, ...(step.otherTargets ?? [])] : [];
+  if (!step.nameFrom) return targets;
+  const name = String(readAnchors([step.nameFrom], layoutOf(await observe(run)), run.vars) ?? "");
+  if (!name || name.includes("{{")) return "No single row has the value that was asked for.";
+  return targets.map((target) => ({ ...target, name }));
 }
 
 /** Takes one step of a recipe, through the same runner as any other. */
-export async function playStep(
-  run: RunContext,
-  given: RecipeStep,
-  action: StepAction & { target?: Target },
-  isLast: boolean,
-): Promise<Played> {
-  const stop = (message: string): Played => ({ step: given, failure: { code: "target_not_found", message } });
-  if (await hasNothingToDo(run, action, action.target, action.target?.role)) return { step: given };
+export async function* playStep(given: RunContext, steps: RecipeStep[], position: number): Moves<Played> {
+  const step = steps[position];
+  const action: Action | undefined = step?.action;
+  if (!step || !action) throw new Error(`The recipe has no action at ${position}.`);
+  const skipped = { step, position };
+  const stop = (code: Failure["code"], message: string): Played => ({
+    ...skipped,
+    failure: { code, reason: "unfamiliar", message },
+  });
+  if (hasNothingToDo(given, action) || (await isAlreadyEmpty(given, action))) return skipped;
+  const run = withValueFitted(given, step);
+  if (typeof run === "string") return stop("value_rejected", run);
+  const problem = await problemBeforeSending(given, step);
+  if (problem) return stop("not_verified", problem);
+  if (step.expect?.row) await observe(run);
+  const targets = await targetsOf(run, step, action);
+  if (typeof targets === "string") return stop("target_not_found", targets);
 
-  let targets = action.target ? [action.target, ...(given.otherTargets ?? [])] : [];
-  if (given.expect?.row) await observe(run);
-  if (given.nameFrom) {
-    const name = String(readAnchors([given.nameFrom], layoutOf(await observe(run)), run.vars) ?? "");
-    if (!name || name.includes("{{")) return stop("No single row has the value that was asked for.");
-    targets = targets.map((target) => ({ ...target, name }));
-  }
-  const blank = [action.target?.name, action.target?.near].find((text) => text && !withVars(run, text).trim());
-  if (blank) return stop(`${blank} is empty, so it names nothing.`);
-
-  const checked = given.checkedIf && { checked: truthOf(run.vars.get(given.checkedIf) ?? "") };
+  const checked = step.checkedIf && { checked: truthOf(run.vars.get(step.checkedIf) ?? "") };
   const clears =
-    action.type === "select" && [action.option].flat().every((option) => withVars(run, String(option)).trim() === "");
-  const { taken, step } = await takeByTargets(
-    run,
-    given,
-    { ...action, ...checked, ...(clears && { timeoutMs: RETRY_MS }) },
-    targets,
-  );
+    action.type === "select" && [action.option].flat().every((each) => !withVars(run, String(each)).trim());
+  const fitted = { ...action, ...checked, ...(clears && { timeoutMs: RETRY_MS }) };
+  const { taken, step: found } = yield* takeByTargets(run, step, fitted, targets);
   const failure = failureOf(taken);
   // A list with no empty option cannot be cleared, and keeps what it shows.
-  if (failure) return { step: given, failure: clears && failure.code === "option_not_found" ? undefined : failure };
-  const at = run.trace.steps.length - 1;
-  const message = unmet(run, step, taken, isLast);
-  if (!message) return { step, at };
-  return {
-    step: { ...step, expect: { ...step.expect, path: undefined } },
-    at,
-    failure: { code: "not_verified", message },
-  };
+  if (clears && failure?.code === "option_not_found") return skipped;
+  if (failure && failure.code !== step.failsWith) return { ...skipped, failure };
+  const played = { step: found, position, at: run.trace.steps.length - 1 };
+  const message = unmet(run, found, taken, position === steps.length - 1);
+  if (!message) return played;
+  const astray = { ...found, expect: { ...found.expect, path: undefined } };
+  return { ...played, step: astray, failure: { code: "not_verified", reason: "unfamiliar", message } };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
-import type { RequestFacts } from "../../browser/types.ts";
+import type { Exchange } from "../../browser/types.ts";
 import type { Fetched } from "../../net/fetch.ts";
 import { confineSecrets, expand } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
@@ -25,7 +25,7 @@ const asObject = (headers: unknown): unknown =>
 
 export const fetchTool = defineTool({
   type: "fetch",
-  specialist: "api",
+  traits: { specialist: "api", answers: "site", untraceable: true },
   description: "Call a JSON or text API over HTTP, without the browser's cookies.",
   fields: {
     url: z.string().min(1),
@@ -33,7 +33,6 @@ export const fetchTool = defineTool({
     headers: z.preprocess(asObject, z.record(z.string(), z.string()).optional()),
     body: z.unknown().optional(),
   },
-  onlyLooks: false,
   isOffered: ({ request }) => request.mode !== "vision" && (!request.url || MENTIONS_API.test(request.task ?? "")),
   async perform(written, { run, beforeSend }) {
     const { setup, signal, redactor } = run.host;
@@ -46,7 +45,15 @@ export const fetchTool = defineTool({
     const isJson = body !== undefined && /^\s*[[{]/.test(body);
 
     await beforeSend({ maySubmit: method !== "GET" && method !== "HEAD" });
-    const request: RequestFacts = { method, url: redactor.text(url), kind: "script", state: "failed" };
+    const request: Exchange = {
+      method,
+      url: redactor.text(url),
+      kind: "script",
+      state: "failed",
+      body: body && redactor.text(body),
+      sentAt: Date.now(),
+      isBackground: false,
+    };
     let wasRedirected = false;
     try {
       const fetched = await run.services.fetch(url, {
@@ -71,10 +78,10 @@ export const fetchTool = defineTool({
         signal,
       });
       const text = shorten(redactor.text(await textOf(fetched)), MAX_TEXT_LENGTH);
-      const requests: RequestFacts[] = [{ ...request, state: "answered", status: fetched.status }];
-      if (fetched.status < 400) return { result: { ok: true, text: `HTTP ${fetched.status}\n${text}` }, requests };
+      const exchanges: Exchange[] = [{ ...request, state: "answered", status: fetched.status, answer: text }];
+      if (fetched.status < 400) return { result: { ok: true, text: `HTTP ${fetched.status}\n${text}` }, exchanges };
       const message = `HTTP ${fetched.status}: ${shorten(text, 500)}`;
-      return { result: { ok: false, error: { code: "navigation_failed", message } }, requests };
+      return { result: { ok: false, error: { code: "navigation_failed", message } }, exchanges };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TypeError)
@@ -82,7 +89,7 @@ export const fetchTool = defineTool({
       if (!(error instanceof LegworkError)) throw error;
       return {
         result: { ok: false, error: redactor.deep(error.toFailure()) },
-        requests: error.code === "blocked_url" && !wasRedirected ? [] : [request],
+        exchanges: error.code === "blocked_url" && !wasRedirected ? [] : [request],
       };
     }
   },

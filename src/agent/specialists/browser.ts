@@ -1,33 +1,12 @@
-import { type Action, actionSchema } from "../../contract/actions.ts";
+import { namesIn, stringsIn } from "../../base/templates.ts";
+import type { ActOptions } from "../../browser/types.ts";
+import { ACTION_TRAITS, type Action, actionSchema } from "../../contract/actions.ts";
 import type { StepAction } from "../../contract/runs.ts";
-import { canSee, deniesDownloads, type RunContext } from "../context.ts";
+import { holdsName } from "../../text/phrases.ts";
+import { deniesDownloads } from "../brief.ts";
+import { canSee, type RunContext, withVars } from "../context.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
-import type { Desk, Performed, Tool } from "./tool.ts";
-
-const SPECIALISTS: Record<Action["type"], "navigation" | "interaction" | "analysis" | "timing"> = {
-  goto: "navigation",
-  back: "navigation",
-  forward: "navigation",
-  reload: "navigation",
-  tab: "navigation",
-  download: "navigation",
-  click: "interaction",
-  click_at: "interaction",
-  hover: "interaction",
-  fill: "interaction",
-  type: "interaction",
-  press: "interaction",
-  select: "interaction",
-  check: "interaction",
-  drag: "interaction",
-  upload: "interaction",
-  scroll: "analysis",
-  read: "analysis",
-  find: "analysis",
-  screenshot: "analysis",
-  pdf: "analysis",
-  wait: "timing",
-};
+import type { Performed, Tool, ToolContext } from "./tool.ts";
 
 /** Actions that few runs need are left out of the others' prompts. They work all the same. */
 const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
@@ -46,7 +25,13 @@ function typedBy(action: Action): unknown {
   return action.type === "select" ? action.option : undefined;
 }
 
-async function perform(step: StepAction, { run, beforeSend }: Desk): Promise<Performed> {
+/** An option that comes from a var is data, so a longer name that only begins with it will not do. */
+function wholeOptions(run: RunContext, action: Action): ActOptions["acceptsOption"] {
+  const written = stringsIn(typedBy(action)).filter((text) => namesIn(text).some((name) => run.vars.has(name)));
+  return written.length === 0 ? undefined : (label) => written.some((text) => holdsName(label, withVars(run, text)));
+}
+
+async function perform(step: StepAction, { run, options, beforeSend }: ToolContext): Promise<Performed> {
   const written = actionSchema.parse(step);
   const isWait = written.type === "wait";
   const action = expand(run, written, !isWait);
@@ -64,19 +49,19 @@ async function perform(step: StepAction, { run, beforeSend }: Desk): Promise<Per
     allowedDomains: confined ?? run.allowedDomains,
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
     beforeSend,
+    acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
+    glimpses: true,
   });
 }
 
 /** The navigation, interaction, page analysis and timing specialists: one tool for each browser action. */
 export const browserTools: Tool[] = actionSchema.options.map((schema) => {
   const type = schema.shape.type.value;
-  const specialist = SPECIALISTS[type];
   const needsTarget = "target" in schema.shape && !schema.shape.target.safeParse(undefined).success;
   return {
     type,
-    specialist,
+    traits: ACTION_TRAITS[type],
     schema,
-    onlyLooks: specialist === "analysis" || specialist === "timing",
     aliases: { value: ["text"], option: ["value", "options"], text: ["value"] },
     isOffered: (run) => !(needsTarget && run.request.mode === "vision") && (WANTED[type]?.(run) ?? true),
     perform,

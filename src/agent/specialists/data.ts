@@ -4,7 +4,7 @@ import { isRecord } from "../../base/json.ts";
 import { plain } from "../../text/normalize.ts";
 import { amountOf, rounded, sumOf } from "../../text/numbers.ts";
 import type { RunContext } from "../context.ts";
-import { listed } from "../verifier/finding.ts";
+import { listed } from "../text.ts";
 import { ground } from "../verifier/grounding.ts";
 import { sourcesOf } from "../verifier/sources.ts";
 import { answerWithData, defineTool, StepFailure } from "./tool.ts";
@@ -102,7 +102,7 @@ function heldRows({ trace }: RunContext): unknown[] {
 
 export const computeTool = defineTool({
   type: "compute",
-  specialist: "data",
+  traits: { specialist: "data", onlyLooks: true, informs: true, answers: "site" },
   description:
     'Count, add, sort or format exactly; never do it in your head. Works on rows (values copied from the page), or else the latest extracted list. where: "price < 10" (= != < <= > >= ~contains).',
   fields: {
@@ -114,7 +114,6 @@ export const computeTool = defineTool({
     limit: z.int().min(1).optional(),
   },
   aliases: { rows: ["values", "items", "data"] },
-  onlyLooks: true,
   async perform({ op, rows: given, field, where, descending, limit }, { run }) {
     // What comes out counts as a source, so what goes in must have one.
     const texts = [...sourcesOf(run).map(({ raw }) => raw), run.request.task ?? "", ...run.vars.values()];

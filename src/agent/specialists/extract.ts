@@ -21,7 +21,7 @@ function withEarlier({ trace, request, driver }: RunContext, what: string | unde
 
 export const extractTool = defineTool({
   type: "extract",
-  specialist: "extraction",
+  traits: { specialist: "extraction", onlyLooks: true, answers: "other" },
   description:
     "Pull data (in the result's schema) or a summary out of the whole page or PDF, however long; target narrows it, or names a saved file. With next (the next-page control) it goes through every page, or that many pages. Repeated with the same what, lists add up.",
   fields: {
@@ -32,13 +32,17 @@ export const extractTool = defineTool({
     schema: z.record(z.string(), z.unknown()).optional(),
   },
   aliases: { what: WHAT_ALIASES },
-  onlyLooks: true,
-  async perform({ what, target, next, pages: most = MAX_PAGES, schema }, desk) {
-    const { run } = desk;
+  async perform({ what, target, next, pages: most = MAX_PAGES, schema }, context) {
+    const { run } = context;
     const wanted = what ?? run.request.task ?? "";
     const shape = schema ?? run.request.schema;
     const source = { target, withLinks: wantsLinks(wanted, shape) };
-    const { pages, turns } = await readPages(desk, () => readPage(desk, run, source), next, Math.min(most, MAX_PAGES));
+    const { pages, turns } = await readPages(
+      context,
+      () => readPage(context, run, source),
+      next,
+      Math.min(most, MAX_PAGES),
+    );
     const data = withEarlier(run, what, await extractFrom(run, joinPages(pages), wanted, shape));
     const notes = [
       Array.isArray(data) && `${data.length} items are held for done or compute`,

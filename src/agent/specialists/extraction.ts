@@ -3,8 +3,7 @@ import { isRecord, leavesOf } from "../../base/json.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { askModel, type RunContext, withVars } from "../context.ts";
 import { choicesIn, type JsonSchema } from "../result-schema.ts";
-import { asData, clip, lengthWithin } from "../text.ts";
-import { listed } from "../verifier/finding.ts";
+import { asData, clip, lengthWithin, listed } from "../text.ts";
 import { ground } from "../verifier/grounding.ts";
 import { StepFailure } from "./tool.ts";
 

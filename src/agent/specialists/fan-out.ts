@@ -4,7 +4,7 @@ import type { RunContext } from "../context.ts";
 import { createTrace } from "../trace.ts";
 import { extractFrom, WHAT_ALIASES, wantsLinks } from "./extraction.ts";
 import { joinPages, readPage } from "./paging.ts";
-import { answerWithData, type Desk, defineTool, StepFailure } from "./tool.ts";
+import { answerWithData, defineTool, StepFailure, type ToolContext } from "./tool.ts";
 
 const MAX_PAGES = 50;
 const TABS_AT_ONCE = 4;
@@ -12,7 +12,7 @@ const TABS_AT_ONCE = 4;
 type Visit = { url: string; data: unknown } | { url: string; error: string };
 
 /** Snapshots show no addresses, so a model names links. */
-async function addressOf({ run, takeStep }: Desk, target: Target): Promise<string> {
+async function addressOf({ run, takeStep }: ToolContext, target: Target): Promise<string> {
   const { outcome } = await takeStep(run, { type: "hover", target });
   if (!outcome.result.ok) throw new StepFailure(outcome.result.error.code, outcome.result.error.message);
   if (!outcome.target?.href)
@@ -20,12 +20,12 @@ async function addressOf({ run, takeStep }: Desk, target: Target): Promise<strin
   return outcome.target.href;
 }
 
-async function visit(desk: Desk, lane: RunContext, url: string, what: string): Promise<Visit> {
-  const { run, takeStep } = desk;
+async function visit(context: ToolContext, lane: RunContext, url: string, what: string): Promise<Visit> {
+  const { run, takeStep } = context;
   const { outcome } = await takeStep(lane, { type: "goto", url });
   if (!outcome.result.ok) return { url, error: outcome.result.error.message };
   try {
-    const text = joinPages([await readPage(desk, lane, { withLinks: wantsLinks(what) })]);
+    const text = joinPages([await readPage(context, lane, { withLinks: wantsLinks(what) })]);
     run.trace.readings.push({ at: run.trace.steps.length + 1, url: outcome.url, text });
     return { url: outcome.url, data: await extractFrom(lane, text, what) };
   } catch (error) {
@@ -34,8 +34,8 @@ async function visit(desk: Desk, lane: RunContext, url: string, what: string): P
   }
 }
 
-async function visitAll(desk: Desk, urls: string[], what: string): Promise<Visit[]> {
-  const { run } = desk;
+async function visitAll(context: ToolContext, urls: string[], what: string): Promise<Visit[]> {
+  const { run } = context;
   const visits: Visit[] = [];
   const queue = urls.entries();
   const halt = new AbortController();
@@ -48,8 +48,9 @@ async function visitAll(desk: Desk, urls: string[], what: string): Promise<Visit
 
   async function work(): Promise<void> {
     await using driver = await host.openLane();
-    const lane = { ...run, request, host, driver, trace: { ...createTrace(), pages: [...run.trace.pages] } };
-    for (const [index, url] of queue) visits[index] = await visit(desk, lane, url, what);
+    const trace = { ...createTrace(), pages: [...run.trace.pages], brief: run.trace.brief };
+    const lane = { ...run, request, host, driver, isSideTab: true, trace };
+    for (const [index, url] of queue) visits[index] = await visit(context, lane, url, what);
   }
   const tabs = Math.min(TABS_AT_ONCE, urls.length);
   await Promise.all(Array.from({ length: tabs }, () => work().catch((error) => halt.abort(error))));
@@ -59,7 +60,7 @@ async function visitAll(desk: Desk, urls: string[], what: string): Promise<Visit
 
 export const fanOutTool = defineTool({
   type: "fan_out",
-  specialist: "extraction",
+  traits: { specialist: "extraction", answers: "other", untraceable: true },
   description:
     "Open several links or addresses in parallel tabs, and extract the same thing from each. This tab stays.",
   fields: {
@@ -68,13 +69,12 @@ export const fanOutTool = defineTool({
     urls: z.array(z.string().min(1).max(8192)).max(MAX_PAGES).optional(),
   },
   aliases: { what: WHAT_ALIASES, urls: ["items"], links: ["targets"] },
-  onlyLooks: false,
-  async perform({ what, links = [], urls = [] }, desk) {
+  async perform({ what, links = [], urls = [] }, context) {
     const addresses = urls.map((url) =>
-      url.includes("{{") ? url : (URL.parse(url, desk.run.driver.url)?.href ?? url),
+      url.includes("{{") ? url : (URL.parse(url, context.run.driver.url)?.href ?? url),
     );
-    for (const link of links) addresses.push(await addressOf(desk, link));
+    for (const link of links) addresses.push(await addressOf(context, link));
     if (addresses.length === 0) throw new StepFailure("invalid_request", "Give fan_out links or urls.");
-    return answerWithData(await visitAll(desk, addresses, what ?? desk.run.request.task ?? ""));
+    return answerWithData(await visitAll(context, addresses, what ?? context.run.request.task ?? ""));
   },
 });

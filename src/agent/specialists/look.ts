@@ -4,10 +4,9 @@ import { defineTool } from "./tool.ts";
 /** The planner attaches the picture to the turn that follows. */
 export const lookTool = defineTool({
   type: "look",
-  specialist: "analysis",
+  traits: { specialist: "analysis", onlyLooks: true, informs: true },
   description: "Get a screenshot with the next turn, when shapes, colours or positions matter.",
   fields: {},
-  onlyLooks: true,
   isOffered: (run) => run.request.mode !== "vision" && canSee(run),
   perform: async () => ({ result: { ok: true } }),
 });

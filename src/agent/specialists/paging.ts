@@ -1,6 +1,6 @@
 import type { Target } from "../../contract/actions.ts";
 import { observe, type RunContext } from "../context.ts";
-import { type Desk, StepFailure } from "./tool.ts";
+import { StepFailure, type ToolContext } from "./tool.ts";
 
 /** How a "next" control says that there is no next page. */
 const END_OF_PAGES = new Set(["target_not_found", "target_disabled"]);
@@ -14,7 +14,7 @@ export interface PageText {
 
 /** The open page or PDF, whole; or one part or saved file. Link addresses are long, so they come only on request. */
 export async function readPage(
-  { takeStep }: Desk,
+  { takeStep }: ToolContext,
   run: RunContext,
   { target, withLinks }: { target?: Target; withLinks: boolean },
 ): Promise<PageText> {
@@ -42,12 +42,12 @@ function hasGrownFrom({ lines }: PageText, { lines: before }: PageText): boolean
 
 /** Reads a page, clicks `next`, and so on, until the control is gone or brings nothing new. */
 export async function readPages(
-  desk: Desk,
+  context: ToolContext,
   read: () => Promise<PageText>,
   next: Target | undefined,
   most: number,
 ): Promise<{ pages: PageText[]; turns: number }> {
-  const { run, takeStep } = desk;
+  const { run, takeStep } = context;
   const shows = (name: string): boolean => run.trace.pages.at(-1)?.text.includes(name) ?? false;
   let page = await read();
   const pages = [page];

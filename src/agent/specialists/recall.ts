@@ -7,11 +7,10 @@ const PASSAGES = 5;
 
 export const recallTool = defineTool({
   type: "recall",
-  specialist: "memory",
+  traits: { specialist: "memory", onlyLooks: true, informs: true, answers: "other" },
   description: "Search the pages and steps that have left this prompt.",
   fields: { query: z.string().min(1) },
   aliases: { query: ["text", "what", "question", "q"] },
-  onlyLooks: true,
   async perform({ query }, { run }) {
     const passages = await run.memory.recall(withVars(run, query), PASSAGES);
     return answer(passages.map(passageText).join("\n") || "Nothing was found.");

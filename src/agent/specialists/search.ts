@@ -66,13 +66,12 @@ async function search(run: RunContext, query: string): Promise<Found> {
 
 export const searchTool = defineTool({
   type: "search",
-  specialist: "search",
+  traits: { specialist: "search", answers: "site", untraceable: true },
   description: "Search the web. Open a result before you rely on it.",
   fields: { query: z.string().min(1).max(2000) },
   aliases: { query: ["q", "text"] },
-  onlyLooks: false,
-  isOffered: ({ services: { settings, models }, intent }) =>
-    !intent.throughPortal && Boolean(settings.SERPAPI_KEY ?? settings.SEARXNG_URL ?? models.search),
+  isOffered: ({ services: { settings, models }, hints }) =>
+    !hints.throughPortal && Boolean(settings.SERPAPI_KEY ?? settings.SEARXNG_URL ?? models.search),
   async perform({ query }, { run }) {
     if (secretsIn(run, query).length > 0) throw new StepFailure("blocked_secret", "A secret cannot be searched for.");
     const found = await search(run, run.host.redactor.text(withVars(run, query)));

@@ -1,20 +1,22 @@
 import { z } from "zod";
 import { LegworkError } from "../../base/errors.ts";
-import type { Intent, Outcome } from "../../browser/types.ts";
-import type { ActionResult } from "../../contract/actions.ts";
+import type { Hold, Intent, Outcome } from "../../browser/types.ts";
+import type { ActionResult, Traits } from "../../contract/actions.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import type { RunContext } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
+import type { StepOptions } from "../steps/take-step.ts";
 import type { TraceStep } from "../trace.ts";
+import type { Verified } from "../verifier/judge.ts";
 
 /** Fails the step and lets the run go on. Any other error that a tool throws ends the run. */
 export class StepFailure extends LegworkError {}
 
 /** All that a specialist is given beside its action. */
-export interface Desk {
+export interface ToolContext {
   run: RunContext;
+  options: StepOptions;
   /** Must be awaited before anything that may submit is sent: it guards, approves and commits. */
-  beforeSend(intent: Intent): Promise<void>;
+  beforeSend(intent: Intent): Promise<Hold | undefined>;
   /** Takes a step of its own, in this run or a copy of it with other tabs. */
   takeStep(run: RunContext, action: StepAction): Promise<TraceStep>;
 }
@@ -24,36 +26,34 @@ export interface Performed extends Partial<Outcome> {
   /** Held for `compute` and `done`. */
   data?: unknown;
   /** The run's end, if the verifier has accepted it. */
-  accepted?: RunOutcome;
+  accepted?: Verified;
 }
 
 /** One action that a model can choose, and the specialist who carries it out. */
 export interface Tool {
   type: string;
-  specialist: string;
+  traits: Traits;
   /** Its description is what the model is told. */
   schema: z.ZodObject;
-  /** It changes nothing outside the run, so it needs no approval. */
-  onlyLooks: boolean;
   /** Other names that models give its fields, by the right name. */
   aliases?: Record<string, string[]>;
   /** Whether it is worth its place in this run's prompts. */
   isOffered?(run: RunContext): boolean;
-  perform(action: StepAction, desk: Desk): Promise<Performed>;
+  perform(action: StepAction, context: ToolContext): Promise<Performed>;
 }
 
 export function defineTool<Fields extends z.ZodRawShape>(
   tool: Omit<Tool, "schema" | "perform"> & {
     description: string;
     fields: Fields;
-    perform(action: z.infer<z.ZodObject<Fields>>, desk: Desk): Promise<Performed>;
+    perform(action: z.infer<z.ZodObject<Fields>>, context: ToolContext): Promise<Performed>;
   },
 ): Tool {
   const fields = z.object(tool.fields);
   return {
     ...tool,
     schema: z.object({ type: z.literal(tool.type), ...tool.fields }).describe(tool.description),
-    perform: (action, desk) => tool.perform(fields.parse(action), desk),
+    perform: (action, context) => tool.perform(fields.parse(action), context),
   };
 }
 

@@ -56,11 +56,10 @@ function failure(code: LegworkError["code"], reason: string, output: string, fil
 
 export const terminalTool = defineTool({
   type: "terminal",
-  specialist: "workspace",
+  traits: { specialist: "workspace", answers: "other" },
   description: "Run a bash command in the workspace.",
   fields: { command: z.string().min(1), timeoutMs: z.int().min(1).max(LIMITS.longestTimeoutMs).optional() },
   aliases: { command: ["cmd", "script", "text"] },
-  onlyLooks: false,
   isOffered: (run) => sandboxOf(run) !== undefined,
   perform: ({ command, timeoutMs }, { run }) =>
     inWorkspace(run, { type: "terminal", command }, async ({ tree, leftOut, save }, sandbox) => {
@@ -89,7 +88,7 @@ function required(value: string | undefined, field: string): string {
 
 export const fileTool = defineTool({
   type: "file",
-  specialist: "workspace",
+  traits: { specialist: "workspace", answers: "other" },
   description: "Read a workspace text file, write its content, or patch it: find must match exactly once.",
   fields: {
     op: z.enum(["read", "write", "patch"]),
@@ -99,7 +98,6 @@ export const fileTool = defineTool({
     replace: z.string().optional(),
   },
   aliases: { path: ["name", "file"], content: ["text"], find: ["old", "search"], replace: ["new"] },
-  onlyLooks: false,
   isOffered: (run) => sandboxOf(run) !== undefined,
   perform: (action, { run }) =>
     inWorkspace(run, { type: "file", ...action }, async ({ tree, save }) => {

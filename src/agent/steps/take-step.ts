@@ -1,20 +1,21 @@
 import { LegworkError } from "../../base/errors.ts";
-import type { Intent, Outcome } from "../../browser/types.ts";
-import { FIELD_ACTIONS } from "../../contract/actions.ts";
+import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
-import { hasWritten } from "../verifier/requests.ts";
+import type { Standard, Verified } from "../verifier/judge.ts";
+import { reportWrites } from "../writes/committed.ts";
+import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
 import { approve } from "./approval.ts";
-import { guardNames, guardPortal, guardSubmit, guardVision, isAmbiguousDate } from "./guards.ts";
+import { guardNames, guardPortal, guardVision, guardWholeNames } from "./guards.ts";
 import { recordScreenshot } from "./screenshots.ts";
+import { clearToSend, type Sending } from "./sending.ts";
 
 export interface StepOptions {
-  /** A model chose it. Guards against repeats, unknown names and detours hold only then. */
-  byModel?: boolean;
+  /** Who chose it. What the user spelled out may repeat itself; a model is also held to names and portals. */
+  by: TraceStep["by"];
   judged?: boolean;
   /** What the model was shown. */
   snapshot?: string;
@@ -24,33 +25,38 @@ export interface StepOptions {
   isAfterFailure?: boolean;
   /** The request's own `url`, which needs no approval. */
   isOpening?: boolean;
+  /** May throw once the target is found, before anything is sent. */
+  check?(intent: Intent): void;
+  acceptsOption?: ActOptions["acceptsOption"];
+  /** For a `done`: what its claim is held to. */
+  standard?: Standard;
 }
 
 export interface TakenStep extends TraceStep {
   /** Set when the step was a `done` that the verifier accepted. */
-  accepted?: RunOutcome;
+  accepted?: Verified;
 }
 
 /** The verifier needs each page as it was before anything changed it. Between two fields of a form one look is enough. */
-function needsLook({ trace: { steps, pages }, driver }: RunContext, tool: Tool): boolean {
-  if (tool.onlyLooks || !driver.url.startsWith("http") || pages.at(-1)?.at === steps.length) return false;
+function needsLook({ trace: { steps, pages }, driver }: RunContext, { traits }: Tool): boolean {
+  if (traits.onlyLooks || !driver.url.startsWith("http") || pages.at(-1)?.at === steps.length) return false;
   const previous = steps.at(-1);
-  const staysInForm = previous && FIELD_ACTIONS.has(previous.action.type) && previous.outcome.requests.length === 0;
-  return !(staysInForm && FIELD_ACTIONS.has(tool.type));
+  const wasQuietField = previous?.traits.enters === "field" && previous.outcome.exchanges.length === 0;
+  return !(wasQuietField && previous.outcome.result.ok && traits.enters === "field");
 }
 
-function enteredIn(run: RunContext, action: StepAction, { result, target }: Outcome): string | undefined {
-  if (!result.ok || !(FIELD_ACTIONS.has(action.type) || action.type === "type")) return undefined;
+function enteredIn(run: RunContext, action: StepAction, tool: Tool, { result, target }: Outcome): string | undefined {
+  if (!result.ok || !tool.traits.enters) return undefined;
   if (action.type === "check") return `${target?.name} ${target?.row?.texts.join(" ") ?? ""}: ${action.checked}`;
   return withVars(run, [action.value ?? action.text ?? action.option ?? action.files].flat().join(", "));
 }
 
 /** A date of the user's that reads two ways ends the run: a model would only guess, and submit the guess. */
 function unguessable(run: RunContext, { value }: StepAction, { result }: Performed): LegworkError | undefined {
-  if (result.ok || !isAmbiguousDate(result.error) || typeof value !== "string") return undefined;
-  const isUsers =
-    value.includes("{{") || [run.request.task, ...run.vars.values()].some((text) => text?.includes(value));
-  return isUsers ? new LegworkError(result.error.code, result.error.message) : undefined;
+  if (result.ok || result.error.reason !== "ambiguous_date" || typeof value !== "string") return undefined;
+  const usersTexts = [run.request.task, ...run.vars.values()];
+  const isUsers = value.includes("{{") || usersTexts.some((text) => text?.includes(value));
+  return isUsers ? LegworkError.of(result.error) : undefined;
 }
 
 /** Guards, approves and performs. An error that ends the run comes back as `fatal`, so that the step is still recorded. */
@@ -58,36 +64,36 @@ async function attempt(
   run: RunContext,
   tool: Tool,
   action: StepAction,
-  { byModel = false, isOpening }: StepOptions,
-): Promise<{ performed: Performed; maySubmit: boolean; fatal?: LegworkError }> {
-  let maySubmit = false;
-  async function beforeSend({ target, maySubmit: submits }: Intent): Promise<void> {
-    if (!submits) return;
-    await guardSubmit(run, action, target, byModel);
-    if (run.request.approve === "submits") await approve(run, action, target);
-    await run.host.commit();
-    maySubmit = true;
+  options: StepOptions,
+): Promise<{ performed: Performed; sending?: Sending; fatal?: LegworkError }> {
+  const { by, isOpening, check } = options;
+  let sending: Sending | undefined;
+  async function beforeSend(intent: Intent): Promise<Hold | undefined> {
+    guardWholeNames(run, action, intent.target);
+    check?.(intent);
+    sending = await clearToSend(run, { ...intent, action, by });
+    return sending.hold;
   }
   try {
     guardVision(run, action);
-    if (byModel) {
+    if (by === "model") {
       guardNames(run, action);
       guardPortal(run, action);
     }
-    if (run.request.approve === "all" && !tool.onlyLooks && !isOpening) await approve(run, action);
+    if (run.request.approve === "all" && !tool.traits.onlyLooks && !isOpening) await approve(run, action);
     // What an earlier run left in the tab is no part of this one.
-    if (!isOpening && needsLook(run, tool)) await observe(run);
-    const performed = await tool.perform(action, {
-      run,
-      beforeSend,
-      takeStep: (inner, each) => takeStep(inner, each, { byModel }),
-    });
-    return { performed, maySubmit, fatal: unguessable(run, action, performed) };
+    if (!isOpening && !tool.traits.onlyLooks) {
+      await awaitWrites(run, tool.traits.leaves ? AT_THE_END : {});
+      if (needsLook(run, tool)) await observe(run);
+    }
+    const takeOwnStep = (inner: RunContext, each: StepAction): Promise<TraceStep> => takeStep(inner, each, { by });
+    const performed = await tool.perform(action, { run, options, beforeSend, takeStep: takeOwnStep });
+    return { performed, sending, fatal: unguessable(run, action, performed) };
   } catch (error) {
     run.host.signal.throwIfAborted();
     if (!(error instanceof LegworkError)) throw error;
     const performed: Performed = { result: { ok: false, error: error.toFailure() } };
-    return { performed, maySubmit, fatal: error instanceof StepFailure ? undefined : error };
+    return { performed, sending, fatal: error instanceof StepFailure ? undefined : error };
   }
 }
 
@@ -95,60 +101,42 @@ async function attempt(
  * The one way in which any action of a run is taken, whoever chose it. A step that fails is returned; what is
  * thrown ends the run: a limit, a refused approval, a model that failed, or the reason of the host's signal.
  */
-export async function takeStep(run: RunContext, action: StepAction, options: StepOptions = {}): Promise<TakenStep> {
+export async function takeStep(run: RunContext, action: StepAction, options: StepOptions): Promise<TakenStep> {
   const { host, driver, budget, trace } = run;
+  const { by, judged = false, snapshot, isLast, isAfterFailure } = options;
   const tool = tools.get(action.type);
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
-  const heading = { index: budget.takeStep(), specialist: tool.specialist, action };
+  const index = budget.takeStep();
+  const heading = { index, specialist: tool.traits.specialist, action };
   const from = driver.url;
   const began = performance.now();
   host.emit("step.started", heading);
 
-  const { performed, maySubmit, fatal } = await attempt(run, tool, action, options);
-  const { data, accepted, ...facts } = performed;
-  const outcome = {
-    url: driver.url,
-    navigated: false,
-    requests: [],
-    dialogs: [],
-    files: [],
-    stillLoading: false,
-    ...facts,
-  };
-  // A switch or a field may save by itself.
-  if (hasWritten(outcome) && !maySubmit && !tool.onlyLooks) await host.commit();
-
+  const { performed, sending, fatal } = await attempt(run, tool, action, options);
   const durationMs = Math.round(performance.now() - began);
-  const { index } = heading;
-  const { judged = false, snapshot, isLast = false } = options;
-  const moment = !outcome.result.ok || options.isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
-  const screenshot = await recordScreenshot(run, `step-${index}`, moment);
-  const step = {
-    index,
-    action,
-    outcome,
-    from,
-    maySubmit,
-    entered: enteredIn(run, action, outcome),
-    judged,
-    snapshot,
-    data,
-    screenshot,
+  const { data, accepted, ...facts } = performed;
+  const nothing = { exchanges: [], glimpses: [], dialogs: [], files: [], navigated: false, stillLoading: false };
+  const outcome = { url: driver.url, ...nothing, ...facts };
+  const step: TraceStep = {
+    ...{ index, action, traits: tool.traits, by, outcome, from, judged, snapshot, data },
+    maySubmit: sending?.maySubmit ?? false,
+    maySend: sending?.maySend ?? false,
+    entered: enteredIn(run, action, tool, outcome),
     endedAt: Date.now(),
   };
   trace.steps.push(step);
-  const box = outcome.navigated ? undefined : outcome.target?.box;
-  const { result, url } = outcome;
+  if (sending?.isCommitted) run.unsettledSteps.add(step);
+  await reportWrites(run);
+
+  const { result, url, target, navigated } = outcome;
+  const moment = !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
+  step.screenshot = await recordScreenshot(run, `step-${index}`, moment);
   host.emit("step.finished", {
-    ...heading,
-    targetName: outcome.target?.name,
-    result,
-    url,
-    durationMs,
-    screenshot,
-    box,
-    snapshot,
+    ...{ ...heading, result, url, durationMs, snapshot },
+    targetName: target?.name,
+    screenshot: step.screenshot,
+    box: navigated ? undefined : target?.box,
     usage: budget.takeUsage(),
   });
   if (fatal) throw fatal;

@@ -1,64 +1,92 @@
-import { plain } from "../../text/normalize.ts";
 import type { RunContext } from "../context.ts";
-import { type PageSeen, unansweredDialog } from "../trace.ts";
-import { doubt, type Finding, listed, refusal } from "./finding.ts";
-import { describeRequest, endpointOf } from "./requests.ts";
-import { describeStep, enteredBy, type Submit } from "./submits.ts";
+import { describeStep, unansweredDialog } from "../trace.ts";
+import { wasOnlyTheWay } from "../writes/committed.ts";
+import { decidingHopOf, describeExchange, judgeExchange } from "../writes/fate.ts";
+import { carries, endpointOf } from "../writes/payload.ts";
+import { type Submission, valuesSentBy } from "../writes/submissions.ts";
+import { describeSubmission, lostWriteOf, mayBeIncidental } from "../writes/unanswered.ts";
+import { doubt, type Finding, refusal } from "./finding.ts";
 
-function checkSubmit(submit: Submit, later: Submit[]): Finding | undefined {
-  const { fate, kind, request, step } = submit;
-  if (unansweredDialog(step) && fate === "silent" && kind === "write" && later.length === 0)
-    return doubt(`After ${describeStep(step)}, the page's question was dismissed, and nothing was sent.`);
-  if (!request || fate === "accepted") return undefined;
-  const told = `After ${describeStep(step)}, ${describeRequest(request)}`;
-  if (fate === "unknown" && kind === "write") return undefined;
+const keyOf = (kind: string, url: string): string => `${kind} ${endpointOf(url).replace(/\d+/g, "0")}`.slice(0, 300);
 
-  const wentWell = later.filter((other) => other.fate === "accepted" || other.fate === "silent");
-  const retry = wentWell.find(
-    (other) =>
-      (other.request && endpointOf(other.request.url) === endpointOf(request.url)) ||
-      (describeStep(other.step) === describeStep(step) && other.step.outcome.requests.length > 0),
+/** Whether a later write made good what this one failed to do. */
+export function wasMended(run: RunContext, failed: Submission, all: Submission[]): boolean {
+  const later = all.filter(({ at, fate }) => at > failed.at && fate === "accepted");
+  const isSecondTry = (other: Submission): boolean =>
+    other.kind === failed.kind &&
+    (endpointOf(other.carrier.url) === endpointOf(failed.carrier.url) ||
+      describeStep(other.step) === describeStep(failed.step));
+  if (failed.kind === "work") {
+    const values = failed.entries.flatMap(({ entered }) => entered || []);
+    const carriedNone = values.length > 0 && valuesSentBy(failed).length === 0;
+    const wentLater = later.some(({ carrier }) => values.some((value) => carries(carrier, value)));
+    return later.some(isSecondTry) || (carriedNone && wentLater);
+  }
+  if (failed.kind === "field") {
+    const isSameField = (other: Submission): boolean => describeStep(other.step) === describeStep(failed.step);
+    return later.some((other) => other.kind === "work" || isSameField(other));
+  }
+  const wentOn = run.trace.steps.slice(failed.at + 1).some(({ outcome }) => outcome.result.ok && outcome.navigated);
+  const mayHaveWorked = failed.fate === "unknown" && run.trace.brief?.changes === true;
+  return later.some(isSecondTry) || (wentOn && !mayHaveWorked);
+}
+
+/** Writes beside the one that carried the values neither pass nor fail a step, but a broken one is worth a look. */
+function checkBystanders({ step, carrier, rival, writes }: Submission): Finding[] {
+  const told = (exchange: Submission["carrier"]): string =>
+    `After ${describeStep(step)}, ${describeExchange(exchange)}, which may or may not matter.`;
+  if (rival) return [doubt(keyOf("rival", rival.url), told(rival), rival.status ? "write_refused" : undefined)];
+  const broken = writes.find(
+    (each) => endpointOf(each.url) !== endpointOf(carrier.url) && (decidingHopOf(each).status ?? 0) >= 500,
   );
-  const wasTheInput = (request.status ?? 500) < 500;
-  if (retry) {
-    // After a fault of the server, new values may belong to another record, and this one is still missing.
-    const known = enteredBy(submit.entries);
-    const isSame = enteredBy(retry.entries).every((entry) => known.includes(entry));
-    return wasTheInput || isSame || kind !== "write" ? undefined : doubt(`${told}; a later try had other values.`);
-  }
-  if (fate !== "rejected" || kind === "browsing" || (wasTheInput && wentWell.some((other) => other.request))) {
-    return doubt(`${told}, which may or may not matter.`);
-  }
-  return refusal(`${told}, so the site did not take it, whatever the page says.`);
+  return broken ? [doubt(keyOf("beside", broken.url), told(broken))] : [];
 }
 
-/** Did the site take what was submitted? */
-export function checkRequests(submits: Submit[]): Finding[] {
-  return submits.flatMap((submit, index) => checkSubmit(submit, submits.slice(index + 1)) ?? []);
+function checkFailed(run: RunContext, submission: Submission): Finding {
+  const { carrier, fate, kind, isTurnedAway } = submission;
+  const told = describeSubmission(submission);
+  const key = keyOf(fate, carrier.url);
+  const reason = isTurnedAway ? "sign_in_page" : fate === "refused" ? "write_refused" : "write_unanswered";
+  const mayMatter = `${told}, which may or may not matter.`;
+  if (mayBeIncidental(submission) && !carrier.status && !carrier.answer) return doubt(key, mayMatter);
+  // A sign-in page is also where signing out, or asking for a new password, rightly ends.
+  const onlyPageTells = judgeExchange(carrier).fate === "accepted";
+  const isPartOfReading = run.trace.brief?.changes === false && valuesSentBy(submission).length === 0;
+  if (onlyPageTells || isPartOfReading || carrier.isAbandoned || mayBeIncidental(submission)) {
+    return doubt(key, mayMatter, reason);
+  }
+  if (fate === "refused") return refusal(`${told}, so the site did not take it, whatever the page says.`, reason);
+  const code = kind === "search" || run.trace.brief?.changes === false ? "not_verified" : "outcome_unknown";
+  return { ...refusal(`${told}, so it may or may not have been stored.`, reason), code };
 }
 
-/** The last thing that the agent tried on a page did not work, and it says that all is done. */
+/** Did the site take what was sent? A lost write is left to the proof, since a fresh page can still show it. */
+export function checkDelivery(run: RunContext, submissions: Submission[]): Finding[] {
+  const lost = lostWriteOf(run, submissions);
+  const signedIn = submissions.find(({ kind, fate }) => kind === "sign-in" && fate === "accepted");
+  return submissions.flatMap((submission) => {
+    const { at, fate, kind, carrier, isTurnedAway } = submission;
+    if (fate === "accepted") return checkBystanders(submission);
+    if (submission === lost || (kind === "link" && fate === "refused" && wasOnlyTheWay(run, submission))) return [];
+    // A login of a moment ago has not lapsed, so a button that sends no values and ends it is a sign-out.
+    const isSignOut = isTurnedAway && signedIn && signedIn.at < at && submission.entries.length === 0;
+    const hasWorked = submissions.some((each) => each.at < at && each.kind === "work" && each.fate === "accepted");
+    if (isSignOut && carrier.kind === "document" && (hasWorked || !run.trace.brief?.changes)) return [];
+    if (!wasMended(run, submission, submissions)) return checkFailed(run, submission);
+    const mayBeAnother = kind === "work" && run.trace.brief?.repeats;
+    return mayBeAnother
+      ? doubt("retried", `${describeSubmission(submission)}; a later try may be of another record.`)
+      : [];
+  });
+}
+
+/** The last thing that was tried on a page did not work, and yet all is said to be done. */
 export function checkLastAttempt({ trace }: RunContext): Finding[] {
-  const result = trace.steps.findLast(({ action, outcome }) => action.target ?? outcome.target ?? outcome.navigated)
-    ?.outcome.result;
-  const missed = result && !result.ok && /^(?:target|option|value)_/.test(result.error.code);
-  return missed ? [doubt(`The last step on the page failed: ${result.error.message}`)] : [];
-}
-
-/** Does the last page show an error that the run caused? `expected` is text that the user asked to see. */
-export function checkErrors(run: RunContext, page: PageSeen, expected: string[]): Finding[] {
-  const { steps, pages } = run.trace;
-  const firstInput = steps.findIndex((step) => step.entered !== undefined || step.maySubmit);
-  const standing = pages.filter(({ at }) => firstInput < 0 || at <= firstInput).flatMap(({ errors }) => errors);
-  const isExpected = (error: string): boolean => expected.some((text) => plain(error).includes(plain(text)));
-  const errors = page.errors.filter((error) => !standing.includes(error) && !isExpected(error));
-  const findings = (page.status ?? 0) >= 400 ? [doubt(`The page came with HTTP status ${page.status}.`)] : [];
-  if (errors.length === 0) return findings;
-
-  const reason = `The page shows an error: ${listed(errors)}.`;
-  const mayBeWanted =
-    /\b(?:what|which|report|tell|read|return)\b.*\b(?:errors?|validation)\b|(?:错误|报错)(?:信息|提示)/i.test(
-      run.request.task ?? "",
-    );
-  return [...findings, mayBeWanted ? doubt(reason) : refusal(reason)];
+  const last = trace.steps.findLast(({ action, outcome }) => action.target ?? outcome.target ?? outcome.navigated);
+  if (last && unansweredDialog(last)) {
+    return [doubt("dismissed", `After ${describeStep(last)}, the page's question was dismissed.`)];
+  }
+  const result = last?.outcome.result;
+  const hasMissed = result && !result.ok && /^(?:target|option|value)_/.test(result.error.code);
+  return hasMissed ? [doubt("last_step", `The last step on the page failed: ${result.error.message}`)] : [];
 }

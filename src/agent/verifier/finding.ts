@@ -1,15 +1,32 @@
-import { shorten } from "../text.ts";
+import type { Failure, FailureReason } from "../../contract/errors.ts";
 
-/** A refusal is binding. A doubt is what code cannot settle, and goes to a model. */
-export type Finding =
-  { kind: "refusal"; reason: string; code: "not_verified" | "outcome_unknown" } | { kind: "doubt"; reason: string };
-
-export const refusal = (reason: string): Finding => ({ kind: "refusal", reason, code: "not_verified" });
-export const doubt = (reason: string): Finding => ({ kind: "doubt", reason });
-
-const MAX_LISTED = 5;
-
-export function listed(texts: string[]): string {
-  const shown = texts.slice(0, MAX_LISTED).map((text) => JSON.stringify(shorten(text, 120)));
-  return shown.join(", ") + (texts.length > MAX_LISTED ? ` and ${texts.length - MAX_LISTED} more` : "");
+/** It is binding: no model can overrule it. */
+export interface Refusal extends Failure {
+  kind: "refusal";
 }
+
+/** What code cannot settle. It goes to a model. */
+export interface Doubt {
+  kind: "doubt";
+  /** The same for the same doubt in another run, so that one verdict can settle it for all. */
+  key: string;
+  message: string;
+  /** Where there is no model to ask, a doubt with a reason fails the run and any other is only noted. */
+  reason?: FailureReason;
+}
+
+export type Finding = Refusal | Doubt;
+
+export const refusal = (message: string, reason?: FailureReason): Refusal => ({
+  kind: "refusal",
+  code: "not_verified",
+  reason,
+  message,
+});
+
+export const doubt = (key: string, message: string, reason?: FailureReason): Doubt => ({
+  kind: "doubt",
+  key,
+  message,
+  reason,
+});

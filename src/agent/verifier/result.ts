@@ -2,7 +2,8 @@ import { leavesOf } from "../../base/json.ts";
 import { numbersIn } from "../../text/numbers.ts";
 import type { RunContext } from "../context.ts";
 import { choicesIn } from "../result-schema.ts";
-import { doubt, type Finding, listed, refusal } from "./finding.ts";
+import { listed } from "../text.ts";
+import { doubt, type Finding, refusal } from "./finding.ts";
 import { ground } from "./grounding.ts";
 import type { Source } from "./sources.ts";
 
@@ -55,18 +56,19 @@ export async function checkResult(run: RunContext, result: unknown, sources: Sou
       const advice = "Copy values exactly as the page has them, and get sums and counts from compute.";
       findings.push(refusal(`The result holds ${listed(invented)}, which no page showed. ${advice}`));
     } else if (schema && unsure.length > 0) {
-      findings.push(doubt(`The result holds ${listed(unsure)}, which was not copied from a page.`));
+      findings.push(doubt("not_copied", `The result holds ${listed(unsure)}, which was not copied from a page.`));
     } else {
       const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
       const seen = new Set(known.flatMap(numbersIn));
       const written = [...invented, ...unsure].flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
       const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
-      if (unseen.length > 0) findings.push(doubt(`The result holds ${listed(unseen)}, which no page showed.`));
+      if (unseen.length > 0)
+        findings.push(doubt("unseen", `The result holds ${listed(unseen)}, which no page showed.`));
     }
   }
-  const { count } = run.intent;
+  const { count } = run.hints;
   if (count && count > 1 && Array.isArray(result) && result.length !== count) {
-    findings.push(doubt(`The task asks for ${count}, and the result has ${result.length}.`));
+    findings.push(doubt("count", `The task asks for ${count}, and the result has ${result.length}.`));
   }
   return { findings, copied, isCopied };
 }

@@ -1,19 +1,18 @@
 import { plain } from "../../text/normalize.ts";
 import { type RunContext, withVars } from "../context.ts";
-import type { PageSeen, TraceStep } from "../trace.ts";
+import type { PageSeen, Trace, TraceStep } from "../trace.ts";
 
 /** Text that came to the run from outside. What the agent typed, sought or was told by an error is never one. */
 export interface Source {
   /** How many steps had been taken. */
   at: number;
   url: string;
-  /** `event`: a dialog or a download, which is new each time. `aside`: titles, controls and other tools' answers. */
-  kind: "page" | "event" | "aside";
+  /** `glimpse`: text that may have come and gone. `event`: a dialog or a download, which is new each time. `aside`: titles, controls and other tools' answers. */
+  kind: "page" | "glimpse" | "event" | "aside";
   raw: string;
   text: string;
 }
 
-const READING_ACTIONS = new Set(["read", "fetch", "search", "compute"]);
 const CONTROL_NAME = /\[\w*e\d+ [\w-]+ "((?:[^"\\]|\\.)*)"/g;
 
 export function typedValues(run: RunContext): string[] {
@@ -23,25 +22,48 @@ export function typedValues(run: RunContext): string[] {
 
 type Found = Omit<Source, "text">;
 
-function ofPage({ at, url, title, text, fields }: PageSeen, typed: string[]): Found[] {
+/** The controls of a page that its text does not tell all of: those that have only an icon, and those with a state. */
+export function controlLines({ text, controls, fields }: PageSeen): string[] {
+  const telling = controls.filter(({ name, state }) => name && (state === "pressed" || !text.includes(name)));
+  const switches = fields.filter(({ role, value }) => role === "switch" && value !== "");
+  return [
+    ...telling.map(({ name, state }) => `${name}${state && ` (${state})`}`),
+    ...switches.map(({ name }) => `${name} (on)`),
+  ];
+}
+
+/** The lines and alerts that showed at any moment from the step at `from` on. */
+export function passingLines({ steps }: Trace, from: number, until?: number): string[] {
+  const lines = steps
+    .slice(Math.max(0, from), until)
+    .flatMap(({ outcome: { glimpses, dialogs } }) => [
+      ...glimpses.flatMap((glimpse) => glimpse.lines),
+      ...dialogs.flatMap(({ type, message }) => (type === "alert" ? message : [])),
+    ]);
+  return [...new Set(lines)];
+}
+
+function ofPage(page: PageSeen, typed: string[]): Found[] {
+  const { at, url, title, text, fields } = page;
   const given = fields.filter(({ value }) => value && !typed.includes(plain(value)));
   const aside = [title, ...given.map(({ name, value }) => `${name}: ${value}`)].join("\n");
   return [
-    { at, url, kind: "page", raw: text },
+    { at, url, kind: "page", raw: [text, ...controlLines(page)].join("\n") },
     { at, url, kind: "aside", raw: aside },
   ];
 }
 
-function ofStep({ action, outcome, from, snapshot = "" }: TraceStep, at: number): Found[] {
-  const { result, url, dialogs, files } = outcome;
+function ofStep({ traits, outcome, from, snapshot = "" }: TraceStep, at: number): Found[] {
+  const { result, url, dialogs, files, glimpses } = outcome;
   const names = [...snapshot.matchAll(CONTROL_NAME)].map(([, name]) => name);
   const events = [
     ...dialogs.filter(({ type }) => type === "alert").map(({ message }) => message),
     ...files.map(({ name }) => name),
   ];
-  const reading = result.ok && READING_ACTIONS.has(action.type) ? result.text : undefined;
+  const reading = result.ok && traits.answers === "site" ? result.text : undefined;
   return [
     { at, url: from, kind: "aside", raw: names.join("\n") },
+    { at: at + 1, url, kind: "glimpse", raw: glimpses.flatMap(({ lines }) => lines).join("\n") },
     { at: at + 1, url, kind: "event", raw: events.join("\n") },
     { at: at + 1, url, kind: "aside", raw: reading ?? "" },
   ];

@@ -1,43 +1,22 @@
-import type { Failure } from "../../contract/errors.ts";
+import { mustNotSend } from "../brief.ts";
 import { observe, type RunContext } from "../context.ts";
-import type { RunOutcome } from "../host.ts";
-import { checkErrors, checkLastAttempt, checkRequests } from "./delivery.ts";
-import { completed, denialOf, freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
-import { type Finding, listed, refusal } from "./finding.ts";
+import { listed } from "../text.ts";
+import { isWork } from "../writes/submissions.ts";
+import { AT_THE_END, awaitWrites, type Patience } from "../writes/waiting.ts";
+import { checkDelivery, checkLastAttempt } from "./delivery.ts";
+import { checkDenials } from "./denials.ts";
+import { freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
+import { doubt, type Finding, refusal } from "./finding.ts";
+import { type Claim, judge, type Standard, type Verified } from "./judge.ts";
+import { checkComplaints, checkPage } from "./page-signs.ts";
 import { type Case, checkProof } from "./proof.ts";
 import { checkResult } from "./result.ts";
 import { sourcesOf, typedValues } from "./sources.ts";
-import { answeredSubmitsOf, lostWrite } from "./submits.ts";
-import { askVerdict } from "./verdict.ts";
 
-const MAX_BARE_CLAIM_LENGTH = 100;
 const MAX_DERIVED_EVIDENCE = 5;
-
-export interface Claim {
-  result: unknown;
-  /** Quotes, with vars filled in. */
-  evidence: string[];
-}
-
-export const failed = (error: Failure): RunOutcome => ({ result: null, verified: null, evidence: [], error });
-
-function refuse(run: RunContext, code: Failure["code"], reason: string): RunOutcome {
-  run.host.emit("verdict", { ok: false, reason });
-  return failed({ code, message: reason });
-}
-
-function accept(run: RunContext, claim: Claim, verified: RunOutcome["verified"], reason: string): RunOutcome {
-  run.host.emit("verdict", { ok: true, reason });
-  return { ...claim, verified, error: null };
-}
-
-/** All refusals as one, so that a planner can mend them together. */
-function refuseAny(run: RunContext, findings: Finding[]): RunOutcome | undefined {
-  const refusals = findings.filter((finding) => finding.kind === "refusal");
-  if (refusals.length === 0) return undefined;
-  const isUnknown = refusals.some(({ code }) => code === "outcome_unknown");
-  return refuse(run, isUnknown ? "outcome_unknown" : "not_verified", refusals.map(({ reason }) => reason).join(" "));
-}
+/** A run that will be replayed waits for what the page still has to say, so that its receipt holds that too. */
+const LEARNING_MS = 5000;
+const INTERVALS_MS = 6000;
 
 function checkQuotes(subject: Omit<Case, "quotes">, evidence: string[]): Finding[] {
   const typed = typedValues(subject.run);
@@ -48,89 +27,57 @@ function checkQuotes(subject: Omit<Case, "quotes">, evidence: string[]): Finding
   const proof = checkProof({ ...subject, quotes: evidence.filter(isSeen).map(quoted) });
   const findings = proof ? [proof] : [];
   if (invented.length > 0) {
-    return [
-      refusal(`The evidence ${listed(invented)} is on no page that the run saw. Quote the page exactly.`),
-      ...findings,
-    ];
+    const message = `The evidence ${listed(invented)} is on no page that the run saw. Quote the page exactly.`;
+    return [refusal(message), ...findings];
   }
-  if (unseen.length === 0 || unseen.length < evidence.length) return findings;
-  return [
-    refusal(`The evidence ${listed(unseen)} is only what the agent typed. Quote the site's own words.`),
-    ...findings,
-  ];
+  const isAllTyped = unseen.length > 0 && unseen.length === evidence.length;
+  if (!isAllTyped || mustNotSend(subject.run)) return findings;
+  const message = `The evidence ${listed(unseen)} is only what the agent typed. Quote the site's own words.`;
+  return [refusal(message), ...findings];
 }
 
-function checkDenials(pageText: string, evidence: string[]): Finding[] {
-  const denials = evidence.flatMap((text) => denialOf(pageText, quoted(text)) ?? []);
-  return denials.length > 0 ? [refusal(`The page says the opposite of the evidence: ${listed(denials)}.`)] : [];
+function checkDownload({ hints, trace }: RunContext, { result }: Claim): Finding[] {
+  if (!hints.wantsDownload || trace.steps.some(({ outcome }) => outcome.files.length > 0)) return [];
+  const message = "The task asks for a download, and no file was saved.";
+  const foundNone = Array.isArray(result) && result.length === 0;
+  return [foundNone ? doubt("no_file", message) : refusal(message)];
 }
 
-/** Judges a model's or a recipe's claim of success. Code decides where it can, and its refusal is final. */
-export async function verify(run: RunContext, claim: Claim): Promise<RunOutcome> {
-  const { submits, unsent } = await answeredSubmitsOf(run);
-  const page = await observe(run);
+function patienceFor(run: RunContext, { verdict }: Standard): Patience {
+  const mustSave = run.trace.brief?.changes === true && !mustNotSend(run);
+  return { ...AT_THE_END, intervalsMs: mustSave ? INTERVALS_MS : 0, alwaysMs: verdict && mustSave ? LEARNING_MS : 0 };
+}
+
+/** Judges a model's or a recipe's claim of success. A recipe has waited for its page and looked at it already. */
+export async function verify(run: RunContext, claim: Claim, standard: Standard, isRecipes: boolean): Promise<Verified> {
+  const submissions = await awaitWrites(run, patienceFor(run, standard));
+  const page = (isRecipes && run.trace.pages.at(-1)) || (await observe(run));
   const sources = sourcesOf(run);
-  const { findings, copied, isCopied } = await checkResult(run, claim.result, sources);
+  const ofResult = await checkResult(run, claim.result, sources);
 
   // Without quotes, what the result copied may serve: for a write, if the write brought it about.
-  const write = submits.findLast(({ kind }) => kind === "write");
+  const write = submissions.findLast((each) => isWork(run, each));
   const typed = typedValues(run);
+  const isOwn = (value: string): boolean => !isOnlyTyped(quoted(value), typed);
   const serves = (value: string): boolean =>
-    !isOnlyTyped(quoted(value), typed) && freshSources(sources, quoted(value), write?.at ?? -1).length > 0;
+    isOwn(value) && freshSources(sources, quoted(value), write?.at ?? -1).length > 0;
   const given = claim.evidence.filter((text) => quoted(text));
-  const derive = (): string[] => copied.values().filter(serves).take(MAX_DERIVED_EVIDENCE).toArray();
-  const evidence = given.length === 0 && isCopied ? derive() : given;
+  const derive = (): string[] => ofResult.copied.values().filter(serves).take(MAX_DERIVED_EVIDENCE).toArray();
+  const evidence = given.length === 0 && ofResult.isCopied ? derive() : given;
+  const hasAnswer = ofResult.isCopied && ofResult.copied.some(isOwn);
 
-  const hasAnswer = isCopied && copied.some((value) => !isOnlyTyped(quoted(value), typed));
-  const isBareClaim = !run.request.schema && JSON.stringify(claim.result).length <= MAX_BARE_CLAIM_LENGTH;
-  findings.unshift(...checkRequests(submits), ...checkErrors(run, page, []));
-  findings.push(...checkQuotes({ run, sources, submits, unsent, hasAnswer, isBareClaim }, evidence));
-  if (write) findings.push(...checkDenials(page.text, given));
-  if (!hasAnswer) findings.push(...checkLastAttempt(run));
-  if (run.intent.wantsDownload && run.trace.steps.every(({ outcome }) => outcome.files.length === 0)) {
-    const reason = "The task asks for a download, and no file was saved.";
-    findings.push(
-      Array.isArray(claim.result) && claim.result.length === 0 ? { kind: "doubt", reason } : refusal(reason),
-    );
-  }
-
-  const refused = refuseAny(run, findings);
-  if (refused) return refused;
-  const checked = { result: claim.result, evidence };
-  if (findings.length === 0)
-    return accept(run, checked, "evidence", "The evidence and the result were checked against the pages.");
-  const doubts = findings.map(({ reason }) => reason);
-  const { ok, reason } = await askVerdict(run, checked, page, doubts);
-  return ok ? accept(run, checked, "model", reason) : refuse(run, "not_verified", reason || doubts.join(" "));
-}
-
-/** Judges steps that the user spelled out, with no model. The evidence is the text that they waited for. */
-export async function verifyLiteral(run: RunContext, claim: Claim): Promise<RunOutcome> {
-  const { submits, unsent } = await answeredSubmitsOf(run);
-  const findings = checkRequests(submits);
-  const misfit = run.misfit(claim.result);
-  if (misfit) findings.push(refusal(`The result does not fit the schema: ${misfit}.`));
-  const page = submits.length > 0 || claim.evidence.length > 0 ? await observe(run) : undefined;
-  if (page && submits.length > 0) findings.push(...checkErrors(run, page, claim.evidence));
-  findings.push(...checkDenials(page?.text ?? "", claim.evidence));
-
-  if (submits.some(({ kind }) => kind === "write")) {
-    const sources = sourcesOf(run);
-    const quotes = claim.evidence
-      .map((text) => completed(sources, quoted(text)))
-      .filter((quote) => sources.some((source) => holds(source, quote)));
-    const subject = { run, sources, submits, unsent, quotes, hasAnswer: false, isBareClaim: true, usersOwn: true };
-    const proof = quotes.length > 0 || lostWrite(submits) ? checkProof(subject) : undefined;
-    if (proof) findings.push(proof);
-  }
-  const refused = refuseAny(run, findings);
-  if (refused) return refused;
-  if (claim.evidence.length > 0 && findings.length === 0)
-    return accept(run, claim, "evidence", `The page showed ${listed(claim.evidence)}.`);
-  return accept(
-    run,
-    { ...claim, evidence: [] },
-    "actions",
-    ["Each step worked.", ...findings.map(({ reason }) => reason)].join(" "),
-  );
+  const findings = [
+    ...checkDelivery(run, submissions),
+    ...checkPage(run, page),
+    ...checkComplaints(run, page, []),
+    ...ofResult.findings,
+    ...checkQuotes({ run, sources, submissions, hasAnswer }, evidence),
+    ...(write ? checkDenials(page.text, given) : []),
+    ...(hasAnswer ? [] : checkLastAttempt(run)),
+    ...checkDownload(run, claim),
+  ];
+  // With no model, a recipe's doubt fails the run unless its receipt excuses it.
+  const gravely = (finding: Finding): Finding => ({ ...finding, reason: finding.reason ?? "unfamiliar" });
+  const weighed = isRecipes ? findings.map((each) => (each.kind === "doubt" ? gravely(each) : each)) : findings;
+  return judge(run, { result: claim.result, evidence }, weighed, { ...standard, mayPass: isRecipes });
 }

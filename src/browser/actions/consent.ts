@@ -24,8 +24,8 @@ async function nextButton(
 
 /** Answers a consent wall, unless `wanted` is a part of it. True if it pressed anything. */
 export async function dismissConsent(step: Step, tab: Tab, wanted?: Located): Promise<boolean> {
-  const { requests } = step.tabs.journal;
-  const sentBefore = requests.length;
+  const { exchanges } = step.tabs.journal;
+  const sentBefore = exchanges.length;
   let pressed = false;
   for (let attempt = 0; attempt < MAX_PRESSES; attempt++) {
     const button = await unlessGone(nextButton(tab, wanted));
@@ -38,7 +38,7 @@ export async function dismissConsent(step: Step, tab: Tab, wanted?: Located): Pr
     if (button.partial) continue;
     step.notes.push(`A consent notice was answered with ${quote(button.label)}.`);
     // What the notice sent is not what the action sent.
-    requests.length = sentBefore;
+    exchanges.length = sentBefore;
     break;
   }
   return pressed;

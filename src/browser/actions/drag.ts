@@ -75,7 +75,7 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
   }
   await settle(step, source.frame);
   const noticed =
-    step.tabs.journal.requests.length > 0 || acrossFrames || (await unlessGone(source.frame.call("changedSince")));
+    step.tabs.journal.exchanges.length > 0 || acrossFrames || (await unlessGone(source.frame.call("changedSince")));
   if (noticed === false)
     throw rejected("The drag changed nothing on the page; the target may not be draggable, or not to there.");
 }

@@ -115,6 +115,7 @@ async function fillText(step: Step, field: Located, facts: FieldFacts, value: st
         : `turned ${quote(value)} into ${quote(shown)}, so its old value was put back`,
     );
   }
+  if (!facts.concealed) step.shown = shown;
   if (shown !== undefined && shown !== value && !facts.concealed && !hasSecret(step) && !facts.multiline)
     step.notes.push(`The field shows it as ${quote(shown)}.`);
 }
@@ -125,6 +126,7 @@ async function fillPicker(step: Step, field: Located, facts: FieldFacts, value: 
   await settle(step, field.frame);
   const shown = (await unlessGone(field.frame.call("fieldFacts", field.handle)))?.value ?? taken;
   if (shown !== taken) throw await refusal(field, facts, `turned ${quote(value)} into ${quote(shown)}`);
+  step.shown = shown;
 }
 
 /** A custom slider is walked with the arrow keys. */

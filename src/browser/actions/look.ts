@@ -56,6 +56,14 @@ export async function find(step: Step, { text }: ActionOf<"find">): Promise<stri
   );
 }
 
+/** Text that came and went during this action or the one before. */
+function passingTexts({ tabs: { journal } }: Step): string[] {
+  return [journal.earlier, journal].flatMap(({ dialogs, glimpses }) => [
+    ...dialogs.flatMap(({ type, message }) => (type === "alert" ? [message] : [])),
+    ...glimpses.flatMap(({ lines }) => lines),
+  ]);
+}
+
 export async function wait(step: Step, { text, gone, url, ms }: ActionOf<"wait">): Promise<void> {
   const conditional = text ?? gone ?? url;
   if (!conditional) {
@@ -69,9 +77,7 @@ export async function wait(step: Step, { text, gone, url, ms }: ActionOf<"wait">
     if (url && !tab.main.url.includes(url) && !tab.main.url.includes(encodeURI(url)))
       return `The address is still ${quote(tab.main.url)}, without ${quote(url)},`;
     const shown = text || gone ? `${(await step.tabs.pdf?.text()) ?? ""}\n${await pageText(tab, "plain")}` : "";
-    const { dialogs, earlierDialogs } = step.tabs.journal;
-    const alerts = [...earlierDialogs, ...dialogs].flatMap(({ type, message }) => (type === "alert" ? [message] : []));
-    if (text && !shows([shown, ...alerts].join("\n"), text)) return `${quote(text)} has not appeared`;
+    if (text && !shows([shown, ...passingTexts(step)].join("\n"), text)) return `${quote(text)} has not appeared`;
     return gone && shows(shown, gone) ? `${quote(gone)} is still there` : "";
   };
   const usual = ms ?? WAIT_MS;

@@ -50,7 +50,7 @@ export async function open(step: Step, given: string): Promise<void> {
     throw failed(`${quote(href)} gave no page, so the tab stayed where it was.`);
   }
   if (tab.documents > documents && (tab.status ?? 0) >= 500)
-    throw failed(`${new URL(href).host} answered with the error ${tab.status}.`);
+    throw failed(`${new URL(href).host} answered with the error ${tab.status}.`).because("error_page");
 }
 
 export const goto = (step: Step, { url }: ActionOf<"goto">): Promise<void> => open(step, url);
@@ -73,7 +73,7 @@ async function withoutResending(step: Step, tab: Tab, move: () => Promise<unknow
   } catch (error) {
     if (!(error instanceof ResendRefused)) throw error;
     step.tabs.journal.failure = undefined;
-    step.tabs.journal.requests.length = 0;
+    step.tabs.journal.exchanges.length = 0;
     step.notes.push("That page came from a form, so it was loaded without sending the form again.");
     await open(step, error.url);
   } finally {

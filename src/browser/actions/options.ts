@@ -1,7 +1,7 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Choices, Option } from "../../page/act/options.ts";
 import { GRADE, grade } from "../../page/find/match.ts";
-import { type Located, quote } from "./step.ts";
+import { type Located, quote, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
 
 const MAX_LISTED = 30;
@@ -20,8 +20,10 @@ export function matching(options: Option[], wanted: string, exactly = false): Op
   return tiers.map((fits) => options.filter(fits)).find((found) => found.length > 0) ?? [];
 }
 
-export async function choose(widget: Located, options: Option[], wanted: string): Promise<Option> {
-  const found = matching(options, wanted);
+export async function choose(step: Step, widget: Located, options: Option[], wanted: string): Promise<Option> {
+  const { acceptsOption = () => true } = step.options;
+  const exact = matching(options, wanted, true);
+  const found = exact.length > 0 ? exact : matching(options, wanted).filter(({ label }) => acceptsOption(label));
   const usable = found.filter(({ disabled }) => !disabled);
   const labels = (list: Option[]): string[] => [...new Set(list.map(({ label }) => label).filter(Boolean))];
   const listed = (list: Option[]): string =>

@@ -1,17 +1,16 @@
 import { unlessAborted } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
-import type { Action, ActionResult } from "../../contract/actions.ts";
+import { ACTION_TRAITS, type Action, type ActionResult } from "../../contract/actions.ts";
+import { lastHopOf } from "../exchanges.ts";
 import { GoneError } from "../tabs/frame.ts";
 import { Journal } from "../tabs/journal.ts";
 import type { Tabs } from "../tabs/tabs.ts";
-import type { ActOptions, DialogFacts, Outcome, RequestFacts } from "../types.ts";
+import type { ActOptions, DialogFacts, Exchange, Outcome } from "../types.ts";
 import { isPdf, pdfText } from "../view/pdf.ts";
 import { handle } from "./handlers.ts";
 import { open } from "./navigate.ts";
 import { Step, Vetoed } from "./step.ts";
 
-/** These only look, so an open PDF stays open, and they can be tried again if the page changes under them. */
-const LOOKING = new Set(["read", "find", "wait", "screenshot", "pdf"]);
 const MAX_NOTED = 3;
 
 /** The message is given whole: cutting it could leave half a secret, which redaction would miss. */
@@ -20,17 +19,13 @@ function dialogNote({ type, message, accepted }: DialogFacts): string {
   return `${type === "alert" ? "An" : "A"} ${type} dialog${message ? ` (${JSON.stringify(message)})` : ""} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
 }
 
-function requestNotes(requests: RequestFacts[]): string[] {
-  const failed = requests.filter(
-    ({ state, status, method, kind }) =>
-      (status ?? 0) >= 400 || (state === "failed" && (method !== "GET" || kind === "script")),
-  );
-  return failed
-    .slice(0, MAX_NOTED)
-    .map(
-      ({ method, url, status }) =>
-        `The request ${method} ${URL.parse(url)?.pathname} ${status ? `was answered with ${status}` : "failed"}.`,
-    );
+function requestNotes(exchanges: Exchange[]): string[] {
+  const hasFailed = ({ state, status = 0, method, kind }: Exchange): boolean =>
+    status >= 400 || (state === "failed" && (method !== "GET" || kind === "script"));
+  const note = ({ method, url, status }: Exchange): string =>
+    `The request ${method} ${URL.parse(url)?.pathname} ${status ? `was answered with ${status}` : "failed"}.`;
+  const own = exchanges.filter(({ isBackground, isAbandoned }) => !isBackground && !isAbandoned);
+  return own.map(lastHopOf).filter(hasFailed).slice(0, MAX_NOTED).map(note);
 }
 
 function failureOf(error: unknown, tabs: Tabs): LegworkError {
@@ -66,20 +61,24 @@ async function run(step: Step, action: Action): Promise<unknown> {
   const { tabs } = step;
   await (action.type === "goto" ? tabs.current() : reopen(step));
   const savesShown = action.type === "download" && !action.target && !action.url;
-  if (!LOOKING.has(action.type) && !savesShown) tabs.pdf = undefined;
+  // Looking leaves an open PDF open, and can be tried again if the page changes under it.
+  const { onlyLooks } = ACTION_TRAITS[action.type];
+  if (!onlyLooks && !savesShown) tabs.pdf = undefined;
   const work = (): Promise<unknown> => handle(step, action.type, action);
   const text = await work().catch((error: unknown) =>
-    error instanceof GoneError && LOOKING.has(action.type) ? work() : Promise.reject(error),
+    error instanceof GoneError && onlyLooks ? work() : Promise.reject(error),
   );
-  if (!LOOKING.has(action.type) && action.type !== "download") await notePdf(step);
+  if (!onlyLooks && action.type !== "download") await notePdf(step);
   return text;
 }
 
 /** Does one action and reports what came of it. */
 export async function perform(tabs: Tabs, action: Action, options: ActOptions): Promise<Outcome> {
   const before = { tab: tabs.active, documents: tabs.active?.documents, tabs: tabs.list.length };
-  tabs.journal = new Journal(action.dialog, tabs.journal.dialogs);
-  tabs.rules = { allowedDomains: options.allowedDomains, denyDownloads: options.downloads === "deny" };
+  tabs.journal = new Journal(action.dialog, tabs.journal);
+  // What an action set off may leave only during the wait that follows it.
+  const hold = ACTION_TRAITS[action.type].onlyLooks ? tabs.rules.hold : undefined;
+  tabs.rules = { allowedDomains: options.allowedDomains, denyDownloads: options.downloads === "deny", hold };
   tabs.acting = true;
   const step = new Step(tabs, action, options);
   let text: unknown;
@@ -96,12 +95,10 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
   }
 
   const { active, journal } = tabs;
-  // A page that has just loaded asks for much that is no part of the action; its own document still counts.
-  const requests = journal.requests.filter(({ url, kind }) => kind === "document" || !step.background.has(url));
   const notes = [
     ...step.notes,
     ...journal.dialogs.slice(0, MAX_NOTED).map(dialogNote),
-    ...requestNotes(requests),
+    ...requestNotes(journal.exchanges),
     active !== before.tab &&
       action.type !== "tab" &&
       tabs.list.length !== before.tabs &&
@@ -115,8 +112,10 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
     : { ok: true, ...(said !== undefined && { text: said }), ...(file && { file }) };
   return {
     result,
-    requests,
-    dialogs: [...journal.dialogs],
+    exchanges: journal.exchanges,
+    glimpses: journal.glimpses,
+    dialogs: journal.dialogs,
+    ...(step.shown !== undefined && { shown: step.shown }),
     files: step.files,
     stillLoading: step.stillLoading,
     ...(step.target && { target: step.target }),

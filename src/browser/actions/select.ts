@@ -27,20 +27,20 @@ async function selectNative(step: Step, widget: Located, first: Choices, labels:
   }
   if (!state.multiple && labels.length !== 1) throw rejected(`${await mention(widget)} takes exactly one option.`);
   const wanted: number[] = [];
-  for (const label of labels) wanted.push((await choose(widget, state.options, label)).handle);
+  for (const label of labels) wanted.push((await choose(step, widget, state.options, label)).handle);
   const isSet = ({ options }: Choices): boolean =>
     options.every(({ handle, selected }) => selected === wanted.includes(handle));
+  const chosen = (options: Option[]): string => options.map(({ label }) => label).join(", ");
+  const wantedOptions = state.options.filter(({ handle }) => wanted.includes(handle));
+  step.shown = chosen(wantedOptions);
   if (isSet(state)) return;
   const key = wanted[0] === undefined ? null : await frame.call("stepTowards", wanted[0]);
   if (key) await pressKey(tab, key);
   else await frame.call("setSelected", state.select ?? widget.handle, wanted);
   await settle(step, frame);
   const after = await unlessGone(choicesOf(widget));
-  const chosen = (options: Option[]): string => options.map(({ label }) => label).join(", ");
   const now = after?.options.filter(({ selected }) => selected);
-  if (now && chosen(now) !== chosen(state.options.filter(({ handle }) => wanted.includes(handle)))) {
-    throw rejected(`${await mention(widget)} went back to ${quote(chosen(now))}.`);
-  }
+  if (now && chosen(now) !== step.shown) throw rejected(`${await mention(widget)} went back to ${quote(chosen(now))}.`);
 }
 
 /** Scrolls a list from its top until `enough` holds, and gives every option that it passed. */
@@ -100,16 +100,22 @@ async function seek(step: Step, widget: Located, label: string): Promise<Option>
   }
   if (hasIt(state.options) || state.scroller === undefined)
     return choose(
+      step,
       widget,
       matching(state.options, label).length > 0
         ? state.options
         : [...state.options, ...offered.filter((option) => !matching([option], label).length)],
       label,
     );
-  const best = await choose(widget, await sweep(step, widget, state.scroller, hasIt), label);
+  const best = await choose(step, widget, await sweep(step, widget, state.scroller, hasIt), label);
   const isBest = (options: Option[]): boolean => options.some((option) => option.label === best.label);
   const { options } = await choicesOf(widget);
-  return choose(widget, isBest(options) ? options : await sweep(step, widget, state.scroller, isBest), best.label);
+  return choose(
+    step,
+    widget,
+    isBest(options) ? options : await sweep(step, widget, state.scroller, isBest),
+    best.label,
+  );
 }
 
 async function closeList(step: Step, widget: Located): Promise<void> {
@@ -197,6 +203,6 @@ export async function select(
   if (state.kind === "native") return selectNative(step, widget, state, labels);
   if (state.kind === "popup" || state.kind === "inline")
     return selectCustom(step, widget, labels, typeof option !== "string");
-  const { label, aliases } = await choose(widget, state.options, labels[0] ?? "");
+  const { label, aliases } = await choose(step, widget, state.options, labels[0] ?? "");
   await typeQuery(step, widget, aliases[0] ?? label);
 }

@@ -1,7 +1,9 @@
 import { unlessAborted } from "../../base/deadline.ts";
 import type { Settled } from "../../page/protocol.ts";
+import { isPending, isRead } from "../exchanges.ts";
 import { type Frame, unlessGone } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
+import type { Exchange } from "../types.ts";
 import { inFrame } from "../view/frames.ts";
 import type { Step } from "./step.ts";
 
@@ -62,7 +64,7 @@ async function quieten(step: Step, tab: Tab, acted: Frame | undefined, capMs: nu
   const { documents } = tab;
   const left = (): boolean => tabs.active !== tab || tab.documents !== documents || tab.main.phase === "fetching";
   const calls = watchedFrames(tab, acted).map((frame) =>
-    unlessGone(inFrame(frame, () => frame.call("settle", capMs), capMs)),
+    unlessGone(inFrame(frame, () => frame.call("settle", capMs, step.options.glimpses ?? false), capMs)),
   );
   let answered = false;
   const all = Promise.all(calls).finally(() => {
@@ -73,10 +75,8 @@ async function quieten(step: Step, tab: Tab, acted: Frame | undefined, capMs: nu
   all.catch(() => undefined);
   await tabs.until(() => answered || left(), 2 * NAVIGATION_MS, step.signal);
   const answers = answered ? await all : [];
-  for (const { background, downloading } of answers.filter((answer) => answer !== undefined)) {
-    for (const url of background) step.background.add(url);
-    if (downloading && tabs.downloads.count === 0) tabs.journal.promised.download = performance.now();
-  }
+  if (answers.some((answer) => answer?.downloading) && tabs.downloads.count === 0)
+    tabs.journal.promised.download = performance.now();
   const moved = (): boolean => left() || tab.main.phase === "requested" || tabs.journal.promised.tab !== undefined;
   return { answers, moved };
 }
@@ -103,10 +103,9 @@ async function comeToRest(
   onReport: (answers: Round["answers"]) => void,
 ): Promise<boolean> {
   const { tabs, signal } = step;
-  const isWriting = (): boolean =>
-    tabs.journal.requests.some(
-      ({ method, state, url }) => method !== "GET" && state === "pending" && !step.background.has(url),
-    );
+  const isOwnWrite = (exchange: Exchange): boolean =>
+    exchange.kind === "script" && !exchange.isBackground && !isRead(exchange);
+  const isWriting = (): boolean => tabs.journal.exchanges.filter(isOwnWrite).some(isPending);
   let document = acted?.lineage.at(-1)?.world;
   let until = performance.now() + CAP_MS.afterInput;
 

@@ -26,8 +26,8 @@ export class Step {
   /** Sentences for the result's `text`. */
   readonly notes: string[] = [];
   readonly files: FileInfo[] = [];
-  /** URLs that the page asked for on its own account meanwhile. */
-  readonly background = new Set<string>();
+  /** What a field was left showing. */
+  shown: string | undefined;
   target: TargetFacts | undefined;
   stillLoading = false;
   #announced = false;
@@ -69,7 +69,11 @@ export class Step {
     this.#announced = true;
     this.target = intent.target;
     const asked = performance.now();
-    await this.options.beforeSend?.(intent).catch((cause: unknown) => Promise.reject(new Vetoed("", { cause })));
+    const { tabs, options } = this;
+    const hasSocket = (tabs.active?.openSockets.size ?? 0) > 0;
+    const veto = (cause: unknown): Promise<never> => Promise.reject(new Vetoed("", { cause }));
+    tabs.rules.hold = await options.beforeSend?.({ ...intent, hasSocket }).catch(veto);
+    if (tabs.rules.hold) await tabs.active?.gateScripts();
     this.#began += performance.now() - asked;
     this.signal?.throwIfAborted();
   }

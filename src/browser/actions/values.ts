@@ -45,8 +45,9 @@ function dateParts(text: string): (string | number | undefined)[] | undefined {
   if (yearFirst) return yearFirst.slice(1);
   const [, first = "", second = "", year] = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text) ?? [];
   if (year && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second)) {
-    // The agent knows this failure by its words, and keeps it from a model that would guess.
-    throw rejected(`${quote(text)} could be day first or month first; write the date as YYYY-MM-DD.`);
+    throw rejected(`${quote(text)} could be day first or month first; write the date as YYYY-MM-DD.`).because(
+      "ambiguous_date",
+    );
   }
   if (year) return Number(first) > 12 ? [year, second, first] : [year, first, second];
   const words =

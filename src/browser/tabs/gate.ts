@@ -2,7 +2,10 @@ import type { CDPSession, Protocol } from "puppeteer";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { FAILURE_HEADER } from "../../net/forward.ts";
+import { lastHopOf } from "../exchanges.ts";
+import type { Exchange, Hold } from "../types.ts";
 import type { Tab } from "./tab.ts";
+import { bodyOf } from "./traffic.ts";
 
 /** What may become a document. They last until the next action, since a page can navigate late. */
 export interface GateRules {
@@ -14,6 +17,7 @@ export interface GateRules {
   noPosts?: boolean;
   /** Every address gives an empty page, and no request leaves. */
   blank?: boolean;
+  hold?: Hold | undefined;
 }
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -30,7 +34,10 @@ export function refusalOf(url: URL, lists: (string[] | undefined)[]): LegworkErr
   const list = lists.find((domains) => domains && !matchesDomain(url.hostname, domains));
   return (
     list &&
-    new LegworkError("blocked_url", `${url.hostname} is not in allowedDomains (${list.slice(0, 5).join(", ")}).`)
+    new LegworkError(
+      "blocked_url",
+      `${url.hostname} is not in allowedDomains (${list.slice(0, 5).join(", ")}).`,
+    ).because("outside_domains")
   );
 }
 
@@ -43,9 +50,22 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
   };
 
+  const hold = (event: Paused, why: LegworkError): Promise<unknown> => {
+    if (event.networkId) tab.heldRequests.add(event.networkId);
+    return refuse(event, why);
+  };
+
   const onRequest = (event: Paused): Promise<unknown> => {
     const { requestId, request } = event;
-    const { rules } = owner;
+    const { rules, redact } = owner;
+    // What follows a redirect has been let through once already.
+    const sent = { method: request.method, url: redact(request.url), body: redact(bodyOf(request) ?? "") };
+    const objection = event.redirectedRequestId ? undefined : rules.hold?.(sent);
+    if (objection) {
+      owner.journal.failure ??= objection;
+      return hold(event, objection);
+    }
+    if (event.resourceType !== "Document") return session.send("Fetch.continueRequest", { requestId });
     if (rules.blank)
       return session.send("Fetch.fulfillRequest", {
         requestId,
@@ -54,9 +74,9 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
         body: btoa('<link rel="icon" href="data:,">'),
       });
     const refusal = refusalOf(new URL(request.url), [owner.setup.allowedDomains, rules.allowedDomains]);
-    if (refusal) return refuse(event, refusal);
+    if (refusal) return hold(event, refusal);
     if (rules.noPosts && request.method !== "GET" && event.frameId === tab.id)
-      return refuse(event, new ResendRefused(request.url));
+      return hold(event, new ResendRefused(request.url));
     return session.send("Fetch.continueRequest", { requestId });
   };
 
@@ -69,8 +89,10 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
       return refuse(event);
     }
-    const facts = owner.journal.requests.findLast(({ url, state }) => url === request.url && state === "pending");
-    if (facts && status) Object.assign(facts, { state: "answered", status });
+    // An answer that becomes a download is not reported otherwise.
+    const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
+    const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
+    if (exchange && status) Object.assign(exchange, { state: "answered", status });
     if (status < 200 || status >= 300 || status === 204) return pass();
 
     const type = header("content-type")
@@ -101,9 +123,14 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // The navigation may have been cancelled meanwhile.
     (answered ? onResponse(event) : onRequest(event)).catch(() => undefined);
   });
-  const stages = ["Request", "Response"] as const;
+  return stopRequests(session, owner.rules.hold !== undefined);
+}
+
+export function stopRequests(session: CDPSession, ofScriptsToo: boolean): Promise<unknown> {
+  const kinds = ofScriptsToo ? (["Document", "Fetch", "XHR", "Ping"] as const) : (["Document"] as const);
+  const leaving = kinds.map((resourceType) => ({ resourceType, requestStage: "Request" as const }));
   return session.send("Fetch.enable", {
-    patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
+    patterns: [...leaving, { resourceType: "Document", requestStage: "Response" }],
   });
 }
 

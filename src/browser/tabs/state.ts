@@ -1,4 +1,4 @@
-import type { BrowserState, StoredCookie } from "../types.ts";
+import type { BrowserState, StoredCookie, TabStorage } from "../types.ts";
 import type { Tab } from "./tab.ts";
 import type { Tabs } from "./tabs.ts";
 
@@ -89,4 +89,12 @@ export async function restoreState(tabs: Tabs, { cookies, localStorage, page }: 
   if (!page) return;
   tabs.pageContext.nextRef = page.nextRef;
   tabs.toReopen = page.url;
+}
+
+export async function startAfresh(tabs: Tabs, storage: TabStorage | undefined): Promise<void> {
+  await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });
+  if (!storage?.entries.length) return;
+  await atEachOrigin(tabs, [storage.origin], (tab) =>
+    tab.main.call("restoreStorage", "sessionStorage", storage.entries),
+  );
 }

@@ -6,8 +6,9 @@ import type { PageScripts } from "../chrome/scripts.ts";
 import type { BrowserSetup } from "../types.ts";
 import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
 import { FrameTree } from "./frame-tree.ts";
-import { type GateRules, keepGate } from "./gate.ts";
-import { type Journal, keepJournal } from "./journal.ts";
+import { type GateRules, keepGate, stopRequests } from "./gate.ts";
+import { answerDialogs, type Journal } from "./journal.ts";
+import { recordActivity } from "./reports.ts";
 
 const STUCK_MS = 15_000;
 const RESCUE_MS = 2000;
@@ -30,6 +31,7 @@ export interface TabOwner {
   readonly rules: GateRules;
   readonly origins: Set<string>;
   readonly journal: Journal;
+  redact(text: string): string;
   changed(): void;
 }
 
@@ -53,6 +55,9 @@ export class Tab {
   embeddedPdf: string | undefined;
   /** The answer on its way to becoming the next document. */
   incoming: { posted: boolean; status?: number } = { posted: false };
+  /** The ids of requests that the gate stopped before they left. */
+  readonly heldRequests = new Set<string>();
+  readonly openSockets = new Set<string>();
   readonly #end = new AbortController();
 
   constructor(
@@ -104,6 +109,12 @@ export class Tab {
     this.owner.journal.failure ??= new LegworkError(known?.code ?? "navigation_failed", known?.message ?? message);
   }
 
+  /** Makes the requests of scripts pass the gate too, which slows them a little. */
+  async gateScripts(): Promise<void> {
+    const sessions = new Set(this.frames.all.map(({ session }) => session));
+    await Promise.allSettled([...sessions].map((session) => this.#guard(stopRequests(session, true), session)));
+  }
+
   /** Applies the session's viewport, locale and time zone. */
   emulate(session = this.session): Promise<unknown> {
     const { locale, timezone } = this.owner.setup;
@@ -125,6 +136,7 @@ export class Tab {
   #instrument(session: CDPSession): Promise<unknown> {
     const { scripts } = this.owner.chrome;
     this.frames.listen(session);
+    answerDialogs(session, this);
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = session.connection()?.session(sessionId);
       if (!child) return;
@@ -139,7 +151,7 @@ export class Tab {
       session.send("Runtime.enable"),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.page, worldName: WORLD }),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.hook }),
-      keepJournal(session, this),
+      recordActivity(session, this),
       keepGate(session, this),
       this.emulate(session),
       session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
@@ -157,6 +169,8 @@ export class Tab {
   #committed(frame: Frame): void {
     if (frame !== this.main) return;
     this.documents++;
+    this.owner.journal.hasNavigated = true;
+    this.openSockets.clear();
     ({ posted: this.posted, status: this.status } = this.incoming);
     this.incoming = { posted: false };
     this.embeddedPdf = undefined;

@@ -29,6 +29,7 @@ export class Tabs implements TabOwner {
   journal = new Journal();
   active: Tab | undefined;
   acting = false;
+  redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */
   toReopen: string | undefined;

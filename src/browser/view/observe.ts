@@ -1,6 +1,8 @@
 import type { Snapshot } from "../../contract/actions.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
+import type { Activity, RecordLine } from "../../page/protocol.ts";
 import { fit } from "../../page/view/budget.ts";
+import type { Frame } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { PageFacts, Picture } from "../types.ts";
@@ -54,10 +56,33 @@ export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {
     title: seen[0]?.title ?? "",
     text: pdf ? `${pdf}\n${text}` : text,
     fields: seen.flatMap((part) => part.fields),
-    errors: seen.flatMap((part) => part.errors),
+    controls: seen.flatMap((part) => part.controls),
+    invalid: seen.flatMap((part) => part.invalid),
+    complaints: seen.flatMap((part) => part.complaints),
+    notices: seen.flatMap((part) => part.notices),
+    items: seen.flatMap((part) => part.items),
+    asksPassword: seen.some((part) => part.asksPassword),
     needsVision: seen.some((part) => part.needsVision),
     ...(tab.status !== undefined && { status: tab.status }),
   };
+}
+
+/** Each frame numbers its own records, so they are set apart. */
+export async function recordLines(tab: Tab, sought: string[]): Promise<RecordLine[]> {
+  const frames = await readyFrames(tab);
+  const linesOf = async (frame: Frame): Promise<RecordLine[]> =>
+    (await stateOf(frame)) === "hidden" ? [] : frame.call("recordLines", sought);
+  const parts = await Promise.all(frames.map((frame) => inFrame(frame, linesOf)));
+  return parts.flatMap((lines = [], index) =>
+    lines.map(({ text, records }) => ({ text, records: records.map((number) => number * frames.length + index) })),
+  );
+}
+
+export async function activityOf(tab: Tab): Promise<Activity> {
+  const frames = tab.frames.all.filter((frame) => frame.world && frame.phase !== "fetching");
+  const parts = await Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("activity"))));
+  const sum = (key: keyof Activity): number => parts.reduce((total, part) => total + (part?.[key] ?? 0), 0);
+  return { owed: sum("owed"), polling: sum("polling"), ticking: sum("ticking"), toWorkers: sum("toWorkers") };
 }
 
 export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"): Promise<Picture> {

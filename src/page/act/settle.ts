@@ -1,8 +1,9 @@
-import { activity, backgroundRequests, beginAction, hears, idle } from "../dom/hook-link.ts";
+import { activity, beginAction, hears, idle } from "../dom/hook-link.ts";
 import { holdsControls } from "../dom/roles.ts";
 import { allAnimations, focused } from "../dom/tree.ts";
 import { namingOf } from "../names/names.ts";
 import type { Settled } from "../protocol.ts";
+import { glimpseSoon, startGlimpsing, stopGlimpsing } from "../view/glimpses.ts";
 import { releaseGuard } from "./press-guard.ts";
 
 const LONGEST_ANIMATION_MS = 1000;
@@ -35,6 +36,7 @@ export function begin(): void {
   began = performance.now();
   invalid = [];
   releaseGuard();
+  stopGlimpsing();
   addEventListener("invalid", noteInvalid, true);
   navigation.addEventListener("navigate", noteDownload);
   beginAction();
@@ -79,24 +81,29 @@ function isRevealing(): boolean {
 }
 
 /** Returns as soon as all that the action set off in this document has ended, or at the cap. */
-export async function settle(capMs: number): Promise<Settled> {
+export async function settle(capMs: number, glimpses = false): Promise<Settled> {
+  if (glimpses) startGlimpsing();
   const press = releaseGuard();
   const until = performance.now() + capMs;
   let { pulses } = activity();
   let slices = 0;
   let quiet = false;
   let hops = 0;
+  let hasLooked = false;
   while (!quiet && performance.now() <= until + 20) {
     await hop();
     hops++;
     const now = activity();
+    // What the action changed at once may be gone by the time the wait is over.
+    if (now.pending > 0 && !hasLooked) glimpseSoon();
+    hasLooked ||= now.pending > 0;
     if (now.pending > 0) await idle(Math.min(200, until + 20 - performance.now()));
     // The page hears of an animation's end only with a frame.
     else if (isRevealing()) await nextFrame();
     else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
     pulses = now.pulses;
   }
-  const settled = { quiet, waited: hops > 1, press, downloading, background: backgroundRequests(), ...refusal() };
+  const settled = { quiet, waited: hops > 1, press, downloading, ...refusal() };
   [downloading, invalid] = [false, []];
   return settled;
 }

@@ -1,4 +1,6 @@
 import { CHANNEL, HEARS, signal } from "../hook/channel.ts";
+import type { Activity } from "../protocol.ts";
+import { report } from "./report.ts";
 import { addRoot, parentOf } from "./tree.ts";
 
 const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
@@ -14,7 +16,6 @@ const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
 
 const listeners = new WeakMap<EventTarget, number>();
 let line: EventTarget | undefined;
-let backgroundUrls: string[] = [];
 
 function noteListener(event: Event): void {
   if (!(event instanceof MouseEvent)) return;
@@ -30,7 +31,8 @@ export function linkToHook(): void {
     line = node;
     node.addEventListener(CHANNEL.listener, noteListener);
     node.addEventListener(CHANNEL.background, (event) => {
-      if (event instanceof CustomEvent && backgroundUrls.length < 200) backgroundUrls.push(String(event.detail));
+      const url = event instanceof CustomEvent ? URL.parse(String(event.detail), document.baseURI) : null;
+      if (url) report({ background: url.href.replace(/#.*/, "") });
     });
     node.addEventListener(CHANNEL.root, () => {
       const root = node.getRootNode();
@@ -57,19 +59,18 @@ export function isHeard(element: Element, kind: keyof typeof HEARS): boolean {
 }
 
 export function beginAction(): void {
-  backgroundUrls = [];
   if (line) signal(line, CHANNEL.begin);
 }
 
-export function activity(): { pending: number; pulses: number } {
-  let answer = "0 0";
+export function activity(): Activity & { pending: number; pulses: number } {
+  let answer = "";
   const hear = (event: Event): void => {
     if (event instanceof CustomEvent) answer = String(event.detail);
   };
   line?.addEventListener(CHANNEL.state, hear, { once: true });
   if (line) signal(line, CHANNEL.ask);
-  const [pending = 0, pulses = 0] = answer.split(" ").map(Number);
-  return { pending, pulses };
+  const [pending = 0, pulses = 0, owed = 0, polling = 0, ticking = 0, toWorkers = 0] = answer.split(" ").map(Number);
+  return { pending, pulses, owed, polling, ticking, toWorkers };
 }
 
 /** Resolves when the last followed job ends, or after `ms`. */
@@ -83,9 +84,4 @@ export function idle(ms: number): Promise<void> {
     const timer = setTimeout(done, ms);
     line?.addEventListener(CHANNEL.idle, done);
   });
-}
-
-/** The requests since the action began that it did not cause. */
-export function backgroundRequests(): string[] {
-  return backgroundUrls.flatMap((url) => URL.parse(url, document.baseURI)?.href ?? []);
 }

@@ -14,6 +14,8 @@ import { elementsFor, isPresent } from "./locate.ts";
 import { likeness } from "./match.ts";
 
 const PAGE_FURNITURE = "nav,header,footer,[role=navigation],[role=menubar],[role=menu],[role=tablist],[role=toolbar]";
+/** Links by which the page itself says that they only lead somewhere. */
+const NAVIGATION = "a:is(nav *,[role=navigation] *,[role=tab],[rel~=next],[rel~=prev],[download]):not([rel~=nofollow])";
 const MAX_ROW_TEXTS = 16;
 
 function piecesOf(element: Element, pieces: string[] = []): string[] {
@@ -43,6 +45,9 @@ function rowOf(element: Element, role: string): { texts: string[]; count: number
       (other) => isAlike(at, other) && (other.matches(kind) || other.querySelector(kind)),
     );
     const texts = piecesOf(at);
+    // A toolbar that stands above and below a record is no list.
+    const isCopy = (twin: Element): boolean => twin.outerHTML === at.outerHTML;
+    if (!listed && twins.length === 2 && twins.every(isCopy)) return undefined;
     if (twins.length > 1 && (listed || texts.length > 1 || !element.matches("button,input")))
       return { texts, count: twins.length };
     if (listed && texts.length > 1) return { texts, count: 1 };
@@ -74,11 +79,16 @@ function maySubmit(element: Element, role: string): boolean {
   );
 }
 
+function isSearch(form: Element): boolean {
+  const fields = [...form.querySelectorAll("input:not([type=hidden],[type=submit]),textarea,select")];
+  const isOneBox = fields.length === 1 && fields[0]?.matches("[type=search],[name=q]") === true;
+  return isOneBox || form.closest("search,[role=search]") !== null;
+}
+
 /** Only a form that says it is a search is taken for one: most forms with no method are sent by script. */
 export function formMaySubmit(form: HTMLFormElement): boolean {
   const method = form.getAttribute("method")?.toLowerCase();
-  const searches =
-    form.closest("search,[role=search]") !== null || form.querySelector("input[type=search],input[name=q]") !== null;
+  const searches = isSearch(form) || form.querySelector("input[type=search],input[name=q]") !== null;
   return (
     method === "post" ||
     !(searches || (method === "get" && form.querySelectorAll("input:not([type=hidden]),textarea").length <= 2))
@@ -100,6 +110,8 @@ export interface Description {
   inputType?: string;
   href?: string;
   form?: number;
+  isSearch?: true;
+  isNavigation?: true;
   group?: string;
   locators: Target[];
   row?: { texts: string[]; count: number };
@@ -150,6 +162,8 @@ export function describe(handle: Handle, purpose: Purpose): Description {
     ...(field && { field }),
     ...(row && { row }),
     ...(form && { form: handles.numberOf(form) }),
+    ...(form && isSearch(form) && { isSearch: true }),
+    ...(element.matches(NAVIGATION) && { isNavigation: true }),
     ...(group && { group }),
     ...(element instanceof HTMLInputElement && { inputType: element.type }),
     ...(element instanceof HTMLAnchorElement && element.href && { href: element.href }),

@@ -164,8 +164,13 @@ function spelledAs(name: string | undefined, elements: Element[]): Element[] {
 
 function leadToOnePlace(elements: Element[]): boolean {
   const [first] = elements;
-  if (!(first instanceof HTMLAnchorElement) || !/^(?!#|javascript:)./i.test(first.getAttribute("href") ?? ""))
-    return false;
+  if (!(first instanceof HTMLAnchorElement)) return false;
+  const href = first.getAttribute("href") ?? "";
+  const hasOwnAddress = /^(?!#|javascript:)./i.test(href);
+  // A script may tell two like links apart by their place, unless they stand in two copies of one toolbar.
+  const isInCopy = ({ parentElement }: Element): boolean => parentElement?.outerHTML === first.parentElement?.outerHTML;
+  const isRepeatedToolbar = /^#\w/.test(href) && elements.length === 2 && elements.every(isInCopy);
+  if (!hasOwnAddress && !isRepeatedToolbar) return false;
   const markup = (link: Element): string =>
     [...link.attributes]
       .filter(({ name }) => /^(href|on|data-)/.test(name))

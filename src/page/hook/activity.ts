@@ -1,8 +1,8 @@
 import { CHANNEL, signal } from "./channel.ts";
-import { type Job, Jobs } from "./jobs.ts";
+import { FOLLOWED_TIMER_MS, isBackground, type Job, Jobs, OWED_TIMER_MS } from "./jobs.ts";
 import { hardened, wrap } from "./wrap.ts";
 
-const LONGEST_TIMER_MS = 1000;
+const MAX_DRAINED_BYTES = 64_000;
 const CACHE_BUSTER = /\d{9,}|0\.\d{6,}/g;
 
 const { apply } = Reflect;
@@ -13,7 +13,27 @@ const startTimer = setTimeout.bind(window);
 const askForFrame = requestAnimationFrame.bind(window);
 const replace = String.prototype.replace;
 
-const signatureOf = (url: string): string => apply(replace, url, [CACHE_BUSTER, ""]);
+const slice = String.prototype.slice;
+const { clone } = Response.prototype;
+const { getReader } = ReadableStream.prototype;
+const { read, cancel } = ReadableStreamDefaultReader.prototype;
+
+/** Many sites poll and write at one address, so the start of the body counts too. */
+function signatureOf(url: string, body?: unknown): string {
+  const sent = typeof body === "string" ? apply(replace, apply(slice, body, [0, 200]), [/\d+/g, ""]) : "";
+  return `${apply(replace, url, [CACHE_BUSTER, ""])} ${sent}`;
+}
+
+/** Chrome shows an answer to the protocol only once it has been read, and many pages never read theirs. */
+async function drain(response: Response): Promise<void> {
+  const reader = apply(getReader, apply(clone, response, []).body, []);
+  for (let size = 0; size <= MAX_DRAINED_BYTES; ) {
+    const { done, value } = await apply(read, reader, []);
+    if (done) return;
+    size += value.length;
+  }
+  await apply(cancel, reader, []);
+}
 
 function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unknown, Job>): void {
   wrap(window, start, (call, args) => {
@@ -21,11 +41,11 @@ function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unkno
     if (typeof callback !== "function") return call();
     const delay = start === "requestAnimationFrame" ? 16 : Number(args[1]) || 0;
     const signature = `${delay} ${apply(sourceOf, callback, [])}`;
-    let job = jobs.start(signature, undefined, delay < LONGEST_TIMER_MS);
+    let job = jobs.start(signature, undefined, delay);
     args[0] = function (this: unknown, ...given: unknown[]): unknown {
       const due = job;
       if (start === "setInterval") {
-        job = jobs.start(signature, due);
+        job = jobs.start(signature, due, delay);
         ids.set(id, job);
       } else ids.delete(id);
       jobs.continueFrom(due);
@@ -33,22 +53,24 @@ function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unkno
     };
     const id = call();
     ids.set(id, job);
+    if (start === "setInterval" && delay >= FOLLOWED_TIMER_MS && delay <= OWED_TIMER_MS) jobs.ticking.add(id);
     return id;
   });
   for (const name of clear) {
     wrap(window, name, (call, args) => {
       jobs.end(ids.get(args[0]));
       ids.delete(args[0]);
+      if (start === "setInterval" || start === "setTimeout") jobs.ticking.delete(args[0]);
       return call();
     });
   }
 }
 
 function followRequests(jobs: Jobs, line: Text): void {
-  const startRequest = (address: unknown): Job => {
+  const startRequest = (address: unknown, body: unknown): Job => {
     const url = `${address instanceof Request ? address.url : address}`;
-    const job = jobs.start(signatureOf(url));
-    if (!job.followed) signal(line, CHANNEL.background, url);
+    const job = jobs.start(signatureOf(url, body));
+    if (isBackground(job)) signal(line, CHANNEL.background, url);
     return job;
   };
   const endWith = (job: Job, call: () => unknown): unknown => {
@@ -61,7 +83,15 @@ function followRequests(jobs: Jobs, line: Text): void {
     };
     return apply(then, call(), [passOn, rethrow]);
   };
-  wrap(window, "fetch", (call, args) => endWith(startRequest(args[0]), call));
+  wrap(window, "fetch", (call, args) => {
+    const options = Object(args[1]);
+    const method = options.method ?? (args[0] instanceof Request ? args[0].method : "GET");
+    return endWith(startRequest(args[0], options.body), () => {
+      const answer = call();
+      if (method !== "GET") apply(then, apply(then, answer, [drain]), [undefined, () => undefined]);
+      return answer;
+    });
+  });
   for (const body of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
     wrap(Response.prototype, body, (call, _, response) => {
       const url = response instanceof Response ? response.url : "";
@@ -72,7 +102,7 @@ function followRequests(jobs: Jobs, line: Text): void {
   wrap(Scheduler.prototype, "yield", (call) => endWith(jobs.start("yield"), call));
   wrap(Scheduler.prototype, "postTask", (call, args) => {
     const delay = Number(Reflect.get(Object(args[1]), "delay")) || 0;
-    return endWith(jobs.start(`task ${delay}`, undefined, delay < LONGEST_TIMER_MS), call);
+    return endWith(jobs.start(`task ${delay}`, undefined, delay), call);
   });
 
   const addresses = hardened(new WeakMap<XMLHttpRequest, unknown>());
@@ -80,9 +110,9 @@ function followRequests(jobs: Jobs, line: Text): void {
     if (request instanceof XMLHttpRequest) addresses.set(request, args[1]);
     return call();
   });
-  wrap(XMLHttpRequest.prototype, "send", (call, _, request) => {
+  wrap(XMLHttpRequest.prototype, "send", (call, args, request) => {
     if (!(request instanceof XMLHttpRequest)) return call();
-    const job = startRequest(addresses.get(request));
+    const job = startRequest(addresses.get(request), args[0]);
     jobs.bySource.set(request, job);
     apply(listen, request, ["loadend", () => jobs.end(job), { once: true }]);
     return call();
@@ -90,13 +120,15 @@ function followRequests(jobs: Jobs, line: Text): void {
 }
 
 /** A message to a socket or a worker may bring a reply, which is given a moment. */
-function followMessages(jobs: Jobs, kind: typeof WebSocket | typeof Worker, method: string): void {
-  wrap(kind.prototype, method, (call, _, channel) => {
+function followMessages(jobs: Jobs, line: Text, kind: typeof WebSocket | typeof Worker, method: string): void {
+  wrap(kind.prototype, method, (call, args, channel) => {
     if (!(channel instanceof kind)) return call();
-    const job = jobs.start(method);
+    const job = jobs.start(signatureOf(method, args[0]));
+    if (channel instanceof WebSocket && isBackground(job)) signal(line, CHANNEL.background, channel.url);
+    if (channel instanceof Worker && !isBackground(job)) jobs.toWorkers++;
     jobs.bySource.set(channel, job);
     apply(listen, channel, ["message", () => jobs.end(job), { once: true }]);
-    startTimer(() => jobs.end(job), LONGEST_TIMER_MS);
+    startTimer(() => jobs.end(job), FOLLOWED_TIMER_MS);
     return call();
   });
 }
@@ -128,8 +160,8 @@ export function followActivity(line: Text): void {
   followRequests(jobs, line);
   followStorage(jobs, IDBFactory.prototype, "open", ["success", "error", "blocked"]);
   followStorage(jobs, IDBDatabase.prototype, "transaction", ["complete", "abort"]);
-  followMessages(jobs, WebSocket, "send");
-  followMessages(jobs, Worker, "postMessage");
+  followMessages(jobs, line, WebSocket, "send");
+  followMessages(jobs, line, Worker, "postMessage");
   wrap(MessagePort.prototype, "postMessage", (call) => {
     jobs.pulse();
     return call();

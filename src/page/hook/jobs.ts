@@ -1,6 +1,10 @@
 import { CHANNEL, signal } from "./channel.ts";
 import { hardened } from "./wrap.ts";
 
+/** Settling waits for a shorter timer. One up to the second limit may still send what the action meant to. */
+export const FOLLOWED_TIMER_MS = 1000;
+export const OWED_TIMER_MS = 10_000;
+const ANIMATION_MS = 100;
 /** A chain that keeps repeating itself for this long is polling or animating, and will not end. */
 const REPEAT_MS = 700;
 const MAX_CHAIN = 120;
@@ -13,18 +17,33 @@ export interface Job {
   began: number;
   action: number;
   followed: boolean;
+  /** It comes of some action's input, however late. */
+  owed: boolean;
+  /** Its chain has come round to the same work again. */
+  repeats: boolean;
   cause?: Job | undefined;
 }
 
 const now = performance.now.bind(performance);
 const later = queueMicrotask.bind(window);
 
+const isInput = (event: Event | undefined): boolean =>
+  event instanceof UIEvent || event instanceof SubmitEvent || event?.type === "change";
+
+/** Whether the page does this on its own account. */
+export const isBackground = ({ followed, owed, repeats }: Job): boolean => !followed && (repeats || !owed);
+
 export class Jobs {
   /** Counts messages that the page posts to itself, as frameworks do to render in slices. */
   pulses = 0;
+  toWorkers = 0;
+  /** The page's slow intervals. */
+  readonly ticking = hardened(new Set<unknown>());
   /** The job behind each XHR or socket, for the events that it raises. */
   readonly bySource = hardened(new WeakMap<object, Job>());
   readonly #pending = hardened(new Set<Job>());
+  readonly #owed = hardened(new Set<Job>());
+  readonly #polling = hardened(new Set<Job>());
   readonly #recurring = hardened(new Set<string>());
   /** 0 is the loading of the page. */
   #action = 0;
@@ -34,22 +53,36 @@ export class Jobs {
     line.addEventListener(CHANNEL.begin, () => {
       this.#action++;
       this.#pending.clear();
+      this.toWorkers = 0;
     });
-    line.addEventListener(CHANNEL.ask, () => signal(line, CHANNEL.state, `${this.#pending.size} ${this.pulses}`));
+    line.addEventListener(CHANNEL.ask, () => {
+      const unfinished = `${this.#owed.size} ${this.#polling.size} ${this.ticking.size} ${this.toWorkers}`;
+      signal(line, CHANNEL.state, `${this.#pending.size} ${this.pulses} ${unfinished}`);
+    });
   }
 
-  start(signature: string, cause = this.#cause(), worthWaiting = true): Job {
+  /** `delay` is how long a timer has to run. */
+  start(signature: string, cause = this.#cause(), delay = 0): Job {
     // Without a known cause, the user's input or the job's own past decides.
-    const caused = cause ? this.#isCurrent(cause) : window.event instanceof UIEvent || !this.#recurring.has(signature);
-    const followed = worthWaiting && caused && !this.#repeats(signature, cause);
-    const job = { signature, began: now(), action: this.#action, followed, cause: followed ? cause : undefined };
+    const caused = cause ? this.#isCurrent(cause) : isInput(window.event) || !this.#recurring.has(signature);
+    const repeats = cause?.repeats === true || this.#repeats(signature, cause);
+    const isSoon = delay < FOLLOWED_TIMER_MS;
+    const followed = isSoon && caused && !repeats;
+    const owed = delay <= OWED_TIMER_MS && (cause ? cause.owed : caused && this.#action > 0);
+    const keptCause = (followed || owed) && !repeats ? cause : undefined;
+    const job = { signature, began: now(), action: this.#action, followed, owed, repeats, cause: keptCause };
     if (followed) this.#pending.add(job);
-    else if (cause && worthWaiting && this.#recurring.size < 500) this.#recurring.add(signature);
+    else if (cause && isSoon && (repeats || !owed) && this.#recurring.size < 500) this.#recurring.add(signature);
+    const isAnimation = delay > 0 && delay < ANIMATION_MS;
+    if (owed && !(repeats && isAnimation)) (repeats ? this.#polling : this.#owed).add(job);
     return job;
   }
 
   end(job: Job | undefined): void {
-    if (job && this.#pending.delete(job) && this.#pending.size === 0) signal(this.line, CHANNEL.idle);
+    if (!job) return;
+    this.#owed.delete(job);
+    this.#polling.delete(job);
+    if (this.#pending.delete(job) && this.#pending.size === 0) signal(this.line, CHANNEL.idle);
   }
 
   /** Ends a job, and blames it for whatever starts in the rest of this task. */

@@ -1,6 +1,7 @@
 import { namesIn } from "../../base/templates.ts";
 import { forPicker } from "../../browser/actions/values.ts";
 import { same } from "../../text/normalize.ts";
+import { formatOf } from "../formats.ts";
 import { affinity, asAnswer, truthOf } from "../words.ts";
 import { slotsOf, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
@@ -56,7 +57,9 @@ function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
   if (typed !== undefined) {
     const isChoice = seen.action.type === "select" || roleOf(seen) === "select";
     const fits = (value: string): boolean =>
-      isChoice ? picks(value, typed) : value.trim() === typed.trim() || asPicked(inputType, value) === typed;
+      isChoice
+        ? picks(value, typed)
+        : value.trim() === typed.trim() || asPicked(inputType, value) === typed || formatOf(value, typed) !== undefined;
     return [entry("typed", typed, [name, ...context], fits)];
   }
   const ticked = isTick(seen) ? tickedBy(seen) : undefined;

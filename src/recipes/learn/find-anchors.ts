@@ -27,6 +27,8 @@ export interface Search {
   others: Leaf[];
   /** The page is a site's answer to a write, so it is about one record. */
   isReceipt: boolean;
+  /** Any label will do, in a search for the other places that hold the same value. */
+  trustsAll?: boolean;
 }
 
 interface Candidate {
@@ -71,7 +73,7 @@ function keyedBy({ study }: Search, text: string): string | undefined {
  * others, which the model picked for reasons of its own.
  */
 function labelScore(
-  { study: { wording }, key, isReceipt }: Search,
+  { study: { wording }, key, isReceipt, trustsAll }: Search,
   label: string,
   peers: string[],
 ): number | undefined {
@@ -81,7 +83,9 @@ function labelScore(
   const isNamed = wordsOf(words).isSubsetOf(wordsOf(`${wording.text} ${key}`));
   const isHinted = !shared.isDisjointFrom(wordsOf(`${wording.text} ${key}`));
   const isTrusted =
-    isReceipt || (wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0);
+    isReceipt ||
+    trustsAll ||
+    (wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0);
   return isTrusted ? affinity(key, words) * 2 + Math.min(1, affinity(words, wording.text) / 2) : undefined;
 }
 
@@ -156,31 +160,64 @@ function inCell(search: Search, table: string[][], [row, column]: [number, numbe
   return candidates;
 }
 
-/** The places that a value was most likely copied from. None if the page does not say why it is this value. */
-export function findAnchors(search: Search): Anchor[] {
+/** For each line, cell or field that holds the value, the anchors that find it there. */
+function placesOfValue(search: Search): Candidate[][] {
   const { layout, study, leaf } = search;
-  const candidates = [
-    ...layout.lines.flatMap((line, at) => spotsIn(line, search).flatMap((spot) => inLine(search, at, spot))),
-    ...layout.tables.flatMap((table) =>
-      table.flatMap((cells, row) =>
-        cells.flatMap((cell, column) =>
-          spotsIn(cell, search).flatMap((spot) => inCell(search, table, [row, column], spot)),
-        ),
-      ),
+  const inLines = layout.lines.map((line, at) => spotsIn(line, search).flatMap((spot) => inLine(search, at, spot)));
+  const inCells = layout.tables.flatMap((table) =>
+    table.flatMap((cells, row) =>
+      cells.map((cell, column) => spotsIn(cell, search).flatMap((spot) => inCell(search, table, [row, column], spot))),
     ),
-    ...layout.fields.flatMap(({ name, value }) => {
-      const score = labelScore(search, name, ["another"]);
-      return score === undefined
-        ? []
-        : spotsIn(value, search).map((spot) => ({ anchor: { ...spot, field: name }, score: score - 0.5 }));
-    }),
-  ];
+  );
+  const inFields = layout.fields.map(({ name, value }) => {
+    const score = labelScore(search, name, ["another"]);
+    if (score === undefined) return [];
+    return spotsIn(value, search).map((spot) => ({ anchor: { ...spot, field: name }, score: score - 0.5 }));
+  });
   const wanted = typeof leaf === "string" ? tidy(leaf).trim().toLowerCase() : leaf;
-  const sound = candidates.filter(({ anchor }) => {
+  const findsIt = ({ anchor }: Candidate): boolean => {
     const value = readAnchors([anchor], layout, study.vars);
     return (typeof value === "string" ? value.toLowerCase() : value) === wanted;
-  });
-  const top = Math.max(...sound.map(({ score }) => score));
-  const best = sound.filter(({ score }) => score === top).map(({ anchor }) => anchor);
-  return [...new Map(best.map((anchor) => [JSON.stringify(anchor), anchor])).values()].slice(0, 10);
+  };
+  return [...inLines, ...inCells, ...inFields].map((candidates) => candidates.filter(findsIt));
+}
+
+function bestOf(candidates: Candidate[]): Candidate[] {
+  const top = Math.max(...candidates.map(({ score }) => score));
+  return candidates.filter(({ score }) => score === top);
+}
+
+function labelOf({ column, field, row, after, text }: Anchor): string {
+  const own = hasOwnWords(text) ? text : undefined;
+  return literalOf(column ?? field ?? row ?? own ?? after ?? "")
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
+/**
+ * Other labelled places that hold the same value, such as a balance that equals the total. Unless the task settles which
+ * was meant they are all kept, so that a replay stops when they part.
+ */
+function rivalsOf(search: Search, best: Candidate[], places: Candidate[][]): Candidate[] {
+  const { study, key } = search;
+  const isKeyed = ({ score }: Candidate): boolean => score >= BY_VAR - 1;
+  const isOther = (_: Candidate[], at: number): boolean => !places[at]?.some((each) => best.includes(each));
+  const others = placesOfValue({ ...search, trustsAll: true }).filter(isOther);
+  const rivals = others
+    .flatMap((candidates) => bestOf(candidates).slice(0, 1))
+    .filter((rival) => labelOf(rival.anchor) !== "" && (isKeyed(rival) || !best.some(isKeyed)));
+  const isNamed = ({ anchor }: Candidate): boolean => study.wording.names(labelOf(anchor));
+  const suitsKey = ({ anchor }: Candidate): boolean => key === "" || affinity(key, labelOf(anchor)) > 0;
+  const isQuoted = ({ anchor }: Candidate): boolean =>
+    study.evidence.some((quote) => placesOf(quote, labelOf(anchor)).length > 0);
+  const isSettled = best.some((each) => isNamed(each) && suitsKey(each));
+  return isSettled ? rivals.filter((rival) => isQuoted(rival) && !best.some(isQuoted)) : rivals;
+}
+
+/** The places that a value was most likely copied from. None if the page does not say why it is this value. */
+export function findAnchors(search: Search): Anchor[] {
+  const places = placesOfValue(search);
+  const best = bestOf(places.flat());
+  const anchors = best.length === 0 ? [] : [...best, ...rivalsOf(search, best, places)].map(({ anchor }) => anchor);
+  return [...new Map(anchors.map((anchor) => [JSON.stringify(anchor), anchor])).values()].slice(0, 10);
 }

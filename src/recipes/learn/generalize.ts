@@ -1,14 +1,10 @@
+import { replaceDates } from "../../text/dates.ts";
 import { same, tidy } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { ANY, CODE, mapLiterals, type Values } from "../patterns.ts";
 import type { Study } from "./lesson.ts";
 
-const CODES = /(?=[A-Za-z0-9_./-]{0,40}\d)[A-Za-z0-9]+(?:(?:[_./-]|(?<=\d)[:,](?=\d))[A-Za-z0-9]+)*/g;
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
-const DATES = new RegExp(
-  `\\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:\\d\\d?(?:st|nd|rd|th)? ${MONTH}(?:,? \\d{4})?|${MONTH} \\d+(?:st|nd|rd|th)?(?:, \\d{4})?)|\\d\\d?:\\d\\d(?::\\d\\d)? ?[ap]\\.?m\\b`,
-  "gi",
-);
+export const CODES = /(?=[A-Za-z0-9_./-]{0,40}\d)[A-Za-z0-9]+(?:(?:[_./-]|(?<=\d)[:,](?=\d))[A-Za-z0-9]+)*/g;
 
 /** Text to put in place of a value. */
 export type Slot = [value: string, placeholder: string];
@@ -47,16 +43,20 @@ export function withVarsNamed(study: Study, text: string, vars: Values): string 
   return named;
 }
 
-/** A site's words, with all that will differ next time left open: vars, numbers, codes, dates, and `data`. */
-export function generalize(text: string, vars: Values, data: Slot[] = []): string {
+/** As `slotsOf`, for a site's own text. A value that two vars share, or that is a digit or two, may stand there by chance. */
+export function varSlots(vars: Values): Slot[] {
   const all = slotsOf(vars);
-  // A value that two vars share, or that is a digit or two, may stand there by chance.
-  const slots = all.flatMap(([value, placeholder]): Slot[] => {
+  return all.flatMap(([value, placeholder]): Slot[] => {
     if (/^\d{1,3}$/.test(value)) return [];
     return [[value, all.filter(([other]) => same(other, value)).length > 1 ? ANY : placeholder]];
   });
+}
+
+/** A site's words, with all that will differ next time left open: vars, numbers, codes, dates, and `data`. */
+export function generalize(text: string, vars: Values, data: Slot[] = []): string {
+  const slots = varSlots(vars);
   const open = (literal: string): string =>
-    mapLiterals(literal.replace(DATES, ANY), (rest) => rest.replace(CODES, CODE));
+    mapLiterals(replaceDates(literal, ANY), (rest) => rest.replace(CODES, CODE));
   return mapLiterals(withSlots(tidy(text).trim(), [...data, ...slots]), open).replace(
     /\{\{\*\}\}(?: ?\{\{[*#]\}\})+/g,
     ANY,

@@ -2,8 +2,6 @@ import { onlySends } from "../vet.ts";
 import { typedBy } from "./bind.ts";
 import type { Draft, Study } from "./lesson.ts";
 
-/** What follows from these cannot be traced to the task or a var. */
-const UNTRACEABLE = new Set(["ask", "search", "fetch", "fan_out", "click_at"]);
 const PAGER = /^\W*\d+\W*$|^\W*(?:next|older|newer|more|(?:load|show) more|previous)(?: page)?\W*$|[上下]一页|更多/i;
 
 const typeOf = ({ step }: Draft): string => step.action?.type ?? step.judged?.type ?? "";
@@ -34,6 +32,7 @@ export function handover(study: Study, drafts: Draft[]): { at: number; why: stri
     compares && drafts.every(({ step }) => !step.judged) && drafts.some(({ seen }) => seen?.writes);
   // "For each row, register {{name}}" speaks of a job's items: one run still sends one form.
   const sendsOneRecord =
+    !study.brief?.repeats &&
     drafts.filter(({ seen }) => seen?.writes).length === 1 &&
     drafts.some((draft) => typeOf(draft) === "fill" && followsVar(draft));
 
@@ -43,8 +42,11 @@ export function handover(study: Study, drafts: Draft[]): { at: number; why: stri
       seen?.outcome.target?.row ||
       (/^(?:check|download|drag)$/.test(typeOf(draft)) && !followsVar(draft) && !sendsOneRecord);
     const isOpen = step.judged || isOwnPick(study, draft) || seen?.writes;
-    if (UNTRACEABLE.has(typeOf(draft))) return { at, why: `What follows from ${typeOf(draft)} cannot be replayed.` };
-    if (isMany && (step.judged || isOneOfMany || (seen?.writes && !sendsOneRecord)))
+    if (seen?.traits.untraceable) return { at, why: `What follows from ${typeOf(draft)} cannot be replayed.` };
+    const startsRepeat =
+      study.brief?.repeats && seen?.traits.enters && drafts.slice(at).some((each) => each.seen?.writes);
+    const isSignIn = seen?.before?.asksPassword;
+    if (isMany && ((startsRepeat && !isSignIn) || step.judged || isOneOfMany || (seen?.writes && !sendsOneRecord)))
       return { at, why: "How many steps the task takes depends on the page." };
     if (branches && (isOpen || isOneOfMany)) return { at, why: "The task has a condition or a relative date." };
     if (comparedUnseen && isOpen) return { at, why: "The task asks for a comparison." };

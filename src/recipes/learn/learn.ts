@@ -4,6 +4,7 @@ import { namesUsed, varsUsed } from "../match.ts";
 import { readWording } from "../words.ts";
 import { bindVars } from "./bind.ts";
 import { learnEvidence } from "./evidence.ts";
+import { learnReading, withExpectations } from "./expectations.ts";
 import { handover } from "./handover.ts";
 import type { Draft, Lesson, SeenStep, Study } from "./lesson.ts";
 import { prune } from "./prune.ts";
@@ -11,11 +12,8 @@ import { learnResult } from "./result.ts";
 import { learnStep } from "./steps.ts";
 import { assumeUnused, doubtChoices, withFieldsLeftAlone } from "./unused-vars.ts";
 
-/** They only informed the model. */
-const LOOKS = new Set(["read", "find", "recall", "compute"]);
-
-const isNeeded = ({ action }: SeenStep): boolean =>
-  !LOOKS.has(action.type) && !(action.type === "scroll" && action.target);
+const isNeeded = ({ action, traits }: SeenStep): boolean =>
+  !traits.informs && !(action.type === "scroll" && action.target);
 
 function labelsOf({ steps, replayed, varNames }: Lesson): string[] {
   const targets = [...replayed.flatMap(({ seen }) => seen ?? []), ...steps].flatMap(
@@ -51,7 +49,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     ...lesson,
     steps,
     assumes: { ...lesson.assumes },
-    wording: readWording(lesson.task, labelsOf(lesson)),
+    wording: readWording(lesson.task, labelsOf(lesson), lesson.brief),
     claimed,
   };
 
@@ -61,7 +59,9 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
   const hasChosen = all.some(({ step }) => step.judged);
   let result: RecipeResult = stop ? { from: "model", why: stop.why } : learnResult(study, { isReceipt, hasChosen });
   const evidence = result.from === "model" ? [] : learnEvidence(study, all, result, isReceipt);
-  const needsEvidence = isReceipt || result.from === "evidence" || result.from === "nothing";
+  // A receipt is proof enough, and so are the fields of a form that must not be sent.
+  const hasOtherProof = all.some(({ seen }) => seen?.receiptsWith) || lesson.brief?.mustNotSend === true;
+  const needsEvidence = !hasOtherProof && (isReceipt || result.from === "evidence" || result.from === "nothing");
   if (result.from !== "model" && needsEvidence && evidence.length === 0)
     result = { from: "model", why: "No fixed words of the site show that the task is done." };
 
@@ -69,7 +69,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     .slice(0, stop?.at)
     .filter(({ seen }) => seen?.action.type !== "extract" || result.from === "extract");
   const used = varsUsed({ url: lesson.url, steps: kept.map(({ step }) => step), result, evidence });
-  const drafts = withFieldsLeftAlone(study, kept, used);
+  const drafts = withExpectations(study, withFieldsLeftAlone(study, kept, used));
   assumeUnused(study, used);
   const isUnexplained = lesson.varNames.some(
     (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(study.assumes, name),
@@ -87,6 +87,25 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     steps: drafts.map((draft) => (isUnexplained ? doubtChoices(study, draft) : draft.step)),
     evidence,
     result,
+    reading: isReceipt ? undefined : learnReading(study, drafts, result),
+    brief: lesson.brief,
+    excused: lesson.excused?.length ? lesson.excused : undefined,
   };
   return recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data;
+}
+
+/** A recipe from before receipts, with those of a replay that was verified. Its steps stay as they are. */
+export function withReceiptsGained(
+  recipe: RecipeDefinition,
+  drafts: Draft[],
+  ending: Pick<Lesson, "vars" | "page" | "pages" | "files">,
+): RecipeDefinition {
+  const study = { ...ending, url: recipe.url, wording: readWording(recipe.task), held: [], asked: [] };
+  const isReceipt = drafts.some(({ seen }) => seen?.writes);
+  const steps = withExpectations(study, drafts, false).map(({ step }) => step);
+  return {
+    ...recipe,
+    steps,
+    reading: isReceipt ? undefined : (learnReading(study, drafts, recipe.result) ?? { subject: [] }),
+  };
 }

@@ -1,12 +1,14 @@
 import type { Outcome, PageFacts } from "../../browser/types.ts";
-import type { RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
-import type { StepAction } from "../../contract/runs.ts";
+import type { Traits } from "../../contract/actions.ts";
+import type { Receipt, RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
+import type { Fate, StepAction } from "../../contract/runs.ts";
 import type { Values } from "../patterns.ts";
 import type { Wording } from "../words.ts";
 
-/** A step that worked. */
+/** A step that worked, or that failed and yet changed the page. */
 export interface SeenStep {
   action: StepAction;
+  traits: Traits;
   outcome: Outcome;
   /** The address at which it began. */
   from: string;
@@ -15,6 +17,12 @@ export interface SeenStep {
   maySubmit: boolean;
   /** It sent something that changes what the task is about, as against a search or a sign-in. */
   writes: boolean;
+  /** What became of whatever it sent. */
+  fate?: Fate;
+  /** Whether the evidence appeared in answer to it. */
+  showsProof: boolean;
+  /** Set if it ends a piece of work. Gives some receipts once they know the site's answer to it. */
+  receiptsWith?(known: Receipt[]): Receipt[];
   /** The latest look at the page before it, and the first one after. */
   before?: PageFacts;
   after?: PageFacts;
@@ -27,7 +35,8 @@ export interface Draft {
 }
 
 /** A verified run, as far as a recipe can learn from it. */
-export interface Lesson extends Pick<RecipeDefinition, "task" | "url" | "schema" | "secrets" | "domains"> {
+export interface Lesson
+  extends Pick<RecipeDefinition, "task" | "url" | "schema" | "secrets" | "domains" | "brief" | "confirm" | "excused"> {
   varNames: string[];
   /** The request's vars, and the built-in ones that the task mentions. */
   vars: Values;
@@ -36,8 +45,10 @@ export interface Lesson extends Pick<RecipeDefinition, "task" | "url" | "schema"
   assumes: RecipeDefinition["assumes"];
   /** What the model did. */
   steps: SeenStep[];
-  /** All that the model was shown. */
-  snapshots: string[];
+  /** What that recipe expected fields to hold. */
+  held: { field: string; value: string }[];
+  /** The fields whose value the task asks for, by the verdict. */
+  asked: string[];
   /** What the site showed at the end, or since the first write. */
   shown: string[];
   /** How many things the task asks for. */

@@ -1,5 +1,7 @@
-import { FIELD_ACTIONS } from "../../contract/actions.ts";
+import { namesIn, stringsIn } from "../../base/templates.ts";
 import type { Draft, SeenStep } from "./lesson.ts";
+
+const setsField = (seen: SeenStep | undefined): boolean => seen?.traits.enters === "field";
 
 function isSameControl(a: SeenStep, b: SeenStep): boolean {
   const identity = ({ action, outcome: { target } }: SeenStep): unknown => [
@@ -10,27 +12,52 @@ function isSameControl(a: SeenStep, b: SeenStep): boolean {
   return Bun.deepEquals(identity(a), identity(b));
 }
 
-/** The page did not take it: nothing was sent, or the form came back with errors. */
-function wasRefused({ outcome, before, after }: SeenStep): boolean {
-  const isNew = (error: string): boolean => !before?.errors.includes(error);
-  const didNothing = outcome.requests.length === 0 && !outcome.navigated && before?.text === after?.text;
-  return didNothing || outcome.requests.some(({ status = 0 }) => status >= 400) || (after?.errors.some(isNew) ?? false);
+/** The page did not take it: nothing was sent, the site refused it, or the form came back with a complaint. */
+function wasRefused({ outcome, before, after, fate }: SeenStep): boolean {
+  const complaintsOn = (page: SeenStep["before"]): string[] => [...(page?.invalid ?? []), ...(page?.complaints ?? [])];
+  const hasComplained = complaintsOn(after).some((text) => !complaintsOn(before).includes(text));
+  const didNothing = fate === undefined && !outcome.navigated && before?.text === after?.text;
+  return didNothing || fate === "refused" || hasComplained;
 }
 
-function isRefusedTry({ step, seen }: Draft, later: Draft[]): boolean {
-  if (!step.submits || !seen || !wasRefused(seen)) return false;
+/** Whether the second try sent the same form with all that the first had, so that it can do for both. */
+function isSuperseded(first: SeenStep, second: SeenStep): boolean {
+  const [then = [], now = []] = [first.before?.fields, second.before?.fields];
+  const filled = then.filter(({ value }) => value !== "");
+  const isKept = (field: (typeof then)[number]): boolean => now.some((each) => Bun.deepEquals(each, field));
+  return first.writes && first.from === second.from && filled.length > 0 && filled.every(isKept);
+}
+
+/** The same form went twice, and only the second time did the site say what proves the task. */
+function wasNotProven(first: SeenStep, second: SeenStep): boolean {
+  const fieldsOf = ({ before }: SeenStep): string[] => before?.fields.map(({ name }) => name) ?? [];
+  const isSameForm = fieldsOf(first).length > 0 && Bun.deepEquals(fieldsOf(first), fieldsOf(second));
+  return first.writes && isSameForm && second.showsProof && !first.showsProof;
+}
+
+function isFalseStart({ step, seen }: Draft, later: Draft[]): boolean {
   const next = later.find((draft) => draft.step.submits)?.seen;
-  const isEnter = [seen, next].some((each) => each?.action.type === "press");
-  return next !== undefined && (isEnter || next.outcome.target?.name === seen.outcome.target?.name);
+  if (!step.submits || !seen || !next) return false;
+  const isEnter = [seen, next].some((each) => each.action.type === "press");
+  const isSameButton = next.outcome.target?.name === seen.outcome.target?.name;
+  if (wasRefused(seen)) return isEnter || isSameButton;
+  const between = later.slice(
+    0,
+    later.findIndex((draft) => draft.seen === next),
+  );
+  const onlyFields = between.every((draft) => setsField(draft.seen) || draft.seen?.traits.onlyLooks);
+  return isSameButton && onlyFields && (isSuperseded(seen, next) || wasNotProven(seen, next));
 }
 
 function isSetAgain({ seen }: Draft, later: Draft[]): boolean {
-  if (!seen || !FIELD_ACTIONS.has(seen.action.type) || seen.outcome.navigated) return false;
+  if (!seen || !setsField(seen) || seen.outcome.navigated) return false;
+  // A list that adds each choice to others is used once for each.
+  const addsUp = seen.action.type === "select" && seen.outcome.shown === undefined;
   for (const { step, seen: next } of later) {
-    if (next && isSameControl(seen, next)) return true;
+    const isOtherChoice = addsUp && !Bun.deepEquals(stringsIn(next?.action.option).flatMap(namesIn), []);
+    if (next && isSameControl(seen, next)) return !isOtherChoice;
     // What comes between may have used the first value, as "Add" does.
-    const isUse =
-      step.submits || (next && !FIELD_ACTIONS.has(next.action.type) && !/^(?:wait|scroll)$/.test(next.action.type));
+    const isUse = step.submits || (next && !setsField(next) && !next.traits.onlyLooks);
     if (isUse || next?.outcome.navigated) return false;
   }
   return false;
@@ -50,7 +77,7 @@ function reopenings(drafts: Draft[], refused: number): Draft[] {
 /** Leaves out a run's false starts, so that its recipe sends each form once and whole. */
 export function prune(drafts: Draft[]): Draft[] {
   const spare = drafts.flatMap((draft, at) =>
-    isRefusedTry(draft, drafts.slice(at + 1)) ? [draft, ...reopenings(drafts, at)] : [],
+    isFalseStart(draft, drafts.slice(at + 1)) ? [draft, ...reopenings(drafts, at)] : [],
   );
   const rest = drafts.filter((draft) => !spare.includes(draft));
   return rest.filter((draft, at) => !isSetAgain(draft, rest.slice(at + 1)));

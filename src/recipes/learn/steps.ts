@@ -1,9 +1,12 @@
-import { namesIn, stringsIn } from "../../base/templates.ts";
+import { namesIn, stringsIn, substitute } from "../../base/templates.ts";
 import { type RecipeStep, recipeStepSchema } from "../../contract/recipes.ts";
+import type { StepAction } from "../../contract/runs.ts";
+import { decimalMarkOf, writtenNumbers } from "../../text/numbers.ts";
 import { placesOf } from "../../text/phrases.ts";
+import { formatOf, WHOLE_NUMBER } from "../formats.ts";
 import { ANY } from "../patterns.ts";
 import { type Bindings, typedBy } from "./bind.ts";
-import { generalize } from "./generalize.ts";
+import { aroundVars, generalize, withoutBraces, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
 import { aimOf } from "./targets.ts";
 import { assumesCode, Judged, valuesOf } from "./values.ts";
@@ -43,6 +46,38 @@ function pathOf(study: Study, seen: SeenStep, dependsOnData: boolean): string | 
   return segments.length > 2 && segments[1] !== ANY ? `/${segments[1]}/${ANY}` : undefined;
 }
 
+/** The one var that a step enters whole. */
+function varEntered({ vars }: Study, { value, option }: StepAction): string | undefined {
+  const name = /^\{\{([^{}]+)\}\}$/.exec(String(value ?? option))?.[1];
+  return name !== undefined && vars.has(name) ? name : undefined;
+}
+
+/** How a var's value must be written for its field. */
+function enteringOf(study: Study, seen: SeenStep, action: StepAction): Pick<RecipeStep, "format"> {
+  const name = varEntered(study, action);
+  const isText =
+    seen.action.type === "fill" &&
+    /^(?:text|tel)?$/.test(seen.outcome.target?.inputType ?? "") &&
+    roleOf(seen) === "textbox";
+  if (name === undefined || !isText) return {};
+  const value = study.vars.get(name) ?? "";
+  const typed = substitute(typedBy(seen) ?? "", (each) => study.vars.get(each));
+  const format = formatOf(value, typed);
+  if (format || !/^-?\d{1,9}$/.test(typed)) return { format };
+  // A whole number says nothing of decimals, unless the site's pages write them with a point and never with a comma.
+  const written = writtenNumbers([seen.before, ...study.pages].map((page) => page?.text).join("\n"));
+  const marks = new Set(written.flatMap((each) => decimalMarkOf(each.written) ?? []));
+  return { format: marks.has(".") && !marks.has(",") ? "0.#" : WHOLE_NUMBER };
+}
+
+/** The label that an option must have. Where it was just the var's value, a longer one is another record. */
+function optionOf(study: Study, seen: SeenStep, action: StepAction): string | undefined {
+  const name = action.type === "select" ? varEntered(study, action) : undefined;
+  if (name === undefined || seen.outcome.shown === undefined) return undefined;
+  const named = withSlots(withoutBraces(seen.outcome.shown), [[study.vars.get(name) ?? "", `{{${name}}}`]]);
+  return namesIn(named).includes(name) ? aroundVars(named) : undefined;
+}
+
 function actionStep(study: Study, seen: SeenStep, bindings: Bindings): RecipeStep {
   if (seen.judged && bindings.typed.get(seen) === undefined && !/^\{\{[^{}]+\}\}$/.test(String(seen.action.value)))
     throw new Judged("The model chose it by comparing what the page says.");
@@ -62,7 +97,9 @@ function actionStep(study: Study, seen: SeenStep, bindings: Bindings): RecipeSte
     nameFrom: aim?.nameFrom,
     yesOrNo: /^(?:yes|no)$/i.test(answer ?? "") ? (bindings.chosen.get(seen) ?? bindings.typed.get(seen)) : undefined,
     checkedIf: bindings.ticked.get(seen),
-    expect: aim?.expect,
+    ...enteringOf(study, seen, action),
+    failsWith: seen.outcome.result.ok ? undefined : seen.outcome.result.error.code,
+    expect: { ...aim?.expect, option: optionOf(study, seen, action) },
   };
   const parsed = recipeStepSchema.safeParse(JSON.parse(JSON.stringify(step))).data;
   if (!parsed) throw new Judged("It cannot be written down.");

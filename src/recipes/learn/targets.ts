@@ -19,10 +19,23 @@ const TRAILING_DATA = /\s*(?:\(\d+\)|[\p{Sc}]\s?\d[\d.,]*|\d[\d.,]*\s?\p{Sc})$/u
 const spareVars = (study: Study): Values =>
   varsWhere(study, (name, value) => !study.claimed.has(name) && truthOf(value) === undefined);
 
+/** Vars that were typed before, in a name that came up only afterwards, as a search's hit does. */
+function soughtVars(study: Study, seen: SeenStep, { name, role }: TargetFacts): Values {
+  const earlier = study.steps.slice(0, study.steps.indexOf(seen));
+  const wasSought = (each: string, value: string): boolean => {
+    const typing = earlier.find((step) => typedBy(step) === value || typedBy(step) === `{{${each}}}`);
+    return typing !== undefined && value.length > 2 && !typing.before?.text.includes(name);
+  };
+  return varsWhere(study, (each, value) => role !== "button" && wasSought(each, value));
+}
+
 /** The target's name, with the var that picks it, such as a radio's. Undefined if none does. */
 function pickedName(study: Study, seen: SeenStep, facts: TargetFacts, written: string): string | undefined {
   const mentioned = varsWhere(study, (name) => namesIn(written).includes(name));
-  const vars = mentioned.size > 0 || typedBy(seen) !== undefined ? mentioned : spareVars(study);
+  const vars =
+    mentioned.size > 0 || typedBy(seen) !== undefined
+      ? mentioned
+      : new Map([...spareVars(study), ...soughtVars(study, seen, facts)]);
   const name = withVarsNamed(study, facts.name, vars);
   return name === facts.name ? undefined : name;
 }

@@ -4,11 +4,10 @@ import { same } from "../../text/normalize.ts";
 import { affinity, truthOf } from "../words.ts";
 import type { Draft, Study } from "./lesson.ts";
 
-const CONTROLS = /\[\w*e\d+ ([\w-]+) "([^"\\{]+)"/g;
 /** The label holds all the words of the var's name. */
 const CLEAR_AFFINITY = 0.9;
 
-type Field = PageFacts["fields"][number] & { role: string | undefined };
+type Field = PageFacts["fields"][number];
 
 /** The step that would have set a field, had it not been as the var wants already. */
 function stepFor({ name, value, role }: Field, varName: string, wanted: string): RecipeStep | undefined {
@@ -27,8 +26,6 @@ function stepFor({ name, value, role }: Field, varName: string, wanted: string):
 
 /** A model does nothing for a "no", or for a form's default. The field is the var's if it is the only one that fits. */
 export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<string>): Draft[] {
-  const controls = study.snapshots.flatMap((snapshot) => [...snapshot.matchAll(CONTROLS)]);
-  const roles = new Map(controls.map(([, role, name]) => [name, role]));
   const touched = new Set(drafts.map(({ seen }) => seen?.outcome.target?.name));
   const all = [...drafts];
   for (const name of study.varNames) {
@@ -36,9 +33,7 @@ export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<str
     if (used.has(name) || Object.hasOwn(study.assumes, name) || wanted.trim() === "") continue;
     const [found, another] = all.flatMap(({ seen }, at) => {
       const fields = seen?.writes ? (seen.before?.fields ?? []).filter((field) => !touched.has(field.name)) : [];
-      return fields
-        .flatMap((field) => stepFor({ ...field, role: roles.get(field.name) }, name, wanted) ?? [])
-        .map((step) => ({ step, at }));
+      return fields.flatMap((field) => stepFor(field, name, wanted) ?? []).map((step) => ({ step, at }));
     });
     if (!found || another) continue;
     all.splice(found.at, 0, { step: found.step });

@@ -5,7 +5,7 @@ import { isRecord } from "../../base/json.ts";
 import { createTurns } from "../../base/turns.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { RunEvent } from "../../contract/events.ts";
-import type { Answer, Waiting } from "../../contract/runs.ts";
+import type { Answer, RunWrite, Waiting } from "../../contract/runs.ts";
 import type { Write } from "../../store/database.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Context } from "../context.ts";
@@ -28,6 +28,8 @@ export interface HostParts {
   /** Aborted by a stop, the deadline or the run's end; the host aborts it if the store fails. */
   controller: AbortController;
   deadline: number;
+  /** Aborts at the deadline. The controller follows at once, or when the record has had time to be read back. */
+  timeIsUp: AbortSignal;
 }
 
 /** What the agent is given of a started run. Once the run is aborted, nothing that it reports is kept. */
@@ -56,9 +58,24 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     return { ...redacted, action: Object.fromEntries(fields) };
   }
 
-  async function commit(): Promise<void> {
+  /** Set once something was sent that the run's record of writes does not show, such as by a person. */
+  let isCommittedForGood = false;
+
+  async function expectWrite(): Promise<void> {
     signal.throwIfAborted();
     await storeNow(row.committed ? journal : journal.write([writer.change({ committed: true })]));
+  }
+
+  function commit(): Promise<void> {
+    isCommittedForGood = true;
+    return expectWrite();
+  }
+
+  async function reportWrites(writes: RunWrite[], mayHaveSent: boolean): Promise<void> {
+    if (mayHaveSent && !row.committed) await expectWrite();
+    const fields = { writes: redactor.deep(writes), committed: mayHaveSent || isCommittedForGood };
+    const isNews = fields.committed !== row.committed || !Bun.deepEquals(fields.writes, row.writes);
+    if (isNews) storeSoon(() => journal.write([writer.change(fields)]));
   }
 
   async function ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<Answer> {
@@ -95,7 +112,10 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     tenantId: row.tenantId,
     sessionId: conversation,
     setup: station.setup,
+    jobId: row.jobId ?? undefined,
+    onlyConfirms: station.onlyConfirms,
     signal,
+    timeIsUp: parts.timeIsUp,
     redactor,
     driver,
     openLane: () => station.openLane(),
@@ -156,6 +176,9 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
       }
     },
     commit,
+    expectWrite,
+    reportWrites,
+    isCommitted: () => row.committed,
     ask: (question) => oneQuestionAtATime(() => ask(question)),
     [Symbol.dispose]: () => driver[Symbol.dispose](),
   };

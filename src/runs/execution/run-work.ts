@@ -10,6 +10,8 @@ import { createRunHost, type HostParts } from "./run-host.ts";
 import type { Ending } from "./run-writer.ts";
 
 const DEFAULT_TIMEOUT_MS = 600_000;
+/** How long after its time limit a run may still read its record back. */
+const CONFIRM_MS = 60_000;
 
 /** The reason with which a run's signal aborts when someone stops it. */
 export class Stopped extends Error {}
@@ -46,19 +48,28 @@ export async function work(
   context: Context,
   { agent, quotas }: { agent: Agent; quotas: Quotas },
   request: RunRequest,
-  parts: Omit<HostParts, "folder" | "deadline">,
+  parts: Omit<HostParts, "folder" | "deadline" | "timeIsUp">,
 ): Promise<Ending> {
   const { station, controller, writer } = parts;
   const { redactor } = station;
   const timeoutMs = request.limits?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  const timer = setTimeout(() => {
+  const timeLimit = new AbortController();
+  let timer = setTimeout(() => {
     const doing = writer.row.waiting ? " while it waited for an answer" : "";
     const message = `The run passed its time limit of ${timeoutMs} ms${doing}. Raise limits.timeoutMs to allow more.`;
-    controller.abort(new LegworkError("limit_exceeded", message, { limit: "timeoutMs" }));
+    const error = new LegworkError("limit_exceeded", message, { limit: "timeoutMs" });
+    if (writer.row.committed) timer = setTimeout(() => controller.abort(error), CONFIRM_MS);
+    else controller.abort(error);
+    timeLimit.abort(error);
   }, timeoutMs);
 
   const folder = station.folder ?? new Folder(context.store, writer.row.id, redactor);
-  using host = createRunHost(context, { ...parts, folder, deadline: Date.now() + timeoutMs });
+  using host = createRunHost(context, {
+    ...parts,
+    folder,
+    deadline: Date.now() + timeoutMs,
+    timeIsUp: timeLimit.signal,
+  });
   let ending: Ending;
   try {
     await attachUploads(context, request.files ?? [], folder);

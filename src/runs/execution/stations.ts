@@ -1,5 +1,5 @@
 import type { Redactor } from "../../base/redactor.ts";
-import type { Driver } from "../../browser/types.ts";
+import type { Driver, Lane } from "../../browser/types.ts";
 import type { RunRequest } from "../../contract/runs.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { RunRow } from "../../store/runs.ts";
@@ -12,13 +12,15 @@ import type { Screen } from "../sessions/screen.ts";
 /** Where a run works: a session's browser, a browser of its own, or a lane of a job's. Disposed at the run's end. */
 export interface Station extends AsyncDisposable {
   driver: Driver;
-  openLane(): Promise<Driver & AsyncDisposable>;
+  openLane(): Promise<Lane>;
   setup: SessionSetup;
   /** The one that the browser was given. */
   redactor: Redactor;
   /** Without these, the run gets a folder and a screen of its own. */
   folder?: Folder;
   screen?: Screen;
+  /** An earlier run of this item committed and was cut off, so this one only reads the record back. */
+  onlyConfirms?: boolean;
   /** Called before a model takes the run over. What it throws ends the run. */
   beforeModel?(): void;
 }

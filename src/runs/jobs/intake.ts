@@ -56,7 +56,7 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
   const check: JobIntake["check"] = async (principal, { items: given, ...order }) => {
     const fields = await admission.admit(principal, order);
     const ofRecipe = (await admission.varsNeeded(principal, fields)).map((name) => `{{${name}}}`);
-    const needs = needsOf(fields, [fields.task, fields.url, fields.actions, ofRecipe]);
+    const needs = needsOf(fields, [fields.task, fields.url, fields.actions, fields.confirm, ofRecipe]);
     const source = Array.isArray(given)
       ? given.map((vars, index) => ({ place: `items[${index}]`, vars }))
       : readItemFile(given, needs.names);

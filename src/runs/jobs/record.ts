@@ -7,7 +7,11 @@ import { timeOf } from "../run-record.ts";
 /** How often an item may start again because Chrome or the server went down under it. */
 const RESTARTS = 3;
 
-export const allowanceOf = ({ retries = 0 }: JobFields): Allowance => ({ retries, restarts: RESTARTS });
+export const allowanceOf = ({ retries = 0, confirm }: JobFields): Allowance => ({
+  retries,
+  restarts: RESTARTS,
+  confirms: confirm ? RESTARTS : 0,
+});
 
 /** The job as users see it, but for the signature of its link. */
 export function describeJob(row: JobRow): Job {

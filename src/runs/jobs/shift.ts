@@ -44,7 +44,16 @@ export async function workShift(context: Context, executor: Executor, ledger: Le
     const takeStation: TakeStation = async (run) => {
       const driver = await lanes.take();
       lane = driver;
-      const station = { driver, openLane: driver.openLane, setup, redactor, folder, beforeModel: learning.admit(run) };
+      const { onlyConfirms } = item;
+      const station = {
+        driver,
+        openLane: driver.openLane,
+        setup,
+        redactor,
+        folder,
+        onlyConfirms,
+        beforeModel: learning.admit(run),
+      };
       // The lane is given back below, once it is known how the run ended.
       return { ...station, [Symbol.asyncDispose]: async () => {} };
     };

@@ -48,4 +48,7 @@ export const jobItems = sqliteTable("job_items", {
   /** While it runs: the machine that claimed it, and when the claim lapses unless that renews it. */
   machine: text("machine"),
   heldUntil: integer("held_until"),
+  /** Tries that are left to read its record back after a crash, and whether its next run is one. */
+  confirms: integer("confirms").notNull(),
+  onlyConfirms: integer("only_confirms", { mode: "boolean" }).notNull(),
 });

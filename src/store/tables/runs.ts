@@ -21,6 +21,7 @@ export const runs = sqliteTable("runs", {
   verified: text("verified").$type<Run["verified"]>(),
   evidence: text("evidence", { mode: "json" }).$type<Run["evidence"]>().notNull(),
   committed: integer("committed", { mode: "boolean" }).notNull(),
+  writes: text("writes", { mode: "json" }).$type<Run["writes"]>().notNull(),
   waiting: text("waiting", { mode: "json" }).$type<Run["waiting"]>(),
   error: text("error", { mode: "json" }).$type<Run["error"]>(),
   finalUrl: text("final_url"),

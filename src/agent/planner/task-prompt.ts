@@ -1,18 +1,15 @@
 import { LegworkError } from "../../base/errors.ts";
 import { namesIn } from "../../base/templates.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
-import { deniesDownloads, type RunContext } from "../context.ts";
-import { asData, clip, shorten } from "../text.ts";
+import { deniesDownloads } from "../brief.ts";
+import type { RunContext } from "../context.ts";
+import { asData, clip, joined, section, shorten } from "../text.ts";
 
 const MAX_MESSAGES = 6;
 const MAX_FILES = 20;
 const VALUE_LENGTHS = [1000, 200, 60, 20];
 /** A model is never given part of a task, since it would do that part and call it done. */
 const MAX_TASK_TOKENS = 1800;
-
-export const section = (title: string, body: string | undefined | false): string => (body ? `${title}\n${body}` : "");
-
-export const joined = (sections: string[]): string => sections.filter(Boolean).join("\n\n");
 
 /** Every var is named, since the model writes the name. Values are cut as far as need be. */
 function varLines({ request, vars }: RunContext, tokens: number): string {
@@ -24,15 +21,15 @@ function varLines({ request, vars }: RunContext, tokens: number): string {
 }
 
 function facts(run: RunContext): string {
-  const { intent, request, host, vars } = run;
-  const portal = intent.entryUrl ?? request.url;
+  const { hints, request, host, vars } = run;
+  const portal = hints.entryUrl ?? request.url;
   const domains = run.allowedDomains ?? host.setup.allowedDomains;
   return [
     `Today is ${vars.get("today")}.`,
     portal &&
-      (intent.throughPortal || (intent.entryUrl && intent.urls.length === 1)) &&
+      (hints.throughPortal || (hints.entryUrl && hints.urls.length === 1)) &&
       `Do all the work through ${portal} and its links.`,
-    intent.count && intent.count > 1 && `The task asks for ${intent.count} items.`,
+    hints.count && hints.count > 1 && `The task asks for ${hints.count} items.`,
     deniesDownloads(run) && "Downloads are forbidden.",
     domains && `Only these sites can be opened: ${shorten(domains.join(", "), 300)}.`,
   ]
@@ -41,7 +38,7 @@ function facts(run: RunContext): string {
 }
 
 /** The part of the prompt that stays the same for the whole run, to be built within some tokens. */
-export async function briefingOf(run: RunContext): Promise<(tokens: number) => string> {
+export async function taskPromptOf(run: RunContext): Promise<(tokens: number) => string> {
   const { request, host, secrets } = run;
   const taskTokens = estimateTokens(request.task ?? "");
   if (taskTokens > MAX_TASK_TOKENS) {

@@ -1,5 +1,5 @@
-/** What can be told from a task without a model, in English and Chinese. */
-export interface TaskIntent {
+/** What code reads in a task, in English and Chinese. Each hint adds a check or saves a step; none removes a check. */
+export interface TaskHints {
   /** Where the task says to start, before substitution. */
   entryUrl?: string;
   urls: string[];
@@ -11,8 +11,8 @@ export interface TaskIntent {
   forbiddenVerbs: string[];
   forbidsDownloads: boolean;
   wantsDownload: boolean;
-  /** `write`: it orders a change. `read`: it only asks for something. */
-  effect: "write" | "read" | "unclear";
+  /** It orders a change. Heeded only if the planner gives no brief. */
+  ordersChange: boolean;
 }
 
 const URLS = /https?:\/\/[^\s"'<>“”‘’「」（），。；、！？\p{Script=Han}]+/gu;
@@ -28,17 +28,12 @@ const FLAT_PROHIBITION =
 const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|(?:want|like|need|forget|sure) to)\b)\s*`;
 const ordering = (verbs: string): RegExp => new RegExp(`${CLAUSE_START}(?:${verbs})\\b`, "i");
 
-const WRITES = ordering(
+const CHANGES = ordering(
   "submit|register|sign (?:\\w+ )?up|create|add(?! up)|save|send|post|publish|delete|remove|update|change|rename|book|" +
     "order(?! (?:them|by|\\d))|buy|purchase|pay|place|cancel|subscribe|unsubscribe|enrol+|apply|transfer|redeem|join",
 );
-const WRITES_CHINESE =
+const CHANGES_CHINESE =
   /提交|注册|登记|创建|新建|添加|保存|发送|发布|删除|修改|更新|预订|预约|下单|购买|支付|取消|订阅|报名/;
-const READS = ordering(
-  "find|read|get|list|extract|tell|report|return|show|look|search|count|compare|summari[sz]e|collect|check|give|" +
-    "what|which|who|when|where|how|is|are|does",
-);
-const READS_CHINESE = /查找|查询|查看|搜索|找到|找出|读取|提取|列出|告诉|统计|比较|总结|多少|什么|哪/;
 const DOWNLOADS = ordering("download");
 
 const NUMERALS = ["one一", "two二两", "three三", "four四", "five五", "six六", "seven七", "eight八", "nine九", "ten十"];
@@ -52,18 +47,13 @@ function countIn(text: string): number | undefined {
   return /\d/.test(word) ? Number(word) : NUMERALS.findIndex((forms) => forms.includes(word)) + 1;
 }
 
-function effectOf(orders: string): TaskIntent["effect"] {
-  if (WRITES.test(orders) || WRITES_CHINESE.test(orders)) return "write";
-  return READS.test(orders) || READS_CHINESE.test(orders) ? "read" : "unclear";
-}
-
 /** Drops the punctuation that ends a sentence, and a bracket that the address did not open. */
 function trimUrl(url: string): string {
   const trimmed = url.replace(/[.,;:!?]+$/, "");
   return trimmed.includes("(") ? trimmed : trimmed.replace(/\)+$/, "");
 }
 
-export function readIntent(task = ""): TaskIntent {
+export function readHints(task = ""): TaskHints {
   const found = [...task.matchAll(URLS)];
   const entry = found.find(({ index }) => LEADS_TO_URL.test(task.slice(Math.max(0, index - 40), index)));
   // Quoted text is a value or a name, not an order.
@@ -80,6 +70,6 @@ export function readIntent(task = ""): TaskIntent {
     forbiddenVerbs: prohibitions.flatMap((clause) => clause.match(FLAT_PROHIBITION)?.[1]?.toLowerCase() ?? []),
     forbidsDownloads,
     wantsDownload: !forbidsDownloads && (DOWNLOADS.test(orders) || /下载(?!量|次数|链接|地址)/.test(orders)),
-    effect: effectOf(orders),
+    ordersChange: CHANGES.test(orders) || CHANGES_CHINESE.test(orders),
   };
 }

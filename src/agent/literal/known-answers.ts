@@ -1,0 +1,16 @@
+import { canonical } from "../../base/canonical.ts";
+import { sha256 } from "../../base/ids.ts";
+import type { KnownAnswers, RunContext } from "../context.ts";
+
+const MAX_TASKS = 1000;
+
+/** The rows of a job share theirs; so do single runs of the same steps at the same address. */
+export function knownAnswersOf({ request, host, services: { answers } }: RunContext): KnownAnswers {
+  const key = host.jobId ?? sha256(canonical([host.tenantId, request.task, request.actions, request.url]));
+  const known = answers.get(key) ?? { receipts: [], excused: [] };
+  answers.delete(key);
+  answers.set(key, known);
+  const [oldest] = answers.keys();
+  if (answers.size > MAX_TASKS && oldest !== undefined) answers.delete(oldest);
+  return known;
+}

@@ -1,0 +1,82 @@
+import type { Intent, TargetFacts } from "../../browser/types.ts";
+import type { Target } from "../../contract/actions.ts";
+import type { RecipeStep } from "../../contract/recipes.ts";
+import type { StepAction } from "../../contract/runs.ts";
+import { matchWhole } from "../../recipes/patterns.ts";
+import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
+import type { RunContext } from "../context.ts";
+import { type Moves, take } from "../moves.ts";
+import { StepFailure } from "../specialists/tool.ts";
+import { expand } from "../steps/expand.ts";
+import { failureOf, type TraceStep } from "../trace.ts";
+
+/** By the time of a second try, the first has waited for the page. */
+export const RETRY_MS = 200;
+const NOT_THERE = new Set(["target_not_found", "target_ambiguous"]);
+
+function enteredHere({ trace: { steps } }: RunContext): TargetFacts[] {
+  const since = steps.slice(steps.findLastIndex(({ outcome }) => outcome.navigated) + 1);
+  return since.flatMap(({ entered, outcome }) => (entered !== undefined && outcome.target) || []);
+}
+
+/** Throws if the control that was found by `tried` is not the one that was `learned`. */
+function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?: Target, tried?: Target): void {
+  const { target, maySubmit } = intent;
+  const situation = { vars: run.vars, page: run.trace.pages.at(-1), entered: enteredHere(run) };
+  const isRenamed = target && learned?.name && tried?.field && !meansTheSame(learned.name, target, maySubmit);
+  const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, situation);
+  if (objection) throw new StepFailure("target_not_found", `"${target?.name ?? "The step"}" ${objection}.`);
+  const field = fieldTargetOf(step)?.field;
+  if (field && tried?.name && target && target.field !== field) {
+    throw new StepFailure("target_stale", `"${target.name}" is no longer the field ${field}.`);
+  }
+}
+
+/** Whether the page has this target, found without touching it. */
+async function exists(run: RunContext, target: Target): Promise<boolean> {
+  const found = new StepFailure("conflict", "Found.");
+  const beforeSend = (): Promise<never> => Promise.reject(found);
+  const options = { files: run.host.files, signal: run.host.signal, allowedDomains: run.allowedDomains, beforeSend };
+  return run.driver.act({ type: "hover", target: expand(run, target), timeoutMs: 0 }, options).then(
+    ({ result }) => result.ok || result.error.code !== "target_not_found",
+    (error: unknown) => (error === found ? true : Promise.reject(error)),
+  );
+}
+
+/** The step with the ways to find its control as it is now. */
+function healed(step: RecipeStep, { outcome }: TraceStep): RecipeStep {
+  const [target, ...otherTargets] = outcome.target?.locators.filter(({ field }) => !field || isStable(field)) ?? [];
+  const { action } = step;
+  if (!target || !action || !("target" in action)) return step;
+  const dependsOnVars = JSON.stringify([target, otherTargets, action.target]).includes("{{");
+  return dependsOnVars ? step : { ...step, action: Object.assign({}, action, { target }), otherTargets };
+}
+
+/** Takes an action by its first target that fits. Where the label and the id point at different controls, none does. */
+export async function* takeByTargets(
+  run: RunContext,
+  step: RecipeStep,
+  action: StepAction,
+  [learned, ...others]: Target[],
+): Moves<{ taken: TraceStep; step: RecipeStep }> {
+  const pattern = step.expect?.option;
+  const acceptsOption = pattern ? (label: string) => matchWhole(pattern, label, run.vars) !== undefined : undefined;
+  function takeBy(target: Target | undefined, asStep: RecipeStep, more = {}): Moves<TraceStep> {
+    const check = (intent: Intent): void => checkTarget(run, asStep, intent, learned, target);
+    return take(run, { ...action, ...more, ...(target && { target }) }, { by: "recipe", check, acceptsOption });
+  }
+  const codeOf = (taken: TraceStep): string => failureOf(taken)?.code ?? "";
+
+  const first = yield* takeBy(learned, step);
+  if (first.maySend) return { taken: first, step };
+  const byField = fieldTargetOf(step);
+  if (byField && codeOf(first) === "target_stale" && !(await exists(run, byField))) {
+    const taken = yield* takeBy(learned, { ...step, otherTargets: [] }, { timeoutMs: RETRY_MS });
+    return { taken, step: healed(step, taken) };
+  }
+  for (const target of NOT_THERE.has(codeOf(first)) ? others : []) {
+    const taken = yield* takeBy(target, step, { timeoutMs: RETRY_MS });
+    if (!NOT_THERE.has(codeOf(taken))) return { taken, step: healed(step, taken) };
+  }
+  return { taken: first, step };
+}

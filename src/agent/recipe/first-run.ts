@@ -1,0 +1,51 @@
+import { LegworkError } from "../../base/errors.ts";
+import { hasModel, type RunContext } from "../context.ts";
+import { type Ending, leaveToPlanner, type Moves } from "../moves.ts";
+import { open } from "../steps/open.ts";
+import type { Verified } from "../verifier/judge.ts";
+import type { NoRecipe } from "./choose.ts";
+import { keep } from "./keep.ts";
+import { recipeFrom } from "./lesson.ts";
+
+const EYES_REQUIRED = "Vision mode needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL.";
+const MODEL_REQUIRED =
+  "This task is not a list of literal steps, so it needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or " +
+  'OPENAI_BASE_URL, or word it as steps: Fill "Email" with {{email}}, click "Sign up", then wait for "Welcome".';
+
+/** Saves what a model's verified run teaches, before the run ends, so that the next one finds it. */
+async function learnFrom(run: RunContext, verified: Verified): Promise<{ id?: string; told: string }> {
+  if (run.trace.steps[0]?.action.type !== "goto") {
+    return { told: "None was saved, as the run began on a page that was already open." };
+  }
+  if (!verified.verdict) return { told: "None was saved, as no verdict could be had on this run." };
+  const saved = await keep(run, async (library, tenantId) => {
+    const definition = recipeFrom(run, verified);
+    return definition && library.learn(tenantId, definition);
+  });
+  return {
+    id: saved?.id,
+    told: saved ? `This run was saved as version ${saved.version}.` : "This run could not be saved as one.",
+  };
+}
+
+/** Leaves a task that has no recipe to the planner, and makes one of what it did. */
+export async function* planAndLearn(run: RunContext, { note, mayLearn }: NoRecipe): Moves<Ending> {
+  const { host, request, hints, driver } = run;
+  host.update({ recipeNote: note });
+  if (!hasModel(run))
+    throw new LegworkError("model_required", request.mode === "vision" ? EYES_REQUIRED : MODEL_REQUIRED);
+  host.update({ via: "model" });
+  const isBlank = !driver.url.startsWith("http");
+  const url = request.url ?? (isBlank || hints.throughPortal ? hints.entryUrl : undefined);
+  yield* open(run, url);
+  const canTeach = mayLearn && (isBlank || url !== undefined);
+  const verified = yield* leaveToPlanner(run, { verdict: canTeach ? "wanted" : undefined });
+  return {
+    outcome: verified.outcome,
+    async keep(final) {
+      if (!mayLearn || final.error || verified.outcome.error) return;
+      const { id = null, told } = await learnFrom(run, verified);
+      host.update({ recipeId: id, recipeNote: `${note} ${told}` });
+    },
+  };
+}

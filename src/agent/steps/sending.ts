@@ -1,0 +1,68 @@
+import { isRead } from "../../browser/exchanges.ts";
+import type { Hold } from "../../browser/types.ts";
+import { plain } from "../../text/normalize.ts";
+import { occurrences } from "../../text/phrases.ts";
+import { mustNotSend } from "../brief.ts";
+import type { RunContext } from "../context.ts";
+import { StepFailure } from "../specialists/tool.ts";
+import { enteredBy, entriesBefore } from "../trace.ts";
+import { carries, isGraphQlQuery } from "../writes/payload.ts";
+import { type Attempt, guardRepeats } from "../writes/repeats.ts";
+import { isSignIn, type Submission, submissionsOf } from "../writes/submissions.ts";
+import { describeSubmission, lostWriteOf } from "../writes/unanswered.ts";
+import { approve } from "./approval.ts";
+
+/** What a step has been cleared to do. */
+export interface Sending {
+  maySubmit: boolean;
+  maySend: boolean;
+  /** `committed` was stored for it. */
+  isCommitted: boolean;
+  hold?: Hold;
+}
+
+const forbidden = (message: string): StepFailure => new StepFailure("forbidden", message).because("must_not_send");
+
+/** A button may only open the next section, so it is pressed, and whatever it would send is stopped on its way out. */
+function holdEverything(run: RunContext, { action, hasSocket }: Attempt): Hold {
+  const refusal = forbidden("This run must not send anything, so that was not sent.");
+  if (hasSocket || action.type === "fetch") throw refusal;
+  const entered = enteredBy(entriesBefore(run.trace, run.trace.steps.length));
+  return (request) => {
+    const onlyReads = isRead(request) || isGraphQlQuery(request);
+    return onlyReads && !entered.some((value) => carries(request, value)) ? undefined : refusal;
+  };
+}
+
+function guardLostWrite(run: RunContext, submissions: Submission[]): void {
+  const lost = lostWriteOf(run, submissions);
+  if (!lost) return;
+  const told = `${describeSubmission(lost)}, so it may have been stored.`;
+  const message = `${told} Nothing more may be submitted: only look, by reload, goto or links.`;
+  throw new StepFailure("outcome_unknown", message).because("write_unanswered");
+}
+
+/** Runs when a step's target is found and nothing has been sent: it guards, asks for approval and commits. */
+export async function clearToSend(run: RunContext, attempt: Attempt): Promise<Sending> {
+  const { action, target, maySubmit, by } = attempt;
+  const { trace, request, hints, host } = run;
+  const isClick = action.type === "click" || action.type === "click_at";
+  const followsLink = isClick && target?.href !== undefined && !target.isNavigation && trace.brief?.changes !== false;
+  if (!maySubmit && !followsLink) return { maySubmit: false, maySend: false, isCommitted: false };
+
+  const isLookup = target?.isSearch === true || isSignIn(run, trace.steps.length);
+  const submissions = submissionsOf(run);
+  if (maySubmit && mustNotSend(run) && !isLookup) {
+    // A link whose words promise work may do it by a GET, which nothing could tell from a page.
+    if (target?.href && !target.href.includes("#")) throw forbidden("This run must not send anything.");
+    return { maySubmit, maySend: true, isCommitted: false, hold: holdEverything(run, attempt) };
+  }
+  const verb = hints.forbiddenVerbs.find((each) => occurrences(plain(target?.name ?? ""), each) > 0);
+  if (maySubmit && verb && by !== "user") throw forbidden(`The task says not to ${verb}.`);
+  if (maySubmit && !isLookup) guardLostWrite(run, submissions);
+  const hold = by === "user" ? undefined : guardRepeats(run, submissions, attempt);
+
+  if (maySubmit && request.approve === "submits") await approve(run, action, target);
+  await (run.isSideTab ? host.commit() : host.expectWrite());
+  return { maySubmit, maySend: true, isCommitted: true, hold };
+}

@@ -1,0 +1,143 @@
+import type { Receipt } from "../../contract/recipes.ts";
+import { plain, tidy } from "../../text/normalize.ts";
+import { holdsName } from "../../text/phrases.ts";
+import { ANY, hasOwnWords, matchWhole, type Values } from "../patterns.ts";
+import { answerDifference, idsIn, requestDifference, shapeOf } from "./exchange.ts";
+import { patternOf, type Setting, varsIn, withCountsOpen, withRecordData } from "./lines.ts";
+
+/** An answer with more new lines than this is a whole page, most of which is about other things. */
+const MAX_LINES = 20;
+const MAX_LENGTH = 400;
+/** After so many verdicts have passed lines that a receipt did not know, such lines no longer count. */
+export const MAX_SURPRISES = 2;
+
+/** All that a site did after one write. */
+export interface SiteAnswer {
+  /** The exchange that carried the values. `body` is its answer's, and `carried` names the vars that it held. */
+  exchange?: { method: string; url: string; status?: number; body?: string; carried: string[] };
+  /** The page's address before and after. */
+  from: string;
+  url: string;
+  /** The new lines that stayed or were announced, and those that only passed by. */
+  shown: string[];
+  passed: string[];
+  /** The new lines that are notices, alerts or complaints. */
+  messages: string[];
+  /** The texts of the page's list items. */
+  items: string[];
+  linesBefore: string[];
+  /** What the page showed of the record before: its fields, its row, the headings. */
+  recordData: string[];
+}
+
+export function settingOf(answer: SiteAnswer, vars: Values): Setting {
+  const inAddress = answer.url.replace(/^\w+:\/\/[^/]*/, "").match(/\d+/g) ?? [];
+  const ids = [...idsIn(answer.exchange), ...(answer.url === answer.from ? [] : inAddress)];
+  return { vars: withRecordData(vars, answer.recordData), ids, linesBefore: answer.linesBefore };
+}
+
+/** The lines that are about this write. The other rows and items of a list are other records. */
+function ownLines({ shown, items, messages }: SiteAnswer, vars: Values): string[] {
+  const values = [...vars.values()].filter((value) => value.trim().length > 1);
+  const holdsVar = (line: string): boolean => values.some((value) => holdsName(line, value));
+  const rows = shown.filter((line) => line.startsWith("|"));
+  const isListed = (line: string): boolean => {
+    if (!line.startsWith("|")) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
+    const isOneRecord =
+      line.split(/(?<!\\)\|/).length === 4 ? rows.length <= MAX_LINES && !rows.some(startsWithVar) : rows.length <= 2;
+    return !isOneRecord;
+  };
+  const startsWithVar = (row: string): boolean => holdsVar(row.split("|")[1] ?? "");
+  const isPartOfValue = (line: string): boolean =>
+    values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(plain(line).replace(/[.…]+$/, "")));
+  const isOwn = (line: string): boolean => messages.includes(line) || holdsVar(line) || !isListed(line);
+  return shown.filter(
+    (line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line),
+  );
+}
+
+export function patternsOf(lines: string[], setting: Setting): string[] {
+  return [...new Set(lines.flatMap((line) => patternOf(line, setting) ?? []))];
+}
+
+/** What a verified answer looked like. `evidence` are the quotes that proved it. */
+export function receiptOf(answer: SiteAnswer, vars: Values, evidence: string[]): Receipt {
+  const setting = settingOf(answer, vars);
+  const quotes = evidence.map(plain).filter(Boolean);
+  const holdsEvidence = (line: string): boolean => quotes.some((quote) => plain(line).includes(quote));
+  const own = ownLines(answer, vars);
+  const proving = [...own, ...answer.passed].filter((line) => line.length <= MAX_LENGTH && holdsEvidence(line));
+  const isWholePage = own.length > MAX_LINES;
+  // On a whole page a quote may stand in many lines. Its notice, or else its first, is the one that was meant.
+  const best = quotes.flatMap((quote) => {
+    const holding = proving.filter((line) => plain(line).includes(quote));
+    return holding.find((line) => answer.messages.includes(line)) ?? holding[0] ?? [];
+  });
+  const proof = patternsOf(best, setting);
+  const others = patternsOf([...answer.messages, ...answer.passed].slice(0, MAX_LINES), setting);
+  const beside = isWholePage ? [] : patternsOf(own, setting).filter((pattern) => !proof.includes(pattern));
+  // Beside the proof, a count of several is most likely the length of a list.
+  const lines = beside.map((pattern) =>
+    proof.length > 0 && !others.includes(pattern) ? withCountsOpen(pattern, 2) : pattern,
+  );
+  return {
+    exchange: answer.exchange && shapeOf(answer.exchange, answer.from, setting),
+    proof,
+    lines,
+    others: others.filter((pattern) => !proof.includes(pattern) && !lines.includes(pattern)),
+    surprises: isWholePage ? MAX_SURPRISES : 0,
+  };
+}
+
+export interface Difference {
+  /** How the exchange differs. */
+  exchange?: string;
+  /** The receipt's patterns that no line meets. */
+  missing: string[];
+  /** The lines that the receipt does not know. */
+  unknown: string[];
+}
+
+function exchangeDifference(
+  { exchange: shape }: Receipt,
+  { exchange: sent }: SiteAnswer,
+  vars: Values,
+): string | undefined {
+  if (!shape) return undefined;
+  const request = requestDifference(shape, sent, vars);
+  if (request || !sent) return request;
+  const { missing, unknown } = answerDifference(shape, sent, vars);
+  return missing.length + unknown.length > 0
+    ? `Its answer has ${unknown.join(", ") || `no ${missing[0]}`}.`
+    : undefined;
+}
+
+export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values): Difference {
+  const { vars } = settingOf(answer, given);
+  const { proof, lines, others, surprises } = receipt;
+  const seen = [...answer.shown, ...answer.passed];
+  const isMet = (pattern: string): boolean => seen.some((line) => matchWhole(pattern, line, vars));
+  // An empty value is not echoed, and a long one is cut or drawn as several lines.
+  const isOneLine = (name: string): boolean => /^.{1,200}$/.test(tidy(vars.get(name) ?? "").trim());
+  const canBeMet = (pattern: string): boolean => varsIn(pattern, vars).every(isOneLine);
+  const loosened = (pattern: string): string =>
+    varsIn(pattern, vars).reduce((text, name) => text.replaceAll(`{{${name}}}`, ANY), pattern);
+  const isProven = (pattern: string): boolean =>
+    canBeMet(pattern) ? isMet(pattern) : !hasOwnWords(pattern) || isMet(loosened(pattern));
+
+  // A line like one about this record, but about another, is an earlier entry in a list.
+  const known = [...proof, ...lines, ...others].map((pattern) => (hasOwnWords(pattern) ? loosened(pattern) : pattern));
+  const isOpen = surprises >= MAX_SURPRISES && proof.length + lines.length > 0;
+  const own = ownLines(answer, given);
+  const compared = isOpen || own.length > MAX_LINES ? own.filter((line) => answer.messages.includes(line)) : own;
+  const unknown = compared.filter((line) => !known.some((pattern) => matchWhole(pattern, line, vars)));
+  // The label of a value that was left empty may be gone too.
+  const mayLackLabels = unknown.length === 0 && [...given.values()].some((value) => value.trim() === "");
+  const isWanted = (pattern: string): boolean =>
+    canBeMet(pattern) && !(mayLackLabels && varsIn(pattern, vars).length === 0);
+  return {
+    exchange: exchangeDifference(receipt, answer, vars),
+    missing: [...proof.filter((each) => !isProven(each)), ...lines.filter((each) => isWanted(each) && !isMet(each))],
+    unknown,
+  };
+}

@@ -1,0 +1,83 @@
+import { namesIn } from "../../base/templates.ts";
+import { replaceDates } from "../../text/dates.ts";
+import { fold, tidy } from "../../text/normalize.ts";
+import { numberIn, readingsOf } from "../../text/numbers.ts";
+import { placesOf } from "../../text/phrases.ts";
+import { CODES, type Slot, varSlots, withoutBraces, withSlots } from "../learn/generalize.ts";
+import { ANY, CODE, EARLIER, mapLiterals, matchWhole, NONZERO, type Values } from "../patterns.ts";
+
+/** A count up to this is kept as it is: "0 updated" and "2 updated" are not "1 updated". */
+const SMALL_COUNT = 9;
+const MIN_DATA = 3;
+const ADDRESSES = /\bhttps?:\/\/\S+|[\w.+-]+@[\w.-]+\w/g;
+const QUOTATION = /(?<=[“„«「"])[^“”„«»「」"]+(?=[”“»」"])/g;
+
+/** What a line is read against. */
+export interface Setting {
+  /** With the record's own texts under `@`. */
+  vars: Values;
+  /** Numbers that are known to be the new record's own. */
+  ids: string[];
+  linesBefore: string[];
+}
+
+/** Lets `{{@}}` stand for any of the texts that the page showed of the record before the write. */
+export function withRecordData(vars: Values, texts: string[]): Values {
+  const data = texts.map((text) => tidy(text).trim()).filter((text) => text.length >= MIN_DATA && /\p{L}/u.test(text));
+  return new Map(vars).set("@", data.filter((text) => !text.includes("\n")).join("\n"));
+}
+
+/** The var whose amount a number repeats, however it is written. */
+function echoedBy(written: string, vars: Values): string | undefined {
+  const amounts = readingsOf(written);
+  const [only, another] = [...vars].filter(([, value]) => amounts.includes(numberIn(value.trim()) ?? Number.NaN));
+  return only && !another ? only[0] : undefined;
+}
+
+function openNumber(written: string, before: string, isCounter: boolean, { vars, ids }: Setting): string {
+  const echoed = echoedBy(written, vars);
+  const isSmall = /^\d$/.test(written) && Number(written) <= SMALL_COUNT;
+  if (!isSmall) return echoed ? `{{#${echoed}}}` : /^[\d.,]*[.,]\d+$|^[^1-9]*$/.test(written) ? CODE : NONZERO;
+  if (written === "0") return echoed || isCounter ? CODE : written;
+  const isId = /[#№°]\s?$/.test(before) || ids.includes(written);
+  return echoed || isId || isCounter ? NONZERO : written;
+}
+
+const withoutDigits = (line: string): string => fold(line).replace(/\d+/g, "0");
+
+function opened(line: string, slots: Slot[], setting: Setting): string {
+  const isCounter = setting.linesBefore.some((each) => each !== line && withoutDigits(each) === withoutDigits(line));
+  const inAsciiDigits = withoutBraces(tidy(line).trim()).replace(/\p{Nd}/gu, fold);
+  const steps = [
+    (text: string) => text.replace(ADDRESSES, ANY).replace(QUOTATION, ANY),
+    (text: string) => replaceDates(text, ANY),
+    (text: string) => text.replace(CODES, (written, at) => openNumber(written, text.slice(0, at), isCounter, setting)),
+  ];
+  return steps.reduce(mapLiterals, withSlots(inAsciiDigits, slots));
+}
+
+/** A line of the site's answer, with all that will differ for another record left open. Undefined if nothing fits it. */
+export function patternOf(line: string, setting: Setting): string | undefined {
+  const { vars } = setting;
+  const texts = new Map([...vars].filter(([name, value]) => name !== "@" && numberIn(value.trim()) === undefined));
+  // A plain word that the site uses itself may stand in the line by chance.
+  const isSitesWord = (value: string): boolean =>
+    /^\p{Ll}+$/u.test(value) &&
+    setting.linesBefore.some((each) => each.includes(" ") && placesOf(each, value).length > 0);
+  const named = varSlots(texts).map(([value, slot]): Slot => [value, isSitesWord(value) ? ANY : slot]);
+  const isVars = (text: string): boolean => named.some(([value]) => fold(text).includes(fold(value)));
+  const data = (vars.get("@") ?? "").split("\n").filter((text) => text && !isVars(text));
+  const withData = [...named, ...data.map((text): Slot => [text, EARLIER])];
+  const patterns = [withData, named].map((slots) => opened(line, slots, setting));
+  return patterns.find((pattern) => pattern.length <= 2000 && matchWhole(pattern, line, vars));
+}
+
+/** The vars that a pattern repeats, as text or as an amount. */
+export const varsIn = (pattern: string, vars: Values): string[] =>
+  namesIn(pattern)
+    .map((name) => (vars.has(name) ? name : name.slice(1)))
+    .filter((name) => name !== "@" && vars.has(name));
+
+/** A pattern with its small counts, from `least` up, opened to any but none. */
+export const withCountsOpen = (pattern: string, least = 1): string =>
+  mapLiterals(pattern, (literal) => literal.replace(/\d/g, (digit) => (Number(digit) >= least ? NONZERO : digit)));

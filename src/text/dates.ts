@@ -1,0 +1,45 @@
+import { fold } from "./normalize.ts";
+
+const LOCALES =
+  "en de fr es pt it nl sv da nb fi pl cs sk hu ro bg el tr ru uk hr sl lt lv et ca id vi th hi ar he".split(" ");
+const YEAR_MONTH_DAY = /\d{4}\D{1,2}\d\d?\D{1,2}\d\d?[日일]?/g;
+const CLOCK = /\d\d?:\d\d(?::\d\d)? ?[ap]\.?m\b\.?/gi;
+
+let written: RegExp | undefined;
+
+/** The names of months and weekdays, as the runtime knows them, in and out of a date. */
+function calendarNames(part: "month" | "weekday"): string {
+  const days = Array.from({ length: 12 }, (_, at) => new Date(Date.UTC(2030, part === "month" ? at : 0, at + 1)));
+  const forms = (["long", "short"] as const).flatMap((form) => [
+    { [part]: form },
+    { [part]: form, day: "numeric" as const },
+  ]);
+  const formats = LOCALES.flatMap((locale) =>
+    forms.map((form) => new Intl.DateTimeFormat(locale, { ...form, timeZone: "UTC" })),
+  );
+  const parts = formats.flatMap((format) => days.flatMap((day) => format.formatToParts(day)));
+  const names = parts.filter(({ type }) => type === part).map(({ value }) => fold(value).replace(/\.$/, ""));
+  const longestFirst = [...new Set(names)].filter((name) => /\p{L}{3}/u.test(name)).sort((a, b) => b.length - a.length);
+  return `(?:${longestFirst.map(RegExp.escape).join("|")})\\.?`;
+}
+
+function writtenDates(): RegExp {
+  const [month, weekday] = [calendarNames("month"), calendarNames("weekday")];
+  const day = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`;
+  const year = String.raw`(?:,? (?:de )?\d{4})?`;
+  const date = `(?:${day} (?:de )?${month}|${month} ${day})${year}`;
+  return new RegExp(String.raw`(?<![\p{L}\d])(?:${weekday},? )?${date}(?![\p{L}\d])`, "gu");
+}
+
+/** Replaces the dates that are written in words, in any common language, and times of day with am or pm. */
+export function replaceDates(text: string, replacement: string): string {
+  if (!/\d/.test(text)) return text;
+  written ??= writtenDates();
+  const found = [...fold(text).matchAll(written)];
+  const inWords = found.reduceRight(
+    (rest, { 0: date, index }) => rest.slice(0, index) + replacement + rest.slice(index + date.length),
+    text,
+  );
+  const isUnspaced = (date: string): boolean => /\p{L}/u.test(date);
+  return inWords.replace(YEAR_MONTH_DAY, (date) => (isUnspaced(date) ? replacement : date)).replace(CLOCK, replacement);
+}
