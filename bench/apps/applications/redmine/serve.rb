@@ -1,0 +1,16 @@
+# Serves Debian's Redmine on loopback. Its arguments are the port and the folder for attachments.
+
+# Loaded first, since Redmine's Gemfile does not list it and Bundler would hide it.
+require 'webrick'
+webrick_folder = File.dirname(Gem.find_files('webrick.rb').first)
+require '/usr/share/redmine/config/environment'
+$LOAD_PATH << webrick_folder
+require 'rack/handler/webrick'
+
+port, files = ARGV
+Attachment.storage_path = files
+ActionMailer::Base.perform_deliveries = false
+
+# WEBrick writes a head and a body apart, which would otherwise cost each answer a delayed acknowledgement.
+no_delay = ->(socket) { socket.setsockopt(:TCP, :NODELAY, true) }
+Rack::Handler::WEBrick.run(Rails.application, Host: '127.0.0.1', Port: port.to_i, AccessLog: [], AcceptCallback: no_delay)
