@@ -78,5 +78,9 @@ export const wordpressPost: Job = {
     const confirmations = [new RegExp(`${PUBLISHED.source}|${VIEW_POST.source}`)];
     return { rows: [{ vars: { title, text, tag }, writes, draft }], confirmations };
   },
-  planner: { brief: { changes: true }, refusals: ["Publishing failed", "Updating failed", "Error:"], next },
+  planner: {
+    brief: { changes: true },
+    refusals: ["Publishing failed", "Updating failed", "The password you entered"],
+    next,
+  },
 };

@@ -33,5 +33,5 @@ export const wordpressTrash: Job = {
     const writes = () => factsOf(`WordPress post ${title}`, { status: "trash" });
     return { rows: [{ vars: { title }, writes }], confirmations: [TRASHED] };
   },
-  planner: { brief: { changes: true }, refusals: ["No posts found.", "Error in moving"], next },
+  planner: { brief: { changes: true }, refusals: ["Error in moving"], next },
 };

@@ -51,5 +51,5 @@ export const wordpressUsers: Job = {
     createUser(username, email);
     return { rows, confirmations: [CREATED] };
   },
-  planner: { brief: { changes: true }, refusals: ["is already registered", "Error:"], next },
+  planner: { brief: { changes: true }, refusals: ["is already registered", "Please enter a"], next },
 };
