@@ -1,11 +1,11 @@
 // Sends form rows as one job while Chromes, renderers and servers are killed at random. Linux only.
-//   bun bench/chaos.ts [servers] [rows] [seed]     1 server and 1,000 rows unless given; 2 need redis-server
+//   bun bench/chaos.ts [servers] [rows] [seed] [--no-confirm]     1 server and 1,000 rows unless given; 2 need redis-server
 import { deepStrictEqual } from "node:assert";
 import { mkdtempDisposableSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Job, JobItem } from "../src/contract/jobs.ts";
-import { LITERAL, people, startFormSite } from "../test/jobs/form-site.ts";
+import { confirmAt, LITERAL, people, startFormSite } from "../test/jobs/form-site.ts";
 import { chromesOf } from "../test/server/processes.ts";
 import { startRedis } from "../test/support/redis.ts";
 import { spawnServer, until } from "../test/support/server.ts";
@@ -15,7 +15,11 @@ import { commandOf, descendantsOf } from "./support/processes.ts";
 const FAULTS_IN_ALL = 50;
 type Server = Awaited<ReturnType<typeof spawnServer>>;
 
-const [machines = 1, rows = 1000, seed = 1] = Bun.argv.slice(2).map(Number);
+const [machines = 1, rows = 1000, seed = 1] = Bun.argv
+  .slice(2)
+  .filter((word) => !word.startsWith("--"))
+  .map(Number);
+const confirms = !Bun.argv.includes("--no-confirm");
 let rolls = 0;
 const roll = (sides: number): number => Bun.hash.xxHash32(String(rolls++), seed) % sides;
 
@@ -89,7 +93,8 @@ async function listAll<Entry>(path: string): Promise<Entry[]> {
 
 const began = performance.now();
 const items = people(rows);
-const { id }: Job = await ask((server) => server.post("/jobs", { task: LITERAL, url: site.url, items }));
+const confirm = confirms ? confirmAt(site.url) : undefined;
+const { id }: Job = await ask((server) => server.post("/jobs", { task: LITERAL, url: site.url, items, confirm }));
 let hasEnded = false;
 const heard = follow(`/jobs/${id}/events`, "job.finished").finally(() => {
   hasEnded = true;
@@ -121,6 +126,10 @@ const faults = {
   "rows that arrived changed": site.received.filter((row) => !Bun.deepEquals(row, items[Number(row.code)])).length,
   "rows that neither arrived nor were reported": rows - count((item) => hasArrived(item) || isReported(item)),
   "rows that arrived and are not marked committed": count((item) => hasArrived(item) && !item.committed),
+  "rows that succeeded and did not arrive": count((item) => item.status === "succeeded" && !hasArrived(item)),
+  ...(confirms && {
+    "rows that arrived and did not succeed": count((item) => hasArrived(item) && item.status !== "succeeded"),
+  }),
   "streams with a gap or a repeat": streams.filter((ids) => ids.some((each, at) => each !== at + 1)).length,
   "processes left": chromesOf(dataDir).length,
   "profile folders left": readdirSync(join(dataDir, "browsers")).length,

@@ -30,7 +30,8 @@ async function* cheapestWay(run: RunContext): Moves<Ending> {
   const literal = actions ?? (recipe === undefined && !needsModel ? parseInstructions(task) : undefined);
   if (literal) return { outcome: yield* followSteps(run, literal) };
   const choice = await chooseRecipe(run);
-  if ("recipe" in choice) run.request.confirm ??= choice.recipe.confirm;
+  // A recipe that somebody has written is taken at its word; a learned one was only a short cut.
+  if ("recipe" in choice && choice.recipe.curated) run.request.confirm ??= choice.recipe.confirm;
   return yield* "recipe" in choice ? replayRecipe(run, choice.recipe) : planAndLearn(run, choice);
 }
 

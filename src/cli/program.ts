@@ -16,7 +16,7 @@ function addVar(pair: string, vars: Record<string, string> = {}): Record<string,
   return { ...vars, [pair.slice(0, at)]: pair.slice(at + 1) };
 }
 
-const addPath = (path: string, paths: string[] = []): string[] => [...paths, path];
+const addValue = (path: string, paths: string[] = []): string[] => [...paths, path];
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
@@ -43,10 +43,15 @@ const withTask = (command: Command): Command =>
       .option("--url <url>", "where to start")
       .option("--var <name=value>", "a value for {{name}}; repeat for more", addVar)
       .option("--schema <file>", "a JSON Schema that the result must fit")
-      .option("--file <path>", "a file that the task may upload; repeat for more", addPath)
+      .option("--file <path>", "a file that the task may upload; repeat for more", addValue)
       .option("--profile <name>", "start from this saved login, and save it afterwards")
       .addOption(new Option("--mode <mode>", "how the model sees and acts").choices(["auto", "vision", "bridge"]))
       .option("--workspace", "offer the sandboxed terminal and files (needs WORKSPACE=on)")
+      .option("--confirm-url <url>", "read the record back from this page afterwards")
+      .option("--confirm-shows <text>", "text that one record there must show; repeat for more", addValue)
+      .option("--confirm-task <steps>", "literal steps to take on that page first")
+      .option("--confirm-once", "fail if several records show it")
+      .option("--forbid <what>", "submit or download; repeat for both", addValue)
       .option("--with <file>", "JSON with any other fields of a run, such as secrets and limits")
       .option("--downloads <folder>", "where downloaded files go", "downloads"),
   );

@@ -17,6 +17,11 @@ export interface TaskFlags extends ConnectFlags {
   mode?: RunRequest["mode"];
   approve?: RunRequest["approve"];
   workspace?: boolean;
+  confirmUrl?: string;
+  confirmShows?: string[];
+  confirmTask?: string;
+  confirmOnce?: boolean;
+  forbid?: RunRequest["forbid"];
   with?: string;
   downloads: string;
   json?: boolean;
@@ -40,6 +45,15 @@ async function readJson<Data>(flag: string, path: string, schema: z.ZodType<Data
   }
 }
 
+function confirmOf(flags: TaskFlags, base: RunRequest["confirm"]): RunRequest["confirm"] {
+  const { confirmUrl: url = base?.url, confirmShows: shows = base?.shows } = flags;
+  const { confirmTask: task = base?.task, confirmOnce: once = base?.once } = flags;
+  if (url && shows) return { url, shows, task, once };
+  if (url ?? shows ?? task ?? once)
+    throw new Error("Reading a record back takes both --confirm-url and --confirm-shows.");
+  return undefined;
+}
+
 /** The request that the flags describe, but for its files. A flag wins over the same field of `--with`. */
 export async function requestOf(task: string | undefined, flags: TaskFlags): Promise<RunRequest> {
   const base = flags.with ? await readJson("--with", flags.with, runRequestSchema) : {};
@@ -53,11 +67,13 @@ export async function requestOf(task: string | undefined, flags: TaskFlags): Pro
     mode: flags.mode ?? base.mode,
     approve: flags.approve ?? base.approve,
     workspace: flags.workspace ?? base.workspace,
+    confirm: confirmOf(flags, base.confirm),
+    forbid: flags.forbid ?? base.forbid,
   };
 }
 
-export function hostsIn({ task = "", url = "", vars = {}, actions = [] }: RunRequest): string[] {
-  return typedHosts([task, url, ...Object.values(vars).map(String), JSON.stringify(actions)]);
+export function hostsIn({ task = "", url = "", vars = {}, actions = [], confirm }: RunRequest): string[] {
+  return typedHosts([task, url, confirm?.url ?? "", ...Object.values(vars).map(String), JSON.stringify(actions)]);
 }
 
 export async function withUploads(legwork: Legwork, request: RunRequest, paths: string[] = []): Promise<RunRequest> {

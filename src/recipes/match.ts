@@ -39,7 +39,9 @@ export interface Offer {
 /** Why a recipe cannot do this run as it was asked; undefined if it can. */
 export function misfitOf(recipe: RecipeDefinition, { vars, varNames, secrets }: Offer): string | undefined {
   const lookup = (name: string): string | undefined => vars.get(name);
-  const secret = Object.keys(recipe.secrets).find((name) => !secrets.includes(name));
+  const isTyped = (name: string): boolean => namesUsed(recipe).has(name) || namesUsed(recipe).has(`${name}.totp`);
+  const isOnlyForConfirm = (name: string): boolean => recipe.confirm !== undefined && !isTyped(name);
+  const secret = Object.keys(recipe.secrets).find((name) => !secrets.includes(name) && !isOnlyForConfirm(name));
   if (secret) return `it needs the secret {{${secret}}}`;
 
   const lacking = recipe.vars.find((name) => !vars.has(name) && namesUsed(recipe).has(name));

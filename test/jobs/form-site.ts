@@ -27,6 +27,13 @@ const page = (body: string, init?: ResponseInit) =>
   });
 
 /** A form that records what it is sent. The hooks may delay an answer, or give one in its place. */
+/** Reads a row back from the site at `url`. */
+export const confirmAt = (url: string) => ({
+  url: `${new URL(url).origin}/list?code={{code}}`,
+  shows: ["{{name}}", "{{code}}"],
+  once: true,
+});
+
 export function startFormSite() {
   type Hook<Input> = (input: Input) => unknown;
   const fresh = () => ({
@@ -44,6 +51,10 @@ export function startFormSite() {
     async fetch(request) {
       const url = new URL(request.url);
       if (url.pathname === "/login") return page("Signed in", { headers: { "set-cookie": "user=ana" } });
+      if (url.pathname === "/list") {
+        const rows = state.received.filter(({ code }) => code === url.searchParams.get("code"));
+        return page(`<ul>${rows.map(({ name, code }) => `<li>${Bun.escapeHTML(name)}, ${code}`).join("")}</ul>`);
+      }
       if (url.pathname !== "/") return page("Not found", { status: 404 });
       if (request.method === "GET") {
         const answer = await state.onOpen?.(url);

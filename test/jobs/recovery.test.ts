@@ -5,7 +5,7 @@ import { killChromesOf } from "../server/processes.ts";
 import { programs } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
 import { freePort, spawnServer, startServer, until } from "../support/server.ts";
-import { LITERAL, people, startFormSite } from "./form-site.ts";
+import { confirmAt, LITERAL, people, startFormSite } from "./form-site.ts";
 
 const site = startFormSite();
 afterAll(() => site[Symbol.asyncDispose]());
@@ -106,4 +106,21 @@ describe.skipIf(!programs.redis)("on two machines", () => {
     const ticks = (await runsSoFar()).map(tickOf);
     expect(new Set(ticks).size).toBe(ticks.length);
   });
+});
+
+test("with confirm, an item that was sent before the server was killed is read back, and not sent again", async () => {
+  await using first = await spawnServer();
+  const held = holdTwoItems();
+  const job = await first.post("/jobs", { ...request, confirm: confirmAt(site.url) });
+  await held;
+  await first.kill("SIGKILL");
+
+  await using second = await spawnServer(first.settings);
+  expect(await second.get(`/jobs/${job.id}?wait=true`)).toMatchObject({
+    status: "succeeded",
+    counts: { succeeded: 5 },
+  });
+  const { runId } = (await second.get(`/jobs/${job.id}/results`)).data[1];
+  expect(await second.get(`/runs/${runId}`)).toMatchObject({ verified: "confirmed", committed: true });
+  expect(site.sorted()).toEqual(items);
 });

@@ -88,3 +88,37 @@ test("import refuses a changed recipe, and asks for trust in an unknown signer",
   const replayed = await server().run({ recipe: body.id, vars: { name: "Rui" }, secrets }, { as: key });
   expect(replayed).toMatchObject({ status: "succeeded", via: "recipe" });
 });
+
+test("a recipe from before receipts replays with no model, gains one, and then knows a denial", async () => {
+  site.pages["/"] = form(input("Name", "name"));
+  const { recipeId } = await learn(
+    { task: "Register {{name}}", vars: { name: "Ana" } },
+    decide(fill("Name", "Ana"), click("Submit")),
+    decide(done("Ok", "Thank you")),
+  );
+  const steps = [{ action: fill("Name", "{{name}}") }, { action: click("Submit"), submits: true }];
+  await call("PATCH", `/recipes/${recipeId}`, { steps });
+  expect((await server().get(`/recipes/${recipeId}/export`)).format).toBe("legwork-recipe/1");
+
+  await replay({ recipe: recipeId, vars: { name: "Rui" } });
+  expect(await recipe(recipeId)).toMatchObject({ version: 2, steps: [{}, { receipts: [{ proof: ["# Thank you"] }] }] });
+  expect((await server().get(`/recipes/${recipeId}/export`)).format).toBe("legwork-recipe/2");
+  site.pages["/send"] = "<h1>Thank you, aber das ging nicht</h1>";
+  const denied = await run({ recipe: recipeId, vars: { name: "Eva" }, limits: { modelCalls: 0 } });
+  expect(denied.error).toMatchObject({ code: "not_verified", reason: "unfamiliar" });
+});
+
+test("a recipe keeps its run's confirm, for those who run it by its id", async () => {
+  site.pages["/"] = form(input("Name", "name"));
+  site.pages["/list"] = () => site.received.map(({ name }) => `<li>${name}`).join("");
+  const confirm = { url: new URL("/list", site.url).href, shows: ["{{name}}"] };
+  const request = { task: "Register {{name}}", vars: { name: "Ana" }, confirm };
+  const { recipeId } = await learn(
+    request,
+    decide(fill("Name", "Ana"), click("Submit")),
+    decide(done("Ok", "Thank you")),
+  );
+  expect((await replay({ recipe: recipeId, vars: { name: "Rui" } })).verified).toBe("confirmed");
+  const loose = await call("POST", "/runs", { ...request, confirm: { ...confirm, task: "Find it somehow" } });
+  expect(loose).toMatchObject({ status: 400, body: { error: { details: { field: "confirm.task" } } } });
+});

@@ -1,6 +1,6 @@
 import { unescape as unescapeQuery } from "node:querystring";
 import { sleep, unlessAborted } from "../../base/deadline.ts";
-import { LegworkError } from "../../base/errors.ts";
+import { LegworkError, messageOf } from "../../base/errors.ts";
 import type { Lane } from "../../browser/types.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { Confirm } from "../../contract/recipes.ts";
@@ -62,6 +62,7 @@ async function lookForRecord(run: RunContext, confirm: Confirm, texts: string[])
   for (const pause of [0, ...PAUSES_MS]) {
     await sleep(pause, run.host.signal);
     const failure = await arrive(run, confirm, hasArrived);
+    if (failure?.code === "browser_crashed") throw LegworkError.of(failure);
     const found = await count(run, texts);
     const { status = 200 } = await observe(run);
     // The steps may be a sign-in that this browser did not need.
@@ -78,16 +79,29 @@ async function lookForRecord(run: RunContext, confirm: Confirm, texts: string[])
   return problem;
 }
 
+async function readBack(run: RunContext, confirm: Confirm, texts: string[]): Promise<string | undefined> {
+  const { host, driver } = run;
+  try {
+    const storage = await unlessAborted(driver.tabStorage(), host.signal).catch(() => undefined);
+    await using lane = await host.openLane();
+    await lane.startAfresh(storage);
+    return await lookForRecord(inLane(run, lane), confirm, texts);
+  } catch (error) {
+    host.signal.throwIfAborted();
+    // A dying Chrome fails its calls in many ways. A job reads the record back again in a new one.
+    throw error instanceof LegworkError
+      ? error
+      : new LegworkError("browser_crashed", `Chrome failed: ${messageOf(error)}`);
+  }
+}
+
 /** Reads the record back, and lets that decide the run. `ending` is how its steps ended, unless a crash took that away. */
 export async function confirmRecord(run: RunContext, confirm: Confirm, ending?: RunOutcome): Promise<RunOutcome> {
-  const { host, driver } = run;
+  const { host } = run;
   // The page's text is redacted, so a secret is sought by its name.
   const texts = confirm.shows.map((text) => withVars(run, text)).filter((text) => text.trim());
   if (texts.length === 0) throw new LegworkError("invalid_request", "confirm.shows: All its texts are empty.");
-  const storage = await unlessAborted(driver.tabStorage(), host.signal).catch(() => undefined);
-  await using lane = await host.openLane();
-  await lane.startAfresh(storage);
-  const problem = await lookForRecord(inLane(run, lane), confirm, texts);
+  const problem = await readBack(run, confirm, texts);
   host.emit("verdict", { ok: !problem, reason: problem ?? `The record was read back, and shows ${listed(texts)}.` });
   if (!problem) return { result: ending?.result ?? null, verified: "confirmed", evidence: texts, error: null };
   const cause = ending?.error;

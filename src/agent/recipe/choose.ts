@@ -1,5 +1,7 @@
 import { LegworkError } from "../../base/errors.ts";
+import { namesIn, stringsIn } from "../../base/templates.ts";
 import type { Recipe } from "../../contract/recipes.ts";
+import type { RunRequest } from "../../contract/runs.ts";
 import { keyOf, misfitOf, type Offer } from "../../recipes/match.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 
@@ -11,9 +13,15 @@ export interface NoRecipe {
 
 type Choice = { recipe: Recipe } | NoRecipe;
 
+/** A var that only `confirm` names is no part of the work, so a recipe need not use it. */
+function isOnlyForConfirm({ confirm, task, url }: RunRequest, name: string): boolean {
+  const isIn = (data: unknown): boolean => stringsIn(data).flatMap(namesIn).includes(name);
+  return isIn([confirm?.url, confirm?.task]) && !isIn([task, url, confirm?.shows]);
+}
+
 const offerOf = ({ vars, request }: RunContext): Offer => ({
   vars,
-  varNames: Object.keys(request.vars ?? {}),
+  varNames: Object.keys(request.vars ?? {}).filter((name) => !isOnlyForConfirm(request, name)),
   secrets: Object.keys(request.secrets ?? {}),
 });
 

@@ -62,10 +62,14 @@ function hasLeftMark({ outcome, before, after, fate, traits }: SeenStep): boolea
   return fate === "accepted" || (hasChanged && !traits.onlyLooks && outcome.result.error.code !== "option_not_found");
 }
 
-function hostsOf({ trace: { steps, pages } }: RunContext): string[] {
+function hostsOf({ trace: { steps, pages }, request: { confirm } }: RunContext): string[] {
   const worked = steps.filter(({ outcome }) => outcome.result.ok);
   const documents = worked.flatMap(({ outcome }) => outcome.exchanges.filter(({ kind }) => kind === "document"));
-  const urls = [...pages, ...documents.filter(({ state }) => state !== "held").flatMap(hopsOf)].map(({ url }) => url);
+  const urls = [
+    ...pages,
+    ...(confirm ? [confirm] : []),
+    ...documents.filter(({ state }) => state !== "held").flatMap(hopsOf),
+  ].map(({ url }) => url);
   return [...new Set(urls.filter((url) => url.startsWith("http")).flatMap((url) => URL.parse(url)?.hostname ?? []))];
 }
 

@@ -49,6 +49,7 @@ export function answerAfter(run: RunContext, at: number, write?: Submission, unt
     passed: seen.filter((line) => !standing.has(line) && !isMessage(line)),
     messages: seen.filter(isMessage),
     items: lastViews.flatMap(({ items }) => items),
+    controls: lastViews.flatMap(({ controls }) => controls.map(({ name }) => name)),
     linesBefore: before?.text.split("\n") ?? [],
     recordData: [...untouched, ...headings, ...(trace.steps[at]?.outcome.target?.row?.texts ?? [])],
   };

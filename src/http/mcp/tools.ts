@@ -75,15 +75,25 @@ const runTask = tool(
       url: z.string().optional().describe("Where to start."),
       vars: z.looseObject({}).optional().describe("Values for {{name}} in the task."),
       schema: z.looseObject({}).optional().describe("JSON Schema of the result."),
+      confirm: z
+        .strictObject({
+          url: z.string(),
+          task: z.string().optional(),
+          shows: z.array(z.string()),
+          once: z.boolean().optional(),
+        })
+        .optional()
+        .describe("Afterwards, opens url and requires one record there to show all these texts."),
+      forbid: z.array(z.enum(["submit", "download"])).optional(),
     }),
   },
   async (input, context) => {
     const { id } = await context.legwork.request<Run>("POST", "/runs", { ...input, sessionId: context.session.id });
-    const { status, result, verified, evidence, committed, error, question, finalUrl, files } = await follow(
+    const { status, result, verified, evidence, committed, writes, error, question, finalUrl, files } = await follow(
       id,
       context,
     );
-    const summary = { status, result, verified, evidence, committed, error, question, finalUrl };
+    const summary = { status, result, verified, evidence, committed, writes, error, question, finalUrl };
     return textResult(JSON.stringify({ ...summary, files: files.map(fileLine) }), status !== "succeeded");
   },
 );

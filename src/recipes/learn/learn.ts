@@ -74,6 +74,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
   const isUnexplained = lesson.varNames.some(
     (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(study.assumes, name),
   );
+  const typed = claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
   const definition = {
     task: lesson.task,
     url: lesson.url,
@@ -81,7 +82,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     schema: lesson.schema,
     domains: lesson.domains,
     secrets: Object.fromEntries(
-      Object.entries(lesson.secrets).filter(([name]) => claimed.has(name) || claimed.has(`${name}.totp`)),
+      Object.entries(lesson.secrets).filter(([name]) => typed.has(name) || typed.has(`${name}.totp`)),
     ),
     assumes: study.assumes,
     steps: drafts.map((draft) => (isUnexplained ? doubtChoices(study, draft) : draft.step)),
@@ -89,6 +90,7 @@ export function learnRecipe(lesson: Lesson): RecipeDefinition | undefined {
     result,
     reading: isReceipt ? undefined : learnReading(study, drafts, result),
     brief: lesson.brief,
+    confirm: lesson.confirm,
     excused: lesson.excused?.length ? lesson.excused : undefined,
   };
   return recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data;

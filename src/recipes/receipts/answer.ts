@@ -25,6 +25,8 @@ export interface SiteAnswer {
   messages: string[];
   /** The texts of the page's list items. */
   items: string[];
+  /** The names of its links and buttons. */
+  controls: string[];
   linesBefore: string[];
   /** What the page showed of the record before: its fields, its row, the headings. */
   recordData: string[];
@@ -36,8 +38,15 @@ export function settingOf(answer: SiteAnswer, vars: Values): Setting {
   return { vars: withRecordData(vars, answer.recordData), ids, linesBefore: answer.linesBefore };
 }
 
+/** Whether a line is nothing but several links and buttons, as a row of filters with their counts is. */
+function isMenu(line: string, controls: string[]): boolean {
+  const longestFirst = controls.filter((name) => name && line.includes(name)).sort((a, b) => b.length - a.length);
+  const rest = longestFirst.reduce((text, name) => text.replaceAll(name, ""), line);
+  return new Set(longestFirst).size > 1 && !/\p{L}/u.test(rest);
+}
+
 /** The lines that are about this write. The other rows and items of a list are other records. */
-function ownLines({ shown, items, messages }: SiteAnswer, vars: Values): string[] {
+function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
   const holdsVar = (line: string): boolean => values.some((value) => holdsName(line, value));
   const rows = shown.filter((line) => line.startsWith("|"));
@@ -50,7 +59,8 @@ function ownLines({ shown, items, messages }: SiteAnswer, vars: Values): string[
   const startsWithVar = (row: string): boolean => holdsVar(row.split("|")[1] ?? "");
   const isPartOfValue = (line: string): boolean =>
     values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(plain(line).replace(/[.…]+$/, "")));
-  const isOwn = (line: string): boolean => messages.includes(line) || holdsVar(line) || !isListed(line);
+  const isOwn = (line: string): boolean =>
+    messages.includes(line) || (!isMenu(line, controls) && (holdsVar(line) || !isListed(line)));
   return shown.filter(
     (line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line),
   );
@@ -66,7 +76,9 @@ export function receiptOf(answer: SiteAnswer, vars: Values, evidence: string[]):
   const quotes = evidence.map(plain).filter(Boolean);
   const holdsEvidence = (line: string): boolean => quotes.some((quote) => plain(line).includes(quote));
   const own = ownLines(answer, vars);
-  const proving = [...own, ...answer.passed].filter((line) => line.length <= MAX_LENGTH && holdsEvidence(line));
+  const proving = [...own, ...answer.shown, ...answer.passed].filter(
+    (line) => line.length <= MAX_LENGTH && holdsEvidence(line),
+  );
   const isWholePage = own.length > MAX_LINES;
   // On a whole page a quote may stand in many lines. Its notice, or else its first, is the one that was meant.
   const best = quotes.flatMap((quote) => {
@@ -121,12 +133,16 @@ export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values
   const isOneLine = (name: string): boolean => /^.{1,200}$/.test(tidy(vars.get(name) ?? "").trim());
   const canBeMet = (pattern: string): boolean => varsIn(pattern, vars).every(isOneLine);
   const loosened = (pattern: string): string =>
-    varsIn(pattern, vars).reduce((text, name) => text.replaceAll(`{{${name}}}`, ANY), pattern);
+    varsIn(pattern, vars)
+      .reduce((text, name) => text.replaceAll(`{{${name}}}`, ANY), pattern)
+      .replace(/\{\{\*\}\}(?: \{\{\*\}\})+/g, ANY);
   const isProven = (pattern: string): boolean =>
     canBeMet(pattern) ? isMet(pattern) : !hasOwnWords(pattern) || isMet(loosened(pattern));
 
   // A line like one about this record, but about another, is an earlier entry in a list.
-  const known = [...proof, ...lines, ...others].map((pattern) => (hasOwnWords(pattern) ? loosened(pattern) : pattern));
+  const known = [...proof, ...lines, ...others].map((pattern) =>
+    hasOwnWords(pattern) || !canBeMet(pattern) ? loosened(pattern) : pattern,
+  );
   const isOpen = surprises >= MAX_SURPRISES && proof.length + lines.length > 0;
   const own = ownLines(answer, given);
   const compared = isOpen || own.length > MAX_LINES ? own.filter((line) => answer.messages.includes(line)) : own;

@@ -21,6 +21,7 @@ class Page(Answer, Generic[T]):
 
 class Failure(Answer):
     code: str
+    reason: str | None = None
     message: str
     details: Json | None = None
 
@@ -52,6 +53,14 @@ class Waiting(Answer):
     expires_at: datetime
 
 
+class Write(Answer):
+    step: int
+    method: str
+    address: str
+    status: int | None
+    fate: str
+
+
 class Run(Answer, Generic[T]):
     id: str
     session_id: str | None
@@ -62,6 +71,7 @@ class Run(Answer, Generic[T]):
     verified: str | None
     evidence: list[str]
     committed: bool
+    writes: list[Write] = []
     waiting: Waiting | None
     error: Failure | None
     final_url: str | None

@@ -39,6 +39,16 @@ class Limits(TypedDict, total=False):
     timeout_ms: int
 
 
+class _ConfirmOptions(TypedDict, total=False):
+    task: str
+    once: bool
+
+
+class Confirm(_ConfirmOptions):
+    url: str
+    shows: Sequence[str]
+
+
 class RunFields(TypedDict, total=False):
     recipe: str
     actions: Sequence[Json]
@@ -49,6 +59,8 @@ class RunFields(TypedDict, total=False):
     secrets: Mapping[str, Secret]
     files: Sequence[str]
     downloads: Literal["allow", "deny"]
+    forbid: Sequence[Literal["submit", "download"]]
+    confirm: Confirm
     screenshots: Literal["off", "failures", "key", "all"]
     mode: Literal["auto", "vision", "bridge"]
     workspace: bool
