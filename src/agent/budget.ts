@@ -28,19 +28,19 @@ const exceeded = (limit: string, size: number): LegworkError =>
 
 export function createBudget(limits: RunRequest["limits"] = {}): Budget {
   const { steps = DEFAULT_STEPS, modelCalls = DEFAULT_MODEL_CALLS, tokens = Number.POSITIVE_INFINITY } = limits;
-  const spent = { steps: 0, modelCalls: 0, tokens: 0 };
+  const spent = { steps: 0, modelCalls: 0, tokens: 0, uncounted: 0 };
   let untaken: Usage | undefined;
   const budget: Budget = {
     get hasModelCall(): boolean {
       return spent.modelCalls < modelCalls && spent.tokens < tokens;
     },
-    withoutStepLimit: () => ({ ...budget, takeStep: () => spent.steps++ }),
+    withoutStepLimit: () => ({ ...budget, takeStep: () => spent.steps + spent.uncounted++ }),
     get hasSteps(): boolean {
       return spent.steps < steps;
     },
     takeStep(): number {
       if (spent.steps >= steps) throw exceeded("steps", steps);
-      return spent.steps++;
+      return spent.steps++ + spent.uncounted;
     },
     takeModelCall(): void {
       if (spent.modelCalls >= modelCalls) throw exceeded("modelCalls", modelCalls);

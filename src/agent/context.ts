@@ -46,6 +46,8 @@ export interface RunContext {
   services: Services;
   hints: TaskHints;
   vars: Map<string, string>;
+  /** The names of those vars that a recipe has read off a page, or that hold a loop's item. */
+  carried: Set<string>;
   secrets: Map<string, RunSecret>;
   misfit: Misfit;
   budget: Budget;
@@ -73,6 +75,7 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     budget: createBudget(request.limits),
     driver: host.driver,
     trace,
+    carried: new Set(),
     unsettledSteps: new Set(),
     memory: openMemory(services, host, trace),
   };
@@ -83,9 +86,9 @@ export function withVars(run: RunContext, text: string): string {
   return substitute(text, (name) => run.vars.get(name));
 }
 
-/** The request's own vars, without the built-in ones. */
-export const ownVars = ({ request, vars }: RunContext): Map<string, string> =>
-  new Map([...vars].filter(([name]) => Object.hasOwn(request.vars ?? {}, name)));
+/** The request's own vars and those that were read, without the built-in ones. */
+export const ownVars = ({ request, vars, carried }: RunContext): Map<string, string> =>
+  new Map([...vars].filter(([name]) => Object.hasOwn(request.vars ?? {}, name) || carried.has(name)));
 
 export const hasModel = ({ services }: RunContext): boolean => services.models.providers.length > 0;
 
@@ -96,11 +99,13 @@ export function canSee({ services }: RunContext): boolean {
 }
 
 /** Looks at the page, and records it in the trace if it has changed since the last look after this step. */
-export async function observe({ driver, host, trace }: RunContext): Promise<PageSeen> {
-  const facts = await unlessAborted(driver.inspect(), host.signal);
+export async function observe({ driver, host, trace }: RunContext, withLists = false): Promise<PageSeen> {
+  const facts = await unlessAborted(driver.inspect(withLists), host.signal);
   const last = trace.pages.at(-1);
   // Sharing an unchanged text keeps a long run on one large page small.
-  const page = { ...facts, text: last?.text === facts.text ? last.text : facts.text, at: trace.steps.length };
+  const isAsBefore = last?.text === facts.text && last.url === facts.url;
+  const lists = facts.lists ?? (isAsBefore ? last.lists : undefined);
+  const page = { ...facts, lists, text: last?.text === facts.text ? last.text : facts.text, at: trace.steps.length };
   if (!Bun.deepEquals(page, last)) trace.pages.push(page);
   return page;
 }

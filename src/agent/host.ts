@@ -48,6 +48,8 @@ export interface RunHost {
   /** Keeps order and does not wait for the store. `step.finished` also stores the step. */
   emit<Name extends AgentEvent>(event: Name, data: RunEventData[Name]): void;
   update(fields: Partial<Pick<Run, "via" | "recipeId" | "recipeNote">>): void;
+  /** Tells a job of the vars that its recipe leaves aside. */
+  reportIgnored?(names: string[]): void;
   recordCall(call: ModelCall): void;
   /** Called before a model takes the run over. It throws, and aborts the signal, if the run is to start again later. */
   beforeModel?(): void;

@@ -134,7 +134,10 @@ export function openMemory(
     },
     async recall(query, limit) {
       await keep();
-      const scope = { tenantId, sessionId };
+      // Other rows of a job, and other runs of a recipe, have pages just like this one's, with their own values.
+      const isOneOfMany =
+        host.jobId !== undefined || trace.steps.some(({ by }) => by === "recipe") || trace.mustSend !== undefined;
+      const scope = isOneOfMany ? { tenantId, runId } : { tenantId, sessionId };
       const rankings = [memories.byWords(scope, termsOf(query), limit * 2), byMeaning(scope, query, limit * 2)];
       return fused(await unlessAborted(Promise.all(rankings.map((ranking) => ranking.catch(warn))), signal)).slice(
         0,

@@ -1,7 +1,7 @@
 import type { Exchange, Outcome, PageFacts } from "../browser/types.ts";
 import type { FileInfo, Traits } from "../contract/actions.ts";
 import type { Failure } from "../contract/errors.ts";
-import type { Brief } from "../contract/recipes.ts";
+import type { Brief, Rule } from "../contract/recipes.ts";
 import type { StepAction } from "../contract/runs.ts";
 import { listed } from "./text.ts";
 
@@ -24,6 +24,8 @@ export interface TraceStep {
   entered?: string;
   /** The model chose it by comparing what the page says. */
   judged: boolean;
+  /** The rule by which it said that it picks rows. */
+  rule?: Rule;
   /** What the model was shown, on the first step of a decision. */
   snapshot?: string;
   /** What `extract`, `compute` or `fan_out` produced. */

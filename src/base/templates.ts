@@ -61,5 +61,10 @@ export function builtInVars(now: Date, timeZone?: string): Record<string, string
 /** The run's vars over the built-in ones, as text. */
 export function allVars(vars: Vars = {}, timeZone?: string): Map<string, string> {
   const entries = Object.entries({ ...builtInVars(new Date(), timeZone), ...vars });
-  return new Map(entries.map(([name, value]) => [name, String(value)]));
+  return new Map(entries.map(([name, value]) => [name, Array.isArray(value) ? JSON.stringify(value) : String(value)]));
+}
+
+/** Each value of some vars as text, and of a list each item's. */
+export function valuesOf(vars: unknown = {}): string[] {
+  return typeof vars === "object" && vars !== null ? Object.values(vars).flatMap(valuesOf) : [String(vars)];
 }

@@ -102,7 +102,13 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
           : snapshot;
       }),
     screenshot: (format = "jpeg") => look((tab) => takePicture(tabs, tab, format)),
-    inspect: () => look(async (tab) => redactor.deep(await inspect(tabs, tab))),
+    inspect: (withLists) => look(async (tab) => redactor.deep(await inspect(tabs, tab, withLists))),
+    remembers: (url) =>
+      look(async (tab) => {
+        const { cookies } = await tab.send("Network.getCookies", { urls: [url] });
+        const origin = URL.parse(url)?.origin ?? "";
+        return cookies.length > 0 || origin in tabs.knownStorage || tabs.origins.has(origin);
+      }),
     recordLines: (sought) => look(async (tab) => redactor.deep(await recordLines(tab, sought))),
     activity: () => look(activityOf),
     settle: () => look((_, step) => settleAgain(step)),

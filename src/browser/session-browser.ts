@@ -1,7 +1,7 @@
 import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
 import { createDriver } from "./driver.ts";
-import { restoreState, saveState, startAfresh } from "./tabs/state.ts";
+import { adoptStorage, restoreState, saveState } from "./tabs/state.ts";
 import type { BrowserSetup, BrowserState, Lane, SessionBrowser, TabStorage } from "./types.ts";
 
 /** Fits a warm Chrome out for one session. */
@@ -41,7 +41,10 @@ export async function openSession(
     }
     return Object.assign(createDriver(tabs, redactor), {
       openLane: () => openLane(undefined, tabs.contextId),
-      startAfresh: (storage: TabStorage | undefined) => startAfresh(tabs, storage),
+      adoptStorage: (storage: TabStorage | undefined) => adoptStorage(tabs, storage),
+      async bypassCache() {
+        await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });
+      },
       tabCount: () => tabs.list.length,
       [Symbol.asyncDispose]: close,
     });

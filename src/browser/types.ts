@@ -3,9 +3,9 @@ import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
 import type { ChatView } from "../page/chat/types.ts";
-import type { Activity, ControlState, FieldState, Glimpse, RecordLine } from "../page/protocol.ts";
+import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
 
-export type { Activity, RecordLine };
+export type { Activity, ListView, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -62,8 +62,10 @@ export interface Lane extends Driver, AsyncDisposable {
   /** More tabs on this lane's cookies. */
   openLane(): Promise<Lane>;
   tabCount(): number;
-  /** Takes over another tab's storage, and loads nothing from the cache from now on. */
-  startAfresh(storage: TabStorage | undefined): Promise<void>;
+  /** Takes over another tab's own storage. */
+  adoptStorage(storage: TabStorage | undefined): Promise<void>;
+  /** Loads nothing from the cache from now on. */
+  bypassCache(): Promise<void>;
 }
 
 export interface TabStorage {
@@ -79,7 +81,9 @@ export interface Driver {
   snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
-  inspect(): Promise<PageFacts>;
+  inspect(withLists?: boolean): Promise<PageFacts>;
+  /** Whether the browser holds cookies or storage of this address's. */
+  remembers(url: string): Promise<boolean>;
   /** The text of every frame, with the records that each line stands in. */
   recordLines(sought: string[]): Promise<RecordLine[]>;
   /** What the page's scripts have still to do. */
@@ -130,6 +134,8 @@ export interface ActOptions {
   acceptsOption?(label: string): boolean;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
+  /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */
+  keepsJournal?: boolean;
 }
 
 /** Sees each request until the next action. One that it gives an error for does not leave, and the action fails. */
@@ -157,6 +163,8 @@ export interface TargetFacts {
   isSearch?: true;
   /** A link that the page marks as a way to another page, as in a menu or a pager. */
   isNavigation?: true;
+  /** It lies over the page, as in a dialog. */
+  inDialog?: true;
   /** For a radio or checkbox: its group's caption, or else its name attribute. */
   group?: string;
   /** Targets that find just this element now, best first, never by position. Empty if only position does. */
@@ -177,6 +185,8 @@ export interface Outcome {
   navigated: boolean;
   /** What a `fill` or `select` left its field showing. */
   shown?: string;
+  /** A `read_table` stopped at its `pages` before the list's end. */
+  hasMore?: boolean;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];
   glimpses: Glimpse[];
@@ -202,6 +212,8 @@ export interface Exchange {
   /** The page went on to another before any answer came. */
   isAbandoned?: boolean;
   status?: number;
+  /** How long a busy site asked to be left alone. */
+  retryAfterMs?: number;
   /** The text that answered a script's write, or the frames that answered a message, one a line. */
   answer?: string;
   /** The request that its answer led to. */
@@ -232,6 +244,8 @@ export interface PageFacts {
   notices: string[];
   /** The text of list items outside menus. */
   items: string[];
+  /** Its tables and runs of cards, if they were asked for. */
+  lists?: ListView[];
   /** It has a form that asks for an existing password. */
   asksPassword: boolean;
   /** The document's HTTP status. */

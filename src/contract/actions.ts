@@ -75,6 +75,13 @@ export const actionSchema = z
       ms: z.int().min(0).max(MAX_WAIT_MS).optional(),
     }),
     action("read", "Read the whole page, a part of it or an opened PDF as Markdown.", { target: target.optional() }),
+    action("read_table", "Read a table or a run of cards as rows, through all its pages.", {
+      columns: z.array(phrase).min(1).max(200).optional().describe("Only these, from the table that has them."),
+      cards: phrase.optional().describe("How a recipe's cards are built."),
+      next: target.optional().describe("The control that leads on, if the page's markup does not show it."),
+      known: z.array(phrase).max(100).optional().describe("Controls that are known not to lead on."),
+      pages: z.int().min(1).optional().describe("Stop after so many."),
+    }),
     action("find", "List the lines of the whole page that hold some text, with their refs.", { text: phrase }),
     action("download", "Save the file behind a control or an address; with neither, the open document.", {
       target: target.optional(),
@@ -123,6 +130,7 @@ export const ACTION_TRAITS: Record<Action["type"], Traits> = {
   upload: { specialist: "interaction", enters: "field" },
   scroll: { specialist: "analysis", onlyLooks: true },
   read: { specialist: "analysis", onlyLooks: true, informs: true, answers: "site" },
+  read_table: { specialist: "analysis", leaves: true, answers: "site" },
   find: { specialist: "analysis", onlyLooks: true, informs: true, answers: "other" },
   screenshot: { specialist: "analysis", onlyLooks: true },
   pdf: { specialist: "analysis", onlyLooks: true },
@@ -136,7 +144,12 @@ export type FileInfo = z.infer<typeof fileSchema>;
 
 export const actionResultSchema = z
   .discriminatedUnion("ok", [
-    z.object({ ok: z.literal(true), text: z.string().optional(), file: fileSchema.optional() }),
+    z.object({
+      ok: z.literal(true),
+      text: z.string().optional(),
+      file: fileSchema.optional(),
+      rows: z.array(z.record(z.string(), z.string().nullable())).optional(),
+    }),
     z.object({ ok: z.literal(false), error: failureSchema }),
   ])
   .meta({ id: "ActionResult" });

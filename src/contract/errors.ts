@@ -27,6 +27,7 @@ const runErrorCodes = [
   "stuck",
   "gave_up",
   "approval_denied",
+  "sign_in_failed",
   "command_failed",
   "interrupted",
   "storage_failed",
@@ -61,6 +62,10 @@ const failureReasonSchema = z.enum([
   "unfamiliar",
   "verdict",
   "known_refusal",
+  "other_page",
+  "list_cut",
+  "site_busy",
+  "dry_run",
   "not_confirmed",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;

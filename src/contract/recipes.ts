@@ -79,6 +79,7 @@ const anchorSchema = z
   .strictObject({
     text: pattern.describe("The line, cell or field's value, with `{{=}}` where the value stands."),
     after: pattern.optional().describe("The line that it follows."),
+    until: pattern.optional().describe("With `after`: the value is all the lines up to this one."),
     within: z.int().min(1).max(10).optional().describe("How many lines after `after` it may stand; 1 unless given."),
     row: pattern.optional().describe("Another cell of its row; with no `column`, the cell before it."),
     rowColumn: z.string().max(2000).optional().describe("The heading of the column that holds `row`."),
@@ -90,53 +91,111 @@ const anchorSchema = z
   .meta({ id: "RecipeAnchor" });
 export type Anchor = z.infer<typeof anchorSchema>;
 
-export const recipeStepSchema = z
-  .strictObject({
-    action: z.union([actionSchema, extractSchema]).optional().describe("Left out of a judged step."),
-    judged: z
-      .strictObject({ type: name, role: name.optional(), inRow: z.boolean().optional(), why: z.string().max(500) })
-      .optional()
-      .describe("A model chooses this step anew in every run."),
-    otherTargets: z.array(targetSchema).max(10).optional().describe("Tried in turn if the target no longer fits."),
-    nameFrom: anchorSchema.optional().describe("Where the page says what the target is called this time."),
-    checkedIf: name.optional().describe("A var whose yes or no replaces `checked`."),
-    yesOrNo: name
-      .optional()
-      .describe("A var that stands in this step as Yes or No, also if it is true, 0 or the like."),
-    format: z
-      .string()
-      .max(20)
-      .optional()
-      .describe("How the var is typed: `DD.MM.YYYY`, `0,00`, `0.#`; or `0` if only whole numbers have been tried."),
-    failsWith: name.optional().describe("The code of a failure that it reports though it does its work."),
-    receipts: z.array(receiptSchema).max(20).optional().describe("The answers that its write is known to get."),
-    submits: z.boolean().optional().describe("A step without this is stopped before it would submit."),
-    expect: z
-      .strictObject({
-        name: pattern.optional().describe("Before: the target's whole name."),
-        row: z.array(pattern).max(20).optional().describe("Before: texts of the target's row."),
-        rowColumn: z.string().max(2000).optional().describe("Before: in a table, the column of the first of those."),
-        onlyRow: z.boolean().optional().describe("Before: no other row is like the target's."),
-        sameForm: z.boolean().optional().describe("Before: the target is in the form that was just filled."),
-        fields: z.array(z.string().max(300)).max(300).optional().describe("Before: no box but these is ticked."),
-        option: pattern.optional().describe("Before: the whole label of the option to choose."),
-        subject: patterns.optional().describe("Before: the headings, lines and cells that say whose page it is."),
-        holds: z
-          .array(z.strictObject({ field: z.string().max(300), value: z.string().max(2000) }))
-          .max(100)
-          .optional()
-          .describe("Before: what fields hold that the task asks for and no step sets."),
-        keeps: z
-          .array(z.string().max(300))
-          .max(100)
-          .optional()
-          .describe("Before: fields that still hold what was entered."),
-        path: pattern.optional().describe("After: the path of the page."),
-        file: z.boolean().optional().describe("After: a file was saved."),
-      })
-      .optional(),
+export const ruleSchema = z.strictObject({
+  column: z.string().max(2000),
+  is: z
+    .enum(["=", "!=", "<", "<=", ">", ">=", "~", "min", "max", "any"])
+    .describe("`~` is 'holds'; `any` is every row."),
+  value: z.string().max(2000).optional(),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+
+const rowRuleSchema = ruleSchema
+  .extend({
+    key: z.string().max(2000).describe("The column that tells rows apart. Its cell becomes the var."),
+    cards: z.string().max(2000).optional().describe("How the cards are built, if the list is no table."),
+    others: z.array(z.string().max(2000)).max(20).optional().describe("What else the column is known to say."),
   })
-  .refine((step) => (step.action === undefined) !== (step.judged === undefined), "Give either action or judged.")
+  .meta({ id: "RecipeRowRule" });
+export type RowRule = z.infer<typeof rowRuleSchema>;
+
+const plainStepSchema = z.strictObject({
+  action: z.union([actionSchema, extractSchema]).optional().describe("Left out of a judged step."),
+  judged: z
+    .strictObject({ type: name, role: name.optional(), inRow: z.boolean().optional(), why: z.string().max(500) })
+    .optional()
+    .describe("A model chooses this step anew in every run."),
+  read: z
+    .strictObject({
+      as: name.describe("The var that later steps use."),
+      anchors: z.array(anchorSchema).min(1).max(10).optional(),
+      address: pattern.optional().describe("The page's path and query, with `{{=}}` where the value stands."),
+      row: rowRuleSchema.optional().describe("The one row that meets this rule."),
+    })
+    .optional()
+    .describe("In place of `action`: reads a value for later."),
+  otherTargets: z.array(targetSchema).max(10).optional().describe("Tried in turn if the target no longer fits."),
+  nameFrom: anchorSchema.optional().describe("Where the page says what the target is called this time."),
+  checkedIf: name.optional().describe("A var whose yes or no replaces `checked`."),
+  yesOrNo: name.optional().describe("A var that stands in this step as Yes or No, also if it is true, 0 or the like."),
+  format: z
+    .string()
+    .max(20)
+    .optional()
+    .describe("How the var is typed: `DD.MM.YYYY`, `0,00`, `0.#`; or `0` if only whole numbers have been tried."),
+  failsWith: name.optional().describe("The code of a failure that it reports though it does its work."),
+  receipts: z.array(receiptSchema).max(20).optional().describe("The answers that its write is known to get."),
+  submits: z.boolean().optional().describe("A step without this is stopped before it would submit."),
+  expect: z
+    .strictObject({
+      name: pattern.optional().describe("Before: the target's whole name."),
+      row: z.array(pattern).max(20).optional().describe("Before: texts of the target's row."),
+      rowColumn: z.string().max(2000).optional().describe("Before: in a table, the column of the first of those."),
+      onlyRow: z.boolean().optional().describe("Before: no other row is like the target's."),
+      sameForm: z.boolean().optional().describe("Before: the target is in the form that was just filled."),
+      fields: z.array(z.string().max(300)).max(300).optional().describe("Before: no box but these is ticked."),
+      option: pattern.optional().describe("Before: the whole label of the option to choose."),
+      subject: patterns.optional().describe("Before: the headings, lines and cells that say whose page it is."),
+      holds: z
+        .array(z.strictObject({ field: z.string().max(300), value: z.string().max(2000) }))
+        .max(100)
+        .optional()
+        .describe("Before: what fields hold that the task asks for and no step sets."),
+      keeps: z
+        .array(z.string().max(300))
+        .max(100)
+        .optional()
+        .describe("Before: fields that still hold what was entered."),
+      path: pattern.optional().describe("After: the path of the page."),
+      file: z.boolean().optional().describe("After: a file was saved."),
+    })
+    .optional(),
+});
+export type PlainStep = z.infer<typeof plainStepSchema>;
+
+const doesOneThing = (step: Record<string, unknown>): boolean =>
+  ["action", "judged", "read", "steps"].filter((field) => step[field] !== undefined).length === 1;
+
+const innerStepsSchema = z
+  .array(
+    plainStepSchema
+      .refine((step) => doesOneThing(step) && !step.judged, "Give either action or read.")
+      .meta({ id: "RecipePlainStep" }),
+  )
+  .min(1)
+  .max(200);
+
+export const recipeStepSchema = plainStepSchema
+  .extend({
+    optional: z
+      .boolean()
+      .optional()
+      .describe("It is done only if its control, or that of the first of its `steps`, is there."),
+    steps: innerStepsSchema.optional().describe("In place of `action`: a group."),
+    forEach: z
+      .strictObject({
+        as: name.describe("The var that holds the row's key or the item. An item's fields are `{{as.field}}`."),
+        rows: rowRuleSchema.optional(),
+        in: name.optional().describe("In place of `rows`: a var that holds a list."),
+        separator: z.string().max(10).optional().describe("Between the items, if the list is text."),
+        form: z.string().max(200).optional().describe("The parts of an item, such as `{{1}} x {{2}}`."),
+      })
+      .refine((loop) => !loop.rows !== !loop.in, "Give either rows or in.")
+      .optional()
+      .describe("Repeats `steps`."),
+    between: innerStepsSchema.optional().describe("Taken between two rounds of a loop."),
+  })
+  .refine(doesOneThing, "Give one of action, judged, read and steps.")
   .meta({ id: "RecipeStep" });
 export type RecipeStep = z.infer<typeof recipeStepSchema>;
 
@@ -153,6 +212,17 @@ const resultValueSchema = z.strictObject({
     .max(100)
     .optional()
     .describe("A list with an item for each row: the `column` of each of its keys."),
+  list: z
+    .strictObject({
+      columns: z
+        .array(z.strictObject({ key: name.optional(), anchor: anchorSchema, empty: z.literal("text").optional() }))
+        .min(1)
+        .max(100)
+        .describe('An empty cell is null, or "" where `empty` is `text`.'),
+      where: ruleSchema.optional(),
+    })
+    .optional()
+    .describe("A list with an item for each row that the last `read_table` step read."),
   var: name.optional(),
   is: z.enum(["url", "file", "files", "true"]).optional(),
 });
@@ -167,6 +237,22 @@ const recipeResultSchema = z
   .describe("Where each run gets its result. With `model`, a model goes on after the last step.");
 export type RecipeResult = z.infer<typeof recipeResultSchema>;
 
+const assumesSchema = z
+  .record(name, z.string().max(2000))
+  .describe("Vars that must have this value, or that of another var, for this way to fit.");
+
+const branchSchema = z
+  .strictObject({
+    at: z.int().min(0).max(1000).describe("How many of the recipe's own steps come before its steps."),
+    steps: z.array(recipeStepSchema).max(1000),
+    assumes: assumesSchema,
+    evidence: z.array(pattern).max(50),
+    result: recipeResultSchema,
+    reading: readingSchema.optional(),
+  })
+  .meta({ id: "RecipeBranch" });
+export type Branch = z.infer<typeof branchSchema>;
+
 export const recipeDefinitionSchema = z
   .strictObject({
     task: z.string().min(1).max(50_000),
@@ -175,9 +261,7 @@ export const recipeDefinitionSchema = z
     schema: z.record(z.string(), z.unknown()).optional(),
     domains: domainsSchema.min(1).describe("The only hosts that its steps may open."),
     secrets: z.record(name, domainsSchema.min(1)).describe("The only secrets that it may type, and where."),
-    assumes: z
-      .record(name, z.string().max(2000))
-      .describe("Vars that must have this value, or that of another var, for the recipe to fit."),
+    assumes: assumesSchema,
     steps: z.array(recipeStepSchema).max(1000),
     evidence: z.array(pattern).max(50).describe("What the site must show at the end."),
     result: recipeResultSchema,
@@ -185,6 +269,18 @@ export const recipeDefinitionSchema = z
     reading: readingSchema.optional().describe("For a task that only reads: what its last page must show again."),
     excused: z.array(z.string().max(400)).max(100).optional().describe("Doubts that a verdict has settled."),
     confirm: confirmSchema.optional(),
+    ignores: z
+      .array(name)
+      .max(1000)
+      .optional()
+      .describe("Vars that had a value when it was learned, and were not needed."),
+    branches: z
+      .array(branchSchema)
+      .max(32)
+      .optional()
+      .describe(
+        "Other ways to the end. Where ways part, the first that fits the vars and whose control is there is taken.",
+      ),
   })
   .meta({ id: "RecipeDefinition" });
 export type RecipeDefinition = z.infer<typeof recipeDefinitionSchema>;
@@ -197,6 +293,11 @@ export const recipeSchema = z
     curated: z.boolean().describe("It was edited or imported, so a model that mends it keeps to its domains too."),
     signer: z.string().nullable().describe("Who signed it, if it was imported."),
     ...recipeDefinitionSchema.shape,
+    needsModel: z.boolean().describe("False if it replays with no model."),
+    modelSteps: z
+      .array(z.object({ step: z.int(), why: z.string() }))
+      .describe("Where it needs one; past the last step is the end."),
+    summary: z.string().describe("The same in plain words."),
     createdAt: z.iso.datetime(),
     updatedAt: z.iso.datetime(),
   })

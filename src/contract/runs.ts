@@ -4,7 +4,9 @@ import { failureSchema } from "./errors.ts";
 import { confirmSchema } from "./recipes.ts";
 import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 
-export const varsSchema = z.record(z.string().min(1).max(200), z.union([z.string(), z.number(), z.boolean()]));
+const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
+const listSchema = z.array(z.union([scalarSchema, z.record(z.string().max(200), scalarSchema)])).max(1000);
+export const varsSchema = z.record(z.string().min(1).max(200), z.union([...scalarSchema.options, listSchema]));
 export type Vars = z.infer<typeof varsSchema>;
 
 const secretSchema = z.strictObject({

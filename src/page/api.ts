@@ -33,6 +33,7 @@ import { isVisible } from "./dom/visibility.ts";
 import { closestControls, describe, mentionAll } from "./find/describe.ts";
 import { framesNear } from "./find/rows.ts";
 import { hasHiddenText } from "./find/text-search.ts";
+import { listPage, lists, scrollList } from "./lists/read-list.ts";
 import { takeFrameNames } from "./names/frame-names.ts";
 import type { Handle, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
@@ -43,6 +44,7 @@ import { snapshot } from "./view/snapshot.ts";
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
   ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
+  ...{ lists, listPage, scrollList },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
   ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },

@@ -108,3 +108,11 @@ export const REPORT_BINDING = "legworkReport";
 
 /** Sent unasked. `background` is an address that the page is about to call on its own account. */
 export type Report = { background: string } | { glimpse: Glimpse };
+
+/** The rows of a table, or a run of like cards with a column for each of their pieces. */
+export interface ListView {
+  /** How the cards are built. Not set for a table. */
+  cards?: string;
+  head: string[];
+  rows: string[][];
+}

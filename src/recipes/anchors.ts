@@ -2,7 +2,7 @@ import type { PageFacts } from "../browser/types.ts";
 import type { Anchor } from "../contract/recipes.ts";
 import { same, tidy } from "../text/normalize.ts";
 import { numberIn } from "../text/numbers.ts";
-import { matchWhole, VALUE, type Values } from "./patterns.ts";
+import { ANY, matchWhole, VALUE, type Values } from "./patterns.ts";
 
 export type Page = Pick<PageFacts, "text" | "fields">;
 export type Table = string[][];
@@ -70,9 +70,17 @@ export function columnsWith(pattern: string, { tables }: Layout, vars: Values): 
   );
 }
 
+/** The lines before the first that fits. A pattern that fits anything stands for the end of the page. */
+function linesUpTo(until: string, lines: string[], vars: Values): string {
+  const end = until === ANY ? lines.length : lines.findIndex((line) => matchWhole(until, withoutMark(line), vars));
+  const own = lines.slice(0, Math.max(0, end));
+  // A table's rows are empty lines here, and would be lost.
+  return own.includes("") ? "" : own.join("\n");
+}
+
 /** The lines, cells or values that an anchor points at. */
 function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values): string[] {
-  const { field, row, column, after, within = 1 } = anchor;
+  const { field, row, column, after, until, within = 1 } = anchor;
   const fits = (line: string): boolean =>
     line !== "" &&
     (anchor.text === VALUE ? valueIn(line, anchor, vars) : matchWhole(anchor.text, line, vars)) !== undefined;
@@ -81,6 +89,7 @@ function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values
   if (after === undefined) return lines.filter(fits);
   return lines.flatMap((line, at) => {
     if (!line || !matchWhole(after, withoutMark(line), vars)) return [];
+    if (until !== undefined) return [linesUpTo(until, lines.slice(at + 1), vars)];
     const following = lines.slice(at + 1, at + 1 + within);
     const end = following.findIndex(isHeading);
     return [following.slice(0, end < 0 ? undefined : end).find(fits) ?? ""];
@@ -92,6 +101,7 @@ export function readAnchors(anchors: Anchor[], layout: Layout, vars: Values): st
   const values = anchors.map((anchor) => {
     const [text, ...others] = textsAt(anchor, layout, vars);
     const isOne = anchor.column === undefined ? others.every((other) => other === text) : others.length === 0;
+    if (anchor.until !== undefined) return (isOne && text) || undefined;
     return text && isOne ? valueIn(text, anchor, vars) : undefined;
   });
   return values.every((value) => value === values[0]) ? values[0] : undefined;

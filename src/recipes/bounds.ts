@@ -2,6 +2,7 @@ import { matchesDomain } from "../base/domains.ts";
 import { invalid } from "../base/errors.ts";
 import { builtInVars, missingNames, stringsIn } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
+import { everyStepOf } from "./tree.ts";
 
 /** The hosts that both lists allow. */
 export function commonDomains(first: string[], second: string[]): string[] {
@@ -15,11 +16,13 @@ export function commonDomains(first: string[], second: string[]): string[] {
 export function checkBounds(recipe: RecipeDefinition): void {
   const { vars, secrets, domains } = recipe;
   const secretNames = Object.keys(secrets).flatMap((name) => [name, `${name}.totp`]);
-  const known = new Set([...vars, ...secretNames, ...Object.keys(builtInVars(new Date()))]);
+  const reads = everyStepOf(recipe).flatMap(({ read, forEach }) => read?.as ?? forEach?.as ?? []);
+  const isOfItem = (name: string): boolean => reads.some((each) => name.startsWith(`${each}.`));
+  const known = new Set([...vars, ...reads, ...secretNames, ...Object.keys(builtInVars(new Date()))]);
   const places = [
     { place: "url", data: recipe.url, address: recipe.url, checkedIf: undefined },
     { place: "confirm", data: recipe.confirm, address: recipe.confirm?.url, checkedIf: undefined },
-    ...recipe.steps.map(({ action, otherTargets, checkedIf }, index) => ({
+    ...everyStepOf(recipe).map(({ action, otherTargets, checkedIf }, index) => ({
       place: `steps.${index}`,
       data: [action, otherTargets],
       address: action && action.type !== "wait" && "url" in action ? action.url : undefined,
@@ -28,13 +31,15 @@ export function checkBounds(recipe: RecipeDefinition): void {
   ];
   for (const { place, data, address, checkedIf } of places) {
     const texts = [...stringsIn(data), checkedIf ? `{{${checkedIf}}}` : ""];
-    const [name] = texts.flatMap((text) => missingNames(text, (each) => known.has(each)));
+    const [name] = texts.flatMap((text) => missingNames(text, (each) => known.has(each) || isOfItem(each)));
     if (name) throw invalid(place, `{{${name}}} is in neither the recipe's vars nor its secrets. List it there.`);
     const host = URL.parse(address ?? "")?.hostname;
     if (host && !host.includes("{{") && !matchesDomain(host, domains)) {
       throw invalid(place, `${host} is not in the recipe's domains. List it there.`);
     }
   }
-  const byRef = recipe.steps.findIndex((step) => JSON.stringify([step.action, step.otherTargets]).includes('"ref":'));
+  const byRef = everyStepOf(recipe).findIndex((step) =>
+    JSON.stringify([step.action, step.otherTargets]).includes('"ref":'),
+  );
   if (byRef >= 0) throw invalid(`steps.${byRef}`, "A ref lasts for one page only. Give the target's name.");
 }

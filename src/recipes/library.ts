@@ -16,11 +16,10 @@ import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
 import type { Vault } from "../store/vault.ts";
 import { checkBounds } from "./bounds.ts";
-import { covers, keyOf, varsUsed } from "./match.ts";
+import { covers, KEY_PREFIX, keyOf, varsUsed } from "./match.ts";
 import { createSigner, isIntact, type Signer } from "./signing.ts";
-
-/** Recipes for one task that differ in the vars that they use or assume. */
-const MAX_VARIANTS = 16;
+import { summaryOf } from "./summary.ts";
+import { keyOfStep, mapSteps, pathsOf, treeOf } from "./tree.ts";
 
 /** A tenant's recipes. What is not there, or is another's, is `not_found`. */
 export interface RecipeLibrary {
@@ -37,7 +36,7 @@ export interface RecipeLibrary {
   /** The vars that a request's recipe cannot do without. */
   varsNeeded(tenantId: string, request: RunRequest): Promise<string[]>;
   withKey(tenantId: string, key: string): Promise<Recipe[]>;
-  /** Keeps what a run has learned: as the next version of a learned recipe that it covers, or as a new one. */
+  /** Keeps what a run has learned: as a way through the task's learned recipe, or as a new one. */
   learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe>;
   /** Undefined if another run or an edit made the next version first. */
   mend(tenantId: string, recipe: Recipe, definition: RecipeDefinition): Promise<Recipe | undefined>;
@@ -51,16 +50,16 @@ export interface RecipeLibrary {
 
 function recipeOf({ id, version, origin, curated, signer, definition, createdAt, updatedAt }: RecipeRow): Recipe {
   const times = { createdAt: new Date(createdAt).toISOString(), updatedAt: new Date(updatedAt).toISOString() };
-  return { id, version, origin, curated, signer, ...definition, ...times };
+  return { id, version, origin, curated, signer, ...definition, ...summaryOf(definition), ...times };
 }
 
 /** Receipts tell of what the recipe did and looked for. Once an edit changes that, its next verified run gives new ones. */
 function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition): RecipeDefinition {
   const workOf = ({ steps, evidence, result }: RecipeDefinition): string =>
-    canonical([evidence, result, steps.map(({ action }) => ({ ...action, timeoutMs: undefined }))]);
+    canonical([evidence, result, steps.map(keyOfStep)]);
   if (workOf(before) === workOf(edited)) return edited;
   const { reading: _, ...rest } = edited;
-  return { ...rest, steps: edited.steps.map(({ receipts: _, ...step }) => step) };
+  return JSON.parse(JSON.stringify(mapSteps(rest, (step) => ({ ...step, receipts: undefined }))));
 }
 
 /** Takes the stored fields out of a recipe. */
@@ -71,6 +70,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
   const missing = (id: string): LegworkError =>
     new LegworkError("not_found", `There is no recipe ${id}. GET /recipes lists them.`);
   const takeTurn = createTurns();
+  const rekeyed = new Set<string>();
 
   async function rowOf(tenantId: string, id: string): Promise<RecipeRow> {
     const row = await store.get(tenantId, id);
@@ -113,18 +113,33 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     return row && recipeOf(row);
   }
 
-  async function learn(tenantId: string, definition: RecipeDefinition): Promise<Recipe> {
-    const variants = (await store.withKey(tenantId, keyOf(definition))).filter(({ curated }) => !curated);
-    const twin = variants.find((row) => canonical(row.definition) === canonical(definition));
-    if (twin) return recipeOf(twin);
-    const replaced = variants.find((row) => covers(definition, row.definition)) ?? variants[MAX_VARIANTS - 1];
-    return (replaced && (await revise(tenantId, replaced, definition, "learned"))) ?? add(tenantId, definition, null);
+  async function withKey(tenantId: string, key: string): Promise<RecipeRow[]> {
+    if (!rekeyed.has(tenantId)) {
+      for (const row of await store.withOtherKeys(tenantId, KEY_PREFIX))
+        await store.rekey(row.id, keyOf(row.definition));
+      rekeyed.add(tenantId);
+    }
+    return store.withKey(tenantId, key);
+  }
+
+  /** A run that no path fitted adds its own, in place of those that it can do for. */
+  async function learn(tenantId: string, found: RecipeDefinition): Promise<Recipe> {
+    const isOfItsSite = ({ definition, curated }: RecipeRow): boolean =>
+      !curated && definition.task === found.task && definition.domains.some((domain) => found.domains.includes(domain));
+    const row = (await withKey(tenantId, keyOf(found))).find(isOfItsSite);
+    if (!row) return add(tenantId, found, null);
+    const paths = pathsOf(row.definition);
+    if (paths.some((path) => canonical(path) === canonical(found))) return recipeOf(row);
+    const [main = found, ...others] = [...paths.filter((path) => !covers(found, path)), found];
+    const ignores = [...(row.definition.ignores ?? []), ...(found.ignores ?? [])];
+    const tree = treeOf([{ ...main, ignores }, ...others]);
+    return (await revise(tenantId, row, tree, "learned")) ?? add(tenantId, found, null);
   }
 
   return {
     get: async (tenantId, id) => recipeOf(await rowOf(tenantId, id)),
     list: async (tenantId, query) => mapPage(await store.list(tenantId, query), recipeOf),
-    withKey: async (tenantId, key) => (await store.withKey(tenantId, key)).map(recipeOf),
+    withKey: async (tenantId, key) => (await withKey(tenantId, key)).map(recipeOf),
     learn: (tenantId, definition) => takeTurn(() => learn(tenantId, definition)),
     mend: (tenantId, recipe, definition) => revise(tenantId, recipe, definition, "mended"),
     amend: (tenantId, { id, version }, change) =>
@@ -182,7 +197,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     async varsNeeded(tenantId, request) {
       if (request.recipe === undefined) return [];
       const { definition } = await rowOf(tenantId, request.recipe);
-      return definition.vars.filter((name) => varsUsed(definition).has(name));
+      return definition.vars.filter((name) => pathsOf(definition).every((path) => varsUsed(path).has(name)));
     },
 
     async complete(tenantId, request) {

@@ -3,26 +3,46 @@ import { matchesDomain } from "../base/domains.ts";
 import { sha256 } from "../base/ids.ts";
 import { namesIn, stringsIn, substitute, substituteInUrl } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { same } from "../text/normalize.ts";
-import { CODE, type Values } from "./patterns.ts";
-import { truthOf } from "./words.ts";
+import { normalize, same } from "../text/normalize.ts";
+import { placesOf } from "../text/phrases.ts";
+import { CODE, literalOf, mapLiterals, type Values } from "./patterns.ts";
+import { allSteps, type Path, pathsOf } from "./tree.ts";
+import { affinity, truthOf } from "./words.ts";
 
-export function keyOf({ task, url, vars, schema }: Pick<RecipeDefinition, "task" | "url" | "vars" | "schema">): string {
-  return sha256(canonical([task.trim(), url, vars.toSorted(), schema]));
+/** Keys of this form leave the vars' names out. Older ones are replaced when their tenant first looks one up. */
+export const KEY_PREFIX = "2:";
+
+/** Case, spacing and a final full stop do not make another task, and neither do spare vars. */
+export function keyOf({ task, url, schema }: Pick<RecipeDefinition, "task" | "url" | "schema">): string {
+  const words = mapLiterals(task.trim().replace(/[.。]$/, ""), (literal) => normalize(literal).replaceAll(" ", ""));
+  return KEY_PREFIX + sha256(canonical([words, url, schema]));
 }
 
 /** The vars and secrets on which what a recipe does depends. */
 export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps">): Set<string> {
-  const texts = stringsIn([url, steps.map(({ action, nameFrom, expect }) => [action, nameFrom, expect?.row])]);
-  return new Set([...texts.flatMap(namesIn), ...steps.flatMap(({ checkedIf }) => checkedIf ?? [])]);
+  const all = allSteps(steps);
+  const texts = stringsIn([
+    url,
+    all.map(({ action, nameFrom, expect, read, forEach }) => [action, nameFrom, expect?.row, read, forEach]),
+  ]);
+  const bare = all.flatMap(({ checkedIf, forEach }) => [checkedIf ?? [], forEach?.in ?? []].flat());
+  return new Set([...texts.flatMap(namesIn), ...bare]);
 }
 
 /** Those, and the vars that say where its result stands. */
 export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result" | "evidence">): Set<string> {
-  const anchors = recipe.result.from === "page" ? recipe.result.values.map(({ anchors }) => anchors) : [];
+  const anchors =
+    recipe.result.from === "page" ? recipe.result.values.map(({ anchors, list }) => [anchors, list?.where]) : [];
   const readings = recipe.result.from === "evidence" ? recipe.evidence.filter((text) => text.includes(CODE)) : [];
-  const isWrite = recipe.steps.some(({ submits }) => submits);
-  return namesUsed(recipe).union(new Set(stringsIn([anchors, isWrite ? [] : readings]).flatMap(namesIn)));
+  const isWrite = allSteps(recipe.steps).some(({ submits }) => submits);
+  const checked = allSteps(recipe.steps).map(({ expect }) => [expect?.subject, expect?.holds]);
+  return namesUsed(recipe).union(new Set(stringsIn([anchors, checked, isWrite ? [] : readings]).flatMap(namesIn)));
+}
+
+/** Whether a task speaks of a var, by its placeholder or by its name. */
+export function mentions({ task, url = "" }: Pick<RecipeDefinition, "task" | "url">, name: string): boolean {
+  const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " ");
+  return namesIn(`${task} ${url}`).includes(name) || (words.length > 2 && placesOf(literalOf(task), words).length > 0);
 }
 
 function holds(value: string, assumed: string): boolean {
@@ -30,46 +50,101 @@ function holds(value: string, assumed: string): boolean {
 }
 
 export interface Offer {
+  task: string;
   vars: Values;
   /** Of the request's own vars, not the built-in ones. */
   varNames: string[];
   secrets: string[];
+  /** The recipe was edited, imported or named, so it is meant to do just what it says. */
+  isChosen?: boolean;
 }
 
-/** Why a recipe cannot do this run as it was asked; undefined if it can. */
-export function misfitOf(recipe: RecipeDefinition, { vars, varNames, secrets }: Offer): string | undefined {
+/** Whether a var that a path does not use can be left aside. */
+function isSpare(path: Path, name: string, { isChosen }: Offer): boolean {
+  if (namesIn(path.task).includes(name) && path.result.from !== "model") return false;
+  if (path.ignores?.includes(name)) return true;
+  const steps = allSteps(path.steps);
+  const set = stringsIn(steps.map(({ action }) => action));
+  const free = steps.flatMap(({ expect }) => expect?.fields ?? []).filter((field) => !set.includes(field));
+  // It was empty when the recipe was learned, so nobody knows yet where it goes.
+  const wasEmpty = path.vars.includes(name) && !isChosen;
+  return !wasEmpty && !free.some((field) => affinity(name, field) > 0) && (isChosen || !mentions(path, name));
+}
+
+function unusedBy(path: Path, { vars, varNames }: Offer): string[] {
+  const used = varsUsed(path).union(new Set(Object.keys(path.assumes)));
+  return varNames.filter((name) => vars.get(name)?.trim() && !used.has(name));
+}
+
+/** The vars that have a value and that a replay leaves aside. */
+export function sparesOf(recipe: RecipeDefinition, offer: Offer): string[] {
+  const paths = pathsOf(recipe).filter(
+    ({ result, steps }) => result.from !== "model" && !steps.some(({ judged }) => judged),
+  );
+  const [first = [], ...others] = paths.map((path) => unusedBy(path, offer));
+  return first.filter((name) => others.every((unused) => unused.includes(name)));
+}
+
+/** Why a path cannot do this run as it was asked; undefined if it can. `usedElsewhere` are the vars of its sisters. */
+export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<string>()): string | undefined {
+  const { task, vars, secrets } = offer;
   const lookup = (name: string): string | undefined => vars.get(name);
-  const isTyped = (name: string): boolean => namesUsed(recipe).has(name) || namesUsed(recipe).has(`${name}.totp`);
-  const isOnlyForConfirm = (name: string): boolean => recipe.confirm !== undefined && !isTyped(name);
-  const secret = Object.keys(recipe.secrets).find((name) => !secrets.includes(name) && !isOnlyForConfirm(name));
+  const used = namesUsed(path);
+  const isTyped = (name: string): boolean => used.has(name) || used.has(`${name}.totp`);
+  const isOnlyForConfirm = (name: string): boolean => path.confirm !== undefined && !isTyped(name);
+  const secret = Object.keys(path.secrets).find((name) => !secrets.includes(name) && !isOnlyForConfirm(name));
   if (secret) return `it needs the secret {{${secret}}}`;
 
-  const lacking = recipe.vars.find((name) => !vars.has(name) && namesUsed(recipe).has(name));
+  const lacking = path.vars.find((name) => !vars.has(name) && used.has(name));
   if (lacking) return `it needs the var {{${lacking}}}`;
 
-  const host = recipe.url && URL.parse(substituteInUrl(recipe.url, lookup))?.hostname;
-  if (host && recipe.url?.includes("{{") && !matchesDomain(host, recipe.domains))
-    return `it was not learned on ${host}`;
+  const host = path.url && URL.parse(substituteInUrl(path.url, lookup))?.hostname;
+  if (host && path.url?.includes("{{") && !matchesDomain(host, path.domains)) return `it was not learned on ${host}`;
 
-  for (const [name, assumed] of Object.entries(recipe.assumes)) {
+  const steps = allSteps(path.steps);
+  const typed = steps.flatMap(({ action }) =>
+    action?.type === "fill" ? action.value : action?.type === "type" ? action.text : [],
+  );
+  const respelt = typed.find((text) => path.task.includes(text) && !task.includes(text) && !text.includes("{{"));
+  if (respelt) return `it types "${respelt}", which the task now spells another way`;
+
+  for (const [name, assumed] of Object.entries(path.assumes)) {
     if (!holds(vars.get(name) ?? "", substitute(assumed, lookup)))
       return `it holds only while {{${name}}} is ${assumed}`;
   }
-  const used = varsUsed(recipe).union(new Set(Object.keys(recipe.assumes)));
-  const unused = varNames.find((name) => vars.get(name)?.trim() && !used.has(name));
+  // A model that goes on after the last step is given every var.
+  const needsUse = (name: string): boolean =>
+    path.result.from !== "model" && !usedElsewhere.has(name) && !isSpare(path, name, offer);
+  const unused = unusedBy(path, offer).find(needsUse);
   if (unused) return `it never uses {{${unused}}}, which has a value`;
 
-  const unclear = recipe.steps.find(({ checkedIf }) => checkedIf && truthOf(vars.get(checkedIf) ?? "") === undefined);
+  const unclear = steps.find(
+    ({ checkedIf }) => checkedIf && vars.has(checkedIf) && truthOf(vars.get(checkedIf) ?? "") === undefined,
+  );
   return unclear && `{{${unclear.checkedIf}}} is neither yes nor no`;
 }
 
+/** The paths that can do a run. One may lack a var that another uses, since a branch is taken only where the page has no other way. */
+export function pathsFitting(recipe: RecipeDefinition, offer: Offer): Path[] {
+  const paths = pathsOf(recipe);
+  const whole = paths.filter((path) => !misfitOfPath(path, offer));
+  const usedByWhole = new Set(whole.flatMap((path) => [...varsUsed(path)]));
+  const lacksOnlyTheirs = (path: Path): boolean => !whole.includes(path) && !misfitOfPath(path, offer, usedByWhole);
+  return whole.length > 0 ? [...whole, ...paths.filter(lacksOnlyTheirs)] : [];
+}
+
+/** Why a recipe cannot do this run as it was asked; undefined if it can. */
+export function misfitOf(recipe: RecipeDefinition, offer: Offer): string | undefined {
+  const misfits = pathsOf(recipe).map((path) => misfitOfPath(path, offer));
+  return misfits.includes(undefined) ? undefined : misfits[0];
+}
+
 /** Whether `next` fits every run that `earlier` fits, so that it can take its place. */
-export function covers(next: RecipeDefinition, earlier: RecipeDefinition): boolean {
+export function covers(next: Path, earlier: Path): boolean {
   const own = new Set(earlier.vars);
   return (
     varsUsed(earlier).intersection(own).isSubsetOf(varsUsed(next)) &&
     Object.keys(earlier.assumes).every((name) => varsUsed(next).has(name) || Object.hasOwn(next.assumes, name)) &&
-    Object.entries(next.assumes).every(([name, value]) => earlier.assumes[name] === value) &&
-    earlier.domains.some((domain) => next.domains.includes(domain))
+    Object.entries(next.assumes).every(([name, value]) => earlier.assumes[name] === value)
   );
 }

@@ -1,8 +1,10 @@
 import { unescape as unescapeQuery } from "node:querystring";
+import { substitute } from "../base/templates.ts";
 import type { PageFacts } from "../browser/types.ts";
 import type { ResultValue } from "../contract/recipes.ts";
 import { columnIn, type Layout, layoutOf, readAnchors, valueIn } from "./anchors.ts";
 import { matchWhole, type Values } from "./patterns.ts";
+import { rowsMeeting } from "./rules.ts";
 
 /** What a run has at its end. */
 export interface Ending {
@@ -10,6 +12,38 @@ export interface Ending {
   pages: PageFacts[];
   files: string[];
   vars: Values;
+  /** What the last `read_table` read. */
+  rows?: Row[];
+}
+
+export type Row = Record<string, string | null>;
+
+/** The items of a list. Undefined if a cell is not of the kind that it was, or the rule cannot be run. */
+export function listFrom(
+  { columns, where }: NonNullable<ResultValue["list"]>,
+  all: Row[],
+  vars: Values,
+): unknown[] | undefined {
+  const limit = substitute(where?.value ?? "", (name) => vars.get(name));
+  const places = where
+    ? rowsMeeting(
+        where,
+        limit,
+        all.map((row) => row[where.column] ?? ""),
+      )
+    : all.keys();
+  const items: unknown[] = [];
+  for (const at of places ?? []) {
+    const cells = columns.map(({ key = "", anchor, empty }) => {
+      const cell = all[at]?.[anchor.column ?? ""];
+      // A dash is how many tables say that a number is missing.
+      const isEmpty = !cell || (anchor.as === "number" && /^[-–—]$/.test(cell));
+      return [key, isEmpty ? (empty ? "" : null) : valueIn(cell, anchor, vars)] as const;
+    });
+    if (cells.some(([, value]) => value === undefined)) return undefined;
+    items.push(columns[0]?.key === undefined ? cells[0]?.[1] : Object.fromEntries(cells));
+  }
+  return places && items;
 }
 
 function readTable(columns: NonNullable<ResultValue["table"]>, layout: Layout, vars: Values): unknown[] | undefined {
@@ -42,6 +76,7 @@ export function readValue(source: Omit<ResultValue, "path">, ending: Ending): un
   const page = pageAt(source.page, ending);
   if (!page) return undefined;
   if (source.anchors) return readAnchors(source.anchors, layoutOf(page), vars);
+  if (source.list) return ending.rows && listFrom(source.list, ending.rows, vars);
   if (source.table) return readTable(source.table, layoutOf(page), vars);
   if (source.var !== undefined) return vars.get(source.var);
   return source.is && { url: page.url, files, file: files.length === 1 ? files[0] : undefined, true: true }[source.is];

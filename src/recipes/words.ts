@@ -1,5 +1,6 @@
 import type { Brief } from "../contract/recipes.ts";
 import { fold, tidy } from "../text/normalize.ts";
+import { amountsOf, numbersIn } from "../text/numbers.ts";
 import { placesOf } from "../text/phrases.ts";
 import { literalOf } from "./patterns.ts";
 
@@ -112,6 +113,9 @@ export function readWording(task: string, labels: string[] = [], brief?: Brief):
     names(phrase): boolean {
       const words = wordsOf(phrase);
       if (placesOf(text, tidy(phrase).trim()).length > 0) return true;
+      // "$50.00" is the task's "$50".
+      const [amount] = /\p{L}{4}/u.test(phrase) ? [] : amountsOf(phrase);
+      if (amount !== undefined && !/\d[:/-]\d/.test(phrase) && numbersIn(text).includes(amount)) return true;
       return words.size > 0 && !/\d/.test(phrase) && words.isSubsetOf(known);
     },
     leadsTo(name): string {

@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, type SQL } from "drizzle-orm";
+import { and, desc, eq, lt, notLike, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database } from "./database.ts";
 import { pageOf } from "./paging.ts";
@@ -21,6 +21,9 @@ export interface RecipeStore {
   get(tenantId: string, id: string): Promise<RecipeRow | undefined>;
   /** Most recently changed first. */
   withKey(tenantId: string, key: string): Promise<RecipeRow[]>;
+  /** Those whose key is of an earlier form. */
+  withOtherKeys(tenantId: string, prefix: string): Promise<RecipeRow[]>;
+  rekey(id: string, key: string): Promise<void>;
   list(tenantId: string, query: PageQuery): Promise<Page<RecipeRow>>;
   /** Newest first. */
   earlierVersions(row: RecipeRow): Promise<RecipeRow[]>;
@@ -52,6 +55,10 @@ export function createRecipeStore(db: Database): RecipeStore {
     },
     get: (tenantId, id) => select(tenantId, eq(recipes.id, id)).get(),
     withKey: (tenantId, key) => select(tenantId, eq(recipes.key, key)).orderBy(desc(recipes.updatedAt)),
+    withOtherKeys: (tenantId, prefix) => select(tenantId, notLike(recipes.key, `${prefix}%`)),
+    async rekey(id, key) {
+      await db.update(recipes).set({ key }).where(eq(recipes.id, id));
+    },
     async list(tenantId, query) {
       const rows = await select(tenantId, query.cursor ? lt(recipes.id, query.cursor) : undefined)
         .orderBy(desc(recipes.id))

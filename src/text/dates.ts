@@ -23,17 +23,28 @@ function calendarNames(part: "month" | "weekday"): string {
   return `(?:${longestFirst.map(RegExp.escape).join("|")})\\.?`;
 }
 
+/** Such as "now" and "3 minutes ago". */
+function relativeTimes(): string {
+  const units = ["second", "minute", "hour", "day", "week", "month", "year"] as const;
+  const phrases = LOCALES.flatMap((locale) => {
+    const format = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+    const past = units.flatMap((unit) => [-1, -2, -5, -21].map((count) => format.format(count, unit)));
+    return locale === "en" ? [...past, format.format(0, "second")] : past;
+  });
+  const patterns = phrases.map((phrase) => fold(phrase).split(/\d+/).map(RegExp.escape).join(String.raw`\d+`));
+  return [...new Set(patterns)].sort((a, b) => b.length - a.length).join("|");
+}
+
 function writtenDates(): RegExp {
   const [month, weekday] = [calendarNames("month"), calendarNames("weekday")];
   const day = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`;
   const year = String.raw`(?:,? (?:de )?\d{4})?`;
   const date = `(?:${day} (?:de )?${month}|${month} ${day})${year}`;
-  return new RegExp(String.raw`(?<![\p{L}\d])(?:${weekday},? )?${date}(?![\p{L}\d])`, "gu");
+  return new RegExp(String.raw`(?<![\p{L}\d])(?:(?:${weekday},? )?${date}|${relativeTimes()})(?![\p{L}\d])`, "gu");
 }
 
-/** Replaces the dates that are written in words, in any common language, and times of day with am or pm. */
+/** Replaces the dates that are written in words or as "two days ago", in any common language, and times of day with am or pm. */
 export function replaceDates(text: string, replacement: string): string {
-  if (!/\d/.test(text)) return text;
   written ??= writtenDates();
   const found = [...fold(text).matchAll(written)];
   const inWords = found.reduceRight(

@@ -106,10 +106,12 @@ test("a signature survives another order of keys, and no change of one character
   );
 });
 
-test("the key depends on the task, address, var names and schema, in any order", () => {
+test("the key depends on the task, address and schema, in any order", () => {
   const key = keyOf({ ...recipe, schema: { type: "object", required: [] } });
-  expect(keyOf({ ...recipe, vars: ["b", "a"], schema: { required: [], type: "object" } })).toBe(key);
-  const others = [{}, { task: "Write" }, { url: "http://a.test/" }, { vars: ["a"] }].map((change) =>
+  expect(
+    keyOf({ ...recipe, task: ` ${recipe.task.toUpperCase()}.`, vars: ["b"], schema: { required: [], type: "object" } }),
+  ).toBe(key);
+  const others = [{}, { task: "Write" }, { url: "http://a.test/" }, { schema: { type: "string" } }].map((change) =>
     keyOf({ ...recipe, ...change }),
   );
   expect(new Set([key, ...others]).size).toBe(5);

@@ -147,7 +147,6 @@ test("a link whose name is data is found by the row that a var names", async () 
 test.each([
   ["Name the cheapest product", "Lamp"],
   ["Find the price of something for my office", "€3"],
-  ["List all products", ["Lamp", "Desk"]],
 ])("a result that the model picked is picked again: %s", async (task, result) => {
   site.pages["/"] = table(["Product", "Price"], ["Lamp", "€3"], ["Desk", "€9"]);
   await learn({ task }, decide(done(result, "Lamp")));

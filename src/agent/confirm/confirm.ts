@@ -84,7 +84,7 @@ async function readBack(run: RunContext, confirm: Confirm, texts: string[]): Pro
   try {
     const storage = await unlessAborted(driver.tabStorage(), host.signal).catch(() => undefined);
     await using lane = await host.openLane();
-    await lane.startAfresh(storage);
+    await Promise.all([lane.adoptStorage(storage), lane.bypassCache()]);
     return await lookForRecord(inLane(run, lane), confirm, texts);
   } catch (error) {
     host.signal.throwIfAborted();

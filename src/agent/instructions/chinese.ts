@@ -80,6 +80,7 @@ export const CHINESE: Language = {
     waitUntilGone: [`${WAIT} <value> 消失`],
     waitForUrl: [`${WAIT} (网址|地址|url) (包含|变为|变成) <part>`],
     pause: ["(等待|等|暂停) <duration>", `(等待|等) ${PAGE} 加载 [完成|完毕|完]`],
+    readTable: ["(读取|提取) (每一页|每页|所有页|所有页面) [上] [的] (表格|列表)"],
     read: [`(读取|阅读|读) [${PAGE} [上|中] [的]] [内容|文本|文字|表格|列表]`, "(读取|阅读) <quoted> [的内容]"],
     find: [`在 ${PAGE} ${IN} (查找|搜索|寻找) <literal>`, "查找 [文本|文字] <quotedText>"],
     download: ["下载 [文件] (<url>|<clickable>|<quoted>)", "下载 (当前|这个) (文件|文档|pdf)"],

@@ -93,6 +93,9 @@ export const ENGLISH: Language = {
       "(wait|pause|sleep) [for] <duration>",
       "wait (for the page to (load|finish loading)|(until|till) the page (loads|(has|is) loaded))",
     ],
+    readTable: [
+      "(read|get|extract) [the|this] [whole] (table|list|rows|cards) (on|from|across|over|through) (every page|each page|all [the|its] pages) [(by|using|with) <clickable>]",
+    ],
     read: [
       `read [${PAGE} [text|content|contents]|[the|this] (table|list|text|content|contents|article|document|pdf) [(on|of) ${PAGE}]]`,
       `(get|extract|read) the (text|content|contents) of (${PAGE}|<named>)`,

@@ -66,6 +66,7 @@ export const MEANINGS = {
   // Every action waits for the page to settle, so "wait for the page to load" needs no time of its own.
   pause: ({ ms = 0 }) => ({ type: "wait", ms }),
   read: ({ target }) => ({ type: "read", target }),
+  readTable: ({ target }) => ({ type: "read_table", ...(target && { next: target }) }),
   find: ({ text = "" }) => ({ type: "find", text }),
   download: ({ target, url }) => ({ type: "download", target, url }),
   screenshot: () => ({ type: "screenshot" }),

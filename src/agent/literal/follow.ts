@@ -22,7 +22,7 @@ function missedDialog({ action, outcome }: TraceStep): Failure | undefined {
 /** What the steps read, or else the files that they saved. One thing stands alone, several make a list. */
 function resultOf(steps: TraceStep[]): unknown {
   const texts = steps.flatMap(({ traits, outcome: { result } }) =>
-    result.ok && traits.answers ? [result.text ?? ""] : [],
+    result.ok && traits.answers ? [result.rows ?? result.text ?? ""] : [],
   );
   const found = texts.length > 0 ? texts : filesSavedBy(steps);
   return found.length > 1 ? found : (found[0] ?? null);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../base/json.ts";
+import { ruleSchema } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";
@@ -50,6 +51,15 @@ const actionSchema = z.looseObject({ type: z.string() }).transform((given, conte
   return { ...parsed?.data, type: given.type };
 });
 
+function tidyRule(given: unknown): unknown {
+  if (!isRecord(given)) return given;
+  return {
+    column: given.column ?? "",
+    is: given.is,
+    value: given.value === null || given.value === undefined ? undefined : String(given.value),
+  };
+}
+
 const flag = z.boolean().catch(false);
 /** A flag that is left out takes the careful side. */
 const briefSchema = z.object({
@@ -68,6 +78,7 @@ export const decisionSchema = z.object({
   progress: z.number().nullish(),
   notes: z.string().nullish(),
   judged: z.boolean().nullish(),
+  rule: z.preprocess(tidyRule, ruleSchema).nullish().catch(undefined),
   actions: z.array(actionSchema).max(MAX_BATCH),
 });
 export type Decision = z.infer<typeof decisionSchema>;

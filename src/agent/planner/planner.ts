@@ -46,6 +46,7 @@ async function* takeBatch(
     const step = yield* take(run, withBracedValuesNamed(run, action), {
       by: "model",
       judged: decision.judged ?? false,
+      rule: decision.rule ?? undefined,
       snapshot: steps.length === 0 ? view.text : undefined,
       standard: { verdict },
     });
@@ -97,7 +98,7 @@ export async function* plan(run: RunContext, terms: HandOver): Moves<Verified | 
 
   for (let isFirst = true; ; isFirst = false) {
     const view = await decider.look(turn);
-    if (!isFirst) turn.reminders = await remindersFor(turn.plan[turn.progress] ?? "", view.page);
+    if (!isFirst || warning) turn.reminders = await remindersFor(turn.plan[turn.progress] ?? "", view.page);
     const headway = headwayOf(view, turn.latest);
     if (headway === "stuck") return { outcome: failed(stuck(failure, refusals.at(-1))) };
     if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });

@@ -1,7 +1,7 @@
 import type { PointConvention } from "../../models/types.ts";
 
 const REPLY = `You do a user's task in a web browser. Each turn you get the task, your steps so far and the page. Reply with JSON:
-{"thought": one short sentence, "brief": see below, "plan"?: [a few steps; only at first or when it changes], "progress"?: how many plan steps are finished, "notes"?: facts you will need after leaving this page (replaces your earlier notes), "judged"?: true if you chose by comparing what the page says (the cheapest, the newest), "actions": [{"type": an action's name, then its fields}]}`;
+{"thought": one short sentence, "brief": see below, "plan"?: [a few steps; only at first or when it changes], "progress"?: how many plan steps are finished, "notes"?: facts you will need after leaving this page (replaces your earlier notes), "judged"?: true if you chose by comparing what the page says (the cheapest, the newest), "rule"?: {column, is: = != < <= > >= ~ min max any, value} if one column of a list decides which rows you pick, "actions": [{"type": an action's name, then its fields}]}`;
 
 const BRIEF = `Your first reply has a brief of the task, whatever its language, in booleans: changes (it changes something on a site, beyond logging in and searching), mustNotSend (it forbids sending or saving anything), repeats (this one run does the same steps for several things: each row, each item of a list), compares (it picks by comparing: the cheapest, the newest), conditional (what to do or to answer depends on a condition or on the date).`;
 

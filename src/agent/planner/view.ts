@@ -25,7 +25,7 @@ const callsForPicture = ({ action, outcome }: TraceStep): boolean =>
 export async function look(run: RunContext, room: number, latest: TraceStep[]): Promise<View> {
   const { driver, host, request } = run;
   await awaitWrites(run, { unsentMs: PAUSE_MS });
-  const page = await observe(run);
+  const page = await observe(run, request.learn !== false);
   const isVision = request.mode === "vision";
   const hasPicture = isVision || (canSee(run) && (page.needsVision || latest.some(callsForPicture)));
   const left = hasPicture ? room - PICTURE_TOKENS : room;

@@ -95,6 +95,7 @@ export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: Json
       progress: { type: "integer" },
       notes: TEXT,
       judged: { type: "boolean" },
+      rule: { type: "object", properties: { column: TEXT, is: TEXT, value: TEXT } },
       actions: { type: "array", items: { anyOf: branchesOf(offered) } },
     },
     required: ["thought", ...Object.keys(more), "actions"],

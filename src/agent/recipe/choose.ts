@@ -13,21 +13,23 @@ export interface NoRecipe {
 
 type Choice = { recipe: Recipe } | NoRecipe;
 
-/** A var that only `confirm` names is no part of the work, so a recipe need not use it. */
-function isOnlyForConfirm({ confirm, task, url }: RunRequest, name: string): boolean {
+/** A var that only `confirm` or `signIn` names is no part of the work, so a recipe need not use it. */
+function isOnlyBeside({ confirm, task, url }: RunRequest, name: string): boolean {
   const isIn = (data: unknown): boolean => stringsIn(data).flatMap(namesIn).includes(name);
   return isIn([confirm?.url, confirm?.task]) && !isIn([task, url, confirm?.shows]);
 }
 
-const offerOf = ({ vars, request }: RunContext): Offer => ({
+export const offerOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): Offer => ({
+  task: host.redactor.text(request.task ?? ""),
   vars,
-  varNames: Object.keys(request.vars ?? {}).filter((name) => !isOnlyForConfirm(request, name)),
+  varNames: Object.keys(request.vars ?? {}).filter((name) => !isOnlyBeside(request, name)),
   secrets: Object.keys(request.secrets ?? {}),
+  isChosen: recipe.curated || request.recipe !== undefined,
 });
 
 async function named(run: RunContext, id: string): Promise<Choice> {
   const recipe = await run.services.recipes.get(run.host.tenantId, id);
-  const misfit = misfitOf(recipe, offerOf(run));
+  const misfit = misfitOf(recipe, offerOf(run, recipe));
   if (!misfit) return { recipe };
   const note = `The recipe ${id} does not fit this run: ${misfit}.`;
   if (!canAskModel(run)) throw new LegworkError("model_required", `${note} Only a model could do it.`);
@@ -37,7 +39,7 @@ async function named(run: RunContext, id: string): Promise<Choice> {
 }
 
 export async function chooseRecipe(run: RunContext): Promise<Choice> {
-  const { recipe: id, learn, mode = "auto", workspace, task = "", url, vars = {}, schema } = run.request;
+  const { recipe: id, learn, mode = "auto", workspace, task = "", url, schema } = run.request;
   if (id !== undefined) return named(run, id);
   if (learn === false) return { note: "No recipe was used or saved, as learn is false.", mayLearn: false };
   if (mode !== "auto" || workspace)
@@ -46,16 +48,15 @@ export async function chooseRecipe(run: RunContext): Promise<Choice> {
   const key = keyOf({
     task: run.host.redactor.text(task),
     url: url && run.host.redactor.text(url),
-    vars: Object.keys(vars),
     schema,
   });
-  const known = await run.services.recipes.withKey(run.host.tenantId, key);
-  const offer = offerOf(run);
-  const recipe = known.find((each) => !misfitOf(each, offer));
+  const found = await run.services.recipes.withKey(run.host.tenantId, key);
+  const known = found.toSorted((a, b) => Number(b.curated) - Number(a.curated));
+  const recipe = known.find((each) => !misfitOf(each, offerOf(run, each)));
   if (recipe) return { recipe };
   const [nearest] = known;
   const note = nearest
-    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, offer)}.`
-    : "No recipe had this task, address, var names and schema.";
+    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, offerOf(run, nearest))}.`
+    : "No recipe had this task, address and schema.";
   return { note, mayLearn: true };
 }

@@ -40,7 +40,7 @@ const asFailure = (findings: Finding[]): Failure => ({
 /** What the network and the page say against what has been sent. A complaint that no verdict has excused is only a sign. */
 export async function objectionsTo(
   run: RunContext,
-  recipe: RecipeDefinition,
+  recipe: Pick<RecipeDefinition, "excused">,
 ): Promise<{ page: PageSeen; refusal?: Failure; complaint?: Failure }> {
   const submissions = await awaitWrites(run);
   const page = await observe(run);
@@ -56,10 +56,12 @@ export async function objectionsTo(
 }
 
 export function compareAll(run: RunContext, all: Played[]): Compared[] {
-  const withReceipts = all.filter(({ step, at }) => step.receipts?.length && at !== undefined);
+  const withReceipts = all
+    .flatMap((played) => played.inner ?? played)
+    .filter(({ step, at }) => step.receipts?.length && at !== undefined);
   return withReceipts.map((played) => {
     const answer = answerTo(run, played.at ?? 0, played === withReceipts.at(-1));
-    return { played, answer, ...compareAnswer(played.step.receipts ?? [], answer, ownVars(run)) };
+    return { played, answer, ...compareAnswer(played.step.receipts ?? [], answer, played.vars ?? ownVars(run)) };
   });
 }
 
@@ -74,12 +76,19 @@ function checkWholeLines(run: RunContext, quotes: string[]): Doubt[] {
   return quotes.some(saysMore) ? [doubt("unlike", "The evidence is only a part of what the site said.")] : [];
 }
 
+function nothingToDo({ host }: RunContext): Verified {
+  const reason = "No row meets the task's condition, so there was nothing to do.";
+  host.emit("verdict", { ok: true, reason });
+  return { outcome: { result: reason, verified: "evidence", evidence: [], error: null } };
+}
+
 async function isStillWorking({ driver, host }: RunContext): Promise<boolean> {
   return (await unlessAborted(driver.activity(), host.signal)).owed > 0;
 }
 
 /** Reads the result and the evidence afresh, holds the site's answers against the receipts, and asks the verifier. */
 export async function* conclude(run: RunContext, recipe: RecipeDefinition, played: Played[]): Moves<Conclusion> {
+  if (played.at(-1)?.hadNothingToDo && workOf(run).length === 0) return { verified: nothingToDo(run), compared: [] };
   await awaitWrites(run, AT_THE_END);
   const deadline = Date.now() + PATIENCE_MS;
   for (; ; await sleep(POLL_MS, run.host.signal)) {

@@ -4,7 +4,7 @@ import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
-import type { RunContext } from "../context.ts";
+import { observe, type RunContext } from "../context.ts";
 import { type Moves, take } from "../moves.ts";
 import { StepFailure } from "../specialists/tool.ts";
 import { expand } from "../steps/expand.ts";
@@ -36,11 +36,42 @@ function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?
 async function exists(run: RunContext, target: Target): Promise<boolean> {
   const found = new StepFailure("conflict", "Found.");
   const beforeSend = (): Promise<never> => Promise.reject(found);
-  const options = { files: run.host.files, signal: run.host.signal, allowedDomains: run.allowedDomains, beforeSend };
+  const options = {
+    files: run.host.files,
+    signal: run.host.signal,
+    allowedDomains: run.allowedDomains,
+    beforeSend,
+    keepsJournal: true,
+  };
   return run.driver.act({ type: "hover", target: expand(run, target), timeoutMs: 0 }, options).then(
     ({ result }) => result.ok || result.error.code !== "target_not_found",
     (error: unknown) => (error === found ? true : Promise.reject(error)),
   );
+}
+
+/** Whether a step's control, or that of the first step in a group, is there to be used. Nothing is touched. */
+export async function isThere(run: RunContext, node: RecipeStep): Promise<boolean> {
+  const step: RecipeStep = node.steps?.[0] ?? node;
+  const target = step.action && "target" in step.action ? step.action.target : undefined;
+  if (!target || step.nameFrom) return true;
+  const page = step.expect?.row ? await observe(run) : undefined;
+  let isRight = false;
+  const found = new StepFailure("conflict", "Found.");
+  async function beforeSend(intent: Intent): Promise<never> {
+    isRight = !objectionTo({ ...step, expect: { ...step.expect, sameForm: false, fields: undefined } }, intent, {
+      vars: run.vars,
+      page,
+      entered: [],
+    });
+    throw found;
+  }
+  const options = { files: run.host.files, signal: run.host.signal, beforeSend, keepsJournal: true };
+  await run.driver
+    .act({ type: "hover", target: expand(run, target), timeoutMs: 0 }, options)
+    .catch((error: unknown) => {
+      if (error !== found) throw error;
+    });
+  return isRight;
 }
 
 /** The step with the ways to find its control as it is now. */

@@ -1,9 +1,11 @@
 import { LegworkError } from "../../base/errors.ts";
+import { misfitOf, sparesOf } from "../../recipes/match.ts";
 import { hasModel, type RunContext } from "../context.ts";
 import { type Ending, leaveToPlanner, type Moves } from "../moves.ts";
 import { open } from "../steps/open.ts";
+import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
-import type { NoRecipe } from "./choose.ts";
+import { type NoRecipe, offerOf } from "./choose.ts";
 import { keep } from "./keep.ts";
 import { recipeFrom } from "./lesson.ts";
 
@@ -18,14 +20,15 @@ async function learnFrom(run: RunContext, verified: Verified): Promise<{ id?: st
     return { told: "None was saved, as the run began on a page that was already open." };
   }
   if (!verified.verdict) return { told: "None was saved, as no verdict could be had on this run." };
-  const saved = await keep(run, async (library, tenantId) => {
-    const definition = recipeFrom(run, verified);
-    return definition && library.learn(tenantId, definition);
-  });
-  return {
-    id: saved?.id,
-    told: saved ? `This run was saved as version ${saved.version}.` : "This run could not be saved as one.",
-  };
+  const definition = await keep(run, async () => recipeFrom(run, verified));
+  const misfit = definition && misfitOf(definition, offerOf(run, { curated: false }));
+  if (misfit) return { told: `None was saved, as it could not do this very run: ${misfit}.` };
+  const saved = definition && (await keep(run, (library, tenantId) => library.learn(tenantId, definition)));
+  if (!saved) return { told: "This run could not be saved as one." };
+  const spares = sparesOf(definition, offerOf(run, saved));
+  if (spares.length > 0) run.host.reportIgnored?.(spares);
+  const aside = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";
+  return { id: saved.id, told: `This run was saved as version ${saved.version}. ${saved.summary}${aside}` };
 }
 
 /** Leaves a task that has no recipe to the planner, and makes one of what it did. */

@@ -1,12 +1,11 @@
-import type { Recipe } from "../../contract/recipes.ts";
 import type { RecipeLibrary } from "../../recipes/library.ts";
 import type { RunContext } from "../context.ts";
 
 /** Saves a recipe if the run wants that. The run's work is done by now, so a failure is only logged. */
-export async function keep(
+export async function keep<Saved>(
   { request, services, host }: RunContext,
-  save: (library: RecipeLibrary, tenantId: string) => Promise<Recipe | undefined>,
-): Promise<Recipe | undefined> {
+  save: (library: RecipeLibrary, tenantId: string) => Promise<Saved | undefined>,
+): Promise<Saved | undefined> {
   if (request.learn === false) return undefined;
   try {
     return await save(services.recipes, host.tenantId);

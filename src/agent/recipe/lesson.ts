@@ -4,7 +4,7 @@ import type { RecipeDefinition } from "../../contract/recipes.ts";
 import { learnRecipe } from "../../recipes/learn/learn.ts";
 import type { SeenStep } from "../../recipes/learn/lesson.ts";
 import { withAnswer } from "../../recipes/receipts/receipts.ts";
-import { ownVars, type RunContext } from "../context.ts";
+import type { RunContext } from "../context.ts";
 import { failureOf, filesSavedBy, heldData, pageBefore, type TraceStep } from "../trace.ts";
 import { freshSources, quoted } from "../verifier/evidence.ts";
 import type { Verified } from "../verifier/judge.ts";
@@ -18,6 +18,10 @@ import type { Played } from "./play-step.ts";
 /** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
 const isInner = (steps: TraceStep[], at: number): boolean =>
   steps.slice(at + 1).some(({ index }) => index < (steps[at]?.index ?? 0));
+
+/** Where a step began, which for a tool is before its own steps. */
+const firstOwnStep = (steps: TraceStep[], at: number): number =>
+  steps.findIndex(({ index }, place) => place === at || index > (steps[at]?.index ?? 0));
 
 /** The writes that get a receipt: the one that the evidence speaks of, and each other that ends a piece of work. */
 export function concludingWrites(run: RunContext, evidence: string[]): Submission[] {
@@ -41,11 +45,13 @@ export function seenSteps(run: RunContext, evidence: string[]): SeenStep[] {
     const hasReceipt = write !== undefined && concluding.includes(at);
     return {
       ...step,
+      at,
+      signsIn: write?.kind === "sign-in",
       writes: hasReceipt || (write !== undefined && isWork(run, write)),
       fate: write?.fate,
       showsProof: write !== undefined && evidence.some(showsQuote),
       receiptsWith: hasReceipt
-        ? (known) => withAnswer(known, answerTo(run, at, at === concluding.at(-1)), { vars: ownVars(run), evidence })
+        ? (known, vars) => withAnswer(known, answerTo(run, at, at === concluding.at(-1)), { vars, evidence })
         : undefined,
       before: pageBefore(trace, at),
       after: trace.pages.find((page) => page.at > at),
@@ -94,7 +100,7 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
     const isModels = step && at >= from && step.action.type !== "done" && !isInner(steps, at);
     return isModels && (!failureOf(step) || hasLeftMark(each));
   });
-  const mentioned = new Set([...Object.keys(vars), ...namesIn(`${task} ${url}`)]);
+  const mentioned = new Set([...Object.keys(vars), ...run.carried, ...namesIn(`${task} ${url}`)]);
   const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
   const learned = learnRecipe({
     ...{ task, url, schema, confirm, brief, page, result, evidence },
@@ -113,6 +119,16 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
     pages: pagesSinceWrite(run),
     files: filesSavedBy(steps),
     extracted: isExtracted ? heldData(run.trace) : undefined,
+    resultRule: steps.at(-1)?.rule,
+    pagesFrom: (step) =>
+      step
+        ? pages.slice(
+            Math.max(
+              0,
+              pages.findLastIndex((each) => each.at <= firstOwnStep(steps, step.at)),
+            ),
+          )
+        : [page],
     resultJudged: steps.at(-1)?.judged ?? false,
   });
   return run.host.redactor.deep(learned);

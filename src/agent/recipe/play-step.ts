@@ -6,7 +6,7 @@ import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
 import { formatted, WHOLE_NUMBER } from "../../recipes/formats.ts";
-import { matchWhole } from "../../recipes/patterns.ts";
+import { matchWhole, type Values } from "../../recipes/patterns.ts";
 import { formProblem } from "../../recipes/receipts/form.ts";
 import { missingSubject } from "../../recipes/receipts/subject.ts";
 import { asAnswer, truthOf } from "../../recipes/words.ts";
@@ -23,8 +23,13 @@ const POLL_MS = 100;
 export interface Played {
   /** With fresh targets, if it took another one to find the control. */
   step: RecipeStep;
-  /** Its place in the recipe. */
-  position: number;
+  /** What a group or a loop played, and for a round of a loop the vars that it had. */
+  inner?: Played[];
+  vars?: Values;
+  /** It is optional, and was not there. */
+  wasAbsent?: boolean;
+  /** It is a loop, and no row met its rule. */
+  hadNothingToDo?: boolean;
   /** Its place in the trace, unless it was skipped or did not work. */
   at?: number;
   failure?: Failure;
@@ -97,11 +102,10 @@ async function targetsOf(run: RunContext, step: RecipeStep, action: Action): Pro
 }
 
 /** Takes one step of a recipe, through the same runner as any other. */
-export async function* playStep(given: RunContext, steps: RecipeStep[], position: number): Moves<Played> {
-  const step = steps[position];
-  const action: Action | undefined = step?.action;
-  if (!step || !action) throw new Error(`The recipe has no action at ${position}.`);
-  const skipped = { step, position };
+export async function* playStep(given: RunContext, step: RecipeStep, isOpenEnded: boolean): Moves<Played> {
+  const action: Action | undefined = step.action;
+  if (!action) throw new Error("The step has no action.");
+  const skipped = { step };
   const stop = (code: Failure["code"], message: string): Played => ({
     ...skipped,
     failure: { code, reason: "unfamiliar", message },
@@ -124,9 +128,9 @@ export async function* playStep(given: RunContext, steps: RecipeStep[], position
   // A list with no empty option cannot be cleared, and keeps what it shows.
   if (clears && failure?.code === "option_not_found") return skipped;
   if (failure && failure.code !== step.failsWith) return { ...skipped, failure };
-  const played = { step: found, position, at: run.trace.steps.length - 1 };
-  const message = unmet(run, found, taken, position === steps.length - 1);
+  const played = { step: found, at: run.trace.steps.length - 1 };
+  const message = unmet(run, found, taken, isOpenEnded);
   if (!message) return played;
   const astray = { ...found, expect: { ...found.expect, path: undefined } };
-  return { ...played, step: astray, failure: { code: "not_verified", reason: "unfamiliar", message } };
+  return { ...played, step: astray, failure: { code: "not_verified", reason: "other_page", message } };
 }

@@ -74,7 +74,9 @@ export function readResultOf(
   if (problem) return { problem };
   if (plan.from === "extract") return { result: heldData(run.trace) };
   if (plan.from !== "page") return { result: plan.from === "evidence" ? words.join("\n") || null : null };
+  const lastRead = run.trace.steps.findLast(({ action }) => action.type === "read_table")?.outcome.result;
+  const rows = lastRead?.ok ? lastRead.rows : undefined;
   const files = filesSavedBy(run.trace.steps);
-  const read = readResult(plan.values, { pages: pagesSinceWrite(run), files, vars: run.vars });
+  const read = readResult(plan.values, { pages: pagesSinceWrite(run), files, vars: run.vars, rows });
   return "missing" in read ? { problem: `The value of ${read.missing} is not where it was.` } : read;
 }

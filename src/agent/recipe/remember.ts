@@ -1,6 +1,7 @@
-import type { Recipe, RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
+import type { Recipe, RecipeDefinition } from "../../contract/recipes.ts";
 import { withReceiptsGained } from "../../recipes/learn/learn.ts";
 import { withAnswer } from "../../recipes/receipts/receipts.ts";
+import { everyStepOf, keyOfStep, mapSteps } from "../../recipes/tree.ts";
 import { ownVars, type RunContext } from "../context.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { pagesSinceWrite } from "./answers.ts";
@@ -20,16 +21,22 @@ async function amend(
   await keep(run, (library, tenantId) => library.amend(tenantId, recipe, (now) => run.host.redactor.deep(change(now))));
 }
 
+/** The recipe once its steps know the answers that were judged. With no evidence, those were refusals. */
 function withJudged(
   run: RunContext,
-  steps: RecipeStep[],
+  recipe: RecipeDefinition,
   compared: Compared[],
   evidence: string[] | undefined,
-): RecipeStep[] {
-  return steps.map((step, position) => {
-    const { answer } = compared.find(({ played, unlike }) => unlike && played.position === position) ?? {};
-    const judged = { vars: ownVars(run), evidence: evidence ?? [], refused: evidence === undefined };
-    return answer ? { ...step, receipts: withAnswer(step.receipts ?? [], answer, judged) } : step;
+): RecipeDefinition {
+  const judged = compared.filter(({ unlike }) => unlike);
+  return mapSteps(recipe, (step) => {
+    const own = judged.filter(({ played }) => step.receipts && keyOfStep(played.step) === keyOfStep(step));
+    const terms = { evidence: evidence ?? [], refused: evidence === undefined };
+    const receipts = own.reduce(
+      (known, { answer, played }) => withAnswer(known, answer, { ...terms, vars: played.vars ?? ownVars(run) }),
+      step.receipts ?? [],
+    );
+    return own.length > 0 ? { ...step, receipts } : step;
   });
 }
 
@@ -42,20 +49,19 @@ export async function rememberSuccess(
   verified: Verified,
 ): Promise<void> {
   const { evidence } = verified.outcome;
-  const hasReceipts = recipe.reading !== undefined || recipe.steps.some(({ receipts }) => receipts);
+  const hasReceipts = recipe.reading !== undefined || everyStepOf(recipe).some(({ receipts }) => receipts);
   if (hasReceipts && !verified.verdict) return;
   const settled = (verified.settled ?? []).filter((key) => key !== "unlike");
   const withExcused = (now: RecipeDefinition): RecipeDefinition => ({
     ...now,
     excused: [...new Set([...(now.excused ?? []), ...settled])].slice(-MAX_EXCUSED),
   });
-  if (hasReceipts)
-    return amend(run, recipe, (now) => withExcused({ ...now, steps: withJudged(run, now.steps, compared, evidence) }));
+  if (hasReceipts) return amend(run, recipe, (now) => withExcused(withJudged(run, now, compared, evidence)));
 
   const page = run.trace.pages.at(-1);
   const seen = seenSteps(run, evidence);
   const drafts = played.map(({ step, at }) => ({ step, seen: at === undefined ? undefined : seen[at] }));
-  if (!page || drafts.length !== recipe.steps.length) return;
+  if (!page || drafts.length !== recipe.steps.length || recipe.branches) return;
   const ending = { vars: ownVars(run), page, pages: pagesSinceWrite(run), files: [] };
   await amend(run, recipe, (now) => withExcused(withReceiptsGained(now, drafts, ending)));
 }
@@ -63,6 +69,5 @@ export async function rememberSuccess(
 /** Keeps an answer that turned out to be a refusal, so that the next row to get it costs no model call. */
 export async function rememberRefusal(run: RunContext, recipe: Recipe, compared: Compared[]): Promise<void> {
   const [only, another] = compared.filter(({ unlike }) => unlike);
-  if (only && !another)
-    await amend(run, recipe, (now) => ({ ...now, steps: withJudged(run, now.steps, [only], undefined) }));
+  if (only && !another) await amend(run, recipe, (now) => withJudged(run, now, [only], undefined));
 }

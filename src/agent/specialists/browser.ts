@@ -10,6 +10,7 @@ import type { Performed, Tool, ToolContext } from "./tool.ts";
 
 /** Actions that few runs need are left out of the others' prompts. They work all the same. */
 const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
+  read_table: () => false,
   download: (run) => !deniesDownloads(run),
   click_at: (run) => run.request.mode === "vision" || canSee(run),
   forward: ({ request }) => /forward|前进/i.test(request.task ?? ""),

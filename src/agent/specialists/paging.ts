@@ -18,7 +18,7 @@ export async function readPage(
   run: RunContext,
   { target, withLinks }: { target?: Target; withLinks: boolean },
 ): Promise<PageText> {
-  const page = await observe(run);
+  const page = await observe(run, run.request.learn !== false);
   const heading = `Page: ${page.title} (${page.url})`;
   if (!target && !withLinks) return { heading, lines: page.text.split("\n") };
   const { result } = (await takeStep(run, { type: "read", target })).outcome;

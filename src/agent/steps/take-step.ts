@@ -1,5 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
+import type { Rule } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
 import { tools } from "../specialists/index.ts";
@@ -17,6 +18,7 @@ export interface StepOptions {
   /** Who chose it. What the user spelled out may repeat itself; a model is also held to names and portals. */
   by: TraceStep["by"];
   judged?: boolean;
+  rule?: Rule;
   /** What the model was shown. */
   snapshot?: string;
   /** The run ends here if it works, so it gets the closing screenshot. */
@@ -84,7 +86,7 @@ async function attempt(
     // What an earlier run left in the tab is no part of this one.
     if (!isOpening && !tool.traits.onlyLooks) {
       await awaitWrites(run, tool.traits.leaves ? AT_THE_END : {});
-      if (needsLook(run, tool)) await observe(run);
+      if (needsLook(run, tool)) await observe(run, by === "model" && run.request.learn !== false);
     }
     const takeOwnStep = (inner: RunContext, each: StepAction): Promise<TraceStep> => takeStep(inner, each, { by });
     const performed = await tool.perform(action, { run, options, beforeSend, takeStep: takeOwnStep });
@@ -103,7 +105,7 @@ async function attempt(
  */
 export async function takeStep(run: RunContext, action: StepAction, options: StepOptions): Promise<TakenStep> {
   const { host, driver, budget, trace } = run;
-  const { by, judged = false, snapshot, isLast, isAfterFailure } = options;
+  const { by, judged = false, rule, snapshot, isLast, isAfterFailure } = options;
   const tool = tools.get(action.type);
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
@@ -119,7 +121,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const nothing = { exchanges: [], glimpses: [], dialogs: [], files: [], navigated: false, stillLoading: false };
   const outcome = { url: driver.url, ...nothing, ...facts };
   const step: TraceStep = {
-    ...{ index, action, traits: tool.traits, by, outcome, from, judged, snapshot, data },
+    ...{ index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, data },
     maySubmit: sending?.maySubmit ?? false,
     maySend: sending?.maySend ?? false,
     entered: enteredIn(run, action, tool, outcome),

@@ -39,11 +39,21 @@ async function otherTexts(run: RunContext, sources: Source[]): Promise<string[]>
 }
 
 /** Does the result fit the schema, and do its values come from somewhere? */
-export async function checkResult(run: RunContext, result: unknown, sources: Source[]): Promise<ResultCheck> {
+export async function checkResult(
+  run: RunContext,
+  result: unknown,
+  sources: Source[],
+  wasReadByCode: boolean,
+): Promise<ResultCheck> {
   const { schema } = run.request;
   const misfit = run.misfit(result);
   if (misfit)
     return { findings: [refusal(`The result does not fit the schema: ${misfit}.`)], copied: [], isCopied: false };
+
+  const hasRows = run.trace.steps.some(({ outcome: { result: own } }) => own.ok && own.rows);
+  // A list's pages are not kept, and need not be: no model stood between them and the result.
+  if (wasReadByCode && hasRows)
+    return { findings: [], copied: leavesOf(result).slice(0, 5).map(String).concat("rows"), isCopied: true };
 
   const read = sources.map(({ raw }) => raw);
   const { copied, ...others } = ground(result, read, choicesIn(schema));

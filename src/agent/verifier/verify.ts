@@ -51,9 +51,9 @@ function patienceFor(run: RunContext, { verdict }: Standard): Patience {
 /** Judges a model's or a recipe's claim of success. A recipe has waited for its page and looked at it already. */
 export async function verify(run: RunContext, claim: Claim, standard: Standard, isRecipes: boolean): Promise<Verified> {
   const submissions = await awaitWrites(run, patienceFor(run, standard));
-  const page = (isRecipes && run.trace.pages.at(-1)) || (await observe(run));
+  const page = (isRecipes && run.trace.pages.at(-1)) || (await observe(run, standard.verdict !== undefined));
   const sources = sourcesOf(run);
-  const ofResult = await checkResult(run, claim.result, sources);
+  const ofResult = await checkResult(run, claim.result, sources, isRecipes);
 
   // Without quotes, what the result copied may serve: for a write, if the write brought it about.
   const write = submissions.findLast((each) => isWork(run, each));

@@ -1,4 +1,6 @@
-import { isRead } from "../../browser/exchanges.ts";
+import { valuesOf } from "../../base/templates.ts";
+
+import { isPending, isRead } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import { enteredBy, entriesBefore, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
@@ -59,14 +61,19 @@ function judgeByPage(run: RunContext, at: number, kind: Submission["kind"]): Jud
   return undefined;
 }
 
+/** Submissions of which nothing more can be learned. A loop makes hundreds, and each step asks for all. */
+const settled = new WeakMap<TraceStep, Submission>();
+
 /** The run's writes step by step, each with its fate as it stands now. */
 export function submissionsOf(run: RunContext): Submission[] {
   const { trace } = run;
-  const vars = Object.values(run.request.vars ?? {}).map(String);
+  const vars = valuesOf(run.request.vars);
   const byStep = Map.groupBy(writesOf(trace), ({ at }) => at);
   return [...byStep].flatMap(([at, list]) => {
     const step = trace.steps[at];
     if (!step) return [];
+    const known = settled.get(step);
+    if (known) return known;
     const writes = list.map(({ exchange }) => exchange);
     const entries = entriesBefore(trace, step.traits.enters ? at + 1 : at);
     const { carrier, rival } = carrierOf(writes, { from: step.from, entered: enteredBy(entries), vars });
@@ -74,7 +81,10 @@ export function submissionsOf(run: RunContext): Submission[] {
     const kind = kindOf(run, step, at, carrier);
     const byNetwork = judgeExchange(carrier);
     const judged = (byNetwork.fate === "accepted" && judgeByPage(run, at, kind)) || byNetwork;
-    return { at, step, kind, entries, carrier, rival, writes, ...judged };
+    const submission = { at, step, kind, entries, carrier, rival, writes, ...judged };
+    const hasActedSince = trace.steps.slice(at + 1, -1).some(({ traits }) => !traits.onlyLooks);
+    if (hasActedSince && !writes.some(isPending)) settled.set(step, submission);
+    return submission;
   });
 }
 

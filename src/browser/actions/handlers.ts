@@ -6,6 +6,7 @@ import { fill } from "./fill.ts";
 import { pressChord, typeText } from "./keys.ts";
 import { find, read, wait } from "./look.ts";
 import { goto, manageTabs, reload, travel } from "./navigate.ts";
+import { readTable } from "./read-table.ts";
 import { scroll } from "./scroll.ts";
 import { select } from "./select.ts";
 import type { Step } from "./step.ts";
@@ -33,6 +34,7 @@ const handlers: Handlers = {
   upload,
   wait,
   read,
+  read_table: readTable,
   find,
   download,
   screenshot,

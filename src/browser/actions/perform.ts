@@ -75,9 +75,9 @@ async function run(step: Step, action: Action): Promise<unknown> {
 /** Does one action and reports what came of it. */
 export async function perform(tabs: Tabs, action: Action, options: ActOptions): Promise<Outcome> {
   const before = { tab: tabs.active, documents: tabs.active?.documents, tabs: tabs.list.length };
-  tabs.journal = new Journal(action.dialog, tabs.journal);
+  if (!options.keepsJournal) tabs.journal = new Journal(action.dialog, tabs.journal);
   // What an action set off may leave only during the wait that follows it.
-  const hold = ACTION_TRAITS[action.type].onlyLooks ? tabs.rules.hold : undefined;
+  const hold = ACTION_TRAITS[action.type].onlyLooks || options.keepsJournal ? tabs.rules.hold : undefined;
   tabs.rules = { allowedDomains: options.allowedDomains, denyDownloads: options.downloads === "deny", hold };
   tabs.acting = true;
   const step = new Step(tabs, action, options);
@@ -109,11 +109,17 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
   const file = step.files.at(-1);
   const result: ActionResult = failure
     ? { ok: false, error: failure.toFailure() }
-    : { ok: true, ...(said !== undefined && { text: said }), ...(file && { file }) };
+    : {
+        ok: true,
+        ...(said !== undefined && { text: said }),
+        ...(file && { file }),
+        ...(step.rows && { rows: step.rows }),
+      };
   return {
     result,
     exchanges: journal.exchanges,
     glimpses: journal.glimpses,
+    ...(step.hasMore && { hasMore: true }),
     dialogs: journal.dialogs,
     ...(step.shown !== undefined && { shown: step.shown }),
     files: step.files,

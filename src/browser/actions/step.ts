@@ -28,6 +28,9 @@ export class Step {
   readonly files: FileInfo[] = [];
   /** What a field was left showing. */
   shown: string | undefined;
+  /** What `read_table` read, and whether the list goes on. */
+  rows: Record<string, string | null>[] | undefined;
+  hasMore = false;
   target: TargetFacts | undefined;
   stillLoading = false;
   #announced = false;

@@ -91,8 +91,7 @@ export async function restoreState(tabs: Tabs, { cookies, localStorage, page }: 
   tabs.toReopen = page.url;
 }
 
-export async function startAfresh(tabs: Tabs, storage: TabStorage | undefined): Promise<void> {
-  await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });
+export async function adoptStorage(tabs: Tabs, storage: TabStorage | undefined): Promise<void> {
   if (!storage?.entries.length) return;
   await atEachOrigin(tabs, [storage.origin], (tab) =>
     tab.main.call("restoreStorage", "sessionStorage", storage.entries),

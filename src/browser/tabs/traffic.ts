@@ -18,6 +18,13 @@ export function bodyOf({ postDataEntries }: Protocol.Network.Request): string | 
   return postDataEntries?.map(({ bytes = "" }) => Buffer.from(bytes, "base64").toString()).join("");
 }
 
+/** `Retry-After` is a number of seconds or a date. */
+function retryAfterIn(headers: Protocol.Network.Headers): number | undefined {
+  const [, value = ""] = Object.entries(headers).find(([name]) => name.toLowerCase() === "retry-after") ?? [];
+  const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return ms >= 0 ? ms : undefined;
+}
+
 interface Open {
   exchange: Exchange;
   isOfMainFrame: boolean;
@@ -62,10 +69,11 @@ export function recordRequests(
     open.set(requestId, { exchange, isOfMainFrame, wantsBody });
   });
 
-  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType } }) => {
+  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
     const request = open.get(requestId);
     if (!request) return;
     Object.assign(request.exchange, { state: "answered", status });
+    if (status >= 400) request.exchange.retryAfterMs = retryAfterIn(headers);
     if (request.isOfMainFrame) tab.incoming.status = status;
     request.wantsBody &&= /json|xml|^text\/(?!event-stream)/.test(mimeType);
     if (request.wantsBody) {

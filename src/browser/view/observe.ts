@@ -41,7 +41,7 @@ export async function takeSnapshot(
   return { walledOff, url: tab.main.url, title, text: [...head, body || "(the page is empty)"].join("\n") };
 }
 
-export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {
+export async function inspect(tabs: Tabs, tab: Tab, withLists = false): Promise<PageFacts> {
   const frames = await readyFrames(tab);
   const [text, pdf, ...parts] = await Promise.all([
     pageText(tab, "plain"),
@@ -50,6 +50,7 @@ export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {
       inFrame(frame, async () => ((await stateOf(frame)) === "hidden" ? undefined : frame.call("inspect"))),
     ),
   ]);
+  const lists = withLists && (await Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("lists")))));
   const seen = parts.filter((part) => part !== undefined);
   return {
     url: tab.main.url,
@@ -61,6 +62,7 @@ export async function inspect(tabs: Tabs, tab: Tab): Promise<PageFacts> {
     complaints: seen.flatMap((part) => part.complaints),
     notices: seen.flatMap((part) => part.notices),
     items: seen.flatMap((part) => part.items),
+    ...(lists && { lists: lists.flatMap((each) => each ?? []) }),
     asksPassword: seen.some((part) => part.asksPassword),
     needsVision: seen.some((part) => part.needsVision),
     ...(tab.status !== undefined && { status: tab.status }),

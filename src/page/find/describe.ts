@@ -1,7 +1,7 @@
 import type { Target } from "../../contract/actions.ts";
 import { elementOf, handles } from "../dom/handles.ts";
 import { hears } from "../dom/hook-link.ts";
-import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
+import { CONTROLS, declaredRole, isAlike, isChoice, isField, MODALS, roleOf } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
 import { childrenOf, closest, elementsIn, lineage, queryAll, referencedBy } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
@@ -95,6 +95,16 @@ export function formMaySubmit(form: HTMLFormElement): boolean {
   );
 }
 
+/** Whether it lies over the page: in a dialog, or in a fixed box that has none of the page's own navigation. */
+function isInDialog(element: Element): boolean {
+  const isFixed = (each: Element): boolean =>
+    getComputedStyle(each).position === "fixed" && !each.matches(PAGE_FURNITURE);
+  return (
+    closest(element, MODALS) !== undefined ||
+    (element.matches("button,a,[role=button]") && lineage(element).slice(1).some(isFixed))
+  );
+}
+
 function groupOf(choice: Element): string | undefined {
   const group = closest(choice, "fieldset,[role=radiogroup],[role=group]");
   const [caption] = group
@@ -112,6 +122,7 @@ export interface Description {
   form?: number;
   isSearch?: true;
   isNavigation?: true;
+  inDialog?: true;
   group?: string;
   locators: Target[];
   row?: { texts: string[]; count: number };
@@ -164,6 +175,7 @@ export function describe(handle: Handle, purpose: Purpose): Description {
     ...(form && { form: handles.numberOf(form) }),
     ...(form && isSearch(form) && { isSearch: true }),
     ...(element.matches(NAVIGATION) && { isNavigation: true }),
+    ...(isInDialog(element) && { inDialog: true }),
     ...(group && { group }),
     ...(element instanceof HTMLInputElement && { inputType: element.type }),
     ...(element instanceof HTMLAnchorElement && element.href && { href: element.href }),

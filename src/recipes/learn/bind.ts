@@ -38,6 +38,10 @@ function asPicked(type: string | undefined, value: string): string {
 
 const picks = (value: string, label: string): boolean => same(value, label) || same(asAnswer(value), label);
 
+/** Whether a value is one of the parts that marks set off in a label, as NOK is in "NOK - Norwegian Krone". */
+export const isPartOf = (value: string, label: string): boolean =>
+  value.trim().length > 1 && label.split(/ [-–—|/] |[(),:]/).some((part) => same(part, value));
+
 function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
   const { name = "", field, group, inputType, locators = [], row } = seen.outcome.target ?? {};
   const context = [field, group, ...locators.map(({ near }) => near)];
@@ -58,7 +62,7 @@ function entriesOf(seen: SeenStep, { vars }: Study): Entry[] {
     const isChoice = seen.action.type === "select" || roleOf(seen) === "select";
     const fits = (value: string): boolean =>
       isChoice
-        ? picks(value, typed)
+        ? picks(value, typed) || isPartOf(value, typed)
         : value.trim() === typed.trim() || asPicked(inputType, value) === typed || formatOf(value, typed) !== undefined;
     return [entry("typed", typed, [name, ...context], fits)];
   }

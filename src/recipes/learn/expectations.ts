@@ -95,8 +95,8 @@ function withFormExpected(study: Study, draft: Draft, earlier: Draft[], mayAddSt
 export function withExpectations(study: Study, drafts: Draft[], mayAddSteps = true): Draft[] {
   return drafts.flatMap((draft, at) => {
     const { step, seen } = draft;
-    if (!seen?.writes) return draft;
-    const receipts = seen.receiptsWith?.(step.receipts ?? []);
+    if (!seen?.writes || step.steps) return draft;
+    const receipts = seen.receiptsWith?.(step.receipts ?? [], study.vars);
     return withFormExpected(study, { seen, step: { ...step, receipts } }, drafts.slice(0, at), mayAddSteps);
   });
 }
@@ -106,7 +106,10 @@ export function learnReading(study: Study, drafts: Draft[], result: RecipeResult
   if (result.from !== "page" && result.from !== "evidence") return undefined;
   const values = result.from === "page" ? result.values : [];
   const keyed = stringsIn(values.map(({ anchors }) => anchors)).flatMap(namesIn);
-  const subject = subjectOn(study, study.page, drafts, (name) => keyed.includes(name));
+  // A list's last page need not say what it is about, and is left before this is checked.
+  const subject = values.some(({ list }) => list)
+    ? []
+    : subjectOn(study, study.page, drafts, (name) => keyed.includes(name));
   const list = values.map((value) => value.table && readValue(value, study)).find(Array.isArray);
   return { subject, ...(list && surroundingsOf(study.page, list.length, study.vars)) };
 }

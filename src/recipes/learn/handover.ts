@@ -26,29 +26,31 @@ function isOwnPick({ wording }: Study, draft: Draft): boolean {
 /** The first step from which only a model can go on, and why. */
 export function handover(study: Study, drafts: Draft[]): { at: number; why: string } | undefined {
   const { quantifies, branches, compares, selects } = study.wording;
-  const isMany = quantifies || (study.count ?? 0) > 1;
+  const isMany = (quantifies && !study.list) || (study.count ?? 0) > 1;
   const firstChoice = drafts.findIndex(({ step }) => step.judged?.inRow || step.judged?.type === "goto");
   const comparedUnseen =
-    compares && drafts.every(({ step }) => !step.judged) && drafts.some(({ seen }) => seen?.writes);
+    compares && !study.picked && drafts.every(({ step }) => !step.judged) && drafts.some(({ seen }) => seen?.writes);
   // "For each row, register {{name}}" speaks of a job's items: one run still sends one form.
   const sendsOneRecord =
-    !study.brief?.repeats &&
+    !(study.brief && quantifies) &&
     drafts.filter(({ seen }) => seen?.writes).length === 1 &&
     drafts.some((draft) => typeOf(draft) === "fill" && followsVar(draft));
 
   for (const [at, draft] of drafts.entries()) {
     const { step, seen } = draft;
+    if (step.steps) continue;
     const isOneOfMany =
       seen?.outcome.target?.row ||
       (/^(?:check|download|drag)$/.test(typeOf(draft)) && !followsVar(draft) && !sendsOneRecord);
     const isOpen = step.judged || isOwnPick(study, draft) || seen?.writes;
     if (seen?.traits.untraceable) return { at, why: `What follows from ${typeOf(draft)} cannot be replayed.` };
     const startsRepeat =
-      study.brief?.repeats && seen?.traits.enters && drafts.slice(at).some((each) => each.seen?.writes);
+      study.brief && quantifies && seen?.traits.enters && drafts.slice(at).some((each) => each.seen?.writes);
     const isSignIn = seen?.before?.asksPassword;
     if (isMany && ((startsRepeat && !isSignIn) || step.judged || isOneOfMany || (seen?.writes && !sendsOneRecord)))
       return { at, why: "How many steps the task takes depends on the page." };
-    if (branches && (isOpen || isOneOfMany)) return { at, why: "The task has a condition or a relative date." };
+    if (branches && !study.picked && (isOpen || isOneOfMany))
+      return { at, why: "The task has a condition or a relative date." };
     if (comparedUnseen && isOpen) return { at, why: "The task asks for a comparison." };
     if ((firstChoice >= 0 || selects) && wanders(draft, drafts[at - 1])) {
       return {

@@ -1,6 +1,6 @@
 import type { Outcome, PageFacts } from "../../browser/types.ts";
-import type { Traits } from "../../contract/actions.ts";
-import type { Receipt, RecipeDefinition, RecipeStep } from "../../contract/recipes.ts";
+import type { ActionOf, Traits } from "../../contract/actions.ts";
+import type { Receipt, RecipeDefinition, RecipeStep, ResultValue, Rule } from "../../contract/recipes.ts";
 import type { Fate, StepAction } from "../../contract/runs.ts";
 import type { Values } from "../patterns.ts";
 import type { Wording } from "../words.ts";
@@ -10,6 +10,8 @@ export interface SeenStep {
   action: StepAction;
   traits: Traits;
   outcome: Outcome;
+  /** Its place in the run. */
+  at: number;
   /** The address at which it began. */
   from: string;
   /** The model said that it chose by comparing. */
@@ -22,7 +24,11 @@ export interface SeenStep {
   /** Whether the evidence appeared in answer to it. */
   showsProof: boolean;
   /** Set if it ends a piece of work. Gives some receipts once they know the site's answer to it. */
-  receiptsWith?(known: Receipt[]): Receipt[];
+  receiptsWith?(known: Receipt[], vars: Values): Receipt[];
+  /** It sent a password or a one-time code. */
+  signsIn: boolean;
+  /** The rule by which the model said that it picks rows. */
+  rule?: Rule;
   /** The latest look at the page before it, and the first one after. */
   before?: PageFacts;
   after?: PageFacts;
@@ -63,6 +69,19 @@ export interface Lesson
   evidence: string[];
   /** The model said that it came to the result by comparing. */
   resultJudged: boolean;
+  resultRule?: Rule;
+  /** The pages that were seen from the start of a step on; with none, the last page. */
+  pagesFrom(step: SeenStep | undefined): PageFacts[];
+}
+
+/** A list that was read, and how to read it again. */
+export interface LearnedList {
+  /** Its place in the result. */
+  path: string[];
+  plan: NonNullable<ResultValue["list"]>;
+  action: ActionOf<"read_table">;
+  /** The model's steps from here on only read it. */
+  from: number;
 }
 
 /** A lesson being learned. */
@@ -70,6 +89,9 @@ export interface Study extends Lesson {
   wording: Wording;
   /** Vars that a step has been found to use. */
   claimed: Set<string>;
+  /** The var that holds the key of the row that a rule picks. */
+  picked?: string;
+  list?: LearnedList;
 }
 
 export const roleOf = ({ outcome }: SeenStep): string => outcome.target?.role ?? "";

@@ -9,7 +9,6 @@ import { affinity } from "../words.ts";
 import { findAnchors } from "./find-anchors.ts";
 import { generalize, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
 import type { Study } from "./lesson.ts";
-import { tableFor } from "./table.ts";
 
 /** After a verified write these say no more than that it was done. */
 const SUCCESS =
@@ -53,7 +52,6 @@ function sourceOf(study: Study, value: unknown, key: string, course: Course): So
   if (value === true) return isReceipt && SUCCESS.test(key) ? { is: "true" } : undefined;
   const known = (["url", "file", "files"] as const).find((is) => Bun.deepEquals(readValue({ is }, study), value));
   if (known && leavesOf(value).length > 0) return { is: known };
-  if (Array.isArray(value)) return value.length > 0 ? tableFor(study, value) : undefined;
   if (!isLeaf(value)) return undefined;
 
   const [echoed, twin] = [...study.vars].filter(
@@ -68,6 +66,7 @@ function sourceOf(study: Study, value: unknown, key: string, course: Course): So
 }
 
 function valuesOf(study: Study, data: unknown, path: string[], course: Course): (ResultValue | undefined)[] {
+  if (study.list && Bun.deepEquals(study.list.path, path)) return [{ path, list: study.list.plan }];
   if (isRecord(data) && Object.keys(data).length > 0)
     return Object.entries(data).flatMap(([key, value]) => valuesOf(study, value, [...path, key], course));
   const source = sourceOf(study, data, path.at(-1) ?? "", course);
@@ -103,11 +102,13 @@ export function learnResult(study: Study, course: Course): RecipeResult {
   const { isReceipt, hasChosen } = course;
   const byModel = (why: string): RecipeResult =>
     extracted !== undefined && Bun.deepEquals(extracted, result) ? { from: "extract" } : { from: "model", why };
-  if (study.resultJudged && !(isReceipt && hasChosen))
+  // Code reads a whole list and runs a rule as well as a model does.
+  const isByCode = study.list !== undefined || study.picked !== undefined;
+  if (study.resultJudged && !isByCode && !(isReceipt && hasChosen))
     return byModel("The model came to the result by comparing what the page says.");
-  if ((wording.quantifies || wording.branches) && !isReceipt)
+  if ((wording.quantifies || wording.branches) && !isReceipt && !isByCode)
     return byModel("What the task asks for depends on the page or the day.");
-  if (wording.compares && !isReceipt && !hasChosen) return byModel("The task asks for a comparison.");
+  if (wording.compares && !isReceipt && !hasChosen && !isByCode) return byModel("The task asks for a comparison.");
   if (result === null && !schema) return { from: "nothing" };
 
   const values = valuesOf(study, result, [], course);

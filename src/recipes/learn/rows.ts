@@ -1,6 +1,7 @@
 import { namesIn } from "../../base/templates.ts";
 import type { TargetFacts } from "../../browser/types.ts";
 import type { Anchor } from "../../contract/recipes.ts";
+import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { columnsWith, isHeading, type Layout, layoutOf, readAnchors } from "../anchors.ts";
 import { ANY, literalOf, VALUE, type Values } from "../patterns.ts";
@@ -34,15 +35,40 @@ function isMenuItem({ wording }: Study, { name, row }: TargetFacts): boolean {
   return row?.texts.length === 1 && !/\d/.test(name) && !wording.selects && isNamed;
 }
 
-/** A row is found again by what the task or a var says of it. Any other was the model's choice. */
+/**
+ * Whether a control among like others is a fixture of the site, such as a menu's link or a dialog's button, and not one
+ * of its records. That can be told only where the brief says that the task does not choose.
+ */
+function isFixture(study: Study, seen: SeenStep, { name, role, row, inDialog }: TargetFacts): boolean {
+  const { brief, wording, steps } = study;
+  if (!brief || wording.selects || wording.quantifies) return false;
+  if (wording.names(name) || typedBy(seen) !== undefined) return true;
+  const typing = steps
+    .slice(0, steps.indexOf(seen))
+    .findLast((step) => step.traits.enters && step.action.type !== "check");
+  const isFound =
+    typing !== undefined &&
+    !typing.before?.text.includes(name) &&
+    /^(?:link|option|clickable|text|radio|checkbox)$/.test(role);
+  const isInTask = !wordsOf(name).isDisjointFrom(wordsOf(wording.text));
+  if (/\d/.test(name) || (isFound && !isInTask && row?.texts.length !== 1)) return false;
+  const isChoice = /^(?:option|radio|checkbox)$/.test(role);
+  const isBare = (row?.texts.length ?? 0) <= 1 || /^(?:button|tab|menuitem)$/.test(role) || inDialog === true;
+  return isInTask || (isBare && !isChoice && !(isFound && typing?.outcome.target?.isSearch));
+}
+
+/** A row is found again by what the task or a var says of it. Any other was the model's choice. Undefined if it is no record. */
 export function aimInRow(
   study: Study,
   seen: SeenStep,
   facts: TargetFacts,
   { texts, count }: NonNullable<TargetFacts["row"]>,
-): Aim {
+): Aim | undefined {
   const { wording } = study;
-  if (wording.compares) return UNNAMED;
+  const isPicked =
+    study.picked !== undefined && texts.some((text) => same(text, study.vars.get(study.picked ?? "") ?? ""));
+  if (wording.compares && !isPicked && (facts.role !== "button" || !hasOwnName(facts)) && !wording.names(facts.name))
+    return UNNAMED;
   const vars = namingVars(study, seen);
   const name = withVarsNamed(study, facts.name, vars);
   const isUnique = hasOwnName(facts);
@@ -63,6 +89,7 @@ export function aimInRow(
   const [key] = identifying;
   if (!key) {
     const isPlain = isMenuItem(study, facts) || (count === 1 && facts.role === "button" && name === facts.name);
+    if (isUnique && isFixture(study, seen, facts)) return undefined;
     return isPlain && isUnique
       ? { targets: [byName(facts, name)], expect: count === 1 ? { onlyRow: true } : {} }
       : UNNAMED;

@@ -8,6 +8,7 @@ import { ANY } from "../patterns.ts";
 import { type Bindings, typedBy } from "./bind.ts";
 import { aroundVars, generalize, withoutBraces, withSlots } from "./generalize.ts";
 import { isTick, roleOf, type SeenStep, type Study, tickedBy } from "./lesson.ts";
+import { keyPickedBy } from "./rules.ts";
 import { aimOf } from "./targets.ts";
 import { assumesCode, Judged, valuesOf } from "./values.ts";
 
@@ -23,6 +24,7 @@ function checkChoice(study: Study, seen: SeenStep, step: RecipeStep): void {
   const isSlot =
     /^[^\p{L}]*\d|\d:\d\d|\b(?:19|20)\d\d\b/u.test(name) &&
     !step.expect?.name &&
+    seen.action.type !== "download" &&
     !/^(?:radio|checkbox|switch)$/.test(roleOf(seen));
   if (isSlot && seen.action.target && !wording.names(name))
     throw new Judged("It picks a date, a time or a number that the task does not name.");
@@ -79,7 +81,23 @@ function optionOf(study: Study, seen: SeenStep, action: StepAction): string | un
 }
 
 function actionStep(study: Study, seen: SeenStep, bindings: Bindings): RecipeStep {
-  if (seen.judged && bindings.typed.get(seen) === undefined && !/^\{\{[^{}]+\}\}$/.test(String(seen.action.value)))
+  const picked = study.picked === undefined ? undefined : study.vars.get(study.picked);
+  const isByRule = picked !== undefined && keyPickedBy(seen, [picked]) !== undefined;
+  const isDone = study.picked !== undefined && /^(?:button|textbox)$/.test(roleOf(seen));
+  // A decision is marked as a whole, so a button in it that only sends the form is no choice.
+  const isOnlySending =
+    study.brief !== undefined &&
+    roleOf(seen) === "button" &&
+    !seen.outcome.target?.row &&
+    study.steps.some((each) => each.at < seen.at && each.judged && each.from === seen.from);
+  if (
+    seen.judged &&
+    !isByRule &&
+    !isDone &&
+    !isOnlySending &&
+    bindings.typed.get(seen) === undefined &&
+    !/^\{\{[^{}]+\}\}$/.test(String(seen.action.value))
+  )
     throw new Judged("The model chose it by comparing what the page says.");
   if (JSON.stringify([seen.action.to, seen.action.next]).includes('"ref":'))
     throw new Judged("It names a control by a ref.");

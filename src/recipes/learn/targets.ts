@@ -44,7 +44,7 @@ function pickedName(study: Study, seen: SeenStep, facts: TargetFacts, written: s
 function namedTarget(facts: TargetFacts, picked: string | undefined): { target: Target; pattern?: string } {
   const partly = (name: string, pattern: string) => ({ target: { ...byName(facts, name), exact: false }, pattern });
   const rest = literalOf(picked ?? "");
-  if (picked && /\p{L}/u.test(rest) && (facts.role === "radio" || /\d/.test(rest)))
+  if (picked && /\p{L}/u.test(rest) && (/^(?:radio|option)$/.test(facts.role) || /\d|^ ?[-–—(:,]/.test(rest.trim())))
     return partly(`{{${namesIn(picked)[0]}}}`, aroundVars(picked));
   const start = facts.name.replace(TRAILING_DATA, "");
   if (!picked && start && start !== facts.name) return partly(start, generalize(facts.name, new Map()));
@@ -106,7 +106,6 @@ function isFormField(study: Study, seen: SeenStep, facts: TargetFacts): boolean 
 export function aimOf(study: Study, seen: SeenStep, facts: TargetFacts, chosenBy: string | undefined): Aim {
   if (JSON.stringify([facts.name, facts.row, facts.locators]).includes("{{"))
     return { why: "Its target holds a secret or braces." };
-  return facts.row && !isFormField(study, seen, facts)
-    ? aimInRow(study, seen, facts, facts.row)
-    : aimByName(study, seen, facts, chosenBy);
+  const inRow = facts.row && !isFormField(study, seen, facts) ? aimInRow(study, seen, facts, facts.row) : undefined;
+  return inRow ?? aimByName(study, seen, facts, chosenBy);
 }

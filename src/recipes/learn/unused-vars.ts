@@ -1,6 +1,8 @@
+import { namesIn } from "../../base/templates.ts";
 import type { PageFacts } from "../../browser/types.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
+import { mentions, namesUsed } from "../match.ts";
 import { affinity, truthOf } from "../words.ts";
 import type { Draft, Study } from "./lesson.ts";
 
@@ -42,26 +44,31 @@ export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<str
   return all;
 }
 
-/** A yes or no, or a copy of another var, may have steered the run unseen: the recipe holds while it stays so. */
-export function assumeUnused({ vars, varNames, assumes }: Study, used: Set<string>): void {
+/** A yes or no may have left a box as it was, and a copy of another var may have been the one that was meant. */
+export function assumeUnused({ vars, varNames, assumes, task }: Study, used: Set<string>, drafts: Draft[]): void {
+  const isChoice = ({ role }: Field): boolean => /^(?:checkbox|radio|switch|select)$/.test(role);
+  const followingVars = new Set(
+    drafts.flatMap(({ step, seen }) => (namesUsed({ steps: [step] }).size > 0 ? seen?.outcome.target?.name : [])),
+  );
+  const hasOpenChoice = drafts.some(({ seen }) =>
+    seen?.before?.fields.some((field) => isChoice(field) && !followingVars.has(field.name)),
+  );
   for (const name of varNames) {
     const value = vars.get(name) ?? "";
     if (used.has(name) || Object.hasOwn(assumes, name) || value.trim() === "") continue;
-    const twin = [...used].find((other) => same(vars.get(other) ?? "", value));
-    const truth = truthOf(value);
+    const twin = [...used].find((other) => varNames.includes(other) && same(vars.get(other) ?? "", value));
+    const truth = hasOpenChoice || mentions({ task }, name) ? truthOf(value) : undefined;
     if (truth !== undefined) assumes[name] = truth ? "yes" : "no";
-    else if (twin) assumes[name] = `{{${twin}}}`;
+    else if (twin && namesIn(task).includes(name)) assumes[name] = `{{${twin}}}`;
   }
 }
 
-/** While some var's part is unknown, any radio or box that the task does not name may have been its doing. */
-export function doubtChoices(study: Study, { step, seen }: Draft): RecipeStep {
+/** A choice that the task does not name may have been made for a var that seems unused, as "Female" for "weiblich". */
+export function doubtChoices(study: Study, { step, seen }: Draft, unused: string[]): RecipeStep {
   const { role = "", name = "" } = seen?.outcome.target ?? {};
-  const isOpen =
-    /^(?:radio|checkbox|option)$/.test(role) &&
-    step.action &&
-    !step.checkedIf &&
-    !JSON.stringify(step.action).includes("{{");
-  if (!seen || !isOpen || study.wording.names(name)) return step;
+  const isOpen = /^(?:radio|option)$/.test(role) && step.action && namesUsed({ steps: [step] }).size === 0;
+  const isCategory = (each: string): boolean =>
+    /^\p{L}{1,20}$/u.test(study.vars.get(each)?.trim() ?? "") || mentions(study, each);
+  if (!seen || !isOpen || study.wording.names(name) || !unused.some(isCategory)) return step;
   return { judged: { type: seen.action.type, role, why: "A var may have decided it in a way that cannot be seen." } };
 }

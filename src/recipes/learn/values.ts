@@ -77,8 +77,12 @@ export function valuesOf(study: Study, seen: SeenStep, typedVar: string | undefi
     if (action.type === "drag" && key !== "type") return withVarsNamed(study, text, study.vars);
     if (!TYPED_FIELDS.includes(key)) return text;
     if (typedVar !== undefined && !action.dialog) return `{{${typedVar}}}`;
-    if (key === "option" && study.wording.compares && namesIn(text).length === 0)
+    if (key === "option" && study.wording.compares && namesIn(text).length === 0 && !study.wording.names(text))
       throw new Judged("The task asks for a comparison.");
+    const isNamedInPart =
+      key === "option" &&
+      text.split(/ [-–—|/] |[(),:]/).some((part) => part.trim() && study.wording.names(part.trim()));
+    if (isNamedInPart) return text;
     return key === "option" && assumesCode(study, text) ? text : explained(study, text);
   });
 }

@@ -1,0 +1,178 @@
+import { LegworkError } from "../../base/errors.ts";
+import type { ActionOf } from "../../contract/actions.ts";
+import { LINK } from "../../page/lists/find-lists.ts";
+import type { ListPage, Wanted } from "../../page/lists/read-list.ts";
+import { numbersIn } from "../../text/numbers.ts";
+import { isRead, lastHopOf } from "../exchanges.ts";
+import { type Frame, unlessGone } from "../tabs/frame.ts";
+import { Journal } from "../tabs/journal.ts";
+import { inFrame, readyFrames } from "../view/frames.ts";
+import { pageText } from "../view/page-text.ts";
+import { search } from "./search.ts";
+import { settle } from "./settle.ts";
+import { type Located, quote, type Step } from "./step.ts";
+import { clickLocated } from "./targeting.ts";
+
+const MAX_PAGES = 10_000;
+const MAX_ROWS = 200_000;
+const POLL_MS = 100;
+
+/** A list as far as it has been read. */
+interface Reading {
+  wanted: Wanted;
+  head: string[];
+  rows: string[][];
+  page: number;
+  /** The items of the page that is open: how many there are, and the latest that were read. */
+  count: number;
+  latest: string[];
+  usual?: string;
+  known: string[];
+}
+
+const cut = (message: string): LegworkError => new LegworkError("not_verified", message).because("list_cut");
+
+async function look(step: Step, reading: Reading): Promise<(ListPage & { frame: Frame }) | undefined> {
+  const { wanted, page, rows, usual, known, count, latest } = reading;
+  const progress = { page, rows: rows.length, usual, known };
+  for (const frame of await readyFrames(await step.tab())) {
+    const seen = await inFrame(frame, () =>
+      unlessGone(frame.call("listPage", wanted, progress, { count, last: latest.at(-1) ?? "" })),
+    );
+    if (seen === "several") throw new LegworkError("target_ambiguous", "Several tables have these columns.");
+    if (seen && seen !== "none") return { ...seen, frame };
+  }
+  return undefined;
+}
+
+/** Adds the rows that have not been read, and says how many those are. Scrolling shows some rows twice. */
+function take(reading: Reading, { head, rows, count, skipped }: ListPage, hasScrolled: boolean): number {
+  const keys = rows.map((row) => JSON.stringify(row));
+  const { latest } = reading;
+  const overlaps = (length: number): boolean => latest.slice(-length).every((key, at) => key === keys[at]);
+  let overlap = skipped > 0 ? 0 : Math.min(latest.length, keys.length);
+  while (overlap > 0 && !(overlaps(overlap) && (hasScrolled || overlap === latest.length))) overlap--;
+  // Cards may bring a piece that no earlier one had.
+  for (const name of head) if (!reading.head.includes(name)) reading.head.push(name);
+  for (const row of rows.slice(overlap)) reading.rows.push(reading.head.map((name) => row[head.indexOf(name)] ?? ""));
+  reading.count = count;
+  if (rows.length > overlap) reading.latest = keys;
+  if (reading.rows.length > MAX_ROWS) throw cut(`The list has more than ${MAX_ROWS} rows. Narrow it with a filter.`);
+  return rows.length - overlap;
+}
+
+function guardAnswers({ tabs }: Step, reading: Reading): void {
+  const own = tabs.journal.exchanges
+    .filter(({ isBackground, kind }) => !isBackground && kind !== "beacon")
+    .map(lastHopOf);
+  const failed = own.find(({ status = 0 }) => status >= 400);
+  if (failed)
+    throw cut(`After ${reading.rows.length} rows the site answered ${failed.status}, so the list is not whole.`);
+  if (tabs.journal.isBusy)
+    throw cut(`After ${reading.rows.length} rows the site is still loading, so the list is not whole.`);
+}
+
+/** Presses a control that may or may not lead on. Nothing that could change the site gets out. */
+async function tryOut(step: Step, control: Located, name: string): Promise<void> {
+  const refusal = cut(
+    `${quote(name)} may lead to more rows, but it sends something. If it does lead on, name it as \`next\`.`,
+  );
+  step.tabs.rules.hold = (request) => (isRead(request) ? undefined : refusal);
+  step.tabs.rules.denyDownloads = true;
+  if (control.tab.openSockets.size > 0) throw refusal;
+  await control.tab.gateScripts();
+  await clickLocated(step, control).catch((error: unknown) => {
+    if (!(error instanceof LegworkError) || error.code !== "blocked_download") throw error;
+    step.tabs.journal.failure = undefined;
+  });
+}
+
+async function nextControl(
+  step: Step,
+  { next }: ActionOf<"read_table">,
+  seen: ListPage & { frame: Frame },
+): Promise<(Located & { name?: string; isGuess?: boolean }) | undefined> {
+  const tab = await step.tab();
+  const [named] =
+    next && (!seen.next || seen.next.isGuess || !seen.next.name.includes(next.name ?? "\0"))
+      ? await search(tab, next, "click")
+      : [];
+  const isControl = named && (await named.frame.call("describe", named.handle, "click")).role !== "text";
+  if (named && isControl && !(await named.frame.call("isDisabled", named.handle))) return named;
+  const isNamed = next?.name !== undefined && seen.next?.name.includes(next.name);
+  return seen.next && { tab, frame: seen.frame, ...seen.next, isGuess: seen.next.isGuess && !isNamed };
+}
+
+/** Leads on by a control or by scrolling. Gives the page that came, or nothing at the list's end. */
+async function advance(
+  step: Step,
+  action: ActionOf<"read_table">,
+  reading: Reading,
+  seen: ListPage & { frame: Frame },
+): Promise<typeof seen | undefined> {
+  step.tabs.journal = new Journal();
+  // A page of a list may itself draw more rows as it is scrolled.
+  const mayScroll = !seen.next || seen.next.isGuess || reading.page === 1;
+  if (mayScroll && (await seen.frame.call("scrollList", reading.wanted))) {
+    await seen.frame.call("nextFrame");
+    await settle(step, seen.frame);
+    const more = await look(step, reading);
+    if (more && take(reading, more, true) > 0) return more;
+    guardAnswers(step, reading);
+  }
+  const control = await nextControl(step, action, seen);
+  if (!control) return undefined;
+  const urlBefore = control.tab.main.url;
+  await (control.isGuess ? tryOut(step, control, control.name ?? "") : clickLocated(step, control));
+  reading.page++;
+  reading.usual = control.name;
+  const more = await look(step, reading);
+  const hasTurned = more?.skipped === 0 && (await step.tab()).main.url === urlBefore;
+  const added = more ? take(reading, more, false) : 0;
+  if (control.isGuess && added > 0 && hasTurned) {
+    throw cut(`${quote(control.name ?? "")} changed the rows. If it leads to the next page, name it as \`next\`.`);
+  }
+  if (added > 0) return more;
+  guardAnswers(step, reading);
+  if (control.isGuess && action.known) {
+    throw cut(`${quote(control.name ?? "")} was not on offer when this list was whole, and it gave no more rows.`);
+  }
+  if (!more && !control.isGuess) throw cut(`After ${reading.rows.length} rows the next page does not show the list.`);
+  reading.page--;
+  return undefined;
+}
+
+/** A line such as "51–75 of 90" says that there is more. */
+async function guardTotal(step: Step, { rows: { length } }: Reading): Promise<void> {
+  const endsHere = new RegExp(String.raw`\d ?[-–—~〜] ?${length}(?![\d.,:/-]\d|\d)`);
+  const lines = (await pageText(await step.tab(), "plain")).split("\n").filter((line) => !line.startsWith("|"));
+  const promise = lines.find(
+    (line) =>
+      line.length < 100 && endsHere.test(line) && !/\d{4}-\d\d-/.test(line) && Math.max(...numbersIn(line)) > length,
+  );
+  if (promise)
+    throw cut(`The page says ${quote(promise)}, and no way to the rest was found. Name the control as \`next\`.`);
+}
+
+/** Reads a table or a run of cards through all its pages. It fails where it cannot tell that the list is whole. */
+export async function readTable(step: Step, action: ActionOf<"read_table">): Promise<string> {
+  const { columns, cards, pages, known = [] } = action;
+  const reading: Reading = { wanted: { columns, cards }, head: [], rows: [], page: 1, count: 0, latest: [], known };
+  let seen = await look(step, reading);
+  while (!seen && step.timeLeft() > 0) seen = await Bun.sleep(POLL_MS).then(() => look(step, reading));
+  if (!seen) throw new LegworkError("target_not_found", "The page has no such table or list.");
+  reading.wanted = seen.cards
+    ? { cards: seen.cards, columns }
+    : { columns: columns ?? seen.head.filter((name) => !name.endsWith(LINK)) };
+  if (!columns && !seen.cards) seen = await look(step, reading);
+  if (seen) take(reading, seen, false);
+
+  for (let turns = 1; seen && reading.page !== pages; turns++) {
+    if (turns >= MAX_PAGES) throw cut(`The list has more than ${MAX_PAGES} pages. Narrow it with a filter.`);
+    seen = await advance(step, action, reading, seen);
+  }
+  step.hasMore = seen?.next !== undefined && !seen.next.isGuess;
+  if (pages === undefined) await guardTotal(step, reading);
+  step.rows = reading.rows.map((row) => Object.fromEntries(reading.head.map((name, at) => [name, row[at] || null])));
+  return `Read ${reading.rows.length} rows on ${reading.page} page${reading.page === 1 ? "" : "s"}${step.hasMore ? "; more follow" : ""}.`;
+}
