@@ -16,6 +16,7 @@ RUN bun install --production --frozen-lockfile --ignore-scripts && rm -rf /root/
 COPY migrations migrations
 COPY src src
 
+# Chrome's sandbox needs user namespaces: run the image with --security-opt seccomp=seccomp.json.
 # The code stays root's, so the server and its browsers can write only to /data, /tmp and their home.
 USER legwork
 ENV HOST=0.0.0.0 PORT=3000 DATA_DIR=/data NODE_ENV=production
@@ -23,7 +24,7 @@ VOLUME /data
 EXPOSE 3000
 
 HEALTHCHECK --interval=15s --timeout=5s --start-period=20s \
-  CMD ["bun", "-e", "process.exit((await fetch(`http://127.0.0.1:${process.env.PORT}/api/v1/health`)).ok ? 0 : 1)"]
+  CMD ["env", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "bun", "-e", "process.exit((await fetch(`http://127.0.0.1:${process.env.PORT}/api/v1/health`)).ok ? 0 : 1)"]
 
 # tini passes signals on, and reaps the processes that a killed Chrome leaves.
 ENTRYPOINT ["tini", "--", "bun", "src/main.ts"]

@@ -6,9 +6,11 @@ import type { Settings } from "./base/settings.ts";
 import { createBrowserPool } from "./browser/pool.ts";
 import type { StartedApp, StartOptions } from "./cli/product.ts";
 import { createApi } from "./http/api.ts";
+import { describeDestinations } from "./models/destinations.ts";
 import { createEmbedder } from "./models/embedders/index.ts";
 import { createModels } from "./models/router.ts";
 import { createGuardedFetch } from "./net/fetch.ts";
+import { configureOwnCalls, readNetwork } from "./net/network.ts";
 import { createAddressPolicy } from "./net/policy.ts";
 import { createRecipeLibrary } from "./recipes/library.ts";
 import { lockMachine, machineName } from "./runs/cluster/machines.ts";
@@ -36,6 +38,8 @@ function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["f
 export async function startApp(settings: Settings, options: StartOptions = {}): Promise<StartedApp> {
   const { log = createLog(settings), oneShot = false, headed, attach, tab } = options;
   await using stack = new AsyncDisposableStack();
+  const network = readNetwork(settings);
+  configureOwnCalls(settings);
 
   const store = stack.adopt(await openStore(settings), (opened) => opened.close());
   const machine = machineName(settings, oneShot);
@@ -48,7 +52,7 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
   const { bus, queue } = stack.use(cluster) ?? { bus: createLocalBus(), queue: createLocalQueue() };
 
   const policy = createAddressPolicy({ allowPrivateHosts: settings.ALLOW_PRIVATE_HOSTS });
-  const fetch = createGuardedFetch(policy);
+  const fetch = createGuardedFetch(policy, network);
   const models = createModels(settings, log);
   const embedder = stack.adopt(await createEmbedder(settings, log), (made) => made?.close());
   const recipes = createRecipeLibrary(createRecipeStore(store.db), store.vault);
@@ -70,6 +74,8 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
     dataDir: settings.DATA_DIR,
     sandbox: settings.CHROME_SANDBOX,
     policy,
+    network,
+    provesLaunch: !oneShot,
     log,
     headed,
     attach,
@@ -93,7 +99,7 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
 
   const origin = server.url.origin.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]");
   log.info(`Legwork is listening on ${server.url.origin}`);
-  if (models.providers.length === 0) log.info("No model is configured, so only literal tasks and recipes will run.");
+  for (const line of describeDestinations(settings)) log.info(line);
   const started = stack.move();
   let closing: Promise<void> | undefined;
   return {

@@ -3,12 +3,15 @@ import { version } from "../package.json";
 import { findChrome } from "./browser/find-chrome.ts";
 import { runCli } from "./cli/program.ts";
 import { startDemoSite } from "./demo/site.ts";
+import { configureOwnCalls } from "./net/network.ts";
 
 await runCli(
   {
     version,
     findChrome,
     startDemoSite,
+    configureOwnCalls,
+    describeDestinations: async (settings) => (await import("./models/destinations.ts")).describeDestinations(settings),
     startApp: async (settings, options) => (await import("./app.ts")).startApp(settings, options),
     serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
     backUp: async (settings, folder) => (await import("./store/backup.ts")).backUp(settings, folder),

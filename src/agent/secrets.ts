@@ -1,10 +1,13 @@
 import { Secret, TOTP } from "otpauth";
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { RunRequest } from "../contract/runs.ts";
+import type { HttpLogin } from "../net/types.ts";
 
 export interface RunSecret {
   domains: string[];
+  /** Set for a secret that has a username. */
+  login?: HttpLogin;
   /** Call it at the last moment: a one-time code lives for 30 seconds. */
   reveal(): string;
 }
@@ -20,11 +23,15 @@ function totpOf(name: string, seed: string): TOTP {
 /** Secrets by the name that stands in braces. The redactor learns each value, seed and code before it can be used. */
 export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redactor): Map<string, RunSecret> {
   const opened = new Map<string, RunSecret>();
-  for (const [name, { value, totp, domains }] of Object.entries(secrets)) {
+  for (const [name, { value, totp, username, domains }] of Object.entries(secrets)) {
     if (!value && !totp) throw new LegworkError("invalid_request", `secrets.${name}: Give a value or a totp seed.`);
+    if (username && !value) throw invalid(`secrets.${name}`, "A username needs its password in value.");
     if (value) {
       redactor.add(name, value);
-      opened.set(name, { domains, reveal: () => value });
+      // A page may echo the Authorization header, in which both are encoded as one.
+      if (username) redactor.add(name, `${username}:${value}`);
+      const login = username ? { username, password: value, domains } : undefined;
+      opened.set(name, { domains, login, reveal: () => value });
     }
     if (totp) {
       const generator = totpOf(name, totp);
@@ -41,3 +48,6 @@ export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redac
   }
   return opened;
 }
+
+export const loginsOf = (secrets: Map<string, RunSecret>): HttpLogin[] =>
+  [...secrets.values()].flatMap(({ login }) => login ?? []);

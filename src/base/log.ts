@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { type Logger, pino } from "pino";
+import { maskPasswords } from "./address-passwords.ts";
 import { credentialsIn, type Settings } from "./settings.ts";
 
 export type Log = Logger;
@@ -39,7 +40,7 @@ export function createLog(settings: Settings, output: Output = process.stderr): 
     },
     {
       write(line: string): void {
-        const safe = line.replace(credentials, "[hidden]");
+        const safe = maskPasswords(line).replace(credentials, "[hidden]");
         output.write(output.isTTY ? readable(safe) : safe);
       },
     },

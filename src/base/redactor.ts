@@ -1,3 +1,4 @@
+import { hasPassword, maskPasswords } from "./address-passwords.ts";
 import { isRecord } from "./json.ts";
 
 const NAMED_ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
@@ -23,7 +24,7 @@ function secretPattern(value: string): string {
   return base64.length < MIN_BASE64_LENGTH ? spelled : `${spelled}|${[...base64].map(characterPattern).join("")}`;
 }
 
-/** Replaces secrets, in any case and common encoding, by their `{{name}}`. A session has one. */
+/** Replaces secrets, in any case and common encoding, by their `{{name}}`, and masks the password of any address. A session has one. */
 export class Redactor {
   #secrets: { name: string; value: string; source: string }[] = [];
   #all: RegExp | undefined;
@@ -44,8 +45,9 @@ export class Redactor {
   }
 
   text(text: string): string {
-    if (!this.#all) return text;
-    return text.replace(this.#all, (match: string, ...groups: unknown[]) => {
+    const masked = maskPasswords(text);
+    if (!this.#all) return masked;
+    return masked.replace(this.#all, (match: string, ...groups: unknown[]) => {
       const secret = this.#secrets.find((_, index) => groups[index] !== undefined);
       return secret ? `{{${secret.name}}}` : match;
     });
@@ -53,7 +55,7 @@ export class Redactor {
 
   /** A copy of JSON data of a known shape, with every string value redacted. A secret "name" must not rename a field. */
   deep<T>(data: T): T {
-    if (!this.#all || data === undefined) return data;
+    if (!this.#mayChange(data)) return data;
     return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
       typeof value === "string" ? this.text(value) : value,
     );
@@ -61,12 +63,16 @@ export class Redactor {
 
   /** Likewise for data whose keys a model or a page chose: those are redacted too, unless `isKnown`. */
   freeForm(data: unknown, isKnown: (key: string) => boolean = () => false): unknown {
-    if (!this.#all || data === undefined) return data;
+    if (!this.#mayChange(data)) return data;
     return JSON.parse(JSON.stringify(data), (_, value: unknown) => {
       if (!isRecord(value)) return typeof value === "string" ? this.text(value) : value;
       return Object.fromEntries(
         Object.entries(value).map(([key, each]) => [isKnown(key) ? key : this.text(key), each]),
       );
     });
+  }
+
+  #mayChange(data: unknown): boolean {
+    return data !== undefined && (this.#all !== undefined || hasPassword(data));
   }
 }

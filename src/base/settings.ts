@@ -1,6 +1,7 @@
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { parseHostPattern } from "./host-patterns.ts";
 import { MB } from "./units.ts";
 
 const SERVER_MEMORY = 400 * MB;
@@ -23,21 +24,33 @@ function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number, st
 const oneOf = <const Value extends string>(...values: [Value, ...Value[]]): z.ZodType<Value, string> =>
   z.enum(values, { error: `must be one of ${values.join(", ")}` });
 
-const list = (item: z.ZodType<string, string>): z.ZodType<string[], string> =>
+const list = (item: z.ZodType<string, string>, separator = /[\s,]+/): z.ZodType<string[], string> =>
   z
     .string()
-    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .transform((text) => text.split(separator).filter(Boolean))
     .pipe(z.array(item));
 
 const flag = z.stringbool({ error: "must be on or off" });
 const text = z.string().optional();
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http(s) URL" }).optional();
-const hostAndPort = z
+const hostPattern = z
   .string()
   .refine(
-    (host) => z.ipv6().safeParse(host).success || (!/[/@*?#]/.test(host) && URL.canParse(`http://${host}`)),
-    "must list hosts as `host` or `host:port`, separated by commas",
+    (entry) => parseHostPattern(entry) !== undefined,
+    "must list `host`, `*.domain` or a range such as `10.0.0.0/8`, each with or without `:port`, separated by commas",
   );
+/** As with curl, the scheme may be left out. */
+const proxyUrl = z
+  .string()
+  .transform((url) => (url.includes("://") ? url : `http://${url}`))
+  .pipe(z.url({ protocol: /^https?$/, error: "must be an http(s) proxy's URL; SOCKS is not supported" }))
+  .optional();
+const clientCertificate = z.string().regex(/^[^=]+=.+$/, "must list `host=file`, separated by commas");
+const promptTokens = whole(2000, 1_000_000).optional();
+const temperature = z
+  .string()
+  .regex(/^([01](\.\d+)?|2(\.0+)?)$/, "must be a number from 0 to 2, such as 0.6")
+  .transform(Number);
 const origin = z.string().regex(/^(\*|https?:\/\/[^/]+)$/, "must list origins such as https://app.example.com, or *");
 
 const settingsSchema = z.object({
@@ -59,6 +72,7 @@ const settingsSchema = z.object({
     .regex(/^(file|libsql|https?|wss?):/, "must start with file:, libsql:, http(s): or ws(s):")
     .optional(),
   DATABASE_AUTH_TOKEN: text,
+  DATABASE_TIMEOUT_MS: whole(100, 3_600_000).default(10_000),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// or rediss:// URL" }).optional(),
   FLY_MACHINE_ID: z
     .string()
@@ -75,23 +89,35 @@ const settingsSchema = z.object({
   POOL_MIN: whole(0, 1000).default(1),
   POOL_MAX: whole(1, 1000).default(browsersThatFit),
   POOL_WAIT_MS: whole(0, MAX_TIMER_MS).default(10_000),
-  ALLOW_PRIVATE_HOSTS: list(hostAndPort).default([]),
+  ALLOW_PRIVATE_HOSTS: list(hostPattern).default([]),
+  HTTPS_PROXY: proxyUrl,
+  HTTP_PROXY: proxyUrl,
+  NO_PROXY: list(z.string()).default([]),
+  EXTRA_CA_CERTS: text,
+  NODE_EXTRA_CA_CERTS: text,
+  CLIENT_CERTS: list(clientCertificate, /\s*,\s*/).default([]),
+  CLIENT_CERTS_SECRET: text,
 
   GEMINI_API_KEY: text,
   GOOGLE_GEMINI_BASE_URL: httpUrl,
   GEMINI_MODEL: text,
   GEMINI_MODEL_FAST: text,
+  GEMINI_PROMPT_TOKENS: promptTokens,
   GROQ_API_KEY: text,
   GROQ_BASE_URL: httpUrl,
   GROQ_MODEL: text,
   GROQ_MODEL_FAST: text,
   GROQ_MODEL_VISION: text,
+  GROQ_PROMPT_TOKENS: promptTokens,
   OPENAI_BASE_URL: httpUrl,
   OPENAI_API_KEY: text,
   OPENAI_MODEL: text,
   OPENAI_MODEL_FAST: text,
+  OPENAI_PROMPT_TOKENS: promptTokens,
   MODEL_ORDER: list(oneOf("gemini", "groq", "openai")).default(["gemini", "groq", "openai"]),
   MODEL_TIMEOUT_MS: whole(1, MAX_TIMER_MS).default(60_000),
+  MODEL_OUTPUT_TOKENS: whole(100, 1_000_000).optional(),
+  MODEL_TEMPERATURE: temperature.optional(),
   EMBEDDINGS: oneOf("auto", "gemini", "openai", "local", "off").default("auto"),
   EMBEDDINGS_MODEL: text,
   HF_ENDPOINT: httpUrl,
@@ -118,8 +144,14 @@ const settingsSchema = z.object({
 });
 
 /** The environment's settings under their own names, parsed and with defaults filled in. */
-export type Settings = z.infer<typeof settingsSchema>;
+export type Settings = z.infer<typeof settingsSchema> & {
+  /** The other name under which Gemini's key was found, unless MODEL_ORDER says that it is wanted. It may be a stray. */
+  geminiAlias?: string;
+};
 export type Environment = Record<string, string | undefined>;
+
+const GEMINI_ALIASES = ["GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"];
+const PROXY_SETTINGS = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"];
 
 function conflictsIn(settings: Settings): string[] {
   const rules: [broken: unknown, message: string][] = [
@@ -142,20 +174,30 @@ function conflictsIn(settings: Settings): string[] {
 export function readSettings(overrides: Environment = {}, base: Environment = process.env): Settings {
   const entries = Object.entries({ ...base, ...overrides }).map(([name, value]) => [name, value?.trim() || undefined]);
   const given: Environment = Object.fromEntries(entries);
-  given.GEMINI_API_KEY ??= given.GOOGLE_API_KEY ?? given.GOOGLE_GENERATIVE_AI_API_KEY;
+  const alias = given.GEMINI_API_KEY ? undefined : GEMINI_ALIASES.find((name) => given[name]);
+  if (alias) given.GEMINI_API_KEY = given[alias];
+  for (const name of PROXY_SETTINGS) given[name] ??= given[name.toLowerCase()];
   const { data, error } = settingsSchema.safeParse(given);
   const problems = data ? conflictsIn(data) : error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`);
-  if (data && problems.length === 0) return data;
+  if (data && problems.length === 0) return { ...data, geminiAlias: given.MODEL_ORDER ? undefined : alias };
   throw new Error(`Wrong settings: ${[...new Set(problems)].join("; ")}.`);
 }
 
 /** The values that must never be printed. */
 export function credentialsIn(settings: Settings): string[] {
   const named = Object.entries(settings).filter(([name]) => /(_KEY|_SECRET|_TOKEN)$/.test(name));
-  const inUrls = [settings.REDIS_URL, settings.DATABASE_URL].map((url) => URL.parse(url ?? "")?.password);
+  const inUrls = Object.values(settings).map((value) => typeof value === "string" && URL.parse(value)?.password);
   return [...named.map(([, value]) => value), ...inUrls].flatMap((value) =>
     typeof value === "string" && value ? [value] : [],
   );
+}
+
+/** Changes this process's own environment, which Bun's `fetch` reads at each call. Undefined removes a name. */
+export function changeEnvironment(changes: Environment): void {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
 }
 
 /** For a program that Legwork starts. */

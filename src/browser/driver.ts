@@ -1,3 +1,4 @@
+import { withoutMaskedLogin } from "../base/address-passwords.ts";
 import { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import { dismissWall } from "./actions/consent.ts";
@@ -68,7 +69,9 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
       ...options,
       ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
     } satisfies typeof options;
-    const { exchanges, glimpses, dialogs, files, ...outcome } = await perform(tabs, action, redacted);
+    if (options.logins) await tabs.setLogins(options.logins);
+    const unmasked = "url" in action && action.url ? { ...action, url: withoutMaskedLogin(action.url) } : action;
+    const { exchanges, glimpses, dialogs, files, ...outcome } = await perform(tabs, unmasked, redacted);
     loading = outcome.stillLoading;
     // The live lists are redacted as they are written.
     return { ...redactor.deep(outcome), exchanges, glimpses, dialogs, files };

@@ -17,6 +17,8 @@ export interface PoolOptions extends LaunchOptions {
   min: number;
   max: number;
   log: Log;
+  /** Starts a Chrome at once even if none is to be kept warm, so that `stats` can tell whether one would. */
+  provesLaunch?: boolean;
 }
 
 /** Keeps `min` Chromes warm beside those in use. One that has served a session is destroyed, never handed on. */
@@ -28,6 +30,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
   const launching = new Set<Promise<Chrome>>();
   const waiters = new Set<PromiseWithResolvers<Chrome>>();
   const warm: Chrome[] = [];
+  const tried = Promise.withResolvers<void>();
   let ordered = 0;
   let launchError: LegworkError | undefined;
   let retryMs = 0;
@@ -56,6 +59,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
       try {
         const chrome = await attempt.finally(() => launching.delete(attempt));
         [launchError, retryMs] = [undefined, 0];
+        tried.resolve();
         return chrome;
       } catch (error) {
         const cause =
@@ -64,6 +68,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
             : new LegworkError("browser_crashed", `Chrome would not start: ${messageOf(error)}`);
         if (!closed.signal.aborted && cause.message !== launchError?.message) log.error(cause.message);
         launchError = cause;
+        tried.resolve();
         for (const waiter of waiters) waiter.reject(cause);
         waiters.clear();
         retryMs = Math.min(RETRY_MS.longest, retryMs * 2 || RETRY_MS.first);
@@ -94,13 +99,14 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
   }
 
   /** generic-pool cannot cancel a request, so none belongs to a caller: each Chrome goes to whoever has waited longest. */
-  function order(wanted: number): void {
+  function order(wanted: number, isProof = false): void {
     for (; !closed.signal.aborted && ordered + warm.length < wanted; ordered++) {
       void pool.acquire().then((chrome) => {
         ordered--;
         warm.push(chrome);
         chrome.process.gone.addEventListener("abort", () => dropIfWarm(chrome), { once: true });
         serve();
+        if (isProof) dropIfWarm(chrome);
       });
     }
   }
@@ -139,7 +145,10 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
   }
 
   refill();
+  if (options.provesLaunch) order(1, true);
+  else tried.resolve();
   return {
+    tried: tried.promise,
     async acquire(setup, { signal, waitMs } = {}) {
       const chrome = await take(signal, waitMs);
       setTimeout(refill, REFILL_DELAY_MS).unref();

@@ -11,11 +11,12 @@ export async function openSession(
   release: () => Promise<void>,
 ): Promise<SessionBrowser> {
   const { main } = chrome;
-  const { blockedDomains, proxy: upstream, redactor } = setup;
-  if (chrome.process.attached && (blockedDomains || upstream))
-    throw new LegworkError("invalid_request", "blockedDomains and proxy cannot be enforced in an attached Chrome.");
-  if (blockedDomains || upstream)
-    chrome.process.proxy?.setRules({ ...(blockedDomains && { blockedDomains }), ...(upstream && { upstream }) });
+  const { blockedDomains, proxy: upstream, clientCertificates, redactor } = setup;
+  if (blockedDomains || upstream || clientCertificates) {
+    const unfit = "blockedDomains, proxy and clientCertificates do not work in an attached Chrome.";
+    if (chrome.process.attached) throw new LegworkError("invalid_request", unfit);
+    chrome.process.proxy?.setRules({ blockedDomains, upstream, clientCertificates });
+  }
   await main.configure(setup).catch((error: unknown) => {
     if (error instanceof LegworkError) throw error;
     throw new LegworkError(

@@ -2,6 +2,8 @@ import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { ClientCertificate } from "../contract/sessions.ts";
+import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
 import type { Activity, ControlState, FieldState, Glimpse, RecordLine } from "../page/protocol.ts";
 
@@ -11,6 +13,8 @@ export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
   acquire(setup: BrowserSetup, wait?: { signal?: AbortSignal; waitMs?: number }): Promise<SessionBrowser>;
   stats(): { max: number; idle: number; inUse: number; waiting: number; launchError?: string };
+  /** With `provesLaunch`, resolves once the first Chrome has started or failed to. */
+  readonly tried: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -20,6 +24,8 @@ export interface BrowserSetup {
   viewport?: { width: number; height: number };
   locale?: string;
   timezone?: string;
+  userAgent?: string;
+  clientCertificates?: ClientCertificate[];
   /** An http(s) proxy URL, which may hold credentials. */
   proxy?: string;
   /** Cookies and storage to start from. With `page` in it, that page is opened again. */
@@ -124,6 +130,8 @@ export interface ActOptions {
   allowedDomains?: string[];
   /** One list for each secret in the text being typed. The field's own frame must match them all. */
   secretDomains?: string[][];
+  /** Answer HTTP challenges from now on, until an action brings others. */
+  logins?: HttpLogin[];
   /** Called once, when the target is found and ready and nothing has been sent: the place to approve and commit. */
   beforeSend?(intent: Intent): Promise<Hold | undefined>;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */

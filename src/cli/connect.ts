@@ -13,6 +13,11 @@ export interface Connection extends AsyncDisposable {
   legwork: Legwork;
 }
 
+/** The override that keeps a site in this very process away from the operator's proxy. */
+export const directTo = (url: string): Environment => ({
+  NO_PROXY: [...readSettings().NO_PROXY, new URL(url).host].join(),
+});
+
 function remote(url: string): Connection {
   const apiKey = readSettings().LEGWORK_API_KEY;
   if (!apiKey) throw new Error("--server needs that server's key: set LEGWORK_API_KEY.");
@@ -27,8 +32,9 @@ export async function connect(
   overrides: Environment = {},
 ): Promise<Connection> {
   if (tab !== undefined && !attach) throw new Error("--tab names a tab of your own Chrome, so it needs --attach.");
-  if (server) return remote(server);
   const user = readSettings();
+  product.configureOwnCalls(user);
+  if (server) return remote(server);
   const apiKey = crypto.randomUUID();
   const settings = readSettings({
     PORT: "0",

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { plural } from "../client/describe.ts";
 import { INTAKE_TASK, samplePatient } from "../client/samples.ts";
-import { connect } from "./connect.ts";
+import { connect, directTo } from "./connect.ts";
 import { followJob } from "./follow-job.ts";
 import { followRun } from "./follow-run.ts";
 import type { Product } from "./product.ts";
@@ -32,7 +32,7 @@ export async function demo(product: Product, { headed }: { headed?: boolean }): 
   const interrupted = interruption();
   await using site = product.startDemoSite();
   await using data = await mkdtempDisposable(join(tmpdir(), "legwork-demo-"));
-  const ownData = { DATA_DIR: data.path, DATABASE_URL: undefined };
+  const ownData = { DATA_DIR: data.path, DATABASE_URL: undefined, ...directTo(site.url) };
   await using connection = await connect(product, { headed }, typedHosts([site.url]), ownData);
   const { legwork } = connection;
   const { intakes } = site.received;

@@ -30,6 +30,15 @@ export interface SampleSite extends AsyncDisposable {
   received: { intakes: Record<string, string>[] };
 }
 
+export interface ModelProbe {
+  provider: string;
+  model: string;
+  ok: boolean;
+  message: string;
+  /** What runs give it: pages as text, pictures, or both. */
+  takes: ("text" | "pictures")[];
+}
+
 /** The parts of Legwork that commands use. Each loads when it is called, so `--help` and `--server` start quickly. */
 export interface Product {
   version: string;
@@ -39,5 +48,9 @@ export interface Product {
   backUp(settings: Settings, folder: string): Promise<void>;
   restore(settings: Settings, folder: string): Promise<void>;
   findChrome(chromePath?: string): string | undefined;
-  probeModels(settings: Settings): Promise<{ provider: string; model: string; ok: boolean; message: string }[]>;
+  /** Applies the proxy and the private authorities to this process's own requests. */
+  configureOwnCalls(settings: Settings): void;
+  /** Sentences that say where pages' text will go. */
+  describeDestinations(settings: Settings): Promise<string[]>;
+  probeModels(settings: Settings): Promise<ModelProbe[]>;
 }

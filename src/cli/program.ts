@@ -92,7 +92,7 @@ function createProgram(product: Product): Command {
     .action((flags) => demo(product, flags));
   program
     .command("doctor")
-    .description("check Chrome, the database and each configured model")
+    .description("check Chrome and the database, and try a small task with each model")
     .action(() => doctor(product));
   program
     .command("backup <folder>")

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
+import useSWR from "swr";
 import { Link, useLocation } from "wouter";
 import { plural } from "../client/describe.ts";
 import type { Health } from "../contract/health.ts";
-import { useGet } from "./api.ts";
+import { API_ROOT } from "../contract/paths.ts";
 import { ThemeSwitch } from "./theme.tsx";
 import { Button } from "./ui/controls.tsx";
 import { Icon, type IconName } from "./ui/icon.tsx";
@@ -20,10 +21,14 @@ const PLACES: [path: string, label: string, icon: IconName][] = [
 ];
 const LINK = "flex shrink-0 items-center gap-2.5 rounded-lg px-2.5 py-1.5 font-medium text-muted hover:text-ink";
 
+/** A server that is down answers 503, and says why all the same. */
+const readHealth = async (): Promise<Health> => (await fetch(`${API_ROOT}/health`)).json();
+
 function ServerState(): ReactNode {
-  const { data, error } = useGet<Health>("/health", () => HEALTH_REFRESH_MS);
+  const { data, error } = useSWR<Health, Error>("health", readHealth, { refreshInterval: HEALTH_REFRESH_MS });
   if (!data && !error) return null;
-  const problem = error ? "Server unreachable" : data?.pool.launchError && "Chrome will not start";
+  const fault = data?.pool.launchError ? "Chrome will not start" : data?.status === "down" ? "Server down" : undefined;
+  const problem = error ? "Server unreachable" : fault;
   return (
     <div className="px-2.5 text-muted text-xs leading-5 max-lg:hidden" title={error?.message ?? data?.pool.launchError}>
       <p className="flex items-center gap-1.5">

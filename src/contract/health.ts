@@ -4,7 +4,9 @@ export const healthSchema = z
   .object({
     status: z
       .enum(["ok", "degraded", "down"])
-      .describe("`degraded`: Chrome, Redis or writes are failing. `down`: no database, or the server is stopping."),
+      .describe(
+        "`degraded`: Redis or writes are failing. `down`: no database, no browser starts, or the server is stopping.",
+      ),
     database: z.enum(["ok", "unwritable", "failing"]),
     queue: z.enum(["ok", "failing"]),
     pool: z.object({

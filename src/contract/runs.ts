@@ -10,6 +10,7 @@ export type Vars = z.infer<typeof varsSchema>;
 const secretSchema = z.strictObject({
   value: z.string().min(1).max(10_000).optional(),
   totp: z.string().min(1).max(500).optional().describe("A base32 seed; `{{name.totp}}` is its current code."),
+  username: z.string().min(1).max(500).optional().describe("With this, `value` answers HTTP Basic and Digest logins."),
   domains: domainsSchema.min(1),
 });
 

@@ -38,6 +38,19 @@ export const timezoneSchema = z
     "Give an IANA time zone, such as Europe/Lisbon.",
   );
 
+const keyText = z.string().min(1).max(100_000);
+
+const clientCertificateSchema = z
+  .strictObject({
+    domains: domainsSchema.min(1).describe("The hosts that it is shown to."),
+    cert: keyText.optional().describe("PEM, with any intermediate certificates."),
+    key: keyText.optional().describe("PEM."),
+    pfx: keyText.optional().describe("A .p12 or .pfx file in Base64, in place of `cert` and `key`."),
+    passphrase: z.string().max(1000).optional(),
+  })
+  .refine(({ cert, key, pfx }) => (pfx ? !cert && !key : cert && key), "Give either cert and key, or pfx.");
+export type ClientCertificate = z.infer<typeof clientCertificateSchema>;
+
 export const sessionSetupSchema = z
   .strictObject({
     allowedDomains: domainsSchema.optional().describe("The only hosts that pages, frames and `fetch` may go to."),
@@ -53,6 +66,13 @@ export const sessionSetupSchema = z
       .refine((locale) => isKnownToIntl(locale), "Give a language tag, such as de-DE.")
       .optional(),
     timezone: timezoneSchema.optional(),
+    userAgent: z
+      .string()
+      .max(500)
+      .regex(/^[!-~][ -~]*$/, "Give one line of printable ASCII.")
+      .optional()
+      .describe("The User-Agent header and `navigator.userAgent`."),
+    clientCertificates: z.array(clientCertificateSchema).max(20).optional(),
     proxy: z
       .string()
       .max(2000)

@@ -79,7 +79,7 @@ export function createApi(services: Services, sampleSite?: string): OpenAPIHono<
     c.env.timeout(c.req.raw, 0);
     await next();
   });
-  app.all("/mcp", mcpRoute(app));
+  app.all("/mcp", mcpRoute(app, services));
   app.route("/", consoleRoutes(sampleSite));
 
   app.onError((error, c) => answerError(c, error, log));

@@ -1,3 +1,4 @@
+import { maskPasswords } from "../base/address-passwords.ts";
 import { unlessAborted } from "../base/deadline.ts";
 import { messageOf } from "../base/errors.ts";
 import { credentialsIn, type Settings } from "../base/settings.ts";
@@ -22,6 +23,7 @@ export async function attempt<Result>(
   } catch (error) {
     signal?.throwIfAborted();
     const failure = error instanceof ProviderError ? error : new ProviderError("unreachable", messageOf(error));
+    failure.message = maskPasswords(failure.message);
     for (const key of credentialsIn(settings).filter(({ length }) => length >= MIN_KEY_LENGTH)) {
       failure.message = failure.message.replaceAll(key, "[hidden]");
     }
@@ -37,9 +39,17 @@ export function explain({ trouble, message }: ProviderError, { key, model, url }
   // A service's own words about a key may quote part of it.
   if (trouble === "wrong_key") return `The API key was refused (${said.split(":")[0]}). Check ${key}.`;
   if (trouble === "unknown_model") return `The model was not found (${said}). Check ${model} and ${url}.`;
-  if (trouble === "unreachable") return `The service did not answer (${said}). Check the network and ${url}.`;
+  if (trouble === "unreachable") {
+    const trust = /certificate/.test(said) ? ", and EXTRA_CA_CERTS if your network has its own authority" : "";
+    return `The service did not answer (${said}). Check the network and ${url}${trust}.`;
+  }
   if (trouble === "exhausted") return `The quota is used up (${said}). Wait, raise it, or add another provider.`;
   if (trouble === "too_large") return `The prompt cannot be made small enough (${said}). Use a larger context.`;
-  if (trouble === "busy") return `The service is failing or busy (${said}). Try again later.`;
+  if (trouble === "task_too_long") {
+    const setting = model.replace(/MODEL$/, "PROMPT_TOKENS");
+    return `Too long: ${said}. Put long texts in vars and rows in a job's items, or raise ${setting} if it can take more.`;
+  }
+  if (trouble === "busy" || trouble === "rate_limited")
+    return `The service is failing or busy (${said}). Try again later.`;
   return `The call failed: ${said}.`;
 }

@@ -1,10 +1,7 @@
 import { estimateTokens } from "../contract/tokens.ts";
-import type { Provider } from "./providers/provider.ts";
+import type { Provider, ReplyFormat } from "./providers/provider.ts";
 import { inDialect } from "./schema/dialects.ts";
 import type { JsonSchema } from "./schema/nodes.ts";
-
-/** The prompt with its schema. Groq's free tier takes no more, and a small prompt is quick everywhere. */
-export const MAX_PROMPT_TOKENS = 5500;
 
 export interface SentSchema {
   schema: JsonSchema;
@@ -21,7 +18,14 @@ export interface Endpoint {
   doubtedUntil: number;
   /** It found a prompt too large. */
   shrunk?: { tokens: number; until: number };
-  isBlind: boolean;
+  /** It refused a picture. */
+  blindUntil: number;
+  /** The best format that it knows. */
+  format: ReplyFormat;
+  /** Where it refused just one schema: the format that worked instead, by the name of the request. */
+  plainer: Map<string, { format: ReplyFormat; until: number }>;
+  /** A larger allowance for its replies, since one was cut. */
+  outputTokens?: number;
   /** A run sends the same schema on every turn, so it is rewritten once. */
   schemas: WeakMap<JsonSchema, SentSchema>;
 }
@@ -35,16 +39,22 @@ export function schemaFor({ provider, schemas }: Endpoint, shape: JsonSchema): S
   return sent;
 }
 
-export function roomOf({ shrunk }: Endpoint): number {
-  return shrunk && shrunk.until > Date.now() ? shrunk.tokens : MAX_PROMPT_TOKENS;
-}
+export const isBlind = ({ blindUntil }: Endpoint): boolean => blindUntil > Date.now();
 
 export function createEndpoints(): (provider: Provider, model: string) => Endpoint {
   const known = new Map<string, Endpoint>();
   return (provider, model) => {
     const key = `${provider.name} ${model}`;
-    const fresh = { provider, model, notBefore: 0, doubtedUntil: 0, isBlind: false };
-    const endpoint = known.get(key) ?? { ...fresh, schemas: new WeakMap() };
+    const endpoint: Endpoint = known.get(key) ?? {
+      provider,
+      model,
+      notBefore: 0,
+      doubtedUntil: 0,
+      blindUntil: 0,
+      format: "schema",
+      plainer: new Map(),
+      schemas: new WeakMap(),
+    };
     known.set(key, endpoint);
     return endpoint;
   };

@@ -6,7 +6,7 @@ import type { Endpoint } from "./endpoint.ts";
 import { ProviderError, type Trouble } from "./providers/provider-error.ts";
 
 export const BACKOFF_MS = [2000, 4000, 8000, 20_000];
-const RETRIES: Partial<Record<Trouble, number>> = { busy: 4, unreachable: 2 };
+const RETRIES: Partial<Record<Trouble, number>> = { busy: 4, rate_limited: 4, unreachable: 2 };
 const JITTER = 0.2;
 /** A service that asks for a longer wait has, for this call, failed. */
 const MAX_HINT_MS = 90_000;
@@ -15,7 +15,7 @@ const DOUBTED_FOR_MS = 60_000;
 export interface Candidate<Result> {
   endpoint: Endpoint;
   call(): Promise<Result>;
-  /** Takes over if this model's own quota is used up. */
+  /** Takes over if this model is overloaded, or its own quota is used up. */
   standIn?(): Candidate<Result>;
 }
 
@@ -38,28 +38,38 @@ export async function firstAnswer<Result>(
   });
   const entries = new Set(candidates.map(enter));
   const complaints = new Map<Endpoint, string>();
+  const troubles = new Set<Trouble>();
   // A better candidate is worth waiting out the first backoff for, but not the second.
   const patienceMs = (backoffMs[0] ?? 0) * 1.5;
   const waitOf = ({ retryAt, endpoint }: Entry<Result>): number =>
     Math.max(0, Math.max(retryAt, endpoint.notBefore) - Date.now());
   const costOf = (entry: Entry<Result>): number => waitOf(entry) + entry.rank * patienceMs;
 
+  function bringStandIn(entry: Entry<Result>): void {
+    if (entry.standIn) entries.add(enter(entry.standIn(), candidates.length));
+    entry.standIn = undefined;
+  }
+
+  function next(): Entry<Result> | undefined {
+    const chosen = [...entries].filter(({ endpoint }) => !endpoint.provider.isLastResort);
+    return (chosen.length > 0 ? chosen : [...entries]).sort((a, b) => costOf(a) - costOf(b))[0];
+  }
+
   function setBack(entry: Entry<Result>, { trouble, hints: { retryAfterMs } }: ProviderError): void {
     const isLongWait = (retryAfterMs ?? 0) > MAX_HINT_MS;
-    if (isLongWait || entry.failures >= (RETRIES[trouble] ?? 0)) {
-      entries.delete(entry);
-      if (entry.standIn && (isLongWait || trouble === "exhausted"))
-        entries.add(enter(entry.standIn(), candidates.length));
-      return;
-    }
+    if (isLongWait || trouble === "exhausted" || trouble === "busy") bringStandIn(entry);
+    if (isLongWait || entry.failures >= (RETRIES[trouble] ?? 0)) return void entries.delete(entry);
     const backoff = (backoffMs[entry.failures++] ?? 0) * (1 + JITTER * (2 * Math.random() - 1));
     if (retryAfterMs === undefined) entry.retryAt = Date.now() + backoff;
     else entry.endpoint.notBefore = Date.now() + retryAfterMs;
   }
 
   for (;;) {
-    const [entry] = [...entries].sort((a, b) => costOf(a) - costOf(b));
-    if (!entry) throw new LegworkError("model_failed", [...complaints.values()].join(" "));
+    const entry = next();
+    if (!entry) {
+      const isOnlyTooLong = troubles.size === 1 && troubles.has("task_too_long");
+      throw new LegworkError(isOnlyTooLong ? "too_large" : "model_failed", [...complaints.values()].join(" "));
+    }
     const { endpoint } = entry;
     if (waitOf(entry) > 0) await sleep(waitOf(entry), signal);
     signal.throwIfAborted();
@@ -72,6 +82,7 @@ export async function firstAnswer<Result>(
       if (!(error instanceof ProviderError)) throw error;
       const complaint = `${endpoint.provider.name} (${endpoint.model}): ${explain(error, endpoint.provider.settings)}`;
       complaints.set(endpoint, complaint);
+      troubles.add(error.trouble);
       log.warn(complaint);
       setBack(entry, error);
     }

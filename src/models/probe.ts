@@ -12,6 +12,13 @@ export interface Probe {
   model: string;
   ok: boolean;
   message: string;
+  takes: ("text" | "pictures")[];
+}
+
+function inputsOf({ provider: { strong, fast, seeing }, model }: Endpoint): Probe["takes"] {
+  const takesText = model === strong || model === fast;
+  const takesPictures = (seeing ?? model) === model;
+  return [...(takesText ? ["text" as const] : []), ...(takesPictures ? ["pictures" as const] : [])];
 }
 
 async function probe(endpoint: Endpoint, settings: Settings): Promise<Probe> {
@@ -31,7 +38,13 @@ async function probe(endpoint: Endpoint, settings: Settings): Promise<Probe> {
       hasAnswered = true;
     },
   };
-  const found = (ok: boolean, message: string): Probe => ({ provider: provider.name, model, ok, message });
+  const found = (ok: boolean, message: string): Probe => ({
+    provider: provider.name,
+    model,
+    ok,
+    message,
+    takes: inputsOf(endpoint),
+  });
   try {
     await createExchange(request, endpoint, settings)();
     return found(true, `answered in ${Math.round(performance.now() - started)} ms`);
@@ -42,11 +55,13 @@ async function probe(endpoint: Endpoint, settings: Settings): Promise<Probe> {
   }
 }
 
-/** One tiny call to the strong and the fast model of each configured provider, with no retries. */
+/** One tiny call to each model of each configured provider, with no retries. */
 export function probeModels(settings: Settings): Promise<Probe[]> {
   const endpointOf = createEndpoints();
   const endpoints = configuredProviders(settings).flatMap((provider) =>
-    [...new Set([provider.strong, provider.fast])].map((model) => endpointOf(provider, model)),
+    [...new Set([provider.strong, provider.fast, provider.seeing ?? provider.fast])].map((model) =>
+      endpointOf(provider, model),
+    ),
   );
   return Promise.all(endpoints.map((endpoint) => probe(endpoint, settings)));
 }

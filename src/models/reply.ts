@@ -8,7 +8,8 @@ const THOUGHT = /"thought"\s*:\s*"((?:[^"\\\p{Cc}]|\\u[\da-fA-F]{4}|\\["\\/bfnrt
 
 /** Servers that do not constrain decoding let a model wrap its JSON in reasoning, prose or a code fence. */
 function jsonIn(text: string): unknown {
-  const answer = text.replace(/^\s*<think>.*?<\/think>/s, "");
+  // Some chat templates open the tag themselves, so that only its end is in the reply.
+  const answer = text.trimStart().startsWith("{") ? text : text.replace(/^.*?<\/think>/s, "");
   const start = answer.indexOf("{");
   return JSON.parse(start < 0 ? answer : answer.slice(start, answer.lastIndexOf("}") + 1));
 }

@@ -1,23 +1,23 @@
 import { LegworkError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
-import { attempt } from "./attempt.ts";
-import { createEndpoints, type Endpoint, MAX_PROMPT_TOKENS, roomOf } from "./endpoint.ts";
+import { createEndpoints, type Endpoint, isBlind } from "./endpoint.ts";
 import { createExchange } from "./exchange.ts";
 import { BACKOFF_MS, type Candidate, firstAnswer } from "./failover.ts";
 import { configuredProviders } from "./providers/index.ts";
 import type { Provider } from "./providers/provider.ts";
-import { groundedSearch } from "./search.ts";
-import type { Metering, ModelAnswer, ModelRequest, Models, SearchAnswer } from "./types.ts";
+import { roomOf, SMALL_PROMPT, sizeOf } from "./room.ts";
+import { createSearch } from "./search.ts";
+import type { ModelAnswer, ModelRequest, Models } from "./types.ts";
 
 const NO_MODEL = "This needs a model. Set GEMINI_API_KEY, GROQ_API_KEY, or OPENAI_BASE_URL with OPENAI_MODEL.";
 
-/** How far down the order of preference an endpoint moves: it cannot see, failed lately, or takes less text. */
+/** How far down the order of preference an endpoint moves: it cannot see, failed lately, or has refused a small prompt. */
 function handicap(endpoint: Endpoint, needsVision: boolean): number {
   const reasons = [
-    needsVision && endpoint.isBlind,
+    needsVision && isBlind(endpoint),
     endpoint.doubtedUntil > Date.now(),
-    roomOf(endpoint) < MAX_PROMPT_TOKENS,
+    sizeOf(endpoint).most < Math.min(SMALL_PROMPT, endpoint.provider.promptSize(endpoint.model).most),
   ];
   return reasons.reduce((sum, applies) => sum * 2 + Number(applies), 0);
 }
@@ -26,6 +26,7 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
   const providers = configuredProviders(settings);
   const endpointOf = createEndpoints();
   const gemini = providers.find(({ name }) => name === "gemini");
+  const search = gemini && createSearch(settings, gemini);
 
   function candidateOf<Reply>(provider: Provider, request: ModelRequest<Reply>): Candidate<ModelAnswer<Reply>> {
     const on = (model: string): Candidate<ModelAnswer<Reply>> => {
@@ -34,9 +35,12 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
     };
     if (request.image && provider.seeing) return on(provider.seeing);
     const model = provider[request.tier];
-    // Quotas are per model, so the other tier's may have some left.
+    // Quotas and overloads are per model, so the other tier may still answer.
     const other = [provider.strong, provider.fast].find((id) => id !== model);
-    return other ? { ...on(model), standIn: () => on(other) } : on(model);
+    if (!other) return on(model);
+    const isDoubted = (id: string): boolean => endpointOf(provider, id).doubtedUntil > Date.now();
+    const [first, second] = isDoubted(model) && !isDoubted(other) ? [other, model] : [model, other];
+    return { ...on(first), standIn: () => on(second) };
   }
 
   async function ask<Reply>(request: ModelRequest<Reply>): Promise<ModelAnswer<Reply>> {
@@ -49,30 +53,19 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
     return firstAnswer(candidates, { signal: request.signal, log, backoffMs });
   }
 
-  async function search(provider: Provider, query: string, metering: Metering): Promise<SearchAnswer> {
-    const { signal } = metering;
-    const model = provider.fast;
-    async function call(): Promise<SearchAnswer> {
-      const started = performance.now();
-      const found = await attempt(settings, signal, (limit) => groundedSearch(settings, model, query, limit));
-      const { answer, sources, inputTokens = 0, outputTokens = 0 } = found;
-      const durationMs = Math.round(performance.now() - started);
-      metering.onCall?.({ provider: provider.name, model, purpose: "search", inputTokens, outputTokens, durationMs });
-      return { answer, sources };
-    }
-    metering.beforeCall?.();
-    return firstAnswer([{ endpoint: endpointOf(provider, model), call }], { signal, log, backoffMs });
-  }
-
   return {
     get providers(): Models["providers"] {
       return providers.map((provider) => {
         const { name, strong, fast, seeing } = provider;
-        const vision = (seeing ? [seeing] : [strong, fast]).some((model) => !endpointOf(provider, model).isBlind);
+        const vision = (seeing ? [seeing] : [strong, fast]).some((model) => !isBlind(endpointOf(provider, model)));
         return { name, strong, fast, vision };
       });
     },
     ask,
-    search: gemini && ((query, metering) => search(gemini, query, metering)),
+    promptTokens: (taskTokens) =>
+      providers[0] ? roomOf(endpointOf(providers[0], providers[0].strong), taskTokens) : 0,
+    get search() {
+      return search?.isRefused() ? undefined : search?.ask;
+    },
   };
 }

@@ -6,10 +6,12 @@ export const PICTURE_TOKENS = 600;
 export interface Models {
   /** Empty when no provider is configured. */
   readonly providers: readonly { name: string; strong: string; fast: string; vision: boolean }[];
-  /** Routes, retries, fails over and repairs a malformed reply once. Throws `model_required` or `model_failed`. */
+  /** Routes, retries, fails over and repairs a malformed reply once. Throws `model_required`, `model_failed` or `too_large`. */
   ask<Reply>(request: ModelRequest<Reply>): Promise<ModelAnswer<Reply>>;
-  /** A web search through Gemini's grounding. Absent without a Gemini key. */
-  search?(query: string, metering: Metering): Promise<SearchAnswer>;
+  /** The size of the preferred model's prompts, schema included, for a task of this size. */
+  promptTokens(taskTokens: number): number;
+  /** A web search through Gemini's grounding. Absent without a Gemini key, and for a while after it was refused. */
+  readonly search?: (query: string, metering: Metering) => Promise<SearchAnswer>;
 }
 
 export type Metering = Pick<ModelRequest<unknown>, "signal" | "beforeCall" | "onCall">;
@@ -32,6 +34,8 @@ export interface ModelRequest<Reply> {
   isDescribed?: boolean;
   /** Builds a prompt within the tokens left beside the schema. Called again with fewer if a provider finds it too large. */
   prompt(room: { tokens: number; points: PointConvention }): Prompt;
+  /** The size of a task that must stand whole in the prompt. The room grows for it, or the call fails as `too_large`. */
+  taskTokens?: number;
   image?: { bytes: Uint8Array; type: string };
   signal: AbortSignal;
   /** Pieces of the reply's `thought`, where the provider streams. */

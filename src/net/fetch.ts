@@ -4,15 +4,23 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { unlessAborted } from "../base/deadline.ts";
 import { matchesDomain } from "../base/domains.ts";
 import { LegworkError, messageOf } from "../base/errors.ts";
+import { answerChallenge, loginFor } from "./challenges.ts";
+import { connectionFailure } from "./failures.ts";
 import { MAX_HEADER_BYTES } from "./forward.ts";
-import { basicAuthorization, connectionFailure, createRoute, type Route } from "./route.ts";
-import type { AddressPolicy, EgressRules } from "./types.ts";
+import { createRoute, PLAIN_NETWORK, type Route } from "./route.ts";
+import { basicAuthorization } from "./sockets.ts";
+import type { AddressPolicy, EgressRules, HttpLogin } from "./types.ts";
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** All that follows a redirect to another origin: any other header may be a credential. */
 const HARMLESS_HEADERS = new Set(["accept", "accept-encoding", "accept-language", "content-type", "user-agent"]);
-const DEFAULT_HEADERS = { accept: "*/*", "accept-encoding": "gzip, br", "user-agent": "Legwork" };
+const DEFAULT_HEADERS = {
+  accept: "*/*",
+  "accept-encoding": "gzip, br",
+  "accept-language": "en-US,en;q=0.9",
+  "user-agent": "Legwork",
+};
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["deflate", createUnzip],
@@ -26,6 +34,7 @@ export interface FetchOptions extends EgressRules {
   headersFor?(url: URL): Promise<Record<string, string>> | Record<string, string>;
   body?: string | Uint8Array;
   allowedDomains?: string[];
+  logins?: HttpLogin[];
   /** `manual` returns a redirect as it is. */
   redirect?: "follow" | "manual";
   /** Called before a redirect is followed or refused: by then the site has had the request. */
@@ -96,6 +105,21 @@ async function send(route: Route, { url, method, headers, body }: Hop, signal: A
   });
 }
 
+/** A login is given only when it is asked for, and only once. */
+async function sendWithLogin(
+  route: Route,
+  hop: Hop,
+  login: HttpLogin | undefined,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const answer = await send(route, hop, signal);
+  const challenge = answer.statusCode === 401 ? answer.headers["www-authenticate"] : undefined;
+  const authorization = login && challenge && answerChallenge(challenge, login, hop.method, hop.url);
+  if (!authorization) return answer;
+  answer.destroy();
+  return send(route, { ...hop, headers: { ...hop.headers, authorization } }, signal);
+}
+
 function redirected(hop: Hop, status: number, url: URL): Hop {
   const kept = Object.entries(hop.headers).filter(
     ([name]) => url.origin === hop.url.origin || HARMLESS_HEADERS.has(name),
@@ -125,14 +149,14 @@ async function collect({ url, method }: Hop, answer: IncomingMessage, maxBytes: 
   return { url: url.href, status, headers, body: new Blob(chunks, { type: headers.get("content-type") ?? "" }) };
 }
 
-export function createGuardedFetch(policy: AddressPolicy): GuardedFetch {
+export function createGuardedFetch(policy: AddressPolicy, network = PLAIN_NETWORK): GuardedFetch {
   async function follow(first: Hop, options: FetchOptions, signal: AbortSignal): Promise<Fetched> {
-    const route = createRoute(policy, options);
+    const route = createRoute(policy, options, network);
     let hop = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const headers = { ...hop.headers, ...lowerCased(await options.headersFor?.(hop.url)) };
       try {
-        const answer = await send(route, { ...hop, headers }, signal);
+        const answer = await sendWithLogin(route, { ...hop, headers }, loginFor(hop.url, options.logins ?? []), signal);
         const {
           statusCode = 0,
           headers: { location },

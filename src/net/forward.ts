@@ -1,7 +1,8 @@
 import { Agent, type IncomingMessage, request, type ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
-import { withoutBrackets } from "./policy.ts";
-import { portOf, type Route } from "./route.ts";
+import { withoutBrackets } from "../base/host-patterns.ts";
+import type { Route } from "./route.ts";
+import { portOf } from "./sockets.ts";
 
 /** Marks an answer that the proxy made up; its value is the failure's code. A site cannot set it. */
 export const FAILURE_HEADER = "x-legwork-failure";
@@ -52,7 +53,11 @@ export function createForwarder(route: Route): Forwarder {
   const single = agentOn(route, false);
 
   function send(url: URL, incoming: IncomingMessage, outgoing: ServerResponse, agent: Agent): Promise<void> {
-    const { path, headers } = route.envelope(url, incoming.url?.replace(/^http:\/\/[^/]*/i, "") || "/");
+    const {
+      path,
+      headers,
+      proxyName = "a proxy",
+    } = route.envelope(url, incoming.url?.replace(/^http:\/\/[^/]*/i, "") || "/");
     const framing = incoming.headers["transfer-encoding"] ? ["Transfer-Encoding", "chunked"] : [];
     return new Promise((resolve, reject) => {
       const sent = request({
@@ -72,7 +77,7 @@ export function createForwarder(route: Route): Forwarder {
       sent.on("response", (answer) => {
         answered = true;
         try {
-          if (answer.statusCode === 407) throw new Error("the session's proxy wants other credentials (407)");
+          if (answer.statusCode === 407) throw new Error(`${proxyName} wants other credentials (407)`);
           outgoing.sendDate = false;
           outgoing.writeHead(answer.statusCode ?? 502, answer.statusMessage, relayed(answer.rawHeaders));
           // A stream's headers must not wait for its body, and Chrome repeats a write whose answer never began.

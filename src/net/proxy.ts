@@ -1,17 +1,21 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
+import { connectionFailure } from "./failures.ts";
 import { createForwarder, FAILURE_HEADER, MAX_HEADER_BYTES } from "./forward.ts";
-import { connectionFailure, createRoute, endpointOf } from "./route.ts";
+import { createPrivateTls, type Ends } from "./private-tls.ts";
+import { createRoute, PLAIN_NETWORK } from "./route.ts";
+import { endpointOf } from "./sockets.ts";
 import type { AddressPolicy, EgressFailure, EgressProxy } from "./types.ts";
 
 const MAX_FAILURES_KEPT = 500;
 const STATUS = { blocked_url: 403, navigation_failed: 502 };
 
-export async function startEgressProxy(policy: AddressPolicy): Promise<EgressProxy> {
+export async function startEgressProxy(policy: AddressPolicy, network = PLAIN_NETWORK): Promise<EgressProxy> {
   const failures = new Map<string, EgressFailure>();
   const tunnels = new Set<Duplex>();
-  let route = createRoute(policy, {});
+  let route = createRoute(policy, {}, network);
+  let privateTls = createPrivateTls(route, network.authorities);
   let forwarder = createForwarder(route);
 
   function record(url: URL, error: unknown): EgressFailure {
@@ -40,6 +44,23 @@ export async function startEgressProxy(policy: AddressPolicy): Promise<EgressPro
     }
   }
 
+  /** Chrome has been told that the tunnel stands, so a failure from here on can only close it. */
+  async function join(ends: Ends, url: URL, closed: AbortSignal): Promise<void> {
+    closed.addEventListener("abort", () => ends.site.destroy());
+    try {
+      const { client, site } = await privateTls(ends, url, closed);
+      if (closed.aborted) return void site.destroy();
+      closed.addEventListener("abort", () => site.destroy());
+      // In TLS 1.3, a site refuses a client certificate only after the handshake.
+      if (client !== ends.client) site.on("error", (error) => record(url, error));
+      site.on("close", () => client.end());
+      client.pipe(site).pipe(client);
+    } catch (error) {
+      if (!closed.aborted) record(url, error);
+      ends.client.destroy();
+    }
+  }
+
   async function onConnect(incoming: IncomingMessage, client: Duplex, early: Buffer): Promise<void> {
     const closed = new AbortController();
     tunnels.add(client);
@@ -55,10 +76,8 @@ export async function startEgressProxy(policy: AddressPolicy): Promise<EgressPro
       if (closed.signal.aborted) return void site.destroy();
       failures.delete(endpointOf(url));
       client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
-      if (early.length > 0) site.write(early);
-      client.on("close", () => site.destroy());
-      site.on("close", () => client.end());
-      client.pipe(site).pipe(client);
+      if (early.length > 0) client.unshift(early);
+      void join({ client, site }, url, closed.signal);
     } catch (error) {
       if (closed.signal.aborted) return;
       const { code } = record(url, error);
@@ -81,7 +100,8 @@ export async function startEgressProxy(policy: AddressPolicy): Promise<EgressPro
     setRules(rules) {
       cutConnections();
       failures.clear();
-      route = createRoute(policy, rules);
+      route = createRoute(policy, rules, network);
+      privateTls = createPrivateTls(route, network.authorities);
       forwarder = createForwarder(route);
     },
     failureOf: (url) => failures.get(endpointOf(url)),

@@ -1,74 +1,75 @@
-import { once } from "node:events";
-import { request } from "node:http";
-import { connect, isIP, type Socket } from "node:net";
-import { connect as connectTls } from "node:tls";
+import type { Socket } from "node:net";
+import { getCACertificates, type SecureContextOptions } from "node:tls";
 import { matchesDomain } from "../base/domains.ts";
-import { LegworkError, messageOf } from "../base/errors.ts";
-import { withoutBrackets } from "./policy.ts";
-import type { AddressPolicy, EgressRules } from "./types.ts";
+import { LegworkError } from "../base/errors.ts";
+import { withoutBrackets } from "../base/host-patterns.ts";
+import { identityOf } from "./certificates.ts";
+import { connectionFailure } from "./failures.ts";
+import { askForTunnel, dial, portOf, proxyHeaders, secure } from "./sockets.ts";
+import type { AddressPolicy, EgressRules, Network } from "./types.ts";
 
-const CONNECT_TIMEOUT_MS = 10_000;
 const MAX_ADDRESSES_TRIED = 3;
 
-/** The only way out: every socket it gives is connected to an address that the policy has just passed. */
+export const PLAIN_NETWORK: Network = { authorities: [], identities: [], proxyFor: () => undefined };
+
+/** The only way out: every socket it gives leads to a host that the policy has just passed. */
 export interface Route {
-  /** A stream of bytes to the URL's host and port, through the upstream proxy if there is one. */
+  /** A stream of bytes to the URL's host and port, through the upstream proxies if there are any. */
   tunnel(url: URL, signal?: AbortSignal): Promise<Socket>;
   /** A socket on which to send an HTTP request for this URL, addressed as `envelope` says. */
   open(url: URL, signal?: AbortSignal): Promise<Socket>;
   /** An upstream proxy takes a plain-http request with the whole URL as its path, and with its own credentials. */
-  envelope(url: URL, path: string): { path: string; headers: Record<string, string> };
+  envelope(url: URL, path: string): { path: string; headers: Record<string, string>; proxyName?: string };
+  /** The client certificate to show to this URL's host. */
+  keysFor(url: URL): SecureContextOptions | undefined;
+  /** Starts TLS on a tunnel, with that certificate and every trusted authority. */
+  secure(tunnel: Socket, url: URL, signal?: AbortSignal): Promise<Socket>;
 }
 
-export const portOf = (url: URL): number => Number(url.port || (/^(https|wss):$/.test(url.protocol) ? 443 : 80));
-export const endpointOf = (url: URL): string => `${url.hostname}:${portOf(url)}`;
-
-/** Words a socket's error for users; a failure that is already worded passes through. */
-export function connectionFailure(url: URL, error: unknown): LegworkError {
-  if (error instanceof LegworkError) return error;
-  return new LegworkError("navigation_failed", `The connection to ${url.host} failed: ${messageOf(error)}.`);
+interface Upstream {
+  url: URL;
+  /** For messages. */
+  name: string;
+  connect(signal: AbortSignal | undefined): Promise<Socket>;
 }
 
-export function basicAuthorization({ username, password }: URL): string {
-  const decode = (text: string): string =>
-    new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? "";
-  return `Basic ${Buffer.from(`${decode(username)}:${decode(password)}`).toString("base64")}`;
-}
+export function createRoute(policy: AddressPolicy, rules: EgressRules, network = PLAIN_NETWORK): Route {
+  const { blockedDomains = [], upstream, clientCertificates = [] } = rules;
+  const identities = [...clientCertificates.map(identityOf), ...network.identities];
+  const keysFor: Route["keysFor"] = (url) =>
+    identities.find(({ domains }) => matchesDomain(url.hostname, domains))?.keys;
 
-/** Waits for the event that makes a socket usable, and destroys the socket if that does not come. */
-async function ready(socket: Socket, event: string, signal: AbortSignal | undefined): Promise<Socket> {
-  const timer = setTimeout(() => socket.destroy(new Error("no answer in 10 seconds")), CONNECT_TIMEOUT_MS);
-  // Whoever takes the socket hears of later errors by its closing.
-  socket.on("error", () => {});
-  try {
-    await once(socket, event, { signal });
-    return socket;
-  } catch (error) {
-    socket.destroy();
-    throw error;
-  } finally {
-    clearTimeout(timer);
+  function secureFor(socket: Socket, url: URL, signal?: AbortSignal): Promise<Socket> {
+    const { authorities } = network;
+    const trust = authorities.length > 0 && { ca: [...getCACertificates(), ...authorities] };
+    return secure(socket, url, { ...trust, ...keysFor(url) }, signal);
   }
-}
 
-function secure(socket: Socket, url: URL, signal: AbortSignal | undefined): Promise<Socket> {
-  const host = withoutBrackets(url.hostname);
-  const servername = isIP(host) ? undefined : host;
-  return ready(connectTls({ socket, host, servername, ALPNProtocols: ["http/1.1"] }), "secureConnect", signal);
-}
+  /** The operator chose it, so the policy does not apply to it. */
+  function operatorsProxy(destination: URL, isTunnel: boolean): Upstream | undefined {
+    const url = network.proxyFor(destination, isTunnel);
+    if (!url) return undefined;
+    const connect: Upstream["connect"] = (signal) => dial(withoutBrackets(url.hostname), portOf(url), signal);
+    return { url, name: "the proxy in HTTPS_PROXY or HTTP_PROXY", connect };
+  }
 
-export function createRoute(policy: AddressPolicy, { blockedDomains = [], upstream }: EgressRules): Route {
-  const proxy = upstream === undefined ? undefined : URL.parse(upstream);
-  const proxyHeaders: Record<string, string> =
-    proxy?.username || proxy?.password ? { "proxy-authorization": basicAuthorization(proxy) } : {};
+  /** A session's own proxy is a destination like any other, so it may lie behind the operator's. */
+  function proxyFor(destination: URL, isTunnel: boolean): Upstream | undefined {
+    if (upstream === undefined) return operatorsProxy(destination, isTunnel);
+    const url = URL.parse(upstream);
+    if (!url || !/^https?:$/.test(url.protocol)) {
+      throw new LegworkError("blocked_url", "The session's proxy must be an http or https URL.");
+    }
+    return { url, name: "the session's proxy", connect: (signal) => tunnelVia(operatorsProxy(url, true), url, signal) };
+  }
 
-  async function dial(url: URL, signal: AbortSignal | undefined): Promise<Socket> {
+  async function dialChecked(url: URL, signal: AbortSignal | undefined): Promise<Socket> {
     const port = portOf(url);
     const errors: unknown[] = [];
     for (const host of (await policy.resolve(url.hostname, port)).slice(0, MAX_ADDRESSES_TRIED)) {
       signal?.throwIfAborted();
       try {
-        return await ready(connect({ host, port, noDelay: true }), "connect", signal);
+        return await dial(host, port, signal);
       } catch (error) {
         errors.push(error);
       }
@@ -76,48 +77,47 @@ export function createRoute(policy: AddressPolicy, { blockedDomains = [], upstre
     throw connectionFailure(url, errors[0]);
   }
 
-  /** Connects to the destination, or to the upstream proxy in its place. */
-  async function firstHop(url: URL, signal: AbortSignal | undefined): Promise<Socket> {
-    if (matchesDomain(url.hostname, blockedDomains)) {
-      throw new LegworkError("blocked_url", `${url.hostname} is in this session's blockedDomains.`);
-    }
-    if (proxy === undefined) return dial(url, signal);
-    if (!proxy || !/^https?:$/.test(proxy.protocol)) {
-      throw new LegworkError("blocked_url", "The session's proxy must be an http or https URL.");
-    }
-    // The upstream proxy may know names that this machine does not, so only a refusal counts.
-    await policy.resolve(url.hostname, portOf(url)).catch((error: unknown) => {
-      if (!(error instanceof LegworkError && error.code === "navigation_failed")) throw error;
-    });
+  /** Connects to the destination, or to a proxy in its place. */
+  async function firstHop(proxy: Upstream | undefined, url: URL, signal: AbortSignal | undefined): Promise<Socket> {
+    if (!proxy) return dialChecked(url, signal);
+    await policy.checkForProxy(url.hostname, portOf(url));
     try {
-      const socket = await dial(proxy, signal);
-      return proxy.protocol === "https:" ? await secure(socket, proxy, signal) : socket;
+      const socket = await proxy.connect(signal);
+      return proxy.url.protocol === "https:" ? await secureFor(socket, proxy.url, signal) : socket;
     } catch (error) {
-      const { code, message } = connectionFailure(proxy, error);
-      throw new LegworkError(code, `The session's proxy cannot be used. ${message}`);
+      const { code, message } = connectionFailure(proxy.url, error);
+      throw new LegworkError(code, `Legwork cannot use ${proxy.name}. ${message}`);
     }
   }
 
+  async function tunnelVia(proxy: Upstream | undefined, url: URL, signal: AbortSignal | undefined): Promise<Socket> {
+    const socket = await firstHop(proxy, url, signal);
+    return proxy ? askForTunnel(socket, proxy, url, signal) : socket;
+  }
+
+  function refuseBlocked({ hostname }: URL): void {
+    if (!matchesDomain(hostname, blockedDomains)) return;
+    throw new LegworkError("blocked_url", `${hostname} is in this session's blockedDomains.`);
+  }
+
   async function tunnel(url: URL, signal?: AbortSignal): Promise<Socket> {
-    const socket = await firstHop(url, signal);
-    if (!proxy) return socket;
-    const path = endpointOf(url);
-    const headers = { host: path, ...proxyHeaders };
-    const asking = request({ method: "CONNECT", path, headers, createConnection: () => socket }).end();
-    asking.once("connect", ({ statusCode }, _, early) => {
-      if (statusCode !== 200) return void socket.destroy(new Error(`the session's proxy answered ${statusCode}`));
-      if (early.length > 0) socket.unshift(early);
-      socket.emit("tunnel");
-    });
-    asking.on("error", (error) => socket.emit("error", error));
-    return ready(socket, "tunnel", signal);
+    refuseBlocked(url);
+    return tunnelVia(proxyFor(url, true), url, signal);
   }
 
   return {
     tunnel,
-    open: async (url, signal) =>
-      url.protocol === "https:" ? secure(await tunnel(url, signal), url, signal) : firstHop(url, signal),
-    envelope: (url, path) =>
-      proxy && url.protocol === "http:" ? { path: url.origin + path, headers: proxyHeaders } : { path, headers: {} },
+    keysFor,
+    secure: secureFor,
+    async open(url, signal) {
+      if (url.protocol === "https:") return secureFor(await tunnel(url, signal), url, signal);
+      refuseBlocked(url);
+      return firstHop(proxyFor(url, false), url, signal);
+    },
+    envelope(url, path) {
+      const proxy = url.protocol === "http:" ? proxyFor(url, false) : undefined;
+      if (!proxy) return { path, headers: {} };
+      return { path: url.origin + path, headers: proxyHeaders(proxy.url), proxyName: proxy.name };
+    },
   };
 }

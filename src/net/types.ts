@@ -1,12 +1,39 @@
+import type { SecureContextOptions } from "node:tls";
+import type { ClientCertificate } from "../contract/sessions.ts";
+
 export interface AddressPolicy {
   /** The addresses to connect to, best first. Throws `blocked_url`, or `navigation_failed` if the name is unknown. */
   resolve(host: string, port: number): Promise<string[]>;
+  /** For a host that a proxy will look up itself. Throws `blocked_url` as far as this machine can tell. */
+  checkForProxy(host: string, port: number): Promise<void>;
+}
+
+/** What the operator has set for all traffic that users and pages aim. */
+export interface Network {
+  /** Private certificate authorities, as PEM. */
+  authorities: string[];
+  identities: Identity[];
+  proxyFor(url: URL, isTunnel: boolean): URL | undefined;
+}
+
+/** A client certificate, and the hosts that it is shown to. */
+export interface Identity {
+  domains: string[];
+  keys: SecureContextOptions;
+}
+
+/** The answer to a Basic or Digest challenge from one of these hosts. */
+export interface HttpLogin {
+  username: string;
+  password: string;
+  domains: string[];
 }
 
 export interface EgressRules {
   blockedDomains?: string[];
   /** A session's own http(s) proxy, itself subject to the policy. */
   upstream?: string;
+  clientCertificates?: ClientCertificate[];
 }
 
 export interface EgressFailure {

@@ -1,8 +1,9 @@
 import type { Agent } from "../agent/host.ts";
-import { invalid, LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError, messageOf } from "../base/errors.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
-import { portOf } from "../net/route.ts";
+import { identityOf } from "../net/certificates.ts";
+import { portOf } from "../net/sockets.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
@@ -33,6 +34,17 @@ function checkChoices(request: RunRequest): void {
   if (request.task?.trim() === "") throw invalid("task", "Say what to do; it is blank.");
   if (request.sessionId !== undefined && request.session) {
     throw invalid("session", "It sets up a browser for this run alone, so it cannot go with sessionId.");
+  }
+}
+
+function checkCertificates(field: string, { clientCertificates = [] }: SessionSetup = {}): void {
+  for (const [index, certificate] of clientCertificates.entries()) {
+    try {
+      identityOf(certificate);
+    } catch (error) {
+      const advice = "Check that the key is the certificate's, and the passphrase.";
+      throw invalid(`${field}.${index}`, `It cannot be read (${messageOf(error)}). ${advice}`);
+    }
   }
 }
 
@@ -72,6 +84,7 @@ export function createAdmission(
       await checkUploads(principal, request.files ?? []);
       await checkAddress("webhook", request.webhook);
       await checkAddress("session.proxy", request.session?.proxy);
+      checkCertificates("session.clientCertificates", request.session);
       return recipes.complete(principal.tenantId, request);
     },
     varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),
@@ -85,6 +98,9 @@ export function createAdmission(
         throw new LegworkError(error.code, redactorFor(secretsIn(request)).text(error.message), error.details);
       }
     },
-    checkSetup: (setup) => checkAddress("proxy", setup.proxy),
+    async checkSetup(setup) {
+      checkCertificates("clientCertificates", setup);
+      await checkAddress("proxy", setup.proxy);
+    },
   };
 }

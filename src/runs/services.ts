@@ -1,4 +1,5 @@
 import type { Agent } from "../agent/host.ts";
+import { within } from "../base/deadline.ts";
 import type { BrowserPool } from "../browser/types.ts";
 import type { Health } from "../contract/health.ts";
 import type { Models } from "../models/types.ts";
@@ -25,6 +26,8 @@ import { createQuotas, type Quotas } from "./tenants/quotas.ts";
 import { createTenants, type Tenants } from "./tenants/tenants.ts";
 
 const SWEEP_MS = 5000;
+/** How long health waits, just after the start, to learn whether Chrome runs here. */
+const FIRST_LAUNCH_MS = 800;
 
 export interface Engines {
   pool: BrowserPool;
@@ -42,6 +45,7 @@ export interface Engines {
 /** All that a door, such as the HTTP API, can ask for. */
 export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   context: Context;
+  cluster?: Pick<Cluster, "isConnected" | "homeOf">;
   access: Access;
   tenants: Tenants;
   quotas: Quotas;
@@ -109,6 +113,7 @@ export function createServices(context: Context, engines: Engines): Services {
 
   return {
     context,
+    cluster,
     access,
     tenants,
     quotas,
@@ -128,10 +133,11 @@ export function createServices(context: Context, engines: Engines): Services {
     stopping: stopping.signal,
     stopped: stopped.signal,
     async health() {
-      const database = await store.check();
+      const [database] = await Promise.all([store.check(), within(FIRST_LAUNCH_MS, pool.tried, () => undefined)]);
       const stats = pool.stats();
       const queue = context.redis && context.redis.status !== "ready" ? "failing" : "ok";
-      const isDown = database === "failing" || stopping.signal.aborted;
+      const hasNoBrowser = stats.launchError !== undefined && stats.idle === 0;
+      const isDown = database === "failing" || hasNoBrowser || stopping.signal.aborted;
       const isWhole = database === "ok" && queue === "ok" && !stats.launchError;
       const status = isDown ? "down" : isWhole ? "ok" : "degraded";
       const models = engines.models.providers.map((provider) => provider.name);

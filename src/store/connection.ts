@@ -1,63 +1,39 @@
-import { type Client, createClient, type InArgs, type InStatement, LibsqlError } from "@libsql/client";
-import { sleep } from "../base/deadline.ts";
-import { createTurns } from "../base/turns.ts";
+import { type Client, createClient, type InArgs, type InStatement } from "@libsql/client";
+import { BLOCKING_WAIT_MS, localCalls } from "./local-calls.ts";
+import { remoteCalls } from "./remote-calls.ts";
 
-/** SQLite waits for a lock with the event loop blocked, so it waits briefly and the rest is waited out here. */
-const BLOCKING_WAIT_MS = 25;
-const LOCK_PATIENCE_MS = 15_000;
-const PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;";
+const MOST_REMOTE_CALLS = 100;
 
-const isBusy = (error: unknown): boolean => error instanceof LibsqlError && error.code.startsWith("SQLITE_BUSY");
+const isRead = (statement: InStatement): boolean =>
+  /^\s*select\b/i.test(typeof statement === "string" ? statement : statement.sql);
 
-/**
- * A client whose calls take turns on one connection. After one SQLITE_BUSY, @libsql/client goes on acknowledging
- * writes that it never commits, so a connection that has failed is never used again.
- */
-export function connect(url: string, authToken?: string): Client {
-  const client = createClient({ url, authToken, concurrency: 1, timeout: BLOCKING_WAIT_MS });
-  const isLocal = client.protocol === "file";
-  const takeTurn = createTurns();
-  let needsPragmas = isLocal;
-
-  async function attempt<T>(call: () => Promise<T>): Promise<T> {
-    try {
-      if (needsPragmas) await client.executeMultiple(PRAGMAS);
-      needsPragmas = false;
-      return await call();
-    } catch (error) {
-      if (isLocal && !client.closed) {
-        client.reconnect();
-        needsPragmas = true;
-      }
-      throw error;
-    }
-  }
-
-  const guarded = <T>(call: () => Promise<T>): Promise<T> =>
-    takeTurn(async () => {
-      const deadline = Date.now() + LOCK_PATIENCE_MS;
-      for (;;) {
-        try {
-          return await attempt(call);
-        } catch (error) {
-          if (!isBusy(error) || Date.now() > deadline) throw error;
-          await sleep(Math.random() * BLOCKING_WAIT_MS);
-        }
-      }
-    });
+/** A client of a database file or a libSQL server that steps round the traps of each. */
+export function connect(url: string, authToken?: string, timeoutMs = 10_000): Client {
+  const isLocal = url.startsWith("file:");
+  const client = createClient({
+    url,
+    authToken,
+    concurrency: isLocal ? 1 : MOST_REMOTE_CALLS,
+    timeout: BLOCKING_WAIT_MS,
+    // A request that is given up must also give up its place among the calls.
+    fetch: (request: Request) => fetch(request, { signal: AbortSignal.timeout(timeoutMs) }),
+  });
+  const { read, write } = isLocal ? localCalls(client) : remoteCalls(client, timeoutMs);
 
   return {
     protocol: client.protocol,
     get closed() {
       return client.closed;
     },
-    execute: (statement: InStatement, args?: InArgs) =>
-      guarded(() => (typeof statement === "string" ? client.execute(statement, args) : client.execute(statement))),
-    batch: (statements, mode = "write") => guarded(() => client.batch(statements, mode)),
-    migrate: (statements) => guarded(() => client.migrate(statements)),
-    executeMultiple: (sql) => guarded(() => client.executeMultiple(sql)),
+    execute(statement: InStatement, args?: InArgs) {
+      const send = isRead(statement) ? read : write;
+      return send(() => (typeof statement === "string" ? client.execute(statement, args) : client.execute(statement)));
+    },
+    batch: (statements, mode = "write") => write(() => client.batch(statements, mode)),
+    migrate: (statements) => write(() => client.migrate(statements)),
+    executeMultiple: (sql) => write(() => client.executeMultiple(sql)),
     transaction: () => Promise.reject(new Error("Use batch(): an open transaction would hold the only connection.")),
-    sync: () => guarded(() => client.sync()),
+    sync: () => write(() => client.sync()),
     reconnect: () => client.reconnect(),
     close: () => client.close(),
   };

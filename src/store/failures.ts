@@ -13,6 +13,12 @@ export function isDuplicate(error: unknown): boolean {
   return cause instanceof LibsqlError && cause.message.includes("UNIQUE constraint failed");
 }
 
+/** Whether the database itself refused a statement. After any other failure, a server may have stored it. */
+export function isRefusal(error: unknown): boolean {
+  const cause = causeOf(error);
+  return !(cause instanceof LibsqlError) || /^SQL(ITE)?_|^ARGS_/.test(cause.code);
+}
+
 /** What to tell a user about a failure of the disk or the database; undefined for any other error. */
 export function storageFailure(error: unknown): LegworkError | undefined {
   const cause = causeOf(error);

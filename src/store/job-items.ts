@@ -1,4 +1,6 @@
 import { and, eq, gte, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { maskPasswords } from "../base/address-passwords.ts";
+import { mapStrings } from "../base/templates.ts";
 import type { JobItem, JobStatus } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
@@ -96,6 +98,7 @@ export function createItemStore(db: Database): ItemStore {
         .limit(query.limit + 1);
       const items = rows.map(({ item, run }) => ({
         ...item,
+        vars: mapStrings(item.vars, maskPasswords),
         committed: item.committed || (run?.committed ?? false),
         result: run?.result ?? null,
         error: item.status === "failed" ? (run?.error ?? null) : null,

@@ -4,6 +4,9 @@ import type { Client } from "@libsql/client";
 import { messageOf } from "../base/errors.ts";
 
 const MIGRATIONS = join(import.meta.dir, "../../migrations");
+const FIRST_MIGRATION = "0001_core.sql";
+/** The tables that SQLite, libSQL and replication tools keep for themselves. */
+const SYSTEM_TABLE = /^(sqlite_|libsql_|_litestream_)/;
 
 /** Each statement starts at the left margin, and its other lines are indented, but for a closing `)` or `END`. */
 function statementsOf(script: string): string[] {
@@ -14,6 +17,22 @@ function statementsOf(script: string): string[] {
 async function appliedNames(client: Client): Promise<Set<unknown>> {
   const { rows } = await client.execute("SELECT name FROM migrations");
   return new Set(rows.map((row) => row.name));
+}
+
+/** Throws if the database holds tables and Legwork did not make it. It only reads. */
+export async function refuseForeign(client: Client): Promise<void> {
+  const { rows } = await client.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
+  const tables = rows.filter(({ name }) => !SYSTEM_TABLE.test(String(name)));
+  // Many programs have a table of this name.
+  const hasRecords = tables.some(({ name }) => name === "migrations");
+  const columns = hasRecords ? (await client.execute("SELECT * FROM migrations LIMIT 0")).columns : [];
+  const applied = columns.join() === "name,applied_at" ? await appliedNames(client) : undefined;
+  const isUnbegun = tables.length === 0 || (tables.length === 1 && applied?.size === 0);
+  if (isUnbegun || applied?.has(FIRST_MIGRATION)) return;
+  const names = tables.slice(0, 3).map(({ name }) => name);
+  throw new Error(
+    `it holds another program's tables (${names.join(", ")}), so it was left untouched. Give Legwork an empty one.`,
+  );
 }
 
 /** Applies each `NNNN_name.sql` that is still missing, in order, whole or not at all. */

@@ -10,14 +10,14 @@ import { type Decision, decisionSchema } from "./decision.ts";
 import { recentSteps, stepLine } from "./history.ts";
 import { pictureNote, systemPrompt } from "./system-prompt.ts";
 import { taskPromptOf } from "./task-prompt.ts";
-import { look, type View } from "./view.ts";
-import { vocabularyOf } from "./vocabulary.ts";
+import { look, snapshotTokens, type View } from "./view.ts";
+import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 
 const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
 const PASSING_SHOWN = 5;
-/** Until a provider has said how much room there is. */
-const USUAL_ROOM = 3800;
+/** A guess, until a provider has said how much room there is. */
+const SCHEMA_TOKENS = 1700;
 /** However long an answer is, this much stays for the steps and the page. */
 const KEPT_FOR_PAGE = 1100;
 /** Answers this short are whole in the list of steps. */
@@ -108,15 +108,16 @@ function inPixels(action: StepAction, points: PointConvention, { picture }: View
 
 /** Prompts run from what never changes to what always does, and the page takes the room that is left. */
 export async function createDecider(run: RunContext): Promise<Decider> {
-  const { lines, jsonSchema, firstJsonSchema } = vocabularyOf(run);
-  const system = systemPrompt(lines, run.request.mode === "vision");
-  const systemTokens = estimateTokens(system);
+  const systemOf = ({ lines }: Vocabulary): string => systemPrompt(lines, run.request.mode === "vision");
+  let vocabulary = vocabularyOf(run);
+  const systemTokens = estimateTokens(systemOf(vocabulary));
+  const taskTokens = estimateTokens(run.request.task ?? "");
   const taskPrompt = await taskPromptOf(run);
-  let knownRoom = USUAL_ROOM;
+  let knownRoom = run.services.models.promptTokens(taskTokens) - SCHEMA_TOKENS;
 
   function beforePage(turn: Turn, room: number): { text: string; left: number } {
     const tokens = Math.max(600, room - systemTokens);
-    const task = taskPrompt((tokens - estimateTokens(run.request.task ?? "")) * 0.45);
+    const task = taskPrompt((tokens - taskTokens) * 0.45);
     const text = joined([task, stateOf(run, turn, Math.max(600, tokens - estimateTokens(task)))]);
     return { text, left: tokens - estimateTokens(text + (turn.warning ?? "")) - 150 };
   }
@@ -125,12 +126,17 @@ export async function createDecider(run: RunContext): Promise<Decider> {
     look: (turn) => look(run, beforePage(turn, knownRoom).left, turn.latest),
     async decide(turn, view) {
       const { page, picture } = view;
+      // An action may have been withdrawn, as search is once it has failed.
+      const offered = vocabularyOf(run);
+      if (offered.lines !== vocabulary.lines) vocabulary = offered;
+      const { jsonSchema, firstJsonSchema } = vocabulary;
       const { reply, points } = await askModel(run, {
         name: "decision",
         tier: turn.tier,
         reply: decisionSchema,
         jsonSchema: run.trace.brief || run.trace.steps.some(({ by }) => by === "model") ? jsonSchema : firstJsonSchema,
         isDescribed: true,
+        taskTokens,
         image: picture,
         onThought: (text) => run.host.emit("thought.delta", { text }),
         prompt(room) {
@@ -140,14 +146,16 @@ export async function createDecider(run: RunContext): Promise<Decider> {
           const shown =
             page.url.startsWith("about:") && !view.text
               ? "No page is open."
-              : asData(`${heading}\n${clip(view.text, Math.max(200, Math.min(left + 50, 2200)))}`);
+              : asData(
+                  `${heading}\n${clip(view.text, Math.max(200, Math.min(left + 50, snapshotTokens(left) + 200)))}`,
+                );
           const user = joined([
             text,
             section("The page now:", shown),
             picture ? pictureNote(room.points, picture) : "",
             turn.warning ?? "",
           ]);
-          return { system, user };
+          return { system: systemOf(vocabulary), user };
         },
       });
       return { ...reply, actions: reply.actions.map((action) => inPixels(action, points, view)) };

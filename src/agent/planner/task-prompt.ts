@@ -1,4 +1,3 @@
-import { LegworkError } from "../../base/errors.ts";
 import { namesIn } from "../../base/templates.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
 import { deniesDownloads } from "../brief.ts";
@@ -8,8 +7,6 @@ import { asData, clip, joined, section, shorten } from "../text.ts";
 const MAX_MESSAGES = 6;
 const MAX_FILES = 20;
 const VALUE_LENGTHS = [1000, 200, 60, 20];
-/** A model is never given part of a task, since it would do that part and call it done. */
-const MAX_TASK_TOKENS = 1800;
 
 /** Every var is named, since the model writes the name. Values are cut as far as need be. */
 function varLines({ request, vars }: RunContext, tokens: number): string {
@@ -40,11 +37,6 @@ function facts(run: RunContext): string {
 /** The part of the prompt that stays the same for the whole run, to be built within some tokens. */
 export async function taskPromptOf(run: RunContext): Promise<(tokens: number) => string> {
   const { request, host, secrets } = run;
-  const taskTokens = estimateTokens(request.task ?? "");
-  if (taskTokens > MAX_TASK_TOKENS) {
-    const size = `The task has about ${taskTokens} tokens, and a model is given at most ${MAX_TASK_TOKENS}.`;
-    throw new LegworkError("too_large", `${size} Put long texts in vars, and rows in a job's items.`);
-  }
   const [messages, files] = await Promise.all([host.sessionId ? host.messages() : [], host.files.names()]);
   const conversation = messages
     .slice(-MAX_MESSAGES)

@@ -9,6 +9,10 @@ import { awaitWrites } from "../writes/waiting.ts";
 const PAUSE_MS = 2500;
 const SNAPSHOT_TOKENS = 2000;
 const MIN_SNAPSHOT_TOKENS = 500;
+/** With a model that takes large prompts, the page grows to this share of the room. */
+const LARGE_SHARE = 0.3;
+
+export const snapshotTokens = (room: number): number => Math.max(SNAPSHOT_TOKENS, room * LARGE_SHARE);
 
 /** What a model is shown of the browser. */
 export interface View {
@@ -29,7 +33,7 @@ export async function look(run: RunContext, room: number, latest: TraceStep[]): 
   const isVision = request.mode === "vision";
   const hasPicture = isVision || (canSee(run) && (page.needsVision || latest.some(callsForPicture)));
   const left = hasPicture ? room - PICTURE_TOKENS : room;
-  const tokens = Math.floor(Math.max(MIN_SNAPSHOT_TOKENS, Math.min(SNAPSHOT_TOKENS, left)));
+  const tokens = Math.floor(Math.max(MIN_SNAPSHOT_TOKENS, Math.min(snapshotTokens(left), left)));
   const text = isVision
     ? page.text
     : (await unlessAborted(driver.snapshot({ view: "page", tokens }), host.signal)).text;

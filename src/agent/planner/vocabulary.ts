@@ -80,8 +80,14 @@ function withoutTargets(entry: Entry): Entry {
   return { ...entry, properties: Object.fromEntries(fields) };
 }
 
+export interface Vocabulary {
+  lines: string;
+  jsonSchema: JsonSchema;
+  firstJsonSchema: JsonSchema;
+}
+
 /** The actions that this run offers: as lines for the prompt, and as the JSON Schema of a decision and of the first one. */
-export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: JsonSchema; firstJsonSchema: JsonSchema } {
+export function vocabularyOf(run: RunContext): Vocabulary {
   const isVision = run.request.mode === "vision";
   const offered = entries
     .filter(({ tool }) => tool.isOffered?.(run) ?? true)

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { withoutMaskedLogin } from "../../base/address-passwords.ts";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { Exchange } from "../../browser/types.ts";
 import type { Fetched } from "../../net/fetch.ts";
+import { loginsOf } from "../secrets.ts";
 import { confineSecrets, expand } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
 import { defineTool, StepFailure } from "./tool.ts";
@@ -38,7 +40,7 @@ export const fetchTool = defineTool({
     const { setup, signal, redactor } = run.host;
     const { url: given, headers } = expand(run, { url: written.url, headers: written.headers });
     const content = expand(run, written.body, false);
-    const url = URL.parse(given, run.driver.url)?.href ?? given;
+    const url = withoutMaskedLogin(URL.parse(given, run.driver.url)?.href ?? given);
     const method = written.method?.toUpperCase() ?? "GET";
     const confined = confineSecrets(run, written, url) ?? run.allowedDomains;
     const body = content === undefined || typeof content === "string" ? content : JSON.stringify(content);
@@ -60,6 +62,7 @@ export const fetchTool = defineTool({
         method,
         body,
         headers: {
+          ...(setup.userAgent && !new Headers(headers).has("user-agent") && { "user-agent": setup.userAgent }),
           ...(isJson && !new Headers(headers).has("content-type") && { "content-type": "application/json" }),
           ...headers,
         },
@@ -74,6 +77,8 @@ export const fetchTool = defineTool({
         allowedDomains: setup.allowedDomains,
         blockedDomains: setup.blockedDomains,
         upstream: setup.proxy,
+        clientCertificates: setup.clientCertificates,
+        logins: loginsOf(run.secrets),
         maxBytes: MAX_BYTES,
         signal,
       });

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { messageOf } from "../../base/errors.ts";
+import { LegworkError, messageOf } from "../../base/errors.ts";
 import { metered, type RunContext, type Services, withVars } from "../context.ts";
 import { secretsIn } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
+import { failureOf } from "../trace.ts";
 import { answer, defineTool, StepFailure } from "./tool.ts";
 
 const MAX_RESULTS = 8;
@@ -55,8 +56,12 @@ async function search(run: RunContext, query: string): Promise<Found> {
     });
   }
   if (!models.search)
-    throw new StepFailure("unavailable", "No web search is set up (SERPAPI_KEY, SEARXNG_URL or a Gemini key).");
-  const grounded = await models.search(query, metered(run));
+    throw new StepFailure("unavailable", "There is no web search (SERPAPI_KEY, SEARXNG_URL or a paid Gemini key).");
+  const grounded = await models.search(query, metered(run)).catch((error: unknown) => {
+    throw error instanceof LegworkError && error.code === "unavailable"
+      ? new StepFailure(error.code, error.message)
+      : error;
+  });
   return grounded.sources.map(({ title, url }, index) => [
     title,
     url,
@@ -64,16 +69,23 @@ async function search(run: RunContext, query: string): Promise<Found> {
   ]);
 }
 
+const hasFailed = ({ trace }: RunContext): boolean =>
+  trace.steps.some((step) => step.action.type === "search" && failureOf(step)?.code === "unavailable");
+
 export const searchTool = defineTool({
   type: "search",
   traits: { specialist: "search", answers: "site", untraceable: true },
   description: "Search the web. Open a result before you rely on it.",
   fields: { query: z.string().min(1).max(2000) },
   aliases: { query: ["q", "text"] },
-  isOffered: ({ services: { settings, models }, hints }) =>
-    !hints.throughPortal && Boolean(settings.SERPAPI_KEY ?? settings.SEARXNG_URL ?? models.search),
+  isOffered(run) {
+    const { settings, models } = run.services;
+    const isSetUp = Boolean(settings.SERPAPI_KEY ?? settings.SEARXNG_URL ?? models.search);
+    return isSetUp && !run.hints.throughPortal && !hasFailed(run);
+  },
   async perform({ query }, { run }) {
     if (secretsIn(run, query).length > 0) throw new StepFailure("blocked_secret", "A secret cannot be searched for.");
+    if (hasFailed(run)) throw new StepFailure("unavailable", "Search has failed in this run. Open a site with goto.");
     const found = await search(run, run.host.redactor.text(withVars(run, query)));
     const lines = found
       .slice(0, MAX_RESULTS)

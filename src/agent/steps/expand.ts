@@ -1,3 +1,4 @@
+import { restorePasswords } from "../../base/address-passwords.ts";
 import { matchesDomain } from "../../base/domains.ts";
 import { mapStrings, namesIn, stringsIn, substitute, substituteInUrl } from "../../base/templates.ts";
 import type { RunContext } from "../context.ts";
@@ -15,7 +16,10 @@ export function secretsIn(run: RunContext, data: unknown): { name: string; domai
 /** Fills in vars and secrets in one pass. Whoever sends the outcome must hold it to the secrets' domains. */
 export function expand<Data>(run: RunContext, data: Data, hasAddress = true): Data {
   const lookup = (name: string): string | undefined => run.vars.get(name) ?? run.secrets.get(name)?.reveal();
-  return mapStrings(data, (text, key) => (hasAddress && key === "url" ? substituteInUrl : substitute)(text, lookup));
+  return mapStrings(data, (text, key) => {
+    const filled = (hasAddress && key === "url" ? substituteInUrl : substitute)(text, lookup);
+    return restorePasswords(filled, run.request);
+  });
 }
 
 /**

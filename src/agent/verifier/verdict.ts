@@ -77,17 +77,19 @@ export async function askVerdict(run: RunContext, claim: Claim, doubts: Doubt[])
     ([name, value]) => `${name} = ${shorten(JSON.stringify(value), 200)}`,
   );
   const needsPicture = canSee(run) && (page?.needsVision || steps.some(({ action }) => action.type === "look"));
+  const taskTokens = estimateTokens(request.task ?? "");
   const { reply } = await askModel(run, {
     name: "verdict",
     tier: "strong",
     reply: verdictSchema,
     isDescribed: true,
+    taskTokens,
     image: needsPicture ? await run.driver.screenshot() : undefined,
     prompt({ tokens }) {
       const data = (title: string, text: string | undefined, share: number): string =>
-        section(title, text && asData(clip(text, tokens * share)));
+        section(title, text && asData(clip(text, (tokens - taskTokens) * share)));
       const head = joined([
-        `Task: ${clip(withVars(run, request.task ?? "Take the steps below."), tokens * 0.15)}`,
+        `Task: ${clip(withVars(run, request.task ?? "Take the steps below."), taskTokens + (tokens - taskTokens) * 0.15)}`,
         data("Its values:", values.join("\n"), 0.08),
         data("Steps:", steps.map((step) => withVars(run, actionLine(step))).join("\n"), 0.15),
         data("The form as it was last sent:", form && fieldLines(form), 0.08),
@@ -95,7 +97,7 @@ export async function askVerdict(run: RunContext, claim: Claim, doubts: Doubt[])
         data("The agent claims:", JSON.stringify(claim), 0.1),
         data("Code could not settle this:", doubts.map(({ message }) => message).join("\n"), 0.07),
       ]);
-      const room = Math.min(2000, tokens - estimateTokens(SYSTEM + head) - 40);
+      const room = Math.min(Math.max(2000, tokens * 0.25), tokens - estimateTokens(SYSTEM + head) - 40);
       const shown = page && asData(clip(pageLines(run, page, since, room), room));
       return { system: SYSTEM, user: joined([head, section("The page now:", shown)]) };
     },

@@ -5,8 +5,9 @@ import type { Browser, CDPSession, Target } from "puppeteer";
 import { within } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
 import { environmentWith } from "../../base/settings.ts";
+import { PROXY_KEY_HASH } from "../../net/private-tls.ts";
 import { startEgressProxy } from "../../net/proxy.ts";
-import type { AddressPolicy, EgressProxy } from "../../net/types.ts";
+import type { AddressPolicy, EgressProxy, Network } from "../../net/types.ts";
 import { findChrome } from "../find-chrome.ts";
 import { makeFolder, removeFolder } from "./folders.ts";
 
@@ -15,6 +16,7 @@ const EXIT_MS = 3000;
 
 const FLAGS = [
   "--proxy-bypass-list=<-loopback>",
+  `--ignore-certificate-errors-spki-list=${PROXY_KEY_HASH}`,
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--disable-quic",
@@ -42,6 +44,7 @@ export interface LaunchOptions {
   dataDir: string;
   sandbox: boolean;
   policy: AddressPolicy;
+  network?: Network;
   headed?: boolean | undefined;
   /** The DevTools address of a Chrome that is already running and is not ours. */
   attach?: string | undefined;
@@ -110,7 +113,7 @@ async function launchFailure(path: string, args: string[], headed: boolean, erro
     return crashed("A window needs a display, and there is none. Leave out --headed.");
   if (/sandbox|namespace/i.test(said)) {
     return crashed(
-      "Chrome's sandbox cannot start on this host. Allow user namespaces, or accept the risk with CHROME_SANDBOX=off.",
+      "Chrome's sandbox cannot start on this host. Allow user namespaces (in Docker: --security-opt seccomp=seccomp.json), or accept the risk with CHROME_SANDBOX=off.",
     );
   }
   const cause = (await again.exited) !== 0 && said ? said.slice(-300) : messageOf(error).slice(0, 300);
@@ -145,7 +148,7 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
   const [{ launch }, folder, proxy] = await Promise.all([
     import("puppeteer"),
     makeFolder(options.dataDir),
-    startEgressProxy(options.policy),
+    startEgressProxy(options.policy, options.network),
   ]);
   // Chrome refuses to run as root with its sandbox on.
   const unsandboxed = !options.sandbox || process.getuid?.() === 0;
@@ -153,6 +156,8 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     ...FLAGS,
     `--proxy-server=127.0.0.1:${proxy.port}`,
     `--user-data-dir=${folder}`,
+    // The headless shell would send no Accept-Language, which some sites take for a fault.
+    ...(options.headed ? [] : ["--accept-lang=en-US,en"]),
     ...(unsandboxed ? ["--no-sandbox"] : []),
   ];
   const giveUp = new AbortController();

@@ -4,6 +4,7 @@ import { LegworkError } from "../../base/errors.ts";
 import { FAILURE_HEADER } from "../../net/forward.ts";
 import { lastHopOf } from "../exchanges.ts";
 import type { Exchange, Hold } from "../types.ts";
+import { answerChallenges, patternsFor } from "./http-logins.ts";
 import type { Tab } from "./tab.ts";
 import { bodyOf } from "./traffic.ts";
 
@@ -123,14 +124,16 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // The navigation may have been cancelled meanwhile.
     (answered ? onResponse(event) : onRequest(event)).catch(() => undefined);
   });
-  return stopRequests(session, owner.rules.hold !== undefined);
+  answerChallenges(session, tab);
+  return stopRequests(session, tab, owner.rules.hold !== undefined);
 }
 
-export function stopRequests(session: CDPSession, ofScriptsToo: boolean): Promise<unknown> {
+export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
   const kinds = ofScriptsToo ? (["Document", "Fetch", "XHR", "Ping"] as const) : (["Document"] as const);
   const leaving = kinds.map((resourceType) => ({ resourceType, requestStage: "Request" as const }));
   return session.send("Fetch.enable", {
-    patterns: [...leaving, { resourceType: "Document", requestStage: "Response" }],
+    patterns: [...leaving, { resourceType: "Document", requestStage: "Response" }, ...patternsFor(tab.owner.logins)],
+    handleAuthRequests: true,
   });
 }
 

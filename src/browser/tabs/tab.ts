@@ -1,6 +1,8 @@
 import type { CDPSession } from "puppeteer";
 import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
+import { adviceOn } from "../../net/failures.ts";
+import type { HttpLogin } from "../../net/types.ts";
 import type { ChromeProcess } from "../chrome/launch.ts";
 import type { PageScripts } from "../chrome/scripts.ts";
 import type { BrowserSetup } from "../types.ts";
@@ -29,6 +31,7 @@ export interface TabOwner {
   readonly setup: Omit<BrowserSetup, "redactor">;
   readonly pageContext: PageContext;
   readonly rules: GateRules;
+  readonly logins: HttpLogin[];
   readonly origins: Set<string>;
   readonly journal: Journal;
   redact(text: string): string;
@@ -104,20 +107,23 @@ export class Tab {
   /** The proxy knows a better reason than Chrome's, if it was the one that failed. */
   navigationFailed(address: string, reason: string): void {
     const url = new URL(address);
-    const known = /TUNNEL|PROXY|legwork/.test(reason) ? this.owner.chrome.process.proxy?.failureOf(url) : undefined;
-    const message = `${url.host} could not be loaded (${reason.replace("net::", "")}). Check the address.`;
+    const known = this.owner.chrome.process.proxy?.failureOf(url);
+    const advice = adviceOn(reason) ?? "Check the address.";
+    const message = `${url.host} could not be loaded (${reason.replace("net::", "")}). ${advice}`;
     this.owner.journal.failure ??= new LegworkError(known?.code ?? "navigation_failed", known?.message ?? message);
   }
 
   /** Makes the requests of scripts pass the gate too, which slows them a little. */
-  async gateScripts(): Promise<void> {
+  async gateScripts(isWanted = true): Promise<void> {
     const sessions = new Set(this.frames.all.map(({ session }) => session));
-    await Promise.allSettled([...sessions].map((session) => this.#guard(stopRequests(session, true), session)));
+    await Promise.allSettled(
+      [...sessions].map((session) => this.#guard(stopRequests(session, this, isWanted), session)),
+    );
   }
 
-  /** Applies the session's viewport, locale and time zone. */
+  /** Applies the session's viewport, locale, time zone and user agent. */
   emulate(session = this.session): Promise<unknown> {
-    const { locale, timezone } = this.owner.setup;
+    const { locale, timezone, userAgent = "" } = this.owner.setup;
     const { width, height } = this.viewport;
     const metrics = { width, height, screenWidth: width, screenHeight: height, deviceScaleFactor: 1, mobile: false };
     // Tabs that share a process share its locale, and only the first may set it.
@@ -127,7 +133,7 @@ export class Tab {
     return Promise.all([
       session === this.session && session.send("Emulation.setDeviceMetricsOverride", metrics),
       locale && session.send("Emulation.setLocaleOverride", { locale }).catch(shared),
-      locale && session.send("Emulation.setUserAgentOverride", { userAgent: "", acceptLanguage: locale }),
+      (locale || userAgent) && session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: locale }),
       timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(shared),
     ]);
   }

@@ -2,6 +2,7 @@ import type { CDPSession } from "puppeteer";
 import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
+import type { HttpLogin } from "../../net/types.ts";
 import type { BrowserState } from "../types.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
@@ -26,6 +27,7 @@ export class Tabs implements TabOwner {
   readonly origins = new Set<string>();
   knownStorage: BrowserState["localStorage"] = {};
   rules: GateRules = {};
+  logins: HttpLogin[] = [];
   journal = new Journal();
   active: Tab | undefined;
   acting = false;
@@ -45,7 +47,14 @@ export class Tabs implements TabOwner {
 
   async configure(setup: TabOwner["setup"]): Promise<void> {
     this.setup = setup;
-    if (setup.viewport || setup.locale || setup.timezone) await Promise.all(this.list.map((tab) => tab.emulate()));
+    const isEmulated = setup.viewport || setup.locale || setup.timezone || setup.userAgent;
+    if (isEmulated) await Promise.all(this.list.map((tab) => tab.emulate()));
+  }
+
+  async setLogins(logins: HttpLogin[]): Promise<void> {
+    const isNews = !Bun.deepEquals(logins, this.logins);
+    this.logins = logins;
+    if (isNews) await Promise.all(this.list.map((tab) => tab.gateScripts(this.rules.hold !== undefined)));
   }
 
   /** The active tab, ready for use. One that has crashed is replaced. */

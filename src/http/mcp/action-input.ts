@@ -1,3 +1,4 @@
+import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { actionSchema } from "../../contract/actions.ts";
 
@@ -17,7 +18,7 @@ export const actionGuide = actionSchema.options
   .join("\n");
 
 /** A schema written out in place, without its bounds: the server checks those, and they would cost tokens. */
-export function leanSchema(schema: z.ZodType): JsonSchema {
+export function leanSchema(schema: z.ZodType): Tool["inputSchema"] {
   const { $defs = {}, $schema: _, ...root } = z.toJSONSchema(schema, { io: "input" });
   const lean = JSON.stringify(root, (key, value: JsonSchema | undefined) => {
     if (BOUNDS.includes(key)) return undefined;

@@ -2,6 +2,8 @@ import { ApiError, type Legwork, type Session } from "../../client/index.ts";
 
 /** The one session of an MCP connection: made on first use, and made anew once it has expired. */
 export class BrowserSlot {
+  /** The ids of the runs whose end the client has not been told yet, by a digest of the call that started each. */
+  readonly untoldRuns = new Map<string, Promise<string>>();
   readonly #legwork: Legwork;
   #session: Promise<Session> | undefined;
 

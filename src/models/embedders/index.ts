@@ -1,5 +1,6 @@
 import type { Log } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
+import { configuredProviders } from "../providers/index.ts";
 import type { Embedder } from "../types.ts";
 import { compatibleEmbedder, geminiEmbedder } from "./hosted.ts";
 import { localEmbedder } from "./local.ts";
@@ -7,10 +8,17 @@ import { downloadModel, hasRuntime, missingFiles, modelFolder, RUNTIME } from ".
 
 /** What works with no download. A chat server may have no embeddings, so it counts only if their model is named. */
 function bestAtHand(settings: Settings): Settings["EMBEDDINGS"] {
-  if (settings.GEMINI_API_KEY && settings.MODEL_ORDER.includes("gemini")) return "gemini";
+  const providers = configuredProviders(settings);
+  const isGeminiWanted = providers.some(
+    ({ name, isLastResort }) => name === "gemini" && (!isLastResort || providers.length === 1),
+  );
+  if (isGeminiWanted) return "gemini";
   if (settings.OPENAI_BASE_URL && settings.EMBEDDINGS_MODEL) return "openai";
   return missingFiles(modelFolder(settings.DATA_DIR)).length === 0 && hasRuntime() ? "local" : "off";
 }
+
+export const chosenEmbeddings = (settings: Settings): Settings["EMBEDDINGS"] =>
+  settings.EMBEDDINGS === "auto" ? bestAtHand(settings) : settings.EMBEDDINGS;
 
 function need(present: unknown, what: string): void {
   if (!present) throw new Error(`Wrong settings: that choice of EMBEDDINGS needs ${what}.`);
@@ -18,7 +26,7 @@ function need(present: unknown, what: string): void {
 
 /** Undefined means recall by keyword alone. Throws if EMBEDDINGS names something that cannot work. */
 export async function createEmbedder(settings: Settings, log: Log): Promise<Embedder | undefined> {
-  switch (settings.EMBEDDINGS === "auto" ? bestAtHand(settings) : settings.EMBEDDINGS) {
+  switch (chosenEmbeddings(settings)) {
     case "gemini":
       need(settings.GEMINI_API_KEY, "GEMINI_API_KEY");
       return geminiEmbedder(settings, settings.EMBEDDINGS_MODEL);

@@ -1,14 +1,17 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { z } from "zod";
 import type { Settings } from "../../base/settings.ts";
+import { LARGE_PROMPT, SMALL_PROMPT, sizeFrom } from "../room.ts";
 import { asSchema } from "../schema/nodes.ts";
 import { postCompatible } from "./compatible-client.ts";
 import { type Completion, type CompletionRequest, chatMessages, type Provider } from "./provider.ts";
 import { httpError, ProviderError } from "./provider-error.ts";
 
-const MAX_OUTPUT_TOKENS = 4096;
+const OUTPUT_TOKENS = 4096;
+/** A server on plain http is likely a local one: slow on long prompts, and with a context that it does not tell. */
+const LOCAL_PROMPT = { usual: SMALL_PROMPT, most: LARGE_PROMPT.most };
 /** Local servers need these, and some hosted models refuse them by name. */
-const DISPENSABLE = ["max_tokens", "temperature", "stream_options"];
+const DISPENSABLE = ["max_tokens", "max_completion_tokens", "temperature", "stream_options"];
 
 const content = z.object({ content: z.string().nullish() }).nullish();
 /** A whole answer or a chunk of one. */
@@ -33,7 +36,7 @@ function parsePart(data: string): z.infer<typeof partSchema> {
   }
 }
 
-async function gather(response: Response, onText: CompletionRequest["onText"]): Promise<Completion> {
+async function gather(response: Response, onText: CompletionRequest["onText"], limit: number): Promise<Completion> {
   const completion: Completion = { text: "" };
   let hasEnded = false;
   for await (const data of partsOf(response)) {
@@ -45,7 +48,7 @@ async function gather(response: Response, onText: CompletionRequest["onText"]): 
     const piece = (choice?.delta ?? choice?.message)?.content ?? "";
     onText?.(piece);
     completion.text += piece;
-    completion.isCut ||= choice?.finish_reason === "length";
+    if (choice?.finish_reason === "length") completion.cutAt = limit;
     completion.inputTokens = usage?.prompt_tokens ?? completion.inputTokens;
     completion.outputTokens = usage?.completion_tokens ?? completion.outputTokens;
     hasEnded ||= Boolean(choice?.finish_reason);
@@ -57,38 +60,46 @@ async function gather(response: Response, onText: CompletionRequest["onText"]): 
 export function createCompatible(settings: Settings): Provider | undefined {
   const { OPENAI_BASE_URL, OPENAI_MODEL: strong } = settings;
   if (!OPENAI_BASE_URL || !strong) return undefined;
-  const refused = new Set<string>();
+  const { protocol, host } = new URL(OPENAI_BASE_URL);
+  const refusedBy = new Map<string, Set<string>>();
 
   async function complete(request: CompletionRequest): Promise<Completion> {
-    const { model, name, schema, signal, onText } = request;
+    const { model, name, format, schema, outputTokens, signal, onText } = request;
+    const refused = refusedBy.get(model) ?? new Set();
+    const limit = outputTokens ?? settings.MODEL_OUTPUT_TOKENS ?? OUTPUT_TOKENS;
+    const formats = { schema: { type: "json_schema", json_schema: { name, schema } }, json: { type: "json_object" } };
     const wanted = {
       model,
       messages: chatMessages(request),
-      response_format: schema ? { type: "json_schema", json_schema: { name, schema } } : { type: "json_object" },
-      max_tokens: MAX_OUTPUT_TOKENS,
-      temperature: 0,
+      response_format: format === "text" ? undefined : formats[format],
+      [refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: limit,
+      // At 0 a model that thinks can go round in circles, so one that has run out of tokens gets the server's default.
+      temperature: settings.MODEL_TEMPERATURE ?? (outputTokens ? undefined : 0),
       ...(onText && { stream: true, stream_options: { include_usage: true } }),
     };
     const body = Object.fromEntries(Object.entries(wanted).filter(([field]) => !refused.has(field)));
     try {
-      return await gather(await postCompatible(settings, "/chat/completions", body, signal), onText);
+      return await gather(await postCompatible(settings, "/chat/completions", body, signal), onText, limit);
     } catch (error) {
       const complaint = error instanceof ProviderError && error.trouble === "rejected" ? error.message : "";
-      const named = DISPENSABLE.find((field) => field in body && complaint.includes(field));
+      const named = DISPENSABLE.find((field) => body[field] !== undefined && complaint.includes(field));
       if (!named) throw error;
-      refused.add(named);
+      refusedBy.set(model, refused.add(named));
       return complete(request);
     }
   }
 
   return {
     name: "openai",
+    host,
     strong,
     fast: settings.OPENAI_MODEL_FAST ?? strong,
     points: /gemini|qwen3/i.test(strong) ? "thousandths" : "pixels",
     dialect: { requiresAll: false, closedOnly: false },
     showsSchema: false,
+    mayCutPrompts: !settings.OPENAI_PROMPT_TOKENS,
     settings: { key: "OPENAI_API_KEY", model: "OPENAI_MODEL", url: "OPENAI_BASE_URL" },
+    promptSize: () => sizeFrom(settings.OPENAI_PROMPT_TOKENS, protocol === "https:" ? LARGE_PROMPT : LOCAL_PROMPT),
     complete,
   };
 }

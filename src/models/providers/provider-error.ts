@@ -1,10 +1,13 @@
 import { asSchema } from "../schema/nodes.ts";
 
 export type Trouble =
-  /** Overload, a rate limit or a broken stream: worth the whole backoff. */
+  /** Overload or a broken stream: worth the whole backoff, and another model may be spared. */
   | "busy"
+  | "rate_limited"
   | "unreachable"
   | "too_large"
+  /** A model is never given part of a task, since it would do that part and call it done. */
+  | "task_too_long"
   /** This model's allowance is used up for longer than a run can wait. */
   | "exhausted"
   | "wrong_key"
@@ -18,14 +21,19 @@ export class ProviderError extends Error {
   constructor(
     readonly trouble: Trouble,
     message: string,
-    readonly hints: { retryAfterMs?: number; contextTokens?: number } = {},
+    readonly hints: { retryAfterMs?: number; contextTokens?: number; isAboutFormat?: boolean } = {},
   ) {
     super(message);
   }
 }
 
 const MAX_MESSAGE_LENGTH = 300;
-const TRANSIENT_STATUSES = new Set([408, 409, 425, 429, 498]);
+const TRANSIENT_STATUSES = new Set([408, 409, 425, 498]);
+const NO_VISION =
+  /(image|vision|multimodal)[^"]{0,40}not supported|not (support|a)[^"]{0,20}(image|vision|multimodal)|image_url|image input/i;
+const TOO_LARGE =
+  /request too large|exceed_context_size|context.(length|window)|exceeds the maximum number of tokens|prompt is too long/i;
+const ABOUT_FORMAT = /response_format|json_schema|json_object|json mode|structured.output/i;
 
 /** The inner error of a body such as `{"error": {...}}`, which may have text before it. */
 export function errorIn(body: string): Record<string, unknown> {
@@ -39,21 +47,11 @@ export function errorIn(body: string): Record<string, unknown> {
 
 function troubleOf(status: number, body: string): Trouble {
   if (status === 401 || /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key/.test(body)) return "wrong_key";
-  if (
-    status === 413 ||
-    /request too large|exceed_context_size|context.length|exceeds the maximum number of tokens/i.test(body)
-  ) {
-    return "too_large";
-  }
+  if (status === 413 || TOO_LARGE.test(body)) return "too_large";
   if (status === 402 || /PerDay|per day|insufficient_quota/.test(body)) return "exhausted";
-  if (
-    /(image|vision|multimodal)[^"]{0,40}not supported|not (support|a)[^"]{0,20}(image|vision|multimodal)|image_url/i.test(
-      body,
-    )
-  ) {
-    return "no_vision";
-  }
+  if (NO_VISION.test(body)) return "no_vision";
   if (status === 404 || /model_not_found|model_decommissioned/.test(body)) return "unknown_model";
+  if (status === 429) return "rate_limited";
   if (status >= 500 || TRANSIENT_STATUSES.has(status)) return "busy";
   return status === 400 || status === 422 ? "rejected" : "refused";
 }
@@ -74,6 +72,7 @@ export function httpError(status: number, body: string, headers?: Headers): Prov
     .slice(0, MAX_MESSAGE_LENGTH);
   return new ProviderError(troubleOf(status, body), `HTTP ${status}${said && `: ${said}`}`, {
     retryAfterMs: retryAfterMs(body, headers),
-    contextTokens: typeof error.n_ctx === "number" ? error.n_ctx : undefined,
+    contextTokens: Number(error.n_ctx ?? body.match(/context length (?:is|of only) (\d+)/)?.[1]) || undefined,
+    isAboutFormat: ABOUT_FORMAT.test(body),
   });
 }

@@ -10,6 +10,8 @@ import type { StreamEvent } from "./bus.ts";
 export class Journal {
   readonly #takeTurn = createTurns();
   readonly #pending: { writes: Write[]; event?: StreamEvent }[] = [];
+  /** How many of them were in a commit that failed. A database server may have stored it and not said so. */
+  #inDoubt = 0;
 
   constructor(
     private readonly context: Pick<Context, "store" | "bus">,
@@ -37,12 +39,26 @@ export class Journal {
   /** Resolves once all that was added before is stored and published. */
   flush(): Promise<void> {
     return this.#takeTurn(async () => {
+      if (this.#inDoubt > 0 && (await this.#wereStored(this.#inDoubt))) this.#publish(this.#inDoubt);
       const count = this.#pending.length;
+      this.#inDoubt = count;
       const writes = this.#pending.flatMap((entry) => entry.writes);
       if (writes.length > 0) await this.context.store.commit(writes);
-      for (const { event } of this.#pending.splice(0, count)) {
-        if (event) this.context.bus.events.publish(this.streamId, event);
-      }
+      this.#publish(count);
     });
+  }
+
+  async #wereStored(count: number): Promise<boolean> {
+    const last = this.#pending.slice(0, count).findLast(({ event }) => event?.id)?.event;
+    if (!last?.id) return false;
+    const [stored] = await this.context.store.events.after(this.streamId, last.id - 1, 1);
+    return stored?.id === last.id && stored.data === last.data;
+  }
+
+  #publish(count: number): void {
+    this.#inDoubt = 0;
+    for (const { event } of this.#pending.splice(0, count)) {
+      if (event) this.context.bus.events.publish(this.streamId, event);
+    }
   }
 }

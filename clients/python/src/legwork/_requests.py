@@ -15,6 +15,14 @@ Schema = type[BaseModel] | Json
 FileSource = str | Path | tuple[str, bytes]
 
 
+class ClientCertificate(TypedDict, total=False):
+    domains: Sequence[str]
+    cert: str
+    key: str
+    pfx: str
+    passphrase: str
+
+
 class SessionSetup(TypedDict, total=False):
     allowed_domains: Sequence[str]
     blocked_domains: Sequence[str]
@@ -22,6 +30,8 @@ class SessionSetup(TypedDict, total=False):
     viewport: Mapping[str, int]
     locale: str
     timezone: str
+    user_agent: str
+    client_certificates: Sequence[ClientCertificate]
     proxy: str
     idle_timeout_ms: int
 
@@ -29,6 +39,7 @@ class SessionSetup(TypedDict, total=False):
 class Secret(TypedDict, total=False):
     value: str
     totp: str
+    username: str
     domains: Sequence[str]
 
 

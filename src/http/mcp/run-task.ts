@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { canonical } from "../../base/canonical.ts";
+import { sha256 } from "../../base/ids.ts";
+import { describeAction } from "../../client/describe.ts";
+import type { Run } from "../../client/index.ts";
+import { fileLine, type ToolContext, textResult, tool } from "./tool.ts";
+
+/** The official clients give up on a call after 60 seconds. */
+const WAIT_SECONDS = 50;
+const MAX_UNTOLD_RUNS = 100;
+
+/** These go to POST /runs as they are, which checks them in full. */
+const RUN_FIELDS = {
+  task: z.string().optional(),
+  url: z.string().optional().describe("Where to start."),
+  vars: z.looseObject({}).optional().describe("Values for {{name}} in the task."),
+  schema: z.looseObject({}).optional().describe("JSON Schema of the result."),
+  confirm: z
+    .strictObject({
+      url: z.string(),
+      task: z.string().optional(),
+      shows: z.array(z.string()),
+      once: z.boolean().optional(),
+    })
+    .optional()
+    .describe("Afterwards, opens url and requires one record there to show all these texts."),
+  forbid: z.array(z.enum(["submit", "download"])).optional(),
+};
+
+const input = z
+  .strictObject({
+    ...RUN_FIELDS,
+    runId: z.string().optional().describe("In place of task: wait on for a run that has not ended."),
+    stop: z.boolean().optional().describe("Stops runId."),
+    waitSeconds: z.number().min(0).max(86_400).optional(),
+  })
+  .refine(({ task, runId }) => task !== undefined || runId !== undefined, "Give a task, or a runId to wait for.");
+
+/** Starts a run, unless the same call has started one whose end the caller has not heard of: that is a retry. */
+async function startOnce(fields: object, { legwork, slot }: ToolContext): Promise<{ id: string; isRetry: boolean }> {
+  const { untoldRuns } = slot;
+  const call = sha256(canonical(fields));
+  const earlier = untoldRuns.get(call);
+  const run = earlier && (await earlier.then((id) => legwork.runs.get(id)).catch(() => undefined));
+  const didNothing = run?.status === "stopped" && !run.committed;
+  if (run && !didNothing) return { id: run.id, isRetry: true };
+
+  const creating = slot.open().then(({ id }) => legwork.request<Run>("POST", "/runs", { ...fields, sessionId: id }));
+  const starting = creating.then(({ id }) => id);
+  untoldRuns.set(call, starting);
+  const [oldest = ""] = untoldRuns.keys();
+  if (untoldRuns.size > MAX_UNTOLD_RUNS) untoldRuns.delete(oldest);
+  return { id: await starting, isRetry: false };
+}
+
+async function markTold(id: string, { slot: { untoldRuns } }: ToolContext): Promise<void> {
+  for (const [call, starting] of [...untoldRuns]) {
+    if ((await starting.catch(() => id)) === id) untoldRuns.delete(call);
+  }
+}
+
+/** Follows a run until it ends or time is up. Nobody here can answer it, so one that asks is stopped: gives the question. */
+async function follow(id: string, timeIsUp: AbortSignal, context: ToolContext): Promise<string | undefined> {
+  const { legwork, signal, progress } = context;
+  const either = AbortSignal.any([signal, timeIsUp]);
+  let question: string | undefined;
+  try {
+    for await (const { event, data } of legwork.runs.events(id, { signal: either })) {
+      if (event === "step.started") progress(describeAction(data.action));
+      if (event !== "run.waiting") continue;
+      question = `${data.message} (Call run_task again with the answer.)`;
+      await legwork.runs.stop(id);
+    }
+  } catch (error) {
+    if (!either.aborted) throw error;
+  }
+  if (signal.aborted) await legwork.runs.stop(id);
+  signal.throwIfAborted();
+  return question;
+}
+
+export const runTask = tool(
+  {
+    name: "run_task",
+    description:
+      'Hand a whole task to Legwork, in the same browser, and get a verified result. Literal steps (Fill "Email" with a@b.c, click "Send", then wait for "Thanks") always work; anything else needs a model on the server.',
+    input,
+  },
+  async ({ runId: given, stop, waitSeconds = WAIT_SECONDS, ...fields }, context) => {
+    const { legwork } = context;
+    const timeIsUp = AbortSignal.timeout(Math.round(waitSeconds * 1000));
+    const { id: runId, isRetry } =
+      given === undefined ? await startOnce(fields, context) : { id: given, isRetry: false };
+    if (stop && given) await legwork.runs.stop(runId);
+    const question = await follow(runId, timeIsUp, context);
+    const run = await legwork.runs.get(runId);
+    const { status, result, verified, evidence, committed, writes, error, finalUrl } = run;
+    if (!run.endedAt) {
+      const next = `It has not ended. Call run_task with {"runId":"${runId}"} to wait on. Do not send the task again.`;
+      return textResult(JSON.stringify({ runId, status, committed, next }));
+    }
+    await markTold(runId, context);
+    const note = isRetry ? "This is the end of your earlier, identical call. Nothing was done again." : undefined;
+    const summary = { runId, status, result, verified, evidence, committed, writes, error, question, finalUrl, note };
+    return textResult(JSON.stringify({ ...summary, files: run.files.map(fileLine) }), status !== "succeeded");
+  },
+);
