@@ -16,7 +16,7 @@ import { createRecipeLibrary } from "./recipes/library.ts";
 import { lockMachine, machineName } from "./runs/cluster/machines.ts";
 import { createLocalBus } from "./runs/events/bus.ts";
 import { createLocalQueue } from "./runs/queue.ts";
-import { createServices } from "./runs/services.ts";
+import { createServices } from "./services/services.ts";
 import { createMemoryStore } from "./store/memories.ts";
 import { createRecipeStore } from "./store/recipes.ts";
 import { openStore } from "./store/store.ts";

@@ -18,7 +18,10 @@ const ALLOWED: Record<string, string> = {
   recipes: "contract text base browser store",
   agent: "contract text base net store models browser workspace recipes",
   runs: "contract text base net store models browser workspace recipes agent",
-  http: "contract base runs client",
+  jobs: "contract base store browser agent runs",
+  schedules: "contract base store runs jobs",
+  services: "contract base net store models browser recipes agent runs jobs schedules",
+  http: "contract base runs jobs services client",
   cli: "contract base runs client",
 };
 

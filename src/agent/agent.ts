@@ -1,57 +1,14 @@
 import { unlessAborted } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
-import { workThroughChat } from "./bridge/bridge.ts";
+import type { SignIn } from "../contract/runs.ts";
 import { checkRequest } from "./check.ts";
 import { confirmRecord } from "./confirm/confirm.ts";
-import { hasModel, openRun, type RunContext, type Services } from "./context.ts";
-import { reportFailure } from "./failure.ts";
-import { type Agent, failed, type RunHost, type RunOutcome } from "./host.ts";
-import { parseInstructions } from "./instructions/parse.ts";
-import { followSteps } from "./literal/follow.ts";
-import { drive } from "./loop.ts";
-import type { Ending, Moves } from "./moves.ts";
-import { chooseRecipe } from "./recipe/choose.ts";
-import { planAndLearn } from "./recipe/first-run.ts";
-import { replayRecipe } from "./recipe/replay.ts";
-import { open } from "./steps/open.ts";
-import { reportWrites } from "./writes/committed.ts";
-import { AT_THE_END, awaitWrites } from "./writes/waiting.ts";
-
-/** The cheapest way first: literal steps, then a recipe, then a model. */
-async function* cheapestWay(run: RunContext): Moves<Ending> {
-  const { actions, task = "", url, mode, schema, recipe } = run.request;
-  if (mode === "bridge") {
-    run.host.update({ via: "model" });
-    yield* open(run, url);
-    return { outcome: await workThroughChat(run) };
-  }
-  // Steps give text, so only a model can meet a schema; and they name targets, which vision mode does not.
-  const needsModel = mode === "vision" || (schema && schema.type !== "string" && hasModel(run));
-  const literal = actions ?? (recipe === undefined && !needsModel ? parseInstructions(task) : undefined);
-  if (literal) return { outcome: yield* followSteps(run, literal) };
-  const choice = await chooseRecipe(run);
-  // A recipe that somebody has written is taken at its word; a learned one was only a short cut.
-  if ("recipe" in choice && choice.recipe.curated) run.request.confirm ??= choice.recipe.confirm;
-  return yield* "recipe" in choice ? replayRecipe(run, choice.recipe) : planAndLearn(run, choice);
-}
-
-function failedBy({ host, services }: RunContext, error: unknown): RunOutcome {
-  host.signal.throwIfAborted();
-  if (error instanceof LegworkError) return failed(error.toFailure());
-  const stack = host.redactor.text(error instanceof Error ? (error.stack ?? error.message) : String(error));
-  services.log.error({ runId: host.runId, err: { stack } }, "The agent failed.");
-  return failed({ code: "internal", message: "The agent met a fault of its own. The server's log has the cause." });
-}
-
-/** Does the task's steps, and lets no write that they set off go unseen. */
-async function work(run: RunContext): Promise<Ending> {
-  const ending = await drive(cheapestWay(run)).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
-  const { error } = ending.outcome;
-  // A page that has gone has nothing more to send.
-  if (error) await awaitWrites(run, AT_THE_END).catch(() => run.host.signal.throwIfAborted());
-  await reportWrites(run);
-  return error ? { ...ending, outcome: failed(await reportFailure(run, error)) } : ending;
-}
+import { openRun, type RunContext, type Services } from "./context.ts";
+import type { Agent, RunHost, RunOutcome } from "./host.ts";
+import type { Ending } from "./moves.ts";
+import { setbackOf } from "./setbacks/setback.ts";
+import { signIn } from "./sign-in/sign-in.ts";
+import { failedBy, work } from "./work.ts";
 
 /** The steps end at the run's time limit. Reading the record back has time of its own. */
 function untilTimeIsUp(host: RunHost): RunHost {
@@ -62,8 +19,10 @@ function untilTimeIsUp(host: RunHost): RunHost {
 async function workAndConfirm(run: RunContext): Promise<RunOutcome> {
   const timed = { ...run, host: untilTimeIsUp(run.host) };
   const ending: Ending = await work(timed).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
+  if (run.dryRun) return ending.outcome;
   const { confirm } = run.request;
-  const needsConfirming = confirm && (run.host.isCommitted() || !ending.outcome.error);
+  const { siteBusy, signedOut } = setbackOf(ending.outcome.error);
+  const needsConfirming = confirm && !siteBusy && !signedOut && (run.host.isCommitted() || !ending.outcome.error);
   const outcome = needsConfirming ? await confirmRecord(run, confirm, ending.outcome) : ending.outcome;
   await ending.keep?.(outcome);
   return outcome;
@@ -77,14 +36,48 @@ async function settle(run: RunContext): Promise<RunOutcome> {
   throw new LegworkError("outcome_unknown", "The run was cut off after it had sent something. Check the site.");
 }
 
+/** A run by itself signs in, and once more if the site asks. A job does both for all its items. */
+async function signInAndWork(run: RunContext, given: SignIn): Promise<RunOutcome> {
+  await signIn(run, given);
+  const { request, hints, driver, login } = run;
+  if (driver.url.startsWith("http") && !hints.entryUrl && request.recipe === undefined) request.url ??= driver.url;
+  const outcome = await workAndConfirm(run);
+  const { signedOut, refused, readBack } = setbackOf(outcome.error);
+  const confirm = request.confirm ?? readBack;
+  const mayStartOver = refused || !run.host.isCommitted();
+  if (!signedOut || !(mayStartOver || confirm)) return outcome;
+
+  login.hasLapsed = true;
+  await signIn(run, given);
+  if (confirm && !mayStartOver) return confirmRecord(run, confirm, outcome);
+  return workAndConfirm({ ...openRun(request, run.host, run.services), budget: run.budget, login });
+}
+
+async function onlySignIn(run: RunContext, given: SignIn): Promise<RunOutcome> {
+  const result = (await signIn(run, given)) === "done" ? "Signed in." : "Still signed in.";
+  return { result, verified: "actions", evidence: [], error: null };
+}
+
+function outcomeOf(run: RunContext): Promise<RunOutcome> {
+  const { request, host } = run;
+  if (host.onlyConfirms) return settle(run);
+  if (request.signIn && host.onlySignsIn) return onlySignIn(run, request.signIn);
+  return request.signIn && !host.login ? signInAndWork(run, request.signIn) : workAndConfirm(run);
+}
+
+/** In a dry run nothing is committed but a sign-in or a search, and neither counts. */
+function withoutCommits(host: RunHost): RunHost {
+  const ignore = async (): Promise<void> => {};
+  return { ...host, commit: ignore, expectWrite: ignore, reportWrites: ignore };
+}
+
 export function createAgent(given: Omit<Services, "answers">): Agent {
   const services = { ...given, answers: new Map() };
   return {
     check: checkRequest,
     async run(request, host) {
-      const run = openRun({ ...request }, host, services);
-      const outcome = host.onlyConfirms ? settle(run) : workAndConfirm(run);
-      return outcome.catch((error: unknown) => failedBy(run, error));
+      const run = openRun({ ...request }, request.dryRun ? withoutCommits(host) : host, services);
+      return outcomeOf(run).catch((error: unknown) => failedBy(run, error));
     },
   };
 }

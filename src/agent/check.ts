@@ -14,15 +14,16 @@ export function checkRequest(request: RunRequest): void {
   const twice = [...secrets.keys()].find((name) => Object.hasOwn(request.vars ?? {}, name));
   if (twice) throw invalid(`vars.${twice}`, "A secret has this name too. Rename one of them.");
 
-  const { task, url, actions, confirm } = request;
+  const { task, url, actions, confirm, signIn } = request;
+  if (request.mode === "bridge" && request.dryRun) throw invalid("dryRun", "A bridge run must send its messages.");
   if (request.mode === "bridge" && !task) throw invalid("task", "A bridge run needs a task to send to the chat.");
   if (request.mode === "bridge" && !url && !request.sessionId)
     throw invalid("url", "Give the address of the chat page.");
   const isGiven = (name: string): boolean => vars.has(name) || secrets.has(name);
-  const [name] = stringsIn([task, url, actions, confirm]).flatMap((text) => missingNames(text, isGiven));
+  const [name] = stringsIn([task, url, actions, confirm, signIn]).flatMap((text) => missingNames(text, isGiven));
   if (name) throw invalid(`vars.${name}`, `{{${name}}} is used but has no value. Add it to vars or secrets.`);
 
-  for (const [field, written] of Object.entries({ url, "confirm.url": confirm?.url })) {
+  for (const [field, written] of Object.entries({ url, "confirm.url": confirm?.url, "signIn.url": signIn?.url })) {
     const address = written && substituteInUrl(written, (name) => vars.get(name));
     if (address === undefined || isHttpUrl(address)) continue;
     throw invalid(field, "Give a whole http or https address, such as https://example.com/.");

@@ -11,7 +11,8 @@ import type { RecipeLibrary } from "../recipes/library.ts";
 import type { MemoryStore } from "../store/memories.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
 import { type Budget, createBudget } from "./budget.ts";
-import type { RunHost } from "./host.ts";
+import type { DryRun } from "./dry-run.ts";
+import type { Login, RunHost } from "./host.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
 import { openSecrets, type RunSecret } from "./secrets.ts";
@@ -60,6 +61,10 @@ export interface RunContext {
   unsettledSteps: Set<TraceStep>;
   /** These are not the run's own tabs, so what they send is not in its record of writes. */
   isSideTab?: boolean;
+  login: Login;
+  /** This is the request's `signIn`, not its task. */
+  isSigningIn?: boolean;
+  dryRun?: DryRun;
 }
 
 export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
@@ -77,6 +82,8 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     trace,
     carried: new Set(),
     unsettledSteps: new Set(),
+    login: host.login ?? {},
+    dryRun: request.dryRun ? {} : undefined,
     memory: openMemory(services, host, trace),
   };
 }

@@ -14,7 +14,7 @@ function withLostWrite(run: RunContext, failure: Failure): Failure {
   if (!lost || /^blocked_|^browser_crashed$|^outcome_unknown$/.test(failure.code)) return failure;
   const advice = "Check on the site whether it was stored before trying again.";
   const message = `${describeSubmission(lost)}. ${advice} ${failure.message}`;
-  return { code: "outcome_unknown", reason: "write_unanswered", message };
+  return { code: "outcome_unknown", reason: "write_unanswered", message, details: failure.details };
 }
 
 /** As a step, where one is left, so that whoever goes through the steps finds it. */

@@ -1,5 +1,5 @@
 import type { Redactor } from "../base/redactor.ts";
-import type { Driver, FileBox, Lane } from "../browser/types.ts";
+import type { BrowserState, Driver, FileBox, Lane } from "../browser/types.ts";
 import type { FileInfo } from "../contract/actions.ts";
 import type { Failure } from "../contract/errors.ts";
 import type { RunEventData } from "../contract/events.ts";
@@ -21,16 +21,41 @@ export const failed = (error: Failure): RunOutcome => ({ result: null, verified:
 
 type AgentEvent = "plan" | "thought" | "thought.delta" | "step.started" | "step.finished" | "verdict";
 
+/** Where a sign-in began: the page, and the first field that it filled. */
+export interface SignInForm {
+  endpoint: string;
+  field: string;
+}
+
+/** What is known of the login that a request's `signIn` gives. */
+export interface Login {
+  form?: SignInForm;
+  /** The site has asked for it again. */
+  hasLapsed?: boolean;
+}
+
+/** What a job tells the run of one of its items. */
+export interface JobTerms {
+  /** An earlier run of the same item committed and was cut off, so this one only reads the record back. */
+  onlyConfirms?: boolean;
+  /** This run is no item's. It does the job's `signIn`, and nothing else. */
+  onlySignsIn?: boolean;
+  /** Set if the job signs in for its items. */
+  login?: Login;
+  /** The job waits for a site that is in this state, so the run ends as soon as it finds it so. */
+  waitsForSite?: "busy" | "busy or down";
+  /** Tells the job of the vars that its recipe leaves aside. */
+  reportIgnored?(names: string[]): void;
+}
+
 /** What a run is given by whoever started it. The host redacts all that it is handed. */
-export interface RunHost {
+export interface RunHost extends JobTerms {
   runId: string;
   tenantId: string;
   /** Set only if the run belongs to a session that outlives it. */
   sessionId?: string;
   setup: SessionSetup;
   jobId?: string;
-  /** An earlier run of the same item committed and was cut off, so this one only reads the record back. */
-  onlyConfirms?: boolean;
   /** Aborts on a stop, at shutdown, and at `limits.timeoutMs`, or a while after that for a run that has committed. */
   signal: AbortSignal;
   /** Aborts at `limits.timeoutMs`. The agent enforces the other limits. */
@@ -38,8 +63,8 @@ export interface RunHost {
   /** The agent adds the run's secrets before anything else. */
   redactor: Redactor;
   driver: Driver;
-  /** Another set of tabs on the run's own cookies. */
-  openLane(): Promise<Lane>;
+  /** Another set of tabs on the run's own cookies, or on a copy of `state`. */
+  openLane(state?: BrowserState): Promise<Lane>;
   files: FileBox & Shelf;
   /** Kept with the run, but not listed among its files. */
   saveScreenshot(name: string, content: Blob): Promise<FileInfo>;
@@ -48,8 +73,6 @@ export interface RunHost {
   /** Keeps order and does not wait for the store. `step.finished` also stores the step. */
   emit<Name extends AgentEvent>(event: Name, data: RunEventData[Name]): void;
   update(fields: Partial<Pick<Run, "via" | "recipeId" | "recipeNote">>): void;
-  /** Tells a job of the vars that its recipe leaves aside. */
-  reportIgnored?(names: string[]): void;
   recordCall(call: ModelCall): void;
   /** Called before a model takes the run over. It throws, and aborts the signal, if the run is to start again later. */
   beforeModel?(): void;
@@ -59,6 +82,8 @@ export interface RunHost {
   commit(): Promise<void>;
   reportWrites(writes: RunWrite[], mayHaveSent: boolean): Promise<void>;
   isCommitted(): boolean;
+  /** Whether `commit` has been called. */
+  hasUnseenWrites(): boolean;
   /** Holds the run as `waiting` until someone answers. */
   ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<{ approve?: boolean; text?: string }>;
 }

@@ -1,10 +1,17 @@
+import { dryRunEnd } from "./dry-run.ts";
 import type { Move, Moves, Reply } from "./moves.ts";
 import { plan } from "./planner/planner.ts";
+import { setbackIn } from "./setbacks/guard.ts";
 import { takeStep } from "./steps/take-step.ts";
 
 async function make(move: Move): Promise<Reply> {
   if ("action" in move) return { step: await takeStep(move.run, move.action, move.options) };
-  return { ending: await drive(plan(move.run, move.handOver)) };
+  const { run, handOver } = move;
+  const isStuck = handOver.warning !== undefined && !handOver.isOver;
+  const end = dryRunEnd(run, isStuck) ?? (await setbackIn(run, isStuck));
+  if (end) throw end;
+  run.trace.ahead = undefined;
+  return { ending: await drive(plan(run, handOver)) };
 }
 
 /** The one loop of a run. It asks what is next, does that, and tells what came of it, until there is an end. */

@@ -1,7 +1,7 @@
 import type { Exchange, Outcome, PageFacts } from "../browser/types.ts";
 import type { FileInfo, Traits } from "../contract/actions.ts";
 import type { Failure } from "../contract/errors.ts";
-import type { Brief, Rule } from "../contract/recipes.ts";
+import type { Brief, RecipeStep, Rule } from "../contract/recipes.ts";
 import type { StepAction } from "../contract/runs.ts";
 import { listed } from "./text.ts";
 
@@ -59,7 +59,13 @@ export interface Trace {
   brief?: Brief;
   /** The task's recipe sends something, so a run that sends nothing has not done it. */
   mustSend?: boolean;
+  /** The step that is being taken and those that are to follow, if they are known beforehand. */
+  ahead?: RecipeStep[];
 }
+
+/** Whether nothing but waiting is to follow the step that is being taken. */
+export const isLastAction = ({ ahead }: Trace): boolean =>
+  ahead?.slice(1).every(({ action }) => action?.type === "wait") ?? false;
 
 export const createTrace = (): Trace => ({ steps: [], pages: [], readings: [], writes: [], stepsRecorded: 0 });
 

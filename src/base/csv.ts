@@ -12,3 +12,8 @@ export function csvCell(value: unknown): string {
 /** Takes off the apostrophe that `csvCell` puts on. */
 export const unguarded = (cell: string): string =>
   cell.startsWith("'") && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;
+
+export const csvLine = (cells: unknown[]): string => `${cells.map(csvCell).join(",")}\r\n`;
+
+/** Excel reads a file without this mark as Windows-1252. */
+export const BYTE_ORDER_MARK = "\ufeff";

@@ -41,7 +41,7 @@ export async function openSession(
       throw error;
     }
     return Object.assign(createDriver(tabs, redactor), {
-      openLane: () => openLane(undefined, tabs.contextId),
+      openLane: (other?: BrowserState) => openLane(other, tabs.contextId),
       adoptStorage: (storage: TabStorage | undefined) => adoptStorage(tabs, storage),
       async bypassCache() {
         await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });

@@ -65,8 +65,8 @@ export interface SessionBrowser {
 }
 
 export interface Lane extends Driver, AsyncDisposable {
-  /** More tabs on this lane's cookies. */
-  openLane(): Promise<Lane>;
+  /** More tabs on this lane's cookies, or on a copy of `state`. */
+  openLane(state?: BrowserState): Promise<Lane>;
   tabCount(): number;
   /** Takes over another tab's own storage. */
   adoptStorage(storage: TabStorage | undefined): Promise<void>;
@@ -138,6 +138,8 @@ export interface ActOptions {
   logins?: HttpLogin[];
   /** Called once, when the target is found and ready and nothing has been sent: the place to approve and commit. */
   beforeSend?(intent: Intent): Promise<Hold | undefined>;
+  /** Stands until `beforeSend` gives another. */
+  hold?: Hold;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
   /** Keeps the text that shows during the action and after it, however briefly. */
@@ -146,8 +148,8 @@ export interface ActOptions {
   keepsJournal?: boolean;
 }
 
-/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails. */
-export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | undefined;
+/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails; with `drop` the action goes on. */
+export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | "drop" | undefined;
 
 export interface Intent {
   target?: TargetFacts;
@@ -220,6 +222,8 @@ export interface Exchange {
   /** The page went on to another before any answer came. */
   isAbandoned?: boolean;
   status?: number;
+  /** No connection to the site was made for it. */
+  wasNeverSent?: boolean;
   /** How long a busy site asked to be left alone. */
   retryAfterMs?: number;
   /** The text that answered a script's write, or the frames that answered a message, one a line. */

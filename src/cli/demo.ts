@@ -44,7 +44,7 @@ export async function demo(product: Product, { headed }: { headed?: boolean }): 
 
   announce(`2. The same task as a job of ${JOB_ROWS} rows`, "Rows run in parallel tabs, and each is checked.");
   const items = Array.from({ length: JOB_ROWS }, (_, index) => samplePatient(index + 1));
-  expectSuccess(await followJob(legwork, { ...intake, items }, interrupted));
+  expectSuccess(await followJob(legwork, () => legwork.jobs.create({ ...intake, items }), interrupted));
   const rows = intakes.map((sent) => Object.values(sent).slice(0, 6));
   await print(`\nThe clinic's site received ${plural(rows.length, "more patient")}:\n${columns(rows)}`);
 

@@ -1,5 +1,5 @@
 import { describeDuration, describeUsage, durationOf, plural } from "../client/describe.ts";
-import type { Job, JobInput, Legwork } from "../client/index.ts";
+import type { Job, Legwork } from "../client/index.ts";
 import { createProgressBar } from "./progress-bar.ts";
 import { stoppingOn } from "./signals.ts";
 import { mark, printable, say, statusWord } from "./terminal.ts";
@@ -17,15 +17,23 @@ function endLine(job: Job): string {
 }
 
 /** Starts a job and shows its progress until it ends. It stops the job on `interrupted`. */
-export async function followJob(legwork: Legwork, input: JobInput, interrupted: AbortSignal): Promise<Job> {
+export async function followJob(
+  legwork: Legwork,
+  start: () => Promise<Job>,
+  interrupted: AbortSignal,
+  after?: number,
+): Promise<Job> {
   interrupted.throwIfAborted();
-  const { id } = await legwork.jobs.create(input);
+  const { id } = await start();
   const bar = createProgressBar();
   async function follow(): Promise<Job> {
-    for await (const { event, data } of legwork.jobs.events(id)) {
+    for await (const { event, data } of legwork.jobs.events(id, { after })) {
       if (event === "item.finished" && data.status === "failed") {
-        const warning = data.committed ? " It may have been submitted." : "";
+        const warning = data.committed && !data.error?.details?.refused ? " It may have been submitted." : "";
         bar.note(`${mark(false)} Row ${data.index + 1}: ${printable(data.error?.message ?? "")}${warning}`);
+      }
+      if (event === "job.waiting" && data.resumesAt) {
+        bar.note(`The site is busy or down. Trying again at ${new Date(data.resumesAt).toLocaleTimeString()}.`);
       }
       if (data.counts) bar.update(data.counts);
     }
@@ -33,6 +41,7 @@ export async function followJob(legwork: Legwork, input: JobInput, interrupted: 
   }
   const job = await stoppingOn(interrupted, () => legwork.jobs.stop(id), follow());
   bar.end(job.counts);
+  for (const note of job.notes) say(printable(note));
   say(endLine(job));
   return job;
 }

@@ -6,6 +6,7 @@ import { doctor } from "./doctor.ts";
 import { job } from "./job.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
+import { retry } from "./retry.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { paint, printable, say } from "./terminal.ts";
@@ -22,6 +23,8 @@ function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
   return Number(text);
 }
+
+const addNumber = (text: string, numbers: number[] = []): number[] => [...numbers, wholeNumber(text)];
 
 const headed = (): Option => new Option("--headed", "work in a visible window").conflicts(["server", "attach"]);
 
@@ -51,6 +54,10 @@ const withTask = (command: Command): Command =>
       .option("--confirm-shows <text>", "text that one record there must show; repeat for more", addValue)
       .option("--confirm-task <steps>", "literal steps to take on that page first")
       .option("--confirm-once", "fail if several records show it")
+      .option("--sign-in-url <url>", "where to sign in first, and again when the site asks")
+      .option("--sign-in-task <task>", "how to sign in there, with the secrets in --with")
+      .option("--sign-in-recipe <id>", "a recipe that signs in, in place of those two")
+      .option("--dry-run", "stop before anything is sent, and show the filled form")
       .option("--forbid <what>", "submit or download; repeat for both", addValue)
       .option("--with <file>", "JSON with any other fields of a run, such as secrets and limits")
       .option("--downloads <folder>", "where downloaded files go", "downloads"),
@@ -70,6 +77,8 @@ function createProgram(product: Product): Command {
     .addOption(new Option("--approve <what>", "ask before these steps").choices(["never", "submits", "all"]))
     .option("--tab <text>", "with --attach: work in the open tab whose address or title holds this")
     .option("--json", "print the whole run as JSON")
+    .addOption(new Option("--csv", "print the result's rows as CSV").conflicts("json"))
+    .option("--out <file>", "write the result to a file: its rows as CSV if the name ends in .csv")
     .action((task, flags) => run(product, task, flags));
   withTask(program.command("job"))
     .description("do one task for each row of a file, and write the results file")
@@ -78,10 +87,21 @@ function createProgram(product: Product): Command {
     .option("--concurrency <n>", "rows at once (default: 4)", wholeNumber)
     .option("--retries <n>", "more tries for a row that failed before it was submitted", wholeNumber)
     .option("--max-failures <n>", "stop after so many failures in a row (default: 5)", wholeNumber)
+    .option("--per-minute <n>", "start at most so many rows in a minute", wholeNumber)
     .option("--no-isolate", "let rows share cookies and storage")
     .addOption(new Option("--date-order <order>", "how to read 03/04/2026").choices(["dmy", "mdy"]))
     .option("--json", "print the job as JSON, in place of the results' path")
     .action((task, flags) => job(product, task, flags));
+  withConnection(program.command("retry <job>"))
+    .description("run again the rows of a job that did not succeed, and write the results file")
+    .option("--item <index>", "only the row with this index in the results; repeat for more", addNumber)
+    .option("--var <name=value>", "a mended value for those rows; repeat for more", addVar)
+    .option("--force", "also rows that may have arrived: those given with --item, or else all")
+    .option("--with <file>", "JSON with the fields of a retry, such as items and secrets")
+    .option("--out <file>", "the results, .csv or .jsonl (default: JOB.results.csv)")
+    .option("--downloads <folder>", "where downloaded files go", "downloads")
+    .option("--json", "print the job as JSON, in place of the results' path")
+    .action((id, flags) => retry(product, id, flags));
   withConnection(program.command("mcp"))
     .description("give an MCP client a browser, over stdio")
     .action((flags) => mcp(product, flags));

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
+import { valuesOf } from "../base/templates.ts";
 import type { Legwork } from "../client/index.ts";
 import { type RunRequest, runRequestSchema } from "../contract/runs.ts";
 import type { ConnectFlags } from "./connect.ts";
@@ -22,7 +23,12 @@ export interface TaskFlags extends ConnectFlags {
   confirmTask?: string;
   confirmOnce?: boolean;
   forbid?: RunRequest["forbid"];
+  signInUrl?: string;
+  signInTask?: string;
+  signInRecipe?: string;
+  dryRun?: boolean;
   with?: string;
+  out?: string;
   downloads: string;
   json?: boolean;
 }
@@ -35,7 +41,7 @@ export async function readFlagFile(flag: string, path: string): Promise<File> {
   }
 }
 
-async function readJson<Data>(flag: string, path: string, schema: z.ZodType<Data>): Promise<Data> {
+export async function readJson<Data>(flag: string, path: string, schema: z.ZodType<Data>): Promise<Data> {
   const text = await (await readFlagFile(flag, path)).text();
   try {
     return schema.parse(JSON.parse(text));
@@ -54,6 +60,14 @@ function confirmOf(flags: TaskFlags, base: RunRequest["confirm"]): RunRequest["c
   return undefined;
 }
 
+function signInOf(flags: TaskFlags, base: RunRequest["signIn"]): RunRequest["signIn"] {
+  const { signInUrl: url = base?.url, signInTask: task = base?.task, signInRecipe: recipe } = flags;
+  if (recipe) return { recipe, url };
+  if (url && task) return { url, task };
+  if (flags.signInUrl ?? flags.signInTask) throw new Error("Signing in takes both --sign-in-url and --sign-in-task.");
+  return base;
+}
+
 /** The request that the flags describe, but for its files. A flag wins over the same field of `--with`. */
 export async function requestOf(task: string | undefined, flags: TaskFlags): Promise<RunRequest> {
   const base = flags.with ? await readJson("--with", flags.with, runRequestSchema) : {};
@@ -69,11 +83,13 @@ export async function requestOf(task: string | undefined, flags: TaskFlags): Pro
     workspace: flags.workspace ?? base.workspace,
     confirm: confirmOf(flags, base.confirm),
     forbid: flags.forbid ?? base.forbid,
+    signIn: signInOf(flags, base.signIn),
+    dryRun: flags.dryRun ?? base.dryRun,
   };
 }
 
-export function hostsIn({ task = "", url = "", vars = {}, actions = [], confirm }: RunRequest): string[] {
-  return typedHosts([task, url, confirm?.url ?? "", ...Object.values(vars).map(String), JSON.stringify(actions)]);
+export function hostsIn({ task = "", url = "", vars = {}, actions = [], confirm, signIn }: RunRequest): string[] {
+  return typedHosts([task, url, confirm?.url ?? "", signIn?.url ?? "", ...valuesOf(vars), JSON.stringify(actions)]);
 }
 
 export async function withUploads(legwork: Legwork, request: RunRequest, paths: string[] = []): Promise<RunRequest> {

@@ -27,6 +27,7 @@ export const VERIFIED: Record<NonNullable<Run["verified"]>, string> = {
   model: "judged by a model",
   actions: "every step worked",
   confirmed: "read back from the site",
+  dry_run: "a dry run: nothing was sent",
 };
 
 const shortened = (text: string): string => (text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED - 1)}…` : text);

@@ -1,4 +1,4 @@
-import type { Job, JobEvent, JobFields, JobFilter, JobItem } from "../contract/jobs.ts";
+import type { Job, JobEvent, JobFields, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
 import type { Page } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
 import { itemsOf, type PageOptions, pageOf } from "./pages.ts";
@@ -27,8 +27,11 @@ export interface JobsApi {
   results(id: string, options?: CallOptions): AsyncGenerator<JobItem, void>;
   export(id: string, format: "csv" | "jsonl"): Promise<Blob>;
   stop(id: string): Promise<Job>;
-  /** Runs the items that did not succeed again; those that are `committed` only with `force`. */
-  retry(id: string, options?: { force?: boolean }): Promise<Job>;
+  /** The items under way go on to their end, and no more start until `resume`. */
+  pause(id: string): Promise<Job>;
+  resume(id: string): Promise<Job>;
+  /** Runs the items that did not succeed again; those that are `committed` only if they were `refused`, or with `force`. */
+  retry(id: string, options?: JobRetry): Promise<Job>;
 }
 
 function bodyOf({ itemsFile, schema, ...rest }: JobInput): unknown {
@@ -51,6 +54,8 @@ export function jobsApi(transport: Transport): JobsApi {
       itemsOf(transport, route`/jobs/${id}/results`, { ...options, query: { limit: RESULTS_PER_PAGE } }),
     export: (id, format) => transport.blob(route`/jobs/${id}/results`, { query: { format } }),
     stop: (id) => transport.json("POST", route`/jobs/${id}/stop`),
+    pause: (id) => transport.json("POST", route`/jobs/${id}/pause`),
+    resume: (id) => transport.json("POST", route`/jobs/${id}/resume`),
     retry: (id, body = {}) => transport.json("POST", route`/jobs/${id}/retry`, { body }),
   };
 }

@@ -16,6 +16,12 @@ export const jobFieldsSchema = runRequestSchema
       .min(1)
       .optional()
       .describe("So many failed items in a row end the job, and leave the rest `stopped`; 5 unless given."),
+    perMinute: z
+      .number()
+      .min(0.01)
+      .max(60_000)
+      .optional()
+      .describe("At most so many items start in a minute, evenly spread."),
     isolate: z
       .boolean()
       .optional()
@@ -41,7 +47,10 @@ export const jobRequestSchema = jobFieldsSchema
   });
 export type JobRequest = z.infer<typeof jobRequestSchema>;
 
-export const jobStatusSchema = z.enum(["queued", "running", "succeeded", "failed", "stopped"]);
+export const itemStatusSchema = z.enum(["queued", "running", "succeeded", "failed", "stopped"]);
+export type ItemStatus = z.infer<typeof itemStatusSchema>;
+
+const jobStatusSchema = z.enum([...itemStatusSchema.options, "paused"]);
 export type JobStatus = z.infer<typeof jobStatusSchema>;
 
 const jobCountsSchema = z.object({
@@ -64,6 +73,8 @@ export const jobSchema = z
     counts: jobCountsSchema,
     usage: usageSchema,
     error: failureSchema.nullable().describe("Why the job ended before it had tried every item."),
+    notes: z.array(z.string()).describe("What holds for all items, such as the columns that were ignored."),
+    resumesAt: z.iso.datetime().nullable().describe("Set while the site is busy or down: when the job tries it again."),
     eventsUrl: z.string().describe("A signed path that opens the job's events with no credential."),
     createdAt: z.iso.datetime(),
     startedAt: z.iso.datetime().nullable(),
@@ -84,8 +95,9 @@ export const jobItemSchema = z
     index: z.int(),
     vars: varsSchema,
     runId: z.string().nullable().describe("Its latest try; null before the first."),
-    status: jobStatusSchema,
+    status: itemStatusSchema,
     committed: z.boolean().describe("True once any try may have submitted something."),
+    refused: z.boolean().describe("It is committed, but the site provably took nothing. A retry needs no `force`."),
     result: z.unknown(),
     error: failureSchema.nullable(),
     files: z.array(fileSchema),
@@ -93,11 +105,29 @@ export const jobItemSchema = z
   .meta({ id: "JobItem" });
 export type JobItem = z.infer<typeof jobItemSchema>;
 
+const indexSchema = z.int().min(0);
+const mendedItemSchema = z.strictObject({
+  index: indexSchema,
+  vars: varsSchema.optional().describe("Laid over the item's own."),
+  force: z.boolean().optional(),
+});
+
 export const jobRetrySchema = z
   .strictObject({
-    force: z.boolean().optional().describe("True also takes `committed` items, which may arrive twice."),
+    items: z
+      .array(z.union([indexSchema, mendedItemSchema]))
+      .min(1)
+      .max(10_000)
+      .optional()
+      .describe("Only these, by index."),
+    force: z
+      .union([z.boolean(), z.array(indexSchema).max(10_000)])
+      .optional()
+      .describe("Also takes `committed` items, which may arrive twice: all of them, or those with these indexes."),
+    secrets: runRequestSchema.shape.secrets.describe("Replace the job's secrets of the same names."),
   })
   .meta({ id: "JobRetry", example: { force: false } });
+export type JobRetry = z.infer<typeof jobRetrySchema>;
 
 /** The data of each event of a job, by the event's name. */
 export interface JobEventData {
@@ -105,6 +135,10 @@ export interface JobEventData {
   "job.started": Job;
   /** The item's result stays out, since it may be large. */
   "item.finished": Pick<JobItem, "index" | "runId" | "status" | "committed" | "error"> & { counts: JobCounts };
+  /** The site is busy or down; `resumesAt` says until when the job waits. */
+  "job.waiting": Job;
+  "job.paused": Job;
+  "job.resumed": Job;
   /** Takes the place of `job.finished` once the job is retried, so that `job.finished` is always last. */
   "job.retried": Job;
   "job.finished": Job;

@@ -16,6 +16,22 @@ const secretSchema = z.strictObject({
   domains: domainsSchema.min(1),
 });
 
+const signInSchema = z
+  .strictObject({
+    url: z.string().min(1).max(8192).optional(),
+    task: z
+      .string()
+      .min(1)
+      .max(10_000)
+      .optional()
+      .describe("Literal steps or plain language, with the request's secrets."),
+    recipe: z.string().max(100).optional().describe("A recipe's id, in place of `task`."),
+  })
+  .refine(({ url, task, recipe }) => (recipe === undefined ? url && task : !task), "Give url and task, or a recipe.")
+  .describe("Done before the work unless the browser is still signed in, and again when the site asks.")
+  .meta({ id: "SignIn" });
+export type SignIn = z.infer<typeof signInSchema>;
+
 export const runRequestSchema = z
   .strictObject({
     task: z.string().min(1).max(50_000).optional().describe("What to do, in plain language."),
@@ -38,6 +54,11 @@ export const runRequestSchema = z
       .optional()
       .describe("What the run must not do, whatever its task or its model says."),
     confirm: confirmSchema.optional(),
+    signIn: signInSchema.optional(),
+    dryRun: z
+      .boolean()
+      .optional()
+      .describe("Stops before the first step that would commit, and gives the form as the result."),
     screenshots: z
       .enum(["off", "failures", "key", "all"])
       .optional()
@@ -138,10 +159,10 @@ export const runSchema = z
     via: z.enum(["instructions", "recipe", "model"]).nullable(),
     result: z.unknown(),
     verified: z
-      .enum(["evidence", "model", "actions", "confirmed"])
+      .enum(["evidence", "model", "actions", "confirmed", "dry_run"])
       .nullable()
       .describe(
-        "`evidence` was checked in code; `actions` means that each step worked and no outcome was named; `confirmed` that the record was read back.",
+        "`evidence` was checked in code; `actions` means that each step worked and no outcome was named; `confirmed` that the record was read back; `dry_run` that nothing was sent.",
       ),
     evidence: z.array(z.string()),
     committed: z.boolean().describe("True once something may have been submitted."),

@@ -5,7 +5,7 @@ import { routePath } from "hono/route";
 import { version } from "../../package.json";
 import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Services } from "../runs/services.ts";
+import type { Services } from "../services/services.ts";
 import { authenticate } from "./auth.ts";
 import { consoleRoutes } from "./console.ts";
 import type { Env } from "./env.ts";

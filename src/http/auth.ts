@@ -1,7 +1,7 @@
 import { LegworkError } from "../base/errors.ts";
-import type { Services } from "../runs/services.ts";
 import { isOperator } from "../runs/tenants/access.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
+import type { Services } from "../services/services.ts";
 import type { Exchange } from "./env.ts";
 
 /** Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token. */

@@ -1,6 +1,6 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import type { Services } from "../runs/services.ts";
+import type { Services } from "../services/services.ts";
 
 export interface Env {
   Bindings: Bun.Server<undefined>;

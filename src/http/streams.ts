@@ -4,8 +4,8 @@ import { invalid } from "../base/errors.ts";
 import type { LiveFrame } from "../contract/live.ts";
 import type { StreamEvent } from "../runs/events/bus.ts";
 import { explain } from "../runs/failures.ts";
-import type { Services } from "../runs/services.ts";
 import type { Screen } from "../runs/sessions/screen.ts";
+import type { Services } from "../services/services.ts";
 import type { Exchange } from "./env.ts";
 
 export const EVENT_STREAM = "text/event-stream";

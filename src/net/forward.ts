@@ -6,6 +6,8 @@ import { portOf } from "./sockets.ts";
 
 /** Marks an answer that the proxy made up; its value is the failure's code. A site cannot set it. */
 export const FAILURE_HEADER = "x-legwork-failure";
+/** Beside it, says that no connection was made, so the site has seen nothing of the request. */
+export const UNSENT_HEADER = "x-legwork-unsent";
 /** Chrome's own limit. */
 export const MAX_HEADER_BYTES = 256 * 1024;
 
@@ -20,6 +22,7 @@ const NOT_RELAYED = new Set([
   "transfer-encoding",
   "upgrade",
   FAILURE_HEADER,
+  UNSENT_HEADER,
 ]);
 
 export interface Forwarder {
@@ -70,7 +73,12 @@ export function createForwarder(route: Route): Forwarder {
         maxHeaderSize: MAX_HEADER_BYTES,
       });
       let answered = false;
+      let hasConnected = false;
+      sent.on("socket", () => {
+        hasConnected = true;
+      });
       sent.on("error", (error) => {
+        if (!hasConnected) outgoing.setHeader(UNSENT_HEADER, "1");
         if (answered || outgoing.destroyed || !sent.reusedSocket) reject(error);
         else resolve(send(url, incoming, outgoing, single));
       });

@@ -23,7 +23,8 @@ export interface Admission {
 }
 
 function checkTokenRules(request: RunRequest): void {
-  const field = (["session", "webhook", "recipe"] as const).find((name) => request[name] !== undefined);
+  const own = (["session", "webhook", "recipe"] as const).find((name) => request[name] !== undefined);
+  const field = own ?? (request.signIn?.recipe === undefined ? undefined : "signIn.recipe");
   if (field) throw new LegworkError("forbidden", `A session token cannot set ${field}. Use an API key.`, { field });
 }
 
@@ -85,6 +86,7 @@ export function createAdmission(
       await checkAddress("webhook", request.webhook);
       await checkAddress("session.proxy", request.session?.proxy);
       checkCertificates("session.clientCertificates", request.session);
+      if (request.signIn) await recipes.complete(principal.tenantId, { ...request.signIn, secrets: request.secrets });
       return recipes.complete(principal.tenantId, request);
     },
     varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),

@@ -1,7 +1,7 @@
-import { and, eq, gte, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull, or, type SQL, sql } from "drizzle-orm";
 import { maskPasswords } from "../base/address-passwords.ts";
 import { mapStrings } from "../base/templates.ts";
-import type { JobItem, JobStatus } from "../contract/jobs.ts";
+import type { ItemStatus, JobItem } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
@@ -12,10 +12,16 @@ import { runs } from "./tables/runs.ts";
 export type ItemRow = typeof jobItems.$inferSelect;
 export type Allowance = Pick<ItemRow, "retries" | "restarts" | "confirms">;
 
+/** The items that a retry takes: `only` these if given, and of those that may have arrived only the `forced`. */
+export interface Choice {
+  only?: number[];
+  forced: number[] | true;
+}
+
 export interface ItemStore {
   addAll(jobId: string, items: Vars[], allowance: Allowance): Write;
-  /** Takes the first queued item of a job that is not halted. No two callers get the same. */
-  claim(jobId: string, machine: string, heldUntil: number): Promise<ItemRow | undefined>;
+  /** Takes the first queued item of a job that may start one now, and lets the next wait `gapMs`. No two callers get the same. */
+  claim(jobId: string, terms: { machine: string; heldUntil: number; gapMs: number }): Promise<ItemRow | undefined>;
   /** Gives a claimed item its run, along with the writes that store that. False if the claim has lapsed. */
   attach(item: ItemRow, runId: string, writes: Write[]): Promise<boolean>;
   /** Puts back a claimed item that has no run yet. */
@@ -23,15 +29,17 @@ export interface ItemStore {
   renew(jobId: string, runIds: string[], heldUntil: number): Write;
   running(jobId: string): Promise<ItemRow[]>;
   stopQueued(jobId: string): Write;
-  countRetriable(jobId: string, force: boolean): Promise<{ failed: number; stopped: number }>;
-  requeue(jobId: string, force: boolean, allowance: Allowance): Write;
+  at(jobId: string, positions: number[]): Promise<ItemRow[]>;
+  setVars(jobId: string, position: number, vars: Vars): Write;
+  countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
+  requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
   /** In input order, each with the outcome of its latest run. */
-  list(jobId: string, query: PageQuery & { status?: JobStatus }): Promise<Page<JobItem>>;
+  list(jobId: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
 }
 
 export function createItemStore(db: Database): ItemStore {
   const { position, status } = jobItems;
-  const having = (jobId: string, wanted: JobStatus): SQL | undefined =>
+  const having = (jobId: string, wanted: ItemStatus): SQL | undefined =>
     and(eq(jobItems.jobId, jobId), eq(status, wanted));
   const stillClaimed = (item: ItemRow): SQL | undefined =>
     and(
@@ -40,28 +48,38 @@ export function createItemStore(db: Database): ItemStore {
       eq(jobItems.heldUntil, item.heldUntil ?? 0),
       isNull(jobItems.runId),
     );
-  const retriable = (jobId: string, force: boolean): SQL | undefined =>
+  const isAt = (positions: number[]): SQL =>
+    sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(positions)}))`;
+  const retriable = (jobId: string, { only, forced }: Choice): SQL | undefined =>
     and(
       eq(jobItems.jobId, jobId),
       inArray(status, ["failed", "stopped"]),
-      force ? undefined : eq(jobItems.committed, false),
+      only && isAt(only),
+      forced === true ? undefined : or(eq(jobItems.committed, false), eq(jobItems.refused, true), isAt(forced)),
     );
 
   return {
     addAll: (jobId, items, { retries, restarts, confirms }) =>
       db.insert(jobItems).select(sql`
-        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms}, 0
+        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms}, 0, 0, NULL, 0
         FROM json_each(${JSON.stringify(items)})`),
-    async claim(jobId, machine, heldUntil) {
+    async claim(jobId, { machine, heldUntil, gapMs }) {
+      const now = Date.now();
+      const mayStart = sql`id = ${jobId} AND halt IS NULL AND status <> 'paused' AND next_start_at <= ${now}`;
       const first = sql`(
-        SELECT min(position) FROM ${jobItems} WHERE job_id = ${jobId} AND status = 'queued'
-        AND EXISTS (SELECT 1 FROM ${jobs} WHERE id = ${jobId} AND halt IS NULL))`;
-      const [item] = await db
+        SELECT position FROM ${jobItems} WHERE job_id = ${jobId} AND status = 'queued'
+        AND EXISTS (SELECT 1 FROM ${jobs} WHERE ${mayStart}) ORDER BY turn, position LIMIT 1)`;
+      const take = db
         .update(jobItems)
         .set({ status: "running", runId: null, machine, heldUntil })
         .where(and(eq(jobItems.jobId, jobId), eq(position, first)))
         .returning();
-      return item;
+      if (gapMs === 0) return (await take)[0];
+      const pace = db
+        .update(jobs)
+        .set({ nextStartAt: now + gapMs })
+        .where(and(eq(jobs.id, jobId), sql`changes() > 0`));
+      return (await db.batch([take, pace]))[0][0];
     },
     async attach(item, runId, writes) {
       const [attached] = await db.batch([db.update(jobItems).set({ runId }).where(stillClaimed(item)), ...writes]);
@@ -75,22 +93,32 @@ export function createItemStore(db: Database): ItemStore {
         .where(and(having(jobId, "running"), inArray(jobItems.runId, runIds))),
     running: (jobId) => db.select().from(jobItems).where(having(jobId, "running")),
     stopQueued: (jobId) => db.update(jobItems).set({ status: "stopped" }).where(having(jobId, "queued")),
-    async countRetriable(jobId, force) {
-      const count = (wanted: JobStatus): Promise<number> =>
-        db.$count(jobItems, and(retriable(jobId, force), eq(status, wanted)));
-      return { failed: await count("failed"), stopped: await count("stopped") };
-    },
-    requeue: (jobId, force, allowance) =>
+    at: (jobId, positions) =>
+      db
+        .select()
+        .from(jobItems)
+        .where(and(eq(jobItems.jobId, jobId), isAt(positions))),
+    setVars: (jobId, at, vars) =>
       db
         .update(jobItems)
-        .set({ status: "queued", onlyConfirms: false, ...allowance })
-        .where(retriable(jobId, force)),
+        .set({ vars })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
+    async countRetriable(jobId, choice) {
+      const count = (wanted: ItemStatus): Promise<number> =>
+        db.$count(jobItems, and(retriable(jobId, choice), eq(status, wanted)));
+      return { failed: await count("failed"), stopped: await count("stopped") };
+    },
+    requeue: (jobId, choice, allowance) =>
+      db
+        .update(jobItems)
+        .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, ...allowance })
+        .where(retriable(jobId, choice)),
     async list(jobId, query) {
-      const { vars, runId, committed } = jobItems;
+      const { vars, runId, committed, refused } = jobItems;
       const run = { committed: runs.committed, result: runs.result, error: runs.error, files: runs.files };
       const ofJob = query.status ? having(jobId, query.status) : eq(jobItems.jobId, jobId);
       const rows = await db
-        .select({ item: { index: position, vars, runId, status, committed }, run })
+        .select({ item: { index: position, vars, runId, status, committed, refused }, run })
         .from(jobItems)
         .leftJoin(runs, eq(runs.id, runId))
         .where(and(ofJob, gte(position, numberIn(query))))
@@ -99,7 +127,7 @@ export function createItemStore(db: Database): ItemStore {
       const items = rows.map(({ item, run }) => ({
         ...item,
         vars: mapStrings(item.vars, maskPasswords),
-        committed: item.committed || (run?.committed ?? false),
+        committed: item.committed || (item.status === "running" && run?.committed === true),
         result: run?.result ?? null,
         error: item.status === "failed" ? (run?.error ?? null) : null,
         files: run?.files ?? [],

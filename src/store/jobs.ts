@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt } from "drizzle-orm";
+import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
 import type { JobEventData, JobFilter } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
@@ -21,6 +21,7 @@ export interface JobStore {
   countOpen(tenantId: string): Promise<number>;
   /** Does nothing to a job that has ended, or was halted before. */
   halt(id: string, fields: Pick<JobRow, "halt" | "error">): Write;
+  addIgnored(id: string, names: string[]): Write;
   newestEvent(id: string): Promise<StoredEvent | undefined>;
   renameEvent(id: string, eventId: number, name: keyof JobEventData): Write;
 }
@@ -56,6 +57,13 @@ export function createJobStore(db: Database): JobStore {
         .update(jobs)
         .set(fields)
         .where(and(eq(id, wanted), isNull(endedAt), isNull(jobs.halt))),
+    addIgnored(wanted, names) {
+      const all = sql`SELECT value FROM json_each(ignored) UNION SELECT value FROM json_each(${JSON.stringify(names)})`;
+      return db
+        .update(jobs)
+        .set({ ignored: sql`(SELECT json_group_array(value) FROM (${all}))` })
+        .where(eq(id, wanted));
+    },
     newestEvent: (streamId) =>
       db
         .select({ id: events.id, event: events.name, data: events.data })

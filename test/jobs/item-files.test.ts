@@ -3,9 +3,9 @@ import { parse } from "csv-parse/sync";
 import * as fc from "fast-check";
 import { csvCell } from "../../src/base/csv.ts";
 import type { JobFields } from "../../src/contract/jobs.ts";
-import { resultsAsCsv } from "../../src/runs/jobs/export.ts";
-import { fitItems, needsOf } from "../../src/runs/jobs/items/fit.ts";
-import { readItemFile } from "../../src/runs/jobs/items/read.ts";
+import { resultsAsCsv } from "../../src/jobs/export.ts";
+import { fitItems, needsOf } from "../../src/jobs/items/fit.ts";
+import { readItemFile } from "../../src/jobs/items/read.ts";
 
 const TASK = "Enter {{firstName}}, {{zip}} and {{note}}";
 const CLEAN = 'firstName,zip,note\nZoë,007,"tea, not coffee"\nJosé,01234,\n';

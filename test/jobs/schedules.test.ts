@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { tickAfter } from "../../src/runs/schedules/timing.ts";
+import { tickAfter } from "../../src/schedules/timing.ts";
 import { startServer, until } from "../support/server.ts";
 import { LITERAL, people, startFormSite } from "./form-site.ts";
 

@@ -41,6 +41,7 @@ async function explained(run: RunContext, failure: Failure): Promise<Failure> {
 export async function* takeAll(run: RunContext, actions: Action[], endsRun: boolean): Moves<TraceStep[] | Failure> {
   const steps: TraceStep[] = [];
   for (const [index, action] of actions.entries()) {
+    run.trace.ahead = actions.slice(index).map((each) => ({ action: each }));
     const step = yield* take(run, action, { by: "user", isLast: endsRun && index === actions.length - 1 });
     const failure = failureOf(step) ?? (run.request.actions ? undefined : missedDialog(step));
     if (failure) return explained(run, failure);

@@ -6,7 +6,7 @@ const MAX_TASKS = 1000;
 
 /** The rows of a job share theirs; so do single runs of the same steps at the same address. */
 export function knownAnswersOf({ request, host, services: { answers } }: RunContext): KnownAnswers {
-  const key = host.jobId ?? sha256(canonical([host.tenantId, request.task, request.actions, request.url]));
+  const key = sha256(canonical([host.jobId ?? [host.tenantId, request.url], request.task, request.actions]));
   const known = answers.get(key) ?? { receipts: [], excused: [] };
   answers.delete(key);
   answers.set(key, known);

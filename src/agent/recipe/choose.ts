@@ -14,9 +14,9 @@ export interface NoRecipe {
 type Choice = { recipe: Recipe } | NoRecipe;
 
 /** A var that only `confirm` or `signIn` names is no part of the work, so a recipe need not use it. */
-function isOnlyBeside({ confirm, task, url }: RunRequest, name: string): boolean {
+function isOnlyBeside({ confirm, signIn, task, url }: RunRequest, name: string): boolean {
   const isIn = (data: unknown): boolean => stringsIn(data).flatMap(namesIn).includes(name);
-  return isIn([confirm?.url, confirm?.task]) && !isIn([task, url, confirm?.shows]);
+  return isIn([confirm?.url, confirm?.task, signIn]) && !isIn([task, url, confirm?.shows]);
 }
 
 export const offerOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): Offer => ({

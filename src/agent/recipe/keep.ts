@@ -6,7 +6,7 @@ export async function keep<Saved>(
   { request, services, host }: RunContext,
   save: (library: RecipeLibrary, tenantId: string) => Promise<Saved | undefined>,
 ): Promise<Saved | undefined> {
-  if (request.learn === false) return undefined;
+  if (request.learn === false || request.dryRun) return undefined;
   try {
     return await save(services.recipes, host.tenantId);
   } catch (error) {

@@ -144,6 +144,9 @@ export async function* replayRecipe(run: RunContext, recipe: Recipe): Moves<Endi
     }
     if (!step) return yield* finish(replay);
     const nextKeys = new Set(paths.map((path) => path.steps[position + 1]).map((next) => next && keyOfStep(next)));
+    // A loop's steps and another path's may come again, so no one of them is known to be the last.
+    run.trace.ahead =
+      step.steps || paths.length > 1 ? [...allSteps(steps.slice(position)), step] : steps.slice(position);
     const done = yield* advance(replay, position === steps.length - 1 || nextKeys.size > 1);
     if (!done.failure || done.at !== undefined) played.push(done);
     if (done.failure) return yield* mend(replay, `at step ${position}`, done);

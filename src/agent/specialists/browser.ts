@@ -5,6 +5,7 @@ import type { StepAction } from "../../contract/runs.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { deniesDownloads } from "../brief.ts";
 import { canSee, type RunContext, withVars } from "../context.ts";
+import { holdEntries } from "../dry-run.ts";
 import { loginsOf } from "../secrets.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
@@ -52,6 +53,7 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
     logins: loginsOf(run.secrets),
     beforeSend,
+    hold: run.dryRun && holdEntries(run),
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
     glimpses: true,
   });

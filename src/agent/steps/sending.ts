@@ -1,11 +1,14 @@
 import { isRead } from "../../browser/exchanges.ts";
 import type { Hold } from "../../browser/types.ts";
+import type { Traits } from "../../contract/actions.ts";
 import { plain } from "../../text/normalize.ts";
 import { occurrences } from "../../text/phrases.ts";
 import { mustNotSend } from "../brief.ts";
 import type { RunContext } from "../context.ts";
+import { holdForDryRun } from "../dry-run.ts";
+import { guardPassword } from "../sign-in/password.ts";
 import { StepFailure } from "../specialists/tool.ts";
-import { enteredBy, entriesBefore } from "../trace.ts";
+import { enteredBy, entriesBefore, isLastAction } from "../trace.ts";
 import { carries, isGraphQlQuery } from "../writes/payload.ts";
 import { type Attempt, guardRepeats } from "../writes/repeats.ts";
 import { isSignIn, type Submission, submissionsOf } from "../writes/submissions.ts";
@@ -29,8 +32,9 @@ function holdEverything(run: RunContext, { action, hasSocket }: Attempt): Hold {
   if (hasSocket || action.type === "fetch") throw refusal;
   const entered = enteredBy(entriesBefore(run.trace, run.trace.steps.length));
   return (request) => {
-    const onlyReads = isRead(request) || isGraphQlQuery(request);
-    return onlyReads && !entered.some((value) => carries(request, value)) ? undefined : refusal;
+    // A GET that holds the form's values may be the form itself.
+    const isPlainRead = isRead(request) && !entered.some((value) => carries(request, value));
+    return isPlainRead || isGraphQlQuery(request) ? undefined : refusal;
   };
 }
 
@@ -42,10 +46,26 @@ function guardLostWrite(run: RunContext, submissions: Submission[]): void {
   throw new StepFailure("outcome_unknown", message).because("write_unanswered");
 }
 
+/** A dry run may search, and sign in unless that is the task's end, as a password that confirms a payment is. */
+function isOnTheWay(run: RunContext, { target }: Attempt): boolean {
+  const { trace, request } = run;
+  const unhidden = enteredBy(entriesBefore(trace, trace.steps.length)).filter(
+    (text) => !run.secrets.has(text.slice(2, -2)),
+  );
+  const hasSignedIn = request.signIn !== undefined || submissionsOf(run).some(({ kind }) => kind === "sign-in");
+  const isLogin = isSignIn(run, trace.steps.length) && !isLastAction(trace) && unhidden.length <= (hasSignedIn ? 0 : 2);
+  return target?.isSearch === true || isLogin;
+}
+
 /** Runs when a step's target is found and nothing has been sent: it guards, asks for approval and commits. */
-export async function clearToSend(run: RunContext, attempt: Attempt): Promise<Sending> {
+export async function clearToSend(run: RunContext, attempt: Attempt, traits: Traits): Promise<Sending> {
   const { action, target, maySubmit, by } = attempt;
-  const { trace, request, hints, host } = run;
+  const { trace, request, hints, host, dryRun } = run;
+  if (dryRun && !(maySubmit && isOnTheWay(run, attempt))) {
+    const hold = holdForDryRun(run, dryRun, attempt, traits.enters !== undefined && !maySubmit);
+    return { maySubmit, maySend: maySubmit, isCommitted: false, hold };
+  }
+  if (maySubmit && run.isSigningIn) guardPassword(run);
   const isClick = action.type === "click" || action.type === "click_at";
   const followsLink = isClick && target?.href !== undefined && !target.isNavigation && trace.brief?.changes !== false;
   if (!maySubmit && !followsLink) return { maySubmit: false, maySend: false, isCommitted: false };

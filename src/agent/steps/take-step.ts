@@ -3,6 +3,8 @@ import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
 import type { Rule } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
+import { dryRunEnd, lookBeforePress } from "../dry-run.ts";
+import { setbackIn } from "../setbacks/guard.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
@@ -73,7 +75,7 @@ async function attempt(
   async function beforeSend(intent: Intent): Promise<Hold | undefined> {
     guardWholeNames(run, action, intent.target);
     check?.(intent);
-    sending = await clearToSend(run, { ...intent, action, by });
+    sending = await clearToSend(run, { ...intent, action, by }, tool.traits);
     return sending.hold;
   }
   try {
@@ -87,6 +89,8 @@ async function attempt(
     if (!isOpening && !tool.traits.onlyLooks) {
       await awaitWrites(run, tool.traits.leaves ? AT_THE_END : {});
       if (needsLook(run, tool)) await observe(run, by === "model" && run.request.learn !== false);
+      if (run.dryRun?.stop?.isCertain) throw dryRunEnd(run, false);
+      if (run.dryRun && tool.traits.enters !== "field") await lookBeforePress(run, run.dryRun);
     }
     const takeOwnStep = (inner: RunContext, each: StepAction): Promise<TraceStep> => takeStep(inner, each, { by });
     const performed = await tool.perform(action, { run, options, beforeSend, takeStep: takeOwnStep });
@@ -132,7 +136,8 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   await reportWrites(run);
 
   const { result, url, target, navigated } = outcome;
-  const moment = !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
+  const stop = isAfterFailure ? undefined : dryRunEnd(run, !result.ok);
+  const moment = stop ? "end" : !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
   step.screenshot = await recordScreenshot(run, `step-${index}`, moment);
   host.emit("step.finished", {
     ...{ ...heading, result, url, durationMs, snapshot },
@@ -141,6 +146,9 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
     box: navigated ? undefined : target?.box,
     usage: budget.takeUsage(),
   });
-  if (fatal) throw fatal;
+  const hasCrashed = !result.ok && result.error.code === "browser_crashed";
+  const end =
+    fatal ?? stop ?? (isAfterFailure || hasCrashed ? undefined : await setbackIn(run, !result.ok && by !== "recipe"));
+  if (end) throw end;
   return { ...step, accepted };
 }

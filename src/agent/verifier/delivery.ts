@@ -1,4 +1,5 @@
 import type { RunContext } from "../context.ts";
+import { shorten } from "../text.ts";
 import { describeStep, unansweredDialog } from "../trace.ts";
 import { wasOnlyTheWay } from "../writes/committed.ts";
 import { decidingHopOf, describeExchange, judgeExchange } from "../writes/fate.ts";
@@ -6,6 +7,8 @@ import { carries, endpointOf } from "../writes/payload.ts";
 import { type Submission, valuesSentBy } from "../writes/submissions.ts";
 import { describeSubmission, lostWriteOf, mayBeIncidental } from "../writes/unanswered.ts";
 import { doubt, type Finding, refusal } from "./finding.ts";
+
+const MAX_QUOTED = 400;
 
 const keyOf = (kind: string, url: string): string => `${kind} ${endpointOf(url).replace(/\d+/g, "0")}`.slice(0, 300);
 
@@ -35,7 +38,12 @@ export function wasMended(run: RunContext, failed: Submission, all: Submission[]
 function checkBystanders({ step, carrier, rival, writes }: Submission): Finding[] {
   const told = (exchange: Submission["carrier"]): string =>
     `After ${describeStep(step)}, ${describeExchange(exchange)}, which may or may not matter.`;
-  if (rival) return [doubt(keyOf("rival", rival.url), told(rival), rival.status ? "write_refused" : undefined)];
+  if (rival) {
+    // One refusal that a verdict has excused does not excuse another at the same address.
+    const said = shorten(rival.answer ?? "", MAX_QUOTED);
+    const key = `${keyOf("rival", rival.url)} ${said && Bun.hash(said.replace(/\d+/g, "0"))}`.trim();
+    return [doubt(key, `${told(rival)}${said && ` Its answer: ${said}`}`, rival.status ? "write_refused" : undefined)];
+  }
   const broken = writes.find(
     (each) => endpointOf(each.url) !== endpointOf(carrier.url) && (decidingHopOf(each).status ?? 0) >= 500,
   );

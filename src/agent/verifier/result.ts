@@ -1,4 +1,5 @@
 import { leavesOf } from "../../base/json.ts";
+import { valuesOf } from "../../base/templates.ts";
 import { numbersIn } from "../../text/numbers.ts";
 import type { RunContext } from "../context.ts";
 import { choicesIn } from "../result-schema.ts";
@@ -27,7 +28,7 @@ async function otherTexts(run: RunContext, sources: Source[]): Promise<string[]>
     snapshot?.replace(/\[\w*e\d+ /g, "["),
   ]);
   const told = run.host.sessionId ? await run.host.messages() : [];
-  const vars = Object.values(run.request.vars ?? {}).map(String);
+  const vars = valuesOf(run.request.vars);
   const texts = [
     run.request.task,
     ...vars,

@@ -1,3 +1,5 @@
+import { isSameSite } from "../../base/domains.ts";
+
 import { documentsIn, isRecord } from "../../base/json.ts";
 import { isPending, lastHopOf } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
@@ -52,12 +54,25 @@ function ledToSignIn(exchange: Exchange): boolean {
 export const decidingHopOf = (exchange: Exchange): Exchange =>
   exchange.redirect && RESENDING.has(exchange.status ?? 0) ? decidingHopOf(exchange.redirect) : exchange;
 
+/** Whether a sign-in page was the answer itself. If it came after another page of the site's, the work may be done. */
+export function isLedStraight(exchange: Exchange): boolean {
+  const next = decidingHopOf(exchange).redirect;
+  return !next?.redirect || !isSameSite(next.url, exchange.url) || SIGN_IN_PATH.test(new URL(next.url).pathname);
+}
+
+export const turnedAway = (isCertain: boolean): Judged => ({
+  fate: isCertain ? "refused" : "unknown",
+  denial: "the way to a sign-in page",
+  isTurnedAway: true,
+});
+
 /** What the network alone says became of an exchange. After a 5xx the site may have done the work all the same. */
 export function judgeExchange(exchange: Exchange): Judged {
   const { state, status = 0, answer = "" } = decidingHopOf(exchange);
+  if (decidingHopOf(exchange).wasNeverSent) return { fate: "refused" };
   if (state !== "answered" || status >= 500 || status === REQUEST_TIMEOUT) return { fate: "unknown" };
   if (status >= 400) return { fate: "refused", isTurnedAway: status === 401 };
-  if (ledToSignIn(exchange)) return { fate: "refused", denial: "the way to a sign-in page", isTurnedAway: true };
+  if (ledToSignIn(exchange)) return turnedAway(isLedStraight(exchange));
   const [denial] = documentsIn(answer).flatMap((document) => denialIn(document) ?? []);
   if (!denial) return { fate: "accepted" };
   return { fate: SERVER_FAULT.test(answer) ? "unknown" : "refused", denial };
@@ -68,6 +83,7 @@ export function describeExchange(exchange: Exchange): string {
   const { state, status } = decidingHopOf(exchange);
   const { denial } = judgeExchange(exchange);
   const subject = `${kind === "socket" ? "the message to" : method} ${URL.parse(url)?.pathname ?? url}`;
+  if (decidingHopOf(exchange).wasNeverSent) return `${subject} found no connection`;
   if (state !== "answered") return `${subject} ${isPending(exchange) ? "has no answer yet" : "got no answer"}`;
   return `${subject} ${status ? `returned ${status}` : "was answered"}${denial ? ` with ${denial}` : ""}`;
 }

@@ -1,11 +1,11 @@
 import { valuesOf } from "../../base/templates.ts";
 
 import { isPending, isRead } from "../../browser/exchanges.ts";
-import type { Exchange } from "../../browser/types.ts";
+import type { Exchange, PageFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import { enteredBy, entriesBefore, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
 import { carrierOf } from "./carrier.ts";
-import { type Judged, judgeExchange } from "./fate.ts";
+import { isLedStraight, type Judged, judgeExchange, turnedAway } from "./fate.ts";
 import { carries } from "./payload.ts";
 import { writesOf } from "./record.ts";
 
@@ -25,6 +25,9 @@ export interface Submission extends Judged {
   rival?: Exchange;
   writes: Exchange[];
 }
+
+export const isSignInPage = ({ asksPassword, fields }: PageFacts): boolean =>
+  asksPassword && fields.length <= MAX_SIGN_IN_FIELDS + 1;
 
 /** Whether sending what has been entered before the step at `at` would sign in. */
 export function isSignIn(run: RunContext, at: number): boolean {
@@ -46,19 +49,17 @@ function kindOf(run: RunContext, step: TraceStep, at: number, carrier: Exchange)
 }
 
 /** The page that came back can refuse what the network accepted. */
-function judgeByPage(run: RunContext, at: number, kind: Submission["kind"]): Judged | undefined {
+function judgeByPage(run: RunContext, at: number, kind: Submission["kind"], carrier: Exchange): Judged | undefined {
   const { trace } = run;
   const before = pageBefore(trace, at);
   const after = pageAfter(trace, at);
   if (!before || !after || kind === "field") return undefined;
-  const hasOnlyPassword = after.asksPassword && after.fields.length <= MAX_SIGN_IN_FIELDS + 1;
   const gavePassword = entriesBefore(trace, at).some(({ outcome }) => outcome.target?.inputType === "password");
   const wasSent = kind !== "link" || trace.steps[at]?.outcome.exchanges.some(({ redirect }) => redirect);
-  const isTurnedAway = hasOnlyPassword && !before.asksPassword && !gavePassword && wasSent;
-  if (isTurnedAway && kind !== "sign-in") {
-    return { fate: "refused", denial: "the way to a sign-in page", isTurnedAway };
-  }
-  return undefined;
+  const isTurnedAway = isSignInPage(after) && !before.asksPassword && !gavePassword && wasSent;
+  if (!isTurnedAway || kind === "sign-in") return undefined;
+  // Signing out sends no values, and often passes the home page.
+  return turnedAway(isLedStraight(carrier) || entriesBefore(trace, at).length === 0);
 }
 
 /** Submissions of which nothing more can be learned. A loop makes hundreds, and each step asks for all. */
@@ -80,7 +81,7 @@ export function submissionsOf(run: RunContext): Submission[] {
     if (!carrier) return [];
     const kind = kindOf(run, step, at, carrier);
     const byNetwork = judgeExchange(carrier);
-    const judged = (byNetwork.fate === "accepted" && judgeByPage(run, at, kind)) || byNetwork;
+    const judged = (byNetwork.fate === "accepted" && judgeByPage(run, at, kind, carrier)) || byNetwork;
     const submission = { at, step, kind, entries, carrier, rival, writes, ...judged };
     const hasActedSince = trace.steps.slice(at + 1, -1).some(({ traits }) => !traits.onlyLooks);
     if (hasActedSince && !writes.some(isPending)) settled.set(step, submission);

@@ -77,7 +77,7 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
   const before = { tab: tabs.active, documents: tabs.active?.documents, tabs: tabs.list.length };
   if (!options.keepsJournal) tabs.journal = new Journal(action.dialog, tabs.journal);
   // What an action set off may leave only during the wait that follows it.
-  const hold = ACTION_TRAITS[action.type].onlyLooks || options.keepsJournal ? tabs.rules.hold : undefined;
+  const hold = ACTION_TRAITS[action.type].onlyLooks || options.keepsJournal ? tabs.rules.hold : options.hold;
   tabs.rules = { allowedDomains: options.allowedDomains, denyDownloads: options.downloads === "deny", hold };
   tabs.acting = true;
   const step = new Step(tabs, action, options);

@@ -1,7 +1,7 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
-import { FAILURE_HEADER } from "../../net/forward.ts";
+import { FAILURE_HEADER, UNSENT_HEADER } from "../../net/forward.ts";
 import { lastHopOf } from "../exchanges.ts";
 import type { Exchange, Hold } from "../types.ts";
 import { answerChallenges, patternsFor } from "./http-logins.ts";
@@ -51,7 +51,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
   };
 
-  const hold = (event: Paused, why: LegworkError): Promise<unknown> => {
+  const hold = (event: Paused, why?: LegworkError): Promise<unknown> => {
     if (event.networkId) tab.heldRequests.add(event.networkId);
     return refuse(event, why);
   };
@@ -62,6 +62,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // What follows a redirect has been let through once already.
     const sent = { method: request.method, url: redact(request.url), body: redact(bodyOf(request) ?? "") };
     const objection = event.redirectedRequestId ? undefined : rules.hold?.(sent);
+    if (objection === "drop") return hold(event);
     if (objection) {
       owner.journal.failure ??= objection;
       return hold(event, objection);
@@ -86,13 +87,14 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     const header = (name: string): string =>
       responseHeaders.find((one) => one.name.toLowerCase() === name)?.value ?? "";
     const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
+    const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
+    const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
     if (header(FAILURE_HEADER)) {
+      if (exchange && header(UNSENT_HEADER)) exchange.wasNeverSent = true;
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
       return refuse(event);
     }
     // An answer that becomes a download is not reported otherwise.
-    const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
-    const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
     if (exchange && status) Object.assign(exchange, { state: "answered", status });
     if (status < 200 || status >= 300 || status === 204) return pass();
 

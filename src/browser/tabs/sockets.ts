@@ -1,11 +1,14 @@
 import type { CDPSession } from "puppeteer";
 import { isRecord, parseJson } from "../../base/json.ts";
+import { stringsIn } from "../../base/templates.ts";
 import type { Exchange } from "../types.ts";
 import type { Tab } from "./tab.ts";
 import { MAX_BODY_BYTES } from "./traffic.ts";
 
 /** How long after a message the frames that arrive may still be about it. */
 const ANSWER_MS = 15_000;
+/** How long a message still waits for its own answer, after a frame that may not be. */
+const OWN_ANSWER_MS = 5000;
 const MAX_KNOWN = 100;
 /** The fields by which socket protocols tie an answer to its message. */
 const CALL_ID = /^(?:id|ref|seq|(?:request|req|msg|message|call|correlation|invocation)_?id)$/i;
@@ -25,6 +28,12 @@ function callIdOf(frame = ""): string | undefined {
 }
 
 const outlineOf = (frame: string): string => frame.slice(0, 200).replace(/\d+/g, "0");
+
+/** A message with an id expects that id back. A frame with neither it nor any of its values may be meant for all. */
+function mayBeBroadcast({ body = "" }: Exchange, frame: string): boolean {
+  if (callIdOf(body) === undefined || callIdOf(frame) !== undefined) return false;
+  return !stringsIn(parseJson(body)).some((text) => text.length > 2 && frame.includes(JSON.stringify(text)));
+}
 
 /** The message that a frame is about: the one with its id, else the oldest that waits, else the latest. */
 function askerOf({ sent, unasked }: Socket, frame: string): Exchange | undefined {
@@ -77,9 +86,13 @@ export function recordSockets(session: CDPSession, tab: Tab, isBackground: (url:
     const asker = askerOf(socket, frame);
     if (!asker && socket.unasked.size < MAX_KNOWN) socket.unasked.add(outlineOf(frame));
     if (!asker) return;
-    asker.state = "answered";
     asker.answer = [asker.answer, frame].filter(Boolean).join("\n").slice(0, MAX_BODY_BYTES);
-    owner.changed();
+    const settle = (): void => {
+      asker.state = "answered";
+      owner.changed();
+    };
+    if (mayBeBroadcast(asker, frame)) setTimeout(settle, OWN_ANSWER_MS).unref();
+    else settle();
   });
 
   session.on("Network.webSocketClosed", ({ requestId }) => {

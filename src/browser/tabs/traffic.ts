@@ -1,4 +1,5 @@
 import type { CDPSession, Protocol } from "puppeteer";
+import { UNSENT_HEADER } from "../../net/forward.ts";
 import { isRead } from "../exchanges.ts";
 import type { Exchange } from "../types.ts";
 import type { Tab } from "./tab.ts";
@@ -74,6 +75,7 @@ export function recordRequests(
     if (!request) return;
     Object.assign(request.exchange, { state: "answered", status });
     if (status >= 400) request.exchange.retryAfterMs = retryAfterIn(headers);
+    if (headers[UNSENT_HEADER]) request.exchange.wasNeverSent = true;
     if (request.isOfMainFrame) tab.incoming.status = status;
     request.wantsBody &&= /json|xml|^text\/(?!event-stream)/.test(mimeType);
     if (request.wantsBody) {

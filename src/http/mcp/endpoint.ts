@@ -7,7 +7,7 @@ import { sha256 } from "../../base/ids.ts";
 import { MB } from "../../base/units.ts";
 import { type ClientOptions, Legwork } from "../../client/index.ts";
 import { Elsewhere } from "../../runs/cluster/machines.ts";
-import type { Services } from "../../runs/services.ts";
+import type { Services } from "../../services/services.ts";
 import { BrowserSlot } from "./browser-slot.ts";
 import { createMcpServer } from "./server.ts";
 

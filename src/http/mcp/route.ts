@@ -1,5 +1,5 @@
 import type { Context, Handler } from "hono";
-import type { Services } from "../../runs/services.ts";
+import type { Services } from "../../services/services.ts";
 import type { McpEndpoint } from "./endpoint.ts";
 
 interface Api {

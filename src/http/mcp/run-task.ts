@@ -25,6 +25,8 @@ const RUN_FIELDS = {
     .optional()
     .describe("Afterwards, opens url and requires one record there to show all these texts."),
   forbid: z.array(z.enum(["submit", "download"])).optional(),
+  signIn: z.looseObject({}).optional().describe("{url, task} or {recipe}. Done first, unless still signed in."),
+  dryRun: z.boolean().optional().describe("Stops before anything is sent, and gives the filled form."),
 };
 
 const input = z

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { invalid } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import {
+  itemStatusSchema,
   type Job,
   type JobItem,
   jobFieldsSchema,
@@ -10,11 +11,10 @@ import {
   jobRequestSchema,
   jobRetrySchema,
   jobSchema,
-  jobStatusSchema,
 } from "../../contract/jobs.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
-import type { JobOrder } from "../../runs/jobs/intake.ts";
-import type { Services } from "../../runs/services.ts";
+import type { JobOrder } from "../../jobs/intake.ts";
+import type { Services } from "../../services/services.ts";
 import { sendAttachment } from "../attachments.ts";
 import type { Api, Exchange } from "../env.ts";
 import { isMultipart, MAX_JSON_BYTES, parseJson, readForm, readJson, validate } from "../input.ts";
@@ -30,7 +30,7 @@ const FORM_PARTS = {
 } as const;
 
 const resultsQuerySchema = pageQuerySchema(1000).extend({
-  status: jobStatusSchema.optional(),
+  status: itemStatusSchema.optional(),
   format: z.enum(["json", "csv", "jsonl"]).default("json").describe("`csv` and `jsonl` give all items as one file."),
 });
 
@@ -110,7 +110,8 @@ function addStarts(api: Api): void {
       path: "/jobs/{id}/retry",
       name: "retryJob",
       summary: "Run the items that did not succeed again",
-      description: "A `committed` item is left as it is, unless `force` is true. 409 until the job has ended.",
+      description:
+        "A `committed` item is left as it is, unless it was `refused` or `force` takes it. 409 until the job has ended.",
       audience: "token",
       idempotent: true,
       query: waitQuerySchema,
@@ -123,7 +124,7 @@ function addStarts(api: Api): void {
     },
     async (call) => {
       const id = call.param("id");
-      await call.once(async () => (await services.jobs.retry(call.principal, id, call.body.force ?? false)).id);
+      await call.once(async () => (await services.jobs.retry(call.principal, id, call.body)).id);
       return sendJob(services, call, id);
     },
   );
@@ -194,7 +195,7 @@ export function addJobRoutes(api: Api): void {
       name: "streamJobEvents",
       summary: "Follow a job's progress",
       description:
-        "Server-sent events: `job.queued`, `job.started`, an `item.finished` with the counts for each item, and " +
+        "Server-sent events: `job.queued`, `job.started`, an `item.finished` with the counts for each item, `job.waiting`, `job.paused` and `job.resumed` as they happen, and " +
         "last `job.finished`. Ids count from 1; send `Last-Event-ID` to resume.",
       audience: "link",
       produces: [EVENT_STREAM],
@@ -218,6 +219,33 @@ export function addJobRoutes(api: Api): void {
       answer: jobSchema,
     },
     async ({ principal, param, sign }) => signJob(await jobs.stop(principal, param("id")), sign),
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/{id}/pause",
+      name: "pauseJob",
+      summary: "Pause a job",
+      description: "The items under way go on to their end, and no more start. 409 if the job has ended.",
+      audience: "token",
+      answer: jobSchema,
+    },
+    async ({ principal, param, sign }) => signJob(await jobs.setPaused(principal, param("id"), true), sign),
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/{id}/resume",
+      name: "resumeJob",
+      summary: "Let a paused job go on",
+      audience: "token",
+      answer: jobSchema,
+    },
+    async ({ principal, param, sign }) => signJob(await jobs.setPaused(principal, param("id"), false), sign),
   );
 
   route(

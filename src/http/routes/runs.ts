@@ -8,7 +8,7 @@ import {
   runSchema,
   stepSchema,
 } from "../../contract/runs.ts";
-import type { Services } from "../../runs/services.ts";
+import type { Services } from "../../services/services.ts";
 import type { Api } from "../env.ts";
 import { signRun, signRunEvent, signStep } from "../links.ts";
 import { type Call, route } from "../route.ts";

@@ -113,12 +113,12 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     sessionId: conversation,
     setup: station.setup,
     jobId: row.jobId ?? undefined,
-    onlyConfirms: station.onlyConfirms,
+    ...station.job,
     signal,
     timeIsUp: parts.timeIsUp,
     redactor,
     driver,
-    openLane: () => station.openLane(),
+    openLane: station.openLane,
     files: {
       async save(name, content) {
         const file = describeFile(row.id, await folder.add(name, content, alsoForRun));
@@ -179,6 +179,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     expectWrite,
     reportWrites,
     isCommitted: () => row.committed,
+    hasUnseenWrites: () => isCommittedForGood,
     ask: (question) => oneQuestionAtATime(() => ask(question)),
     [Symbol.dispose]: () => driver[Symbol.dispose](),
   };

@@ -1,5 +1,6 @@
+import type { JobTerms } from "../../agent/host.ts";
 import type { Redactor } from "../../base/redactor.ts";
-import type { Driver, Lane } from "../../browser/types.ts";
+import type { BrowserState, Driver, Lane } from "../../browser/types.ts";
 import type { RunRequest } from "../../contract/runs.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { RunRow } from "../../store/runs.ts";
@@ -12,15 +13,14 @@ import type { Screen } from "../sessions/screen.ts";
 /** Where a run works: a session's browser, a browser of its own, or a lane of a job's. Disposed at the run's end. */
 export interface Station extends AsyncDisposable {
   driver: Driver;
-  openLane(): Promise<Lane>;
+  openLane(state?: BrowserState): Promise<Lane>;
   setup: SessionSetup;
   /** The one that the browser was given. */
   redactor: Redactor;
   /** Without these, the run gets a folder and a screen of its own. */
   folder?: Folder;
   screen?: Screen;
-  /** An earlier run of this item committed and was cut off, so this one only reads the record back. */
-  onlyConfirms?: boolean;
+  job?: JobTerms;
   /** Called before a model takes the run over. What it throws ends the run. */
   beforeModel?(): void;
 }
@@ -35,7 +35,7 @@ export function ownBrowser(openBrowser: OpenBrowser): TakeStation {
     const held = await openBrowser({ tenantId: run.tenantId, holder: run.id, setup, redactor, signal });
     return {
       driver: held.browser.driver,
-      openLane: () => held.browser.openLane(),
+      openLane: held.browser.openLane,
       setup,
       redactor,
       [Symbol.asyncDispose]: () => held[Symbol.asyncDispose](),
@@ -50,7 +50,7 @@ export function inSession(session: LiveSession): TakeStation {
     const { setup, redactor, folder, screen } = session;
     return {
       driver: lease.browser.driver,
-      openLane: () => lease.browser.openLane(),
+      openLane: lease.browser.openLane,
       setup,
       redactor,
       folder,

@@ -1,6 +1,7 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Failure } from "../../contract/errors.ts";
-import type { JobFields, JobStatus } from "../../contract/jobs.ts";
+import type { ItemStatus, JobFields, JobStatus } from "../../contract/jobs.ts";
+import type { Confirm } from "../../contract/recipes.ts";
 import type { Vars } from "../../contract/runs.ts";
 import type { Sealed } from "../vault.ts";
 
@@ -26,6 +27,12 @@ export const jobs = sqliteTable("jobs", {
   failed: integer("failed").notNull(),
   stopped: integer("stopped").notNull(),
   failuresInRow: integer("failures_in_row").notNull(),
+  /** No item starts before this. */
+  nextStartAt: integer("next_start_at").notNull(),
+  /** Set while the site is busy or down. */
+  troubledSince: integer("troubled_since"),
+  /** The columns that the task does not use. */
+  ignored: text("ignored", { mode: "json" }).$type<string[]>().notNull(),
   modelCalls: integer("model_calls").notNull(),
   inputTokens: integer("input_tokens").notNull(),
   outputTokens: integer("output_tokens").notNull(),
@@ -38,7 +45,7 @@ export const jobItems = sqliteTable("job_items", {
   jobId: text("job_id").notNull(),
   position: integer("position").notNull(),
   vars: text("vars", { mode: "json" }).$type<Vars>().notNull(),
-  status: text("status").$type<JobStatus>().notNull(),
+  status: text("status").$type<ItemStatus>().notNull(),
   /** Whether any try that has ended was committed. */
   committed: integer("committed", { mode: "boolean" }).notNull(),
   /** Tries that are left after a failure, and after a crash. */
@@ -51,4 +58,10 @@ export const jobItems = sqliteTable("job_items", {
   /** Tries that are left to read its record back after a crash, and whether its next run is one. */
   confirms: integer("confirms").notNull(),
   onlyConfirms: integer("only_confirms", { mode: "boolean" }).notNull(),
+  /** It is committed, but the site provably took nothing. */
+  refused: integer("refused", { mode: "boolean" }).notNull(),
+  /** Where its record can be read back, if the job has no `confirm`. */
+  readBack: text("read_back", { mode: "json" }).$type<Confirm>(),
+  /** Items start in the order of their turn, and then of their position. */
+  turn: integer("turn").notNull(),
 });

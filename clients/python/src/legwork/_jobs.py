@@ -1,10 +1,10 @@
 import json
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from typing import Literal, Unpack
 
 from ._io import IO, method, stream
-from ._models import Event, Job, JobItem, Page
-from ._requests import FileSource, JobFields, Schema, Vars, named_bytes, wire
+from ._models import Event, Job, JobItem, Json, Page
+from ._requests import FileSource, JobFields, MendedItem, Schema, Vars, named_bytes, wire
 from ._transport import Resource, route
 
 
@@ -61,9 +61,26 @@ class Jobs(Resource[IO]):
         return Job.model_validate(await self._transport.post(route("jobs", id, "stop")))
 
     @method
-    async def retry(self, id: str, *, force: bool | None = None) -> Job:
-        """Runs the items that did not succeed again; those that are `committed` only with `force`."""
-        return Job.model_validate(await self._transport.post(route("jobs", id, "retry"), force=force))
+    async def pause(self, id: str) -> Job:
+        """The items under way go on to their end, and no more start until `resume`."""
+        return Job.model_validate(await self._transport.post(route("jobs", id, "pause")))
+
+    @method
+    async def resume(self, id: str) -> Job:
+        return Job.model_validate(await self._transport.post(route("jobs", id, "resume")))
+
+    @method
+    async def retry(
+        self,
+        id: str,
+        *,
+        items: Sequence[int | MendedItem] | None = None,
+        force: bool | Sequence[int] | None = None,
+        secrets: Mapping[str, Json] | None = None,
+    ) -> Job:
+        """Runs the items that did not succeed again; `committed` ones only if they were `refused`, or with `force`."""
+        retried = self._transport.post(route("jobs", id, "retry"), items=items, force=force, secrets=secrets)
+        return Job.model_validate(await retried)
 
     @method
     async def list(self, *, limit: int | None = None, cursor: str | None = None) -> Page[Job]:

@@ -145,6 +145,8 @@ class Job(Answer):
     counts: JobCounts
     usage: Usage
     error: Failure | None
+    notes: list[str] = []
+    resumes_at: str | None = None
 
 
 class JobItem(Answer):
@@ -153,6 +155,7 @@ class JobItem(Answer):
     run_id: str | None
     status: str
     committed: bool
+    refused: bool = False
     result: Any = None
     error: Failure | None
     files: list[File]

@@ -9,7 +9,8 @@ from pydantic import BaseModel
 
 from ._models import Json
 
-Vars = Mapping[str, str | int | float | bool]
+Scalar = str | int | float | bool
+Vars = Mapping[str, Scalar | Sequence[Scalar | Mapping[str, Scalar]]]
 Schema = type[BaseModel] | Json
 #: A path, or a file's name with its content.
 FileSource = str | Path | tuple[str, bytes]
@@ -60,6 +61,20 @@ class Confirm(_ConfirmOptions):
     shows: Sequence[str]
 
 
+class SignIn(TypedDict, total=False):
+    """Either `url` and `task`, or `recipe`."""
+
+    url: str
+    task: str
+    recipe: str
+
+
+class MendedItem(TypedDict, total=False):
+    index: int
+    vars: Vars
+    force: bool
+
+
 class RunFields(TypedDict, total=False):
     recipe: str
     actions: Sequence[Json]
@@ -72,6 +87,8 @@ class RunFields(TypedDict, total=False):
     downloads: Literal["allow", "deny"]
     forbid: Sequence[Literal["submit", "download"]]
     confirm: Confirm
+    sign_in: SignIn
+    dry_run: bool
     screenshots: Literal["off", "failures", "key", "all"]
     mode: Literal["auto", "vision", "bridge"]
     workspace: bool
@@ -85,6 +102,7 @@ class JobFields(RunFields, total=False):
     concurrency: int
     retries: int
     max_failures: int
+    per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
 

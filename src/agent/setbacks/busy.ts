@@ -1,0 +1,48 @@
+import { isSameSite } from "../../base/domains.ts";
+import { isRead, lastHopOf } from "../../browser/exchanges.ts";
+import type { Exchange } from "../../browser/types.ts";
+import type { RunContext } from "../context.ts";
+import type { Trace, TraceStep } from "../trace.ts";
+import { endpointOf } from "../writes/payload.ts";
+
+const TOO_MANY_REQUESTS = 429;
+const BUSY = new Set([TOO_MANY_REQUESTS, 502, 503, 504]);
+
+/** What the page that is open has asked for, from the step that brought it on. */
+export function exchangesOnPage({ steps }: Trace): Exchange[] {
+  const arrival = steps.findLastIndex(({ outcome }) => outcome.navigated);
+  return steps.slice(Math.max(0, arrival)).flatMap(({ outcome }) => outcome.exchanges);
+}
+
+function gotNoPage({ action, outcome: { result, exchanges } }: TraceStep): Exchange | undefined {
+  const code = result.ok ? undefined : result.error.code;
+  if (code !== "navigation_failed" && !(code === "timeout" && action.type === "goto")) return undefined;
+  return exchanges.map(lastHopOf).find(({ kind, status, state }) => kind === "document" && !status && state !== "held");
+}
+
+/**
+ * The answer by which a job's site says that it cannot serve now, or the request that found it down. A script's
+ * request counts only once the run is stuck, since a page may do without it.
+ */
+export function busySign({ trace, host }: RunContext, isStuck: boolean): Exchange | undefined {
+  const last = trace.steps.findLast(({ traits }) => !traits.onlyLooks);
+  const site = trace.steps[0]?.outcome.exchanges[0]?.url ?? trace.steps[0]?.from;
+  if (!host.waitsForSite || !last || !site) return undefined;
+  const unanswered = host.waitsForSite === "busy or down" ? gotNoPage(last) : undefined;
+  if (unanswered && isSameSite(unanswered.url, site)) return unanswered;
+
+  const own = exchangesOnPage(trace).filter(({ url, kind }) => kind !== "beacon" && isSameSite(url, site));
+  const hops = own.map(lastHopOf);
+  const hasWorked = ({ status = 500 }: Exchange): boolean => status < 400;
+  const areScriptsDown = !hops.some((each) => each.kind === "script" && hasWorked(each));
+  return hops.findLast((hop, at) => {
+    const wasMadeGood = hops
+      .slice(at + 1)
+      .some((each) => endpointOf(each.url) === endpointOf(hop.url) && hasWorked(each));
+    if (!BUSY.has(hop.status ?? 0) || wasMadeGood) return false;
+    const isRefusal = hop.status === TOO_MANY_REQUESTS || hop.wasNeverSent === true;
+    if (!isStuck)
+      return isRead(hop) ? hop.kind === "document" && hop.url === last.outcome.url : isRefusal && !hop.isBackground;
+    return !hop.isBackground || isRefusal || hop.retryAfterMs !== undefined || areScriptsDown;
+  });
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { builtInVars, missingNames, namesIn, stringsIn, substituteInUrl } from "../../base/templates.ts";
+import { type JobFields, MAX_ITEMS } from "../../contract/jobs.ts";
+import type { Vars } from "../../contract/runs.ts";
+import { isHttpUrl } from "../../contract/sessions.ts";
+import { badItems, keyOf, type SourceItem } from "./source.ts";
+
+const MAX_NAME_LENGTH = 200;
+const NUMERIC_DATE = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4})$/;
+
+/** The vars that a job's work mentions. Items must bring the `required` ones; the rest have a value already. */
+export interface Needs {
+  names: string[];
+  required: string[];
+}
+
+/** `templates` is any JSON data that may hold `{{name}}`. */
+export function needsOf(fields: JobFields, templates: unknown): Needs {
+  const text = stringsIn(templates).join("\n");
+  const isSecret = (name: string): boolean => Object.hasOwn(fields.secrets ?? {}, name.replace(/\.totp$/, ""));
+  const given = { ...builtInVars(new Date()), ...fields.vars };
+  return {
+    names: [...new Set([...namesIn(text), ...Object.keys(fields.vars ?? {})])].filter((name) => !isSecret(name)),
+    required: missingNames(text, (name) => isSecret(name) || Object.hasOwn(given, name)),
+  };
+}
+
+const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
+
+/** The var that each of an item's columns stands for. */
+function varsFor({ place, vars }: SourceItem, needs: Needs, fields: JobFields): string[] {
+  const columns = Object.keys(vars);
+  const names = [...columns];
+  for (const name of needs.names) {
+    const isFor = (column: string): boolean =>
+      column === name || (keyOf(column) === keyOf(name) && !needs.names.includes(column));
+    const [match, ...others] = columns.filter(isFor);
+    if (match === undefined) continue;
+    if (others.length > 0)
+      throw badItems(`${place}: ${quoted([match, ...others])} could each be {{${name}}}. Keep one.`);
+    names[columns.indexOf(match)] = name;
+  }
+  const missing = needs.required.find((name) => !names.includes(name));
+  if (missing) {
+    const has = columns.length > 0 ? `It has ${quoted(columns.slice(0, 30))}.` : "It is empty.";
+    throw badItems(`${place} has no value for {{${missing}}}. ${has} Add that column, or give it in vars.`);
+  }
+  const secret = names.find((name) => Object.hasOwn(fields.secrets ?? {}, name));
+  if (secret) throw badItems(`${place} has "${secret}", which is also a secret's name. Rename one of them.`);
+  if (names.some((name) => !name || name.length > MAX_NAME_LENGTH)) {
+    throw badItems(`${place} has a column whose name is empty or over ${MAX_NAME_LENGTH} characters.`);
+  }
+  return names;
+}
+
+function withIsoDate(value: Vars[string], order: JobFields["dateOrder"], place: string): Vars[string] {
+  const [, first = "", , second = "", year] = (order && NUMERIC_DATE.exec(String(value))) || [];
+  if (!year) return value;
+  const [month, day] = order === "dmy" ? [second, first] : [first, second];
+  const date = `${year}-${month?.padStart(2, "0")}-${day?.padStart(2, "0")}`;
+  if (z.iso.date().safeParse(date).success) return date;
+  throw badItems(`${place}: "${value}" is no date when dateOrder is ${order}.`);
+}
+
+function checkUrl(place: string, vars: Vars, fields: JobFields): void {
+  if (!fields.url?.includes("{{")) return;
+  const url = substituteInUrl(fields.url, (name) => (vars[name] ?? fields.vars?.[name])?.toString());
+  if (!isHttpUrl(url)) throw badItems(`${place} makes url "${url.slice(0, 200)}", which is no http(s) address.`);
+}
+
+/** Gives the items' columns the names that the work uses, and refuses the job if any item could not run. */
+export function fitItems(items: SourceItem[], needs: Needs, fields: JobFields): Vars[] {
+  if (items.length === 0) throw badItems("The file has no items. It needs a header, and at least one row below it.");
+  if (items.length > MAX_ITEMS)
+    throw badItems(`A job takes ${MAX_ITEMS} items at most, and these are ${items.length}.`);
+  const namings = new Map<string, string[]>();
+  return items.map((item) => {
+    const shape = JSON.stringify(Object.keys(item.vars));
+    const names = namings.get(shape) ?? varsFor(item, needs, fields);
+    namings.set(shape, names);
+    const values = Object.values(item.vars).map((value) => withIsoDate(value, fields.dateOrder, item.place));
+    const vars = Object.fromEntries(values.map((value, at) => [names[at], value]));
+    checkUrl(item.place, vars, fields);
+    return vars;
+  });
+}

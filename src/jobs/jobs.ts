@@ -1,0 +1,129 @@
+import { sleep } from "../base/deadline.ts";
+import { LegworkError } from "../base/errors.ts";
+import type { ItemStatus, Job, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
+import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { Context } from "../runs/context.ts";
+import { type EventSource, eventsAfter, readUntil } from "../runs/events/follow.ts";
+import { notFound, owned, type Principal } from "../runs/tenants/principal.ts";
+import { createHistory } from "../store/history.ts";
+import type { JobRow } from "../store/jobs.ts";
+import type { JobDispatcher } from "./dispatcher.ts";
+import { resultsAsCsv, resultsAsJsonLines } from "./export.ts";
+import type { JobIntake } from "./intake.ts";
+import { describeJob } from "./record.ts";
+import { retryOf } from "./retry.ts";
+import { type JobStates, notEnded } from "./states.ts";
+
+const FINAL_EVENT = "job.finished";
+const STOP_WAIT_MS = 5000;
+const EXPORT_PAGE = 200;
+
+/** Reads and steers jobs, on whichever machine they are. Each method throws `not_found` for someone else's. */
+export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
+  get(principal: Principal, id: string): Promise<Job>;
+  /** The job once it has ended, or as it is when the signal aborts. */
+  wait(principal: Principal, id: string, signal: AbortSignal): Promise<Job>;
+  list(principal: Principal, query: PageQuery & JobFilter): Promise<Page<Job>>;
+  results(principal: Principal, id: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
+  /** All results, as a file. */
+  export(principal: Principal, id: string, query: ExportQuery): Promise<ReadableStream<Uint8Array>>;
+  /** The events after `lastId`, up to `job.finished`. Undefined if the job has ended and none is left. */
+  events(principal: Principal, id: string, lastId: number): Promise<EventSource | undefined>;
+  stop(principal: Principal, id: string): Promise<Job>;
+  stopAll(tenantId: string): Promise<void>;
+  retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
+  setPaused(principal: Principal, id: string, isPaused: boolean): Promise<Job>;
+  remove(principal: Principal, id: string): Promise<void>;
+}
+
+interface ExportQuery {
+  format: "csv" | "jsonl";
+  status?: ItemStatus;
+}
+
+export function createJobs(context: Context, states: JobStates, jobDispatcher: JobDispatcher, intake: JobIntake): Jobs {
+  const { store } = context;
+  const history = createHistory(store);
+
+  async function find(principal: Principal, id: string): Promise<JobRow> {
+    return owned(principal, await states.jobs.get(id), "job", id);
+  }
+
+  const get = async (principal: Principal, id: string): Promise<Job> => describeJob(await find(principal, id));
+
+  function wait(principal: Principal, id: string, signal: AbortSignal): Promise<Job> {
+    const read = (): Promise<Job> => get(principal, id);
+    return readUntil(context, { streamId: id, finalEvent: FINAL_EVENT, read, isDone: (job) => !!job.endedAt }, signal);
+  }
+
+  async function* pagesOf(id: string, status: ItemStatus | undefined): AsyncGenerator<JobItem[]> {
+    let cursor: string | null = "0";
+    while (cursor) {
+      const page: Page<JobItem> = await states.items.list(id, { limit: EXPORT_PAGE, cursor, status });
+      yield page.data;
+      cursor = page.nextCursor;
+      // Reads resolve without leaving the microtask queue; a long export must not hold up other requests.
+      await sleep(0);
+    }
+  }
+
+  return {
+    check: intake.check,
+    submit: intake.submit,
+    get,
+    wait,
+    async list({ tenantId, sessionId }, query) {
+      if (sessionId && query.sessionId && query.sessionId !== sessionId) throw notFound("session", query.sessionId);
+      return mapPage(await states.jobs.list(tenantId, { ...query, ...(sessionId && { sessionId }) }), describeJob);
+    },
+    async results(principal, id, query) {
+      await find(principal, id);
+      return states.items.list(id, query);
+    },
+    async export(principal, id, { format, status }) {
+      await find(principal, id);
+      const pieces = (format === "csv" ? resultsAsCsv : resultsAsJsonLines)(() => pagesOf(id, status));
+      return new ReadableStream({
+        async pull(controller) {
+          const piece = await pieces.next();
+          if (piece.done) controller.close();
+          else controller.enqueue(Buffer.from(piece.value));
+        },
+      });
+    },
+    async events(principal, id, lastId) {
+      const hasEnded = (await find(principal, id)).endedAt !== null;
+      return eventsAfter(context, { streamId: id, finalEvent: FINAL_EVENT, hasEnded }, lastId);
+    },
+    async stop(principal, id) {
+      if ((await find(principal, id)).endedAt === null) await jobDispatcher.stopJob(id);
+      return wait(principal, id, AbortSignal.timeout(STOP_WAIT_MS));
+    },
+    async stopAll(tenantId) {
+      for (const job of await states.jobs.open()) if (job.tenantId === tenantId) await jobDispatcher.stopJob(job.id);
+    },
+    async setPaused(principal, id, isPaused) {
+      await find(principal, id);
+      return describeJob(owned(principal, await states.setPaused(id, isPaused), "job", id));
+    },
+    async retry(principal, id, request) {
+      const row = await find(principal, id);
+      if (row.endedAt === null) throw notEnded();
+      if (row.request === null) return describeJob(row);
+      const fields = store.vault.open(row.request);
+      const machine = await intake.machineFor(principal, fields);
+      const retry = await retryOf(
+        { items: states.items, jobId: id, fields },
+        request,
+        await intake.mending(principal, fields),
+      );
+      const job = owned(principal, await states.reopen(id, retry, machine), "job", id);
+      if (job.endedAt === null) await jobDispatcher.enqueue(job);
+      return describeJob(job);
+    },
+    async remove(principal, id) {
+      await find(principal, id);
+      if (!(await history.removeJob(id))) throw new LegworkError("conflict", "The job has not ended. Stop it first.");
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { LegworkError, messageOf } from "../base/errors.ts";
+import type { Lane, SessionBrowser, TabStorage } from "../browser/types.ts";
+
+/** A tab's process grows with each page that it has shown, so it is replaced after so many items. */
+const MOST_USES = 25;
+
+/** The tabs that a job's items work in. */
+export interface Lanes extends AsyncDisposable {
+  take(): Promise<Lane>;
+  /** `mayServeAgain` is for an item that ended well, where the next will begin by loading its own page. */
+  giveBack(lane: Lane, mayServeAgain: boolean): Promise<void>;
+}
+
+function asCrash(error: unknown): never {
+  throw error instanceof LegworkError
+    ? error
+    : new LegworkError("browser_crashed", `Chrome failed: ${messageOf(error)}`);
+}
+
+/** Isolated, each item gets a new copy of the browser's cookies and storage as they are now. `storage` is each tab's own. */
+export async function openLanes(browser: SessionBrowser, isolates: boolean, storage?: TabStorage): Promise<Lanes> {
+  const state = isolates ? await browser.saveState().catch(asCrash) : undefined;
+  /** Starting a tab's process is most of an item's cost, so items that share everything else share tabs too. */
+  const spare: Lane[] = [];
+  const usesOf = new WeakMap<Lane, number>();
+  async function open(): Promise<Lane> {
+    const lane = await browser.openLane(state);
+    await lane.adoptStorage(storage);
+    return lane;
+  }
+  return {
+    take: async () => spare.pop() ?? open().catch(asCrash),
+    async giveBack(lane, mayServeAgain) {
+      const uses = (usesOf.get(lane) ?? 0) + 1;
+      usesOf.set(lane, uses);
+      if (mayServeAgain && !isolates && uses < MOST_USES && lane.tabCount() === 1) spare.push(lane);
+      else await lane[Symbol.asyncDispose]();
+    },
+    async [Symbol.asyncDispose]() {
+      await Promise.all(spare.map((lane) => lane[Symbol.asyncDispose]()));
+    },
+  };
+}

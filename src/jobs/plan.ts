@@ -1,0 +1,73 @@
+import type { JobTerms } from "../agent/host.ts";
+import { parseInstructions } from "../agent/instructions/parse.ts";
+import { LegworkError } from "../base/errors.ts";
+import type { JobFields } from "../contract/jobs.ts";
+import type { RunRequest, Vars } from "../contract/runs.ts";
+import type { JobRow } from "../store/jobs.ts";
+
+const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_MAX_FAILURES = 5;
+const LONGEST_TROUBLE_MS = 3_600_000;
+
+/** What a job's fields mean for the running of its items. */
+export interface Plan {
+  isolates: boolean;
+  isLiteral: boolean;
+  /** The least time between the starts of two items. */
+  gapMs: number;
+  /** `here` is the page that the job's session or sign-in has left. */
+  requestFor(vars: Vars, here?: string): RunRequest;
+  /** How many items a machine may have under way. */
+  room(job: JobRow): number;
+  /** Whether there are items to start, now or after a wait. */
+  hasWorkFor(job: JobRow): boolean;
+  /** Why the job must end before it has tried every item. */
+  failureOf(job: JobRow): LegworkError | undefined;
+  waitsForSite(job: JobRow): JobTerms["waitsForSite"];
+}
+
+function failureOf(
+  { failuresInRow, troubledSince, nextStartAt }: JobRow,
+  maxFailures: number,
+): LegworkError | undefined {
+  if (troubledSince !== null && nextStartAt - troubledSince > LONGEST_TROUBLE_MS) {
+    const message = "The site has been busy or down for an hour, or asks for a longer wait. Retry the job later.";
+    return new LegworkError("unavailable", message).because("site_busy");
+  }
+  if (failuresInRow < maxFailures) return undefined;
+  const advice = "Read their errors in the results, mend the cause, then retry the job.";
+  const message = `${failuresInRow} items in a row failed, so the rest were not started. ${advice}`;
+  return new LegworkError("limit_exceeded", message, { limit: "maxFailures" });
+}
+
+export function planOf(fields: JobFields): Plan {
+  const { concurrency = DEFAULT_CONCURRENCY, maxFailures = DEFAULT_MAX_FAILURES, isolate = true, ...rest } = fields;
+  const { retries: _retries, dateOrder: _dateOrder, webhook: _webhook, perMinute, ...shared } = rest;
+  const steps = shared.actions ?? parseInstructions(shared.task ?? "");
+  const namesStart = steps ? steps[0]?.type === "goto" : !!shared.recipe || /https?:\/\//.test(shared.task ?? "");
+  const start = shared.url ?? (steps?.[0]?.type === "goto" ? steps[0].url : "");
+  const hasManySites = /^(?:\w+:\/\/)?[^/]*\{\{/.test(start);
+  return {
+    isolates: isolate,
+    isLiteral: steps !== undefined && !shared.recipe,
+    gapMs: perMinute ? Math.ceil(60_000 / perMinute) : 0,
+    requestFor: (vars, here) => ({
+      screenshots: "failures",
+      ...(!namesStart && here?.startsWith("http") && { url: here }),
+      ...shared,
+      vars: { ...shared.vars, ...vars },
+    }),
+    room({ failuresInRow, troubledSince }) {
+      if (troubledSince !== null) return 1;
+      // After a failure, no more start than could fail before the job ends.
+      return failuresInRow > 0 ? Math.min(concurrency, maxFailures - failuresInRow) : concurrency;
+    },
+    hasWorkFor: (job) => job.queued > 0 && !job.halt && job.status !== "paused" && !failureOf(job, maxFailures),
+    failureOf: (job) => failureOf(job, maxFailures),
+    // A site that has never answered is more likely a wrong address than an outage.
+    waitsForSite({ succeeded, troubledSince }) {
+      if (hasManySites) return undefined;
+      return succeeded > 0 || troubledSince !== null ? "busy or down" : "busy";
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { createJobDispatcher, type JobDispatcherParts } from "../jobs/dispatcher.ts";
+import { createJobIntake, type IntakeParts } from "../jobs/intake.ts";
+import { createJobs, type Jobs } from "../jobs/jobs.ts";
+import { createJobStates } from "../jobs/states.ts";
+import type { GuardedFetch } from "../net/fetch.ts";
+import type { Context } from "../runs/context.ts";
+import type { Dispatcher } from "../runs/dispatcher.ts";
+import { startPruning } from "../runs/pruning.ts";
+import type { Repeater } from "../runs/repeat.ts";
+import { describeRun } from "../runs/run-record.ts";
+import type { Tenants } from "../runs/tenants/tenants.ts";
+import { createWebhooks } from "../runs/webhooks.ts";
+import { createClock } from "../schedules/clock.ts";
+import { createSchedules, type Schedules } from "../schedules/schedules.ts";
+import { createScheduleStore } from "../store/schedules.ts";
+
+/** All that goes on with no request waiting for it: jobs, schedules, webhooks and pruning. */
+export interface Automation {
+  jobs: Jobs;
+  schedules: Schedules;
+  /** Picks up what the last start left, single runs included. */
+  start(): Promise<void>;
+  /** Starts nothing more, and resolves once the jobs' items under way, and `drained`, have ended. */
+  stop(drained: Promise<unknown>): Promise<void>;
+}
+
+export interface AutomationParts extends Omit<JobDispatcherParts & IntakeParts, "states" | "jobDispatcher"> {
+  dispatcher: Dispatcher;
+  tenants: Tenants;
+  fetch: GuardedFetch;
+}
+
+export function createAutomation(context: Context, parts: AutomationParts): Automation {
+  const { store } = context;
+  const { executor, dispatcher, tenants } = parts;
+  const webhooks = createWebhooks(context, parts.fetch);
+  const states = createJobStates(context, executor, webhooks);
+  const jobDispatcher = createJobDispatcher(context, { ...parts, states });
+  const jobs = createJobs(
+    context,
+    states,
+    jobDispatcher,
+    createJobIntake(context, { ...parts, states, jobDispatcher }),
+  );
+  const scheduleStore = createScheduleStore(store.db);
+  const clock = createClock(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
+  const schedules = createSchedules(context, { ...parts, schedules: scheduleStore, clock, jobs });
+  let pruning: Repeater | undefined;
+
+  executor.onEnd((run) => (run.webhook ? webhooks.tell(run, "run.finished", describeRun(run)) : []));
+  tenants.onRevoke(async (tenantId) => {
+    await store.commit([scheduleStore.removeAll(tenantId)]);
+    await jobs.stopAll(tenantId);
+  });
+
+  return {
+    jobs,
+    schedules,
+    async start() {
+      await jobDispatcher.start(() => dispatcher.recover());
+      await schedules.applySettings();
+      await clock.start();
+      webhooks.start();
+      pruning = startPruning(context);
+    },
+    async stop(drained) {
+      await Promise.all([clock.stop(), jobDispatcher.stop(), pruning?.stop(), drained]);
+      await webhooks.stop();
+    },
+  };
+}
