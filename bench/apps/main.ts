@@ -5,7 +5,8 @@
 //   bun bench/apps/main.ts up [application ...]       leaves them running, for later invocations to use
 //   bun bench/apps/main.ts down [application ...]     stops them and deletes their data
 //
-// APPS_DIR holds that data. VERBOSE=1 prints the model's replies and the steps; VERBOSE=2 adds the prompts.
+// APPS_DIR holds that data, and APPS_PORT=8210 gives them 8211 to 8213.
+// VERBOSE=1 prints the model's replies and the steps; VERBOSE=2 adds the prompts.
 // It exits with 1 on a false success, a wrong write or something sent twice, and with 2 if it could not be set up.
 import { startScriptedModel } from "../../test/support/scripted-model.ts";
 import { startServer } from "../../test/support/server.ts";

@@ -30,3 +30,7 @@ export function factsOf(record: string, fields: Record<string, unknown>): Fact[]
       .map((each): Fact => [record, field, String(each)]),
   );
 }
+
+/** The applications take the three ports after APPS_PORT. */
+export const originAt = (offset: number): string =>
+  `http://127.0.0.1:${Number(process.env.APPS_PORT ?? 8210) + offset}`;

@@ -1,4 +1,6 @@
-export const ORIGIN = "http://127.0.0.1:8212";
+import { originAt } from "../application.ts";
+
+export const ORIGIN = originAt(2);
 export const USER = "ops";
 export const PASSWORD = "Gitea-bench-1";
 export const REPOSITORY = `${USER}/shop`;

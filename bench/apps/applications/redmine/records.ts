@@ -1,8 +1,8 @@
 import { Database } from "bun:sqlite";
 import { join } from "node:path";
-import { type Fact, factsOf, folderOf } from "../application.ts";
+import { type Fact, factsOf, folderOf, originAt } from "../application.ts";
 
-export const ORIGIN = "http://127.0.0.1:8211";
+export const ORIGIN = originAt(1);
 export const USER = "admin";
 export const PASSWORD = "Redmine-bench-1";
 export const databasePath = join(folderOf("redmine"), "redmine.db");

@@ -3,11 +3,11 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { run } from "../../../support/tools.ts";
 import { requireProgram, SetupError } from "../../setup-error.ts";
-import { type Application, folderOf } from "../application.ts";
+import { type Application, folderOf, originAt } from "../application.ts";
 import { answers, startDaemon } from "../daemons.ts";
 import { client, facts, sitePath, socketPath } from "./records.ts";
 
-const ORIGIN = "http://127.0.0.1:8213";
+const ORIGIN = originAt(3);
 const USER = "admin";
 const PASSWORD = "Wordpress-bench-1";
 const INSTALLED = "/usr/share/wordpress";
