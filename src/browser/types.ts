@@ -177,6 +177,8 @@ export interface Outcome {
   navigated: boolean;
   /** What a `fill` or `select` left its field showing. */
   shown?: string;
+  /** A `select` put its option beside others, so a later one on the same list does not undo it. */
+  addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];
   glimpses: Glimpse[];

@@ -24,6 +24,17 @@ const target = targetSchema;
 const dialogAnswerSchema = z.strictObject({ accept: z.boolean(), text: z.string().max(10_000).optional() });
 export type DialogAnswer = z.infer<typeof dialogAnswerSchema>;
 
+const point = { x: z.number(), y: z.number() };
+const clickStyle = {
+  button: z.enum(["left", "right", "middle"]).optional(),
+  count: z.int().min(1).max(3).optional(),
+  modifiers: z
+    .array(z.enum(["Control", "Shift", "Alt", "Meta"]))
+    .max(4)
+    .optional()
+    .describe("Keys that are held meanwhile."),
+};
+
 const everyAction = {
   timeoutMs: z.int().min(0).max(MAX_WAIT_MS).optional().describe("How long to wait; 5000 for a target."),
   dialog: dialogAnswerSchema.optional().describe("The answer to a native dialog that the action raises."),
@@ -46,13 +57,10 @@ export const actionSchema = z
       path: ["index"],
       message: "Say which tab to focus.",
     }),
-    action("click", "Click a control or text.", {
-      target,
-      button: z.enum(["left", "right", "middle"]).optional(),
-      count: z.int().min(1).max(3).optional(),
-    }),
-    action("click_at", "Click a point, in CSS pixels of the viewport.", { x: z.number(), y: z.number() }),
+    action("click", "Click a control or text.", { target, ...clickStyle }),
+    action("click_at", "Click a point, in CSS pixels of the viewport.", { ...point, ...clickStyle }),
     action("hover", "Move the pointer onto something.", { target }),
+    action("hover_at", "Move the pointer to a point.", point),
     action("fill", "Replace a field's value. A field marked date takes YYYY-MM-DD.", { target, value: longText }),
     action("type", "Type keys into whatever has the focus.", { text: z.string().max(10_000) }),
     action("press", "Press a key, such as Enter or Control+A.", { key: z.string().min(1).max(60) }),
@@ -62,6 +70,9 @@ export const actionSchema = z
     }),
     action("check", "Set a checkbox, radio or switch.", { target, checked: z.boolean() }),
     action("drag", "Drag one thing onto another.", { target, to: target }),
+    action("drag_path", "Press at the first point, move through the others, and let go.", {
+      points: z.array(z.strictObject(point)).min(2).max(500),
+    }),
     action("scroll", "Scroll a pane by a screen, or until some text is present.", {
       target: target.optional(),
       direction: z.enum(["up", "down", "left", "right", "top", "bottom"]).optional(),
@@ -114,6 +125,8 @@ export const ACTION_TRAITS: Record<Action["type"], Traits> = {
   click: { specialist: "interaction" },
   click_at: { specialist: "interaction", untraceable: true },
   hover: { specialist: "interaction" },
+  hover_at: { specialist: "interaction", untraceable: true },
+  drag_path: { specialist: "interaction", untraceable: true },
   fill: { specialist: "interaction", enters: "field" },
   type: { specialist: "interaction", enters: "keys" },
   press: { specialist: "interaction" },

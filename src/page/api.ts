@@ -1,9 +1,12 @@
-import { aim, aimThroughFrame, frameElement } from "./act/aim.ts";
+import { aim, aimThroughFrame, comeToRest, frameElement } from "./act/aim.ts";
 import { approach } from "./act/approach.ts";
+import { calendarOf } from "./act/calendar.ts";
+import { timesShown } from "./act/chosen.ts";
 import { consentStep, floats, isWalledOff } from "./act/consent.ts";
+import * as editors from "./act/editors.ts";
+import * as fieldFor from "./act/field-for.ts";
 import {
   assignValue,
-  boxesFrom,
   commitField,
   controlAt,
   controlWithin,
@@ -12,29 +15,32 @@ import {
   holdsFocus,
   insertText,
   leaveField,
+  textsSetAside,
   typedValue,
 } from "./act/fields.ts";
 import * as files from "./act/files.ts";
 import * as focus from "./act/focus.ts";
 import { gripOf } from "./act/grip.ts";
+import * as nativeSelect from "./act/native-select.ts";
 import * as options from "./act/options.ts";
-import { paste } from "./act/paste.ts";
+import { confirmButton, watchForPopup } from "./act/popups.ts";
 import { releaseGuard } from "./act/press-guard.ts";
 import { reveal, revealText, scroll } from "./act/scroll.ts";
 import { begin, nextFrame, settle } from "./act/settle.ts";
 import { readChat } from "./chat/chat.ts";
 import { changedSince } from "./dom/changes.ts";
-import { elementOf } from "./dom/handles.ts";
+import { elementOf, handles } from "./dom/handles.ts";
 import { activity } from "./dom/hook-link.ts";
-import { isDisabled } from "./dom/roles.ts";
+import { isDisabled, roleOf } from "./dom/roles.ts";
 import { veilSecrets } from "./dom/secrets.ts";
 import { queryAll } from "./dom/tree.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { closestControls, describe, mentionAll } from "./find/describe.ts";
 import { framesNear } from "./find/rows.ts";
 import { hasHiddenText } from "./find/text-search.ts";
+import { successorOf } from "./find/twins.ts";
 import { takeFrameNames } from "./names/frame-names.ts";
-import type { Handle, Settled } from "./protocol.ts";
+import type { Handle, Purpose, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
 import { recordLines } from "./view/records.ts";
@@ -44,10 +50,11 @@ import { snapshot } from "./view/snapshot.ts";
 export const api = {
   ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
-  ...{ aim, aimThroughFrame, releaseGuard, begin, nextFrame, gripOf },
+  ...{ aim, aimThroughFrame, comeToRest, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },
-  ...{ boxesFrom, holdsFocus, controlAt, controlWithin, changedSince },
-  ...{ ...focus, ...options, ...files, paste },
+  ...{ textsSetAside, successorOf, holdsFocus, controlAt, controlWithin, changedSince },
+  ...{ ...focus, ...options, ...files, ...editors, ...fieldFor, ...nativeSelect },
+  ...{ watchForPopup, confirmButton, calendarOf, timesShown },
   ...{ scroll, reveal, revealText, consentStep, isWalledOff },
   settle: async (capMs: number, glimpses = false): Promise<Settled> => ({
     ...(await settle(capMs, glimpses)),
@@ -60,6 +67,13 @@ export const api = {
     read("plain", null);
     document.body.getBoundingClientRect();
     document.body.replaceChildren();
+  },
+  isConnected: (handle: Handle): boolean => handles.get(handle) !== undefined,
+  /** The control that takes an action in an element's place, if there is one. */
+  controlFor(handle: Handle, purpose: Purpose): Handle | null {
+    if (purpose === "check") return fieldFor.boxFor(handle);
+    if (purpose === "select") return roleOf(elementOf(handle)) ? options.dropdownFor(handle) : null;
+    return fieldFacts(handle).kind === "other" ? null : handle;
   },
   isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
   /** Loads the frames that wait to be scrolled to. */

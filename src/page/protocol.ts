@@ -42,12 +42,16 @@ export interface Matches {
   /** Lower is better; frames are compared by it. */
   rank: number;
   handles: Handle[];
+  /** The name is only a part of a sentence there. */
+  isProse?: true;
 }
 
 export type Aim =
   | { state: "ready"; point: Point }
   /** It shows only once the pointer is at this point. */
   | { state: "hover"; point: Point }
+  /** The pointer's arrival may change it, so that must come before the press. */
+  | { state: "restless"; point: Point }
   | { state: "disabled" | "read-only" | "hidden" | "moving" }
   | { state: "obscured"; by: string };
 

@@ -23,6 +23,37 @@ function calendarNames(part: "month" | "weekday"): string {
   return `(?:${longestFirst.map(RegExp.escape).join("|")})\\.?`;
 }
 
+const monthNames = new Map<string, Map<string, number>>();
+
+/** The names of a locale's months, in and out of a date, with their numbers from 1. */
+function monthsOf(locale: string): Map<string, number> {
+  const known = monthNames.get(locale);
+  if (known) return known;
+  const names = new Map<string, number>();
+  for (const month of ["long", "short"] as const) {
+    for (const day of [undefined, "numeric"] as const) {
+      const format = new Intl.DateTimeFormat(locale, { month, day, timeZone: "UTC", calendar: "gregory" });
+      for (let number = 1; number <= 12; number++) {
+        const name = format.formatToParts(Date.UTC(2030, number - 1)).find(({ type }) => type === "month")?.value;
+        names.set(fold(name ?? "").replace(/\.$/, ""), number);
+      }
+    }
+  }
+  monthNames.set(locale, names);
+  return names;
+}
+
+/** The number of the first month that a text names, in any common language. Languages differ, so the `likely` one goes first. */
+export function monthIn(text: string, likely = "en"): number | undefined {
+  const words = fold(text).match(/[\p{L}\p{M}]{3,}/gu) ?? [];
+  const locales = [...LOCALES.filter((locale) => likely.startsWith(locale)), ...LOCALES];
+  for (const locale of words.length > 0 ? locales : []) {
+    const month = words.map((word) => monthsOf(locale).get(word)).find(Boolean);
+    if (month) return month;
+  }
+  return undefined;
+}
+
 function writtenDates(): RegExp {
   const [month, weekday] = [calendarNames("month"), calendarNames("weekday")];
   const day = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`;

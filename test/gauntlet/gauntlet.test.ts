@@ -17,6 +17,7 @@ async function play(folder: string, name: string) {
   const snapshot = await page.see("full");
   for (const text of wanted.snapshotHas ?? []) expect(snapshot).toContain(text);
   for (const text of wanted.snapshotLacks ?? []) expect(snapshot).not.toContain(text);
+  for (const text of wanted.viewHas ?? []) expect(await page.see()).toContain(text);
 
   const results: any[] = [];
   for (const action of wanted.error ? actions.slice(0, -1) : actions) results.push(await page.must(action));

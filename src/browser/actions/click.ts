@@ -1,38 +1,45 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
+import type { Point } from "../../page/protocol.ts";
 import { clickAt, moveMouse } from "../input/mouse.ts";
 import { unlessGone } from "../tabs/frame.ts";
+import type { Tab } from "../tabs/tab.ts";
 import { readyFrames } from "../view/frames.ts";
-import { aimAt } from "./pointer.ts";
 import { beginInFrames, settle } from "./settle.ts";
-import { type Located, rejected, type Step } from "./step.ts";
-import { mention } from "./target-errors.ts";
-import { type Approach, pointing, pressUntilHit, READY, reach, readBack } from "./targeting.ts";
+import type { Step } from "./step.ts";
+import { pointing, pressUntilHit, reach } from "./targeting.ts";
 
-const CHOICES = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch]";
-
-export async function click(step: Step, { target, button, count }: ActionOf<"click">): Promise<void> {
-  await pressUntilHit(step, () => reach(step, target, pointing("click")), button, count);
+export async function click(step: Step, { target, button, count, modifiers }: ActionOf<"click">): Promise<void> {
+  // A word in a sentence is no control, but it can be selected or have a menu.
+  const takesProse = (count ?? 1) > 1 || button === "right" || Boolean(modifiers?.length);
+  await pressUntilHit(step, () => reach(step, target, { ...pointing("click"), takesProse }), {
+    button,
+    count,
+    modifiers,
+  });
 }
 
-export async function clickPoint(step: Step, { x, y }: ActionOf<"click_at">): Promise<void> {
+export function assertInViewport({ viewport: { width, height } }: Tab, { x, y }: Point): void {
+  if (x >= 0 && y >= 0 && x < width && y < height) return;
+  throw new LegworkError("target_not_found", `${x},${y} is outside the viewport of ${width}×${height}; scroll first.`);
+}
+
+/** Tells the caller what lies at a point. `maySubmit` overrides what the page suggests. */
+export async function announcePoint(step: Step, tab: Tab, point: Point, maySubmit?: boolean): Promise<void> {
+  assertInViewport(tab, point);
+  if (!step.needsAnnouncing) return;
+  await readyFrames(tab);
+  const handle = await tab.main.call("controlAt", point);
+  const described = handle === null ? undefined : await unlessGone(tab.main.call("describe", handle, "click"));
+  const { maySubmit: suggested = true, ...facts } = described ?? {};
+  await step.announce({ maySubmit: maySubmit ?? suggested, ...("role" in facts && { target: facts }) });
+}
+
+export async function clickPoint(step: Step, { x, y, button, count, modifiers }: ActionOf<"click_at">): Promise<void> {
   const tab = await step.tab();
-  const { width, height } = tab.viewport;
-  if (x < 0 || y < 0 || x >= width || y >= height) {
-    throw new LegworkError(
-      "target_not_found",
-      `${x},${y} is outside the viewport of ${width}×${height}; scroll first.`,
-    );
-  }
-  if (step.needsAnnouncing) {
-    await readyFrames(tab);
-    const handle = await tab.main.call("controlAt", { x, y });
-    const { maySubmit = true, ...facts } =
-      (handle === null ? undefined : await unlessGone(tab.main.call("describe", handle, "click"))) ?? {};
-    await step.announce({ maySubmit, ...("role" in facts && { target: facts }) });
-  }
+  await announcePoint(step, tab, { x, y });
   beginInFrames(tab);
-  await unlessGone(clickAt(tab, { x, y }));
+  await unlessGone(clickAt(tab, { x, y }, { button, count, modifiers }));
   await settle(step, tab.main);
 }
 
@@ -42,33 +49,10 @@ export async function hover(step: Step, { target }: ActionOf<"hover">): Promise<
   await settle(step, frame);
 }
 
-export async function check(step: Step, { target, checked }: ActionOf<"check">): Promise<void> {
-  const isSet = async ({ frame, handle }: Located): Promise<boolean> =>
-    (await frame.call("fieldFacts", handle)).checked === checked;
-  const finding: Approach = {
-    purpose: "check",
-    async refine(found) {
-      if ((await found.frame.call("fieldFacts", found.handle)).kind === "choice") return found;
-      const handle = await found.frame.call("controlWithin", found.handle, CHOICES, 3);
-      return handle === null ? null : { ...found, handle };
-    },
-  };
-  const aiming: Approach = {
-    ...finding,
-    prepare: async (found, final) => ((await isSet(found)) ? READY : aimAt(found, "check", final)),
-  };
-  const first = await reach(step, target, aiming);
-  if (await isSet(first)) return;
-  if (!checked && (await first.frame.call("fieldFacts", first.handle)).type === "radio") {
-    await first.frame.call("releaseGuard");
-    throw rejected(`${await mention(first)} cannot be unchecked; check another of its group instead.`);
-  }
-  let aimed: typeof first | undefined = first;
-  const box = await pressUntilHit(step, async () => {
-    const found = aimed ?? (await reach(step, target, aiming));
-    aimed = undefined;
-    return found;
-  });
-  if ((await readBack(box, target, "check"))?.checked === !checked)
-    throw rejected(`${await mention(box)} was clicked but is still ${checked ? "unchecked" : "checked"}.`);
+export async function hoverPoint(step: Step, { x, y }: ActionOf<"hover_at">): Promise<void> {
+  const tab = await step.tab();
+  await announcePoint(step, tab, { x, y }, false);
+  beginInFrames(tab);
+  await moveMouse(tab, { x, y });
+  await settle(step, tab.main);
 }

@@ -3,9 +3,11 @@ import type { ActionOf } from "../../contract/actions.ts";
 import type { Point } from "../../page/protocol.ts";
 import { moveMouse, setButton } from "../input/mouse.ts";
 import { unlessGone } from "../tabs/frame.ts";
+import type { Tab } from "../tabs/tab.ts";
 import { inFrame, readyFrames } from "../view/frames.ts";
+import { announcePoint, assertInViewport } from "./click.ts";
 import { aimAt } from "./pointer.ts";
-import { settle } from "./settle.ts";
+import { beginInFrames, settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
 import { pointing, reach } from "./targeting.ts";
 
@@ -19,63 +21,105 @@ async function isHiddenSomewhere(step: Step, text: string): Promise<boolean> {
   return answers.includes(true);
 }
 
-/** Works for HTML drag and drop, which Chrome hands to us to carry, and for pages that follow the pointer. */
+/** The pointer with its button held. Chrome hands an HTML drag to us to carry; other pages follow the pointer. */
+class Carrier {
+  #data: Protocol.Input.DragData | undefined;
+  #hasEntered = false;
+  #at: Point;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly start: Point,
+  ) {
+    this.#at = start;
+  }
+
+  /** Presses, lets `move` lead the pointer, and drops. If `move` fails, what was picked up goes back. */
+  async carry(move: () => Promise<void>): Promise<void> {
+    const { tab, start } = this;
+    const take = ({ data }: Protocol.Input.DragInterceptedEvent): void => {
+      this.#data = data;
+    };
+    tab.session.on("Input.dragIntercepted", take);
+    await tab.send("Input.setInterceptDrags", { enabled: true });
+    let dropped = false;
+    try {
+      await Promise.all([moveMouse(tab, start), setButton(tab, start, true)]);
+      await move();
+      await this.#send("drop");
+      dropped = true;
+    } finally {
+      tab.session.off("Input.dragIntercepted", take);
+      if (!dropped) await this.#send("dragCancel");
+      const released = setButton(tab, dropped ? this.#at : start, false);
+      await Promise.all([released, tab.send("Input.setInterceptDrags", { enabled: false })]);
+    }
+  }
+
+  async glide(end: Point, moves: number): Promise<void> {
+    const { x, y } = this.#at;
+    for (let move = 1; move <= moves; move++) {
+      this.#at = { x: x + ((end.x - x) * move) / moves, y: y + ((end.y - y) * move) / moves };
+      if (this.#data && !this.#hasEntered) await this.#send("dragEnter");
+      this.#hasEntered = this.#data !== undefined;
+      await (this.#send("dragOver") ?? moveMouse(this.tab, this.#at, "left"));
+    }
+  }
+
+  #send(type: "dragEnter" | "dragOver" | "drop" | "dragCancel"): Promise<unknown> | undefined {
+    return this.#data && this.tab.send("Input.dispatchDragEvent", { type, ...this.#at, data: this.#data });
+  }
+}
+
 export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promise<void> {
   // A wrong destination is refused before anything is picked up, unless it is hidden until then.
   if (!to.name || !(await isHiddenSomewhere(step, to.name))) await reach(step, to, { purpose: "drop", silent: true });
-  const source = await reach(step, target, {
+  const { tab, frame, point } = await reach(step, target, {
     purpose: "hover",
     prepare: async (found) =>
       aimAt({ ...found, handle: await found.frame.call("gripOf", found.handle) }, "hover", false),
     maySubmit: true,
   });
-  const { tab } = source;
-  let carried: Protocol.Input.DragData | undefined;
-  const carry = ({ data }: Protocol.Input.DragInterceptedEvent): void => {
-    carried = data;
-  };
-  let at = source.point;
-  const dragEvent = (type: "dragEnter" | "dragOver" | "drop" | "dragCancel"): Promise<unknown> | undefined =>
-    carried && tab.send("Input.dispatchDragEvent", { type, ...at, data: carried });
-  const glide = async (end: Point, moves: number): Promise<void> => {
-    const start = at;
-    for (let move = 1; move <= moves; move++) {
-      at = { x: start.x + ((end.x - start.x) * move) / moves, y: start.y + ((end.y - start.y) * move) / moves };
-      await (dragEvent("dragOver") ?? moveMouse(tab, at, "left"));
-    }
-  };
-
-  tab.session.on("Input.dragIntercepted", carry);
-  await tab.send("Input.setInterceptDrags", { enabled: true });
-  await source.frame.call("changedSince");
-  let [dropped, acrossFrames] = [false, false];
-  try {
-    await Promise.all([moveMouse(tab, at), setButton(tab, at, true)]);
+  const carrier = new Carrier(tab, point);
+  let acrossFrames = false;
+  await frame.call("changedSince");
+  await carrier.carry(async () => {
     // Some libraries start only after the button has been held for a moment.
-    await source.frame.call("settle", 600);
-    await glide({ x: at.x + PICK_UP_PX, y: at.y + PICK_UP_PX }, 2);
-    await source.frame.call("nextFrame");
-    await dragEvent("dragEnter");
+    await frame.call("settle", 600);
+    await carrier.glide({ x: point.x + PICK_UP_PX, y: point.y + PICK_UP_PX }, 2);
+    await frame.call("nextFrame");
     const zone = await reach(step, to, { ...pointing("drop"), silent: true });
-    acrossFrames = zone.frame !== source.frame;
-    await glide(zone.point, MOVES);
+    acrossFrames = zone.frame !== frame;
+    await carrier.glide(zone.point, MOVES);
     // A list that is making room ignores the pointer until its rows have come to rest.
-    await source.frame.call("settle", 600);
-    await glide(at, 1);
-    await source.frame.call("nextFrame");
-    await dragEvent("drop");
-    dropped = true;
-  } finally {
-    tab.session.off("Input.dragIntercepted", carry);
-    if (!dropped) await dragEvent("dragCancel");
-    await Promise.all([
-      setButton(tab, dropped ? at : source.point, false),
-      tab.send("Input.setInterceptDrags", { enabled: false }),
-    ]);
-  }
-  await settle(step, source.frame);
+    await frame.call("settle", 600);
+    await carrier.glide(zone.point, 1);
+    await frame.call("nextFrame");
+  });
+  await settle(step, frame);
   const noticed =
-    step.tabs.journal.exchanges.length > 0 || acrossFrames || (await unlessGone(source.frame.call("changedSince")));
+    step.tabs.journal.exchanges.length > 0 || acrossFrames || (await unlessGone(frame.call("changedSince")));
   if (noticed === false)
     throw rejected("The drag changed nothing on the page; the target may not be draggable, or not to there.");
+}
+
+export async function dragPath(step: Step, { points }: ActionOf<"drag_path">): Promise<void> {
+  const tab = await step.tab();
+  const [start, ...rest] = points;
+  if (!start) return;
+  for (const point of rest) assertInViewport(tab, point);
+  await announcePoint(step, tab, start, true);
+  beginInFrames(tab);
+  const carrier = new Carrier(tab, start);
+  await carrier.carry(async () => {
+    await tab.main.call("settle", 600);
+    for (const [at, point] of rest.entries()) {
+      step.signal?.throwIfAborted();
+      const from = points[at] ?? start;
+      const length = Math.hypot(point.x - from.x, point.y - from.y);
+      await carrier.glide(point, Math.max(1, Math.min(MOVES, Math.ceil(length / PICK_UP_PX))));
+    }
+    await tab.main.call("nextFrame");
+  });
+  await settle(step, tab.main);
 }

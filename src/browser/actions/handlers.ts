@@ -1,6 +1,7 @@
 import type { Action, ActionOf } from "../../contract/actions.ts";
-import { check, click, clickPoint, hover } from "./click.ts";
-import { drag } from "./drag.ts";
+import { check } from "./check.ts";
+import { click, clickPoint, hover, hoverPoint } from "./click.ts";
+import { drag, dragPath } from "./drag.ts";
 import { download, savePdf, screenshot, upload } from "./files.ts";
 import { fill } from "./fill.ts";
 import { pressChord, typeText } from "./keys.ts";
@@ -22,13 +23,14 @@ const handlers: Handlers = {
   click,
   click_at: clickPoint,
   hover,
-  fill: async (step, action) =>
-    (await fill(step, action)) || select(step, { target: action.target, option: action.value }),
+  hover_at: hoverPoint,
+  fill,
   type: typeText,
   press: pressChord,
   select,
   check,
   drag,
+  drag_path: dragPath,
   scroll,
   upload,
   wait,

@@ -1,4 +1,3 @@
-import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import type { Focus } from "../../page/act/focus.ts";
@@ -7,21 +6,10 @@ import { parseChord } from "../input/keys.ts";
 import { type Frame, unlessGone } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { readyFrames } from "../view/frames.ts";
+import { insertWhole } from "./code-editors.ts";
+import { guardSecret, hasSecret } from "./secrets.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
-
-export const hasSecret = (step: Step): boolean => (step.options.secretDomains?.length ?? 0) > 0;
-
-/** A secret goes only into a frame whose own origin is on its list, whatever the page round it is. */
-export function guardSecret(step: Step, frame: Frame): void {
-  const host = URL.parse(frame.origin)?.hostname ?? "";
-  const list = step.options.secretDomains?.find((domains) => !host || !matchesDomain(host, domains));
-  if (list)
-    throw new LegworkError(
-      "blocked_secret",
-      `That secret may be typed only on ${list.join(", ")}, and this field is on ${host || "a page with no origin"}.`,
-    );
-}
 
 async function findFocus(tab: Tab, frame = tab.main): Promise<Focus & { frame: Frame }> {
   const focus = await frame.call("focus");
@@ -73,7 +61,17 @@ export async function typeText(step: Step, { text }: ActionOf<"type">): Promise<
   const before = focus.handle === null ? undefined : await frame.call("fieldFacts", focus.handle);
   beginInFrames(tab);
   await frame.call("watchTyping");
-  for (const character of graphemes(text)) {
+  // An editor would answer these keys with indentation and closing marks of its own. A last line break is still Enter.
+  const [, body = "", ending = ""] = /^(.*?)([\r\n]*)$/s.exec(text) ?? [];
+  const isRewritten =
+    before?.multiline &&
+    before.keys !== "none" &&
+    (before.kind !== "editor" || before.keys === "own" || /\n\s/.test(body));
+  const goesWhole =
+    isRewritten && focus.handle !== null && (before.kind === "editor" ? /\n[ \t]|[([{]/ : /[\r\n([{"'`<]/).test(body);
+  if (goesWhole && focus.handle !== null)
+    await insertWhole(step, { tab, frame, handle: focus.handle }, body.replace(/\r\n?/g, "\n"), before.kind !== "text");
+  for (const character of graphemes(goesWhole ? ending : text)) {
     step.signal?.throwIfAborted();
     if (hasSecret(step)) guardSecret(step, (await findFocus(tab)).frame);
     await unlessGone(typeCharacter(tab, character));

@@ -4,11 +4,13 @@ import type { ActionOf } from "../../contract/actions.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import { matchingLines, pageText, shows, snapshotLines } from "../view/page-text.ts";
 import { isPdf, pdfText } from "../view/pdf.ts";
+import { readCode } from "./code-editors.ts";
 import { dismissWall } from "./consent.ts";
 import { open } from "./navigate.ts";
 import { settle } from "./settle.ts";
 import { quote, type Step } from "./step.ts";
 import { reach } from "./targeting.ts";
+import { enterField } from "./write.ts";
 
 const WAIT_MS = 10_000;
 const POLL_MS = 40;
@@ -34,6 +36,9 @@ async function textOf(step: Step, { target }: ActionOf<"read">): Promise<string>
   await dismissWall(step, await step.tab());
   if (!target) return pageText(await step.tab(), "markdown");
   const part = await reach(step, target, { purpose: "read", maySubmit: false });
+  const editor = await part.frame.call("cutEditor", part.handle);
+  const whole = editor === null ? undefined : { ...part, handle: editor };
+  if (whole && ["ready", "read-only"].includes((await enterField(step, whole)).state)) return readCode(whole);
   const link = await part.frame.call("pdfLinkOf", part.handle);
   if (!link) return pageText(part.tab, "markdown", part);
   await open(step, link);

@@ -8,6 +8,9 @@ const MAX_LISTED = 30;
 
 export const choicesOf = ({ frame, handle }: Located): Promise<Choices> => frame.call("choices", handle);
 
+/** Something that belongs to a widget, such as an option. `name` is the text in it to aim at. */
+export const partOf = (widget: Located, handle: number, name?: string): Located => ({ ...widget, handle, name });
+
 /** The options that answer best to a label: by the whole label, then by a part or value, then by some of its words. */
 export function matching(options: Option[], wanted: string, exactly = false): Option[] {
   const tiers: ((option: Option) => boolean)[] = [

@@ -116,6 +116,7 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
     glimpses: journal.glimpses,
     dialogs: journal.dialogs,
     ...(step.shown !== undefined && { shown: step.shown }),
+    ...(step.addsChoice && { addsChoice: true }),
     files: step.files,
     stillLoading: step.stillLoading,
     ...(step.target && { target: step.target }),

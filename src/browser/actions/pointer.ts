@@ -1,5 +1,5 @@
 import type { Aim, Point, Purpose } from "../../page/protocol.ts";
-import { type Button, clickAt } from "../input/mouse.ts";
+import { type ClickStyle, clickAt, moveMouse } from "../input/mouse.ts";
 import { type Frame, unlessGone } from "../tabs/frame.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import type { Located, Step } from "./step.ts";
@@ -12,14 +12,27 @@ export async function throughFrames(frame: Frame, aim: Aim, guarded: boolean): P
   return throughFrames(parent, "point" in outer ? { state: aim.state, point: outer.point } : outer, guarded);
 }
 
-export async function aimAt({ tab, frame, handle }: Located, purpose: Purpose, guarded: boolean): Promise<Aim> {
+async function aimOnce({ tab, frame, handle, name }: Located, purpose: Purpose, guarded: boolean): Promise<Aim> {
   if (purpose !== "drop") beginInFrames(tab, frame);
-  const aim = await frame.call("aim", handle, purpose, guarded);
+  const aim = await frame.call("aim", handle, purpose, guarded, name);
   if (frame.session === tab.session || !("point" in aim)) return throughFrames(frame, aim, guarded);
   // Chrome routes input to another process by what it last drew, and scrolls the frames above a moment later.
   await throughFrames(frame, aim, false);
   await Promise.all([frame.call("nextFrame"), tab.main.call("nextFrame")]);
-  return throughFrames(frame, await frame.call("aim", handle, purpose, guarded), guarded);
+  return throughFrames(
+    frame,
+    aim.state === "restless" ? aim : await frame.call("aim", handle, purpose, guarded, name),
+    guarded,
+  );
+}
+
+/** `first` is an aim that the page has taken already. Where an element changes under the pointer, it is aimed at again. */
+export async function aimAt(found: Located, purpose: Purpose, guarded: boolean, first?: Aim): Promise<Aim> {
+  const aim = first ?? (await aimOnce(found, purpose, guarded));
+  if (aim.state !== "restless") return aim;
+  await moveMouse(found.tab, aim.point);
+  await found.frame.call("comeToRest", found.handle);
+  return aimOnce(found, purpose, guarded);
 }
 
 /** Clicks a guarded point and settles. False if the page moved under the pointer, in which case nothing was pressed. */
@@ -27,12 +40,11 @@ export async function press(
   step: Step,
   { tab, frame }: Located,
   point: Point,
-  button?: Button,
-  count?: number,
+  style: ClickStyle = {},
 ): Promise<boolean> {
-  if (button === "middle") step.tabs.journal.promised.tab = performance.now();
+  if (style.button === "middle") step.tabs.journal.promised.tab = performance.now();
   // A popup may close itself before it acknowledges the release.
-  await unlessGone(clickAt(tab, point, button, count));
+  await unlessGone(clickAt(tab, point, style));
   const report = await settle(step, frame);
   return report?.press !== "missed" && !(report?.press === "none" && frame.parent);
 }

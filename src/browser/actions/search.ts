@@ -9,10 +9,19 @@ async function bestIn(tab: Tab, frames: Frame[], target: Target, purpose: Purpos
   const answers = await Promise.all(
     frames.map((frame) =>
       inFrame(frame, async () => {
-        const { rank, handles, ...early } = await frame.call("approach", target, purpose, eager);
+        const { rank, handles, isProse, ...early } = await frame.call("approach", target, purpose, eager);
         return handles.length === 0 || (await stateOf(frame)) === "hidden"
           ? []
-          : handles.map((handle) => ({ tab, frame, world: frame.world, handle, rank, early }));
+          : handles.map((handle) => ({
+              tab,
+              frame,
+              world: frame.world,
+              handle,
+              name: target.name,
+              isProse,
+              rank,
+              early,
+            }));
       }),
     ),
   );

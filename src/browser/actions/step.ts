@@ -13,6 +13,10 @@ export interface Located {
   tab: Tab;
   frame: Frame;
   handle: Handle;
+  /** What it was found by. Where that is only a part of its text, a press goes to those words. */
+  name?: string | undefined;
+  /** The name is only a part of a sentence. */
+  isProse?: boolean | undefined;
   /** Tells the document that it was found in from later ones. */
   world?: Frame["world"];
   early?: Pick<Approached, "facts" | "aim">;
@@ -28,6 +32,8 @@ export class Step {
   readonly files: FileInfo[] = [];
   /** What a field was left showing. */
   shown: string | undefined;
+  /** The option went beside others, rather than in their place. */
+  addsChoice = false;
   target: TargetFacts | undefined;
   stillLoading = false;
   #announced = false;

@@ -47,9 +47,9 @@ export async function notFound(tab: Tab, target: Target, purpose: Purpose, unfit
     .sort((a, b) => b.likeness - a.likeness)
     .slice(0, 5)
     .map(({ text }) => text);
-  const what = unfit
-    ? `${await mention(unfit)} is not a ${WANTED[purpose] ?? "control"}`
-    : `Nothing matches ${wording(target)}`;
+  const isNoControl = unfit && `${await mention(unfit)} is not a ${WANTED[purpose] ?? "control"}`;
+  const inProse = unfit?.isProse && `${wording(target)} occurs only in a sentence, and is no control`;
+  const what = inProse || isNoControl || `Nothing matches ${wording(target)}`;
   const hint = closest.length > 0 ? `the closest are ${closest.join(", ")}` : "the page shows no controls";
   return new LegworkError("target_not_found", `${what}; ${hint}.`, { closest });
 }
@@ -61,7 +61,7 @@ export async function ambiguous(target: Target, matches: Located[]): Promise<Leg
   const list = candidates.join(", ") + (matches.length > MAX_LISTED ? ", …" : "");
   return new LegworkError(
     "target_ambiguous",
-    `${matches.length} things match ${wording(target)}: ${list}; give a ref, \`near\` or \`nth\`.`,
+    `${matches.length} things match ${wording(target)}: ${list}; give its ref, or \`near\`.`,
     { candidates },
   );
 }

@@ -3,7 +3,7 @@ import type { LegworkError } from "../../base/errors.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim, Point, Purpose } from "../../page/protocol.ts";
-import { type Button, moveMouse } from "../input/mouse.ts";
+import { type ClickStyle, moveMouse } from "../input/mouse.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
 import type { TargetFacts } from "../types.ts";
 import { dismissConsent, dismissWall } from "./consent.ts";
@@ -29,22 +29,32 @@ export interface Approach {
   prepare?(found: Located, final: boolean): Promise<Aim>;
   /** The page may do what `prepare` would, in the same call that finds the element. */
   eager?: boolean;
+  /** A part of a sentence will do. */
+  takesProse?: boolean;
   /** Overrides what the page suggests. */
   maySubmit?: boolean;
   /** The caller is not asked: this is not the element that the action is about. */
   silent?: boolean;
 }
 
-/** An element's state now. If the page has drawn it anew, its successor's; undefined if it has simply gone. */
+/** If the page has drawn an element anew, points `found` at its successor. False if it has simply gone. */
+export async function followRedraw(found: Located, target: Target, purpose: Purpose): Promise<boolean> {
+  const { tab, frame } = found;
+  if (frame.world !== found.world) return false;
+  if (await unlessGone(frame.call("isConnected", found.handle))) return true;
+  const byName = target.ref ? [] : ((await unlessGone(search(tab, target, purpose))) ?? []);
+  const [only] = byName.length === 1 ? byName.filter((one) => one.frame === frame) : [];
+  const successor = target.ref ? await unlessGone(frame.call("successorOf", target.ref)) : only?.handle;
+  // What answers to the name now may be only the text that the field has turned into.
+  const handle = successor && (await unlessGone(frame.call("controlFor", successor, purpose)));
+  if (handle) found.handle = handle;
+  return Boolean(handle);
+}
+
+/** An element's state now, or its successor's; undefined if it has simply gone. */
 export async function readBack(found: Located, target: Target, purpose: Purpose): Promise<FieldFacts | undefined> {
-  const facts = await unlessGone(found.frame.call("fieldFacts", found.handle));
-  if (facts || target.ref || found.frame.world !== found.world) return facts;
-  const [successor, rival] = (await unlessGone(search(found.tab, target, purpose))) ?? [];
-  if (!successor || rival || successor.frame !== found.frame) return undefined;
-  const redrawn = await unlessGone(found.frame.call("fieldFacts", successor.handle));
-  if (redrawn?.kind === "other") return undefined;
-  found.handle = successor.handle;
-  return redrawn;
+  const factsNow = (): Promise<FieldFacts | undefined> => unlessGone(found.frame.call("fieldFacts", found.handle));
+  return (await factsNow()) ?? ((await followRedraw(found, target, purpose)) ? factsNow() : undefined);
 }
 
 const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([role, name, row?.texts.slice(0, 2)]);
@@ -85,7 +95,8 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
       const tab = await step.tab();
       const announcing = step.needsAnnouncing && !approach.silent;
       const eager = approach.eager && attempt === 0 && !target.nth && !(announcing && purpose === "click");
-      const matches = await search(tab, target, purpose, { thorough: attempt === 4, eager });
+      const all = await search(tab, target, purpose, { thorough: attempt === 4, eager });
+      const matches = all.filter(({ isProse }) => !isProse || approach.takesProse);
       const [first] = matches;
       const found = first && matches.length === 1 && (refine ? await refine(first) : first);
       ambiguousSince = matches.length > 1 ? (ambiguousSince ?? performance.now()) : undefined;
@@ -93,11 +104,12 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
         failure = () => ambiguous(target, matches);
         if (performance.now() - ambiguousSince > AMBIGUITY_MS) break;
       } else if (!found) {
-        failure = async () => (target.ref && !first ? stale(target) : notFound(tab, target, purpose, first));
+        failure = async () => (target.ref && !first ? stale(target) : notFound(tab, target, purpose, all[0]));
         if (target.ref) break;
         if (attempt % 4 === 1) await dismissWall(step, tab);
       } else {
-        const aim = found.early?.aim ?? (await prepare(found, !announcing));
+        const early = found.early?.aim;
+        const aim = await (early ? aimAt(found, purpose, true, early) : prepare(found, !announcing));
         if (aim.state === "ready" && announcing) {
           const { facts, atOnce } = await announce(step, found, approach, aim.point);
           agreedTo = identity(facts);
@@ -133,19 +145,18 @@ export const pointing = (purpose: Purpose): Approach => ({
 export async function pressUntilHit(
   step: Step,
   aim: () => Promise<Located & { point: Point }>,
-  button?: Button,
-  count?: number,
+  style?: ClickStyle,
 ): Promise<Located> {
   for (let misses = 0; ; misses++) {
     const found = await aim();
-    if (await press(step, found, found.point, button, count)) return found;
+    if (await press(step, found, found.point, style)) return found;
     if (misses >= 2 && step.timeLeft() <= 0) throw await notReady(found, { state: "moving" });
   }
 }
 
 /** Clicks an element that is already known, such as an option of an open list. */
-export function clickLocated(step: Step, found: Located): Promise<Located> {
-  return pressUntilHit(step, async () => {
+export function clickLocated(step: Step, found: Located, style?: ClickStyle): Promise<Located> {
+  const aimAtIt = async (): Promise<Located & { point: Point }> => {
     for (let attempt = 0; ; attempt++) {
       const aim = await aimAt(found, "click", true);
       if (aim.state === "ready") return { ...found, point: aim.point };
@@ -153,5 +164,6 @@ export function clickLocated(step: Step, found: Located): Promise<Located> {
       await clearTheWay(step, found, aim, 0);
       await sleep(40, step.signal);
     }
-  });
+  };
+  return pressUntilHit(step, aimAtIt, style);
 }

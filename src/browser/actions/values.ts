@@ -1,3 +1,6 @@
+import type { DatePart } from "../../page/dom/split-fields.ts";
+import { monthIn } from "../../text/dates.ts";
+import { fold, normalize } from "../../text/normalize.ts";
 import { amountsOf } from "../../text/numbers.ts";
 import { quote, rejected } from "./step.ts";
 
@@ -6,7 +9,7 @@ const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 /** An amount with at most a sign, a currency or a unit beside it. */
 const amountsIn = (text: string): number[] => (/^\D{0,8}\d[\d.,'\s]*\D{0,4}$/.test(text) ? amountsOf(text) : []);
 
-const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu, "");
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu, "");
 
 function isSubsequence(part: string, whole: string): boolean {
   let at = 0;
@@ -40,6 +43,18 @@ export function holdsValue(shown: string, wanted: string, exactly = false): bool
   return separatorsOnly || isSubsequence(asked.replace(/\s/g, ""), actual);
 }
 
+/** As `holdsValue` for a field of several lines, where no mask is at work: a mark that was added is damage. */
+export function holdsLines(shown: string, wanted: string, keepsIndent: boolean): boolean {
+  const linesOf = (text: string): string[] =>
+    text
+      .split(/\r\n?|\n/)
+      .filter((line) => line.trim())
+      .map((line) => (keepsIndent ? (/^\s*/.exec(line)?.[0] ?? "") : "") + normalize(line));
+  if (Bun.deepEquals(linesOf(shown), linesOf(wanted))) return true;
+  const isAmount = /^[^\p{L}\n]*$/u.test(wanted) && !/[[{(]/.test(wanted);
+  return isAmount && holdsValue(shown, wanted);
+}
+
 function dateParts(text: string): (string | number | undefined)[] | undefined {
   const yearFirst = /^(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})日?$/.exec(text);
   if (yearFirst) return yearFirst.slice(1);
@@ -64,4 +79,54 @@ export function forPicker(type: string, value: string): string {
   const [, hour, rest, half] = (type === "time" && /^(\d{1,2})((?::\d\d){1,2}) ?(?:([ap])\.?m\.?)?$/i.exec(text)) || [];
   if (!hour) return type === "datetime-local" ? text.replace(" ", "T") : text;
   return padded(half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : hour) + rest;
+}
+
+export interface Day {
+  year: number;
+  month: number;
+  day: number;
+}
+
+const ISO_DAY = /(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)/g;
+
+/** The day that a value is, or the two that begin and end a range. None if it is anything else. */
+export function daysIn(value: string): Day[] {
+  const written = [...forPicker("date", value).matchAll(ISO_DAY)];
+  const rest = forPicker("date", value).replace(ISO_DAY, "");
+  const isOnlyDays = written.length === 1 ? rest === "" : written.length === 2 && /^\D{1,6}$/.test(rest);
+  return isOnlyDays
+    ? written.map(([, year, month, day]) => ({ year: Number(year), month: Number(month), day: Number(day) }))
+    : [];
+}
+
+/** Whether a text shows a day, in whatever order and language. Its year may be left out. */
+export function showsDay(text: string, { year, month, day }: Day): boolean {
+  const numbers = (fold(text).match(/\d+/g) ?? []).map(Number);
+  const take = (wanted: number): boolean =>
+    numbers.includes(wanted) && numbers.splice(numbers.indexOf(wanted), 1).length > 0;
+  const words = text.split(/[^\p{L}\p{M}]+/u);
+  const hasMonth = words.some((word) => monthIn(word) === month) || take(month);
+  return hasMonth && take(day) && (take(year) || take(year % 100) || numbers.every((number) => number < 1000));
+}
+
+/** What each segment gets of a date, a time or both. Undefined if the value is neither. */
+export function partsOfMoment(value: string, hasPeriod: boolean): Partial<Record<DatePart, string>> | undefined {
+  const [, date = "", time = ""] = /^(.*?)[T ]?((?<![\d:])\d\d?:\d\d.*)?$/.exec(value.trim()) ?? [];
+  const [, year, month, day] = /^(\d{4})-(\d\d)(?:-(\d\d))?$/.exec(forPicker("date", date)) ?? [];
+  const [, hours, minute, second] = /^(\d\d):(\d\d)(?::(\d\d))?$/.exec(forPicker("time", time)) ?? [];
+  if ((date && !year) || (time && !hours) || !(year || hours)) return undefined;
+  const onClock = `${Number(hours) % 12 || 12}`.padStart(2, "0");
+  const period = Number(hours) < 12 ? "am" : "pm";
+  return { year, month, day, minute, second, ...(hours && (hasPeriod ? { hour: onClock, period } : { hour: hours })) };
+}
+
+/** A date in the form that a field's placeholder asks for, such as DD.MM.YYYY. Any other value stays as it is. */
+export function inFormatOf(placeholder: string, value: string): string {
+  const [, year = "", month = "", day = ""] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value) ?? [];
+  const isPattern =
+    /^(\p{L})\1+([-./] ?)(\p{L})\3+\2(\p{L})\4+$/u.test(placeholder) &&
+    /mm/i.test(placeholder) &&
+    /(\p{L})\1{3}/u.test(placeholder);
+  if (!year || !isPattern) return value;
+  return placeholder.replace(/\p{L}+/gu, (part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day));
 }

@@ -1,5 +1,5 @@
 import type { Tab } from "../tabs/tab.ts";
-import { type Key, keyFor, MODIFIER_BITS } from "./keys.ts";
+import { type Key, keyFor, MODIFIER_BITS, SHORTCUT_KEY } from "./keys.ts";
 
 /** A key event carries at most this many UTF-16 units. */
 const MAX_KEY_TEXT = 3;
@@ -11,8 +11,15 @@ export const graphemes = (text: string): string[] =>
     ? [...text]
     : Array.from(new Intl.Segmenter().segment(text.replace(/\r\n?/g, "\n")), ({ segment }) => segment);
 
-/** Presses the keys in order and lets them go in reverse. Chrome keeps the order, so none waits for the last. */
-export function pressKeys(tab: Tab, keys: Key[]): Promise<unknown> {
+/**
+ * Presses the keys in order, sends `meanwhile`, and lets them go in reverse. Chrome keeps the order, so none waits for
+ * the last.
+ */
+export function whileHolding(
+  tab: Tab,
+  keys: Key[],
+  meanwhile: (modifiers: number) => Promise<unknown>[],
+): Promise<unknown> {
   let modifiers = 0;
   const send = ({ key, code, keyCode, text }: Key, down: boolean): Promise<unknown> => {
     const bit = MODIFIER_BITS[key] ?? 0;
@@ -31,8 +38,13 @@ export function pressKeys(tab: Tab, keys: Key[]): Promise<unknown> {
       ...(command && { commands: [command] }),
     });
   };
-  return Promise.all([...keys.map((key) => send(key, true)), ...keys.toReversed().map((key) => send(key, false))]);
+  const pressed = keys.map((key) => send(key, true));
+  return Promise.all([...pressed, ...meanwhile(modifiers), ...keys.toReversed().map((key) => send(key, false))]);
 }
+
+export const pressKeys = (tab: Tab, keys: Key[]): Promise<unknown> => whileHolding(tab, keys, () => []);
+
+export const selectAll = (tab: Tab): Promise<unknown> => pressKeys(tab, [keyFor(SHORTCUT_KEY), keyFor("a")]);
 
 export const pressKey = (tab: Tab, name: string): Promise<unknown> => pressKeys(tab, [keyFor(name)]);
 

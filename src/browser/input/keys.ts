@@ -9,6 +9,8 @@ export interface Key {
 
 export const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 
+export const SHORTCUT_KEY = process.platform === "darwin" ? "Meta" : "Control";
+
 const KEY_CODES: Record<string, number> = {
   ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, CapsLock: 20, Escape: 27, Meta: 91 },
   ...{ PageUp: 33, PageDown: 34, End: 35, Home: 36, Insert: 45, Delete: 46, ContextMenu: 93 },

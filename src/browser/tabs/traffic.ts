@@ -34,13 +34,15 @@ export function recordRequests(
   const { owner } = tab;
   const open = new Map<string, Open>();
 
-  session.on("Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId, redirectResponse }) => {
+  session.on("Network.requestWillBeSent", (event) => {
+    const { requestId, request, type = "Other", frameId, loaderId, redirectResponse } = event;
     const { journal } = owner;
     const kind = KINDS[type];
     const earlier = redirectResponse && open.get(requestId);
     if (earlier) Object.assign(earlier.exchange, { state: "answered", status: redirectResponse.status });
     if (!request.url.startsWith("http")) return;
-    if (type === "Script" || type === "Stylesheet") journal.assets.add(requestId);
+    // A worker's script has no loader, and its end is told to the worker alone.
+    if (loaderId && (type === "Script" || type === "Stylesheet")) journal.assets.add(requestId);
     if (!kind) return;
     const body = bodyOf(request);
     // A page that has just loaded asks for much that is no part of the action.

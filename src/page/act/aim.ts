@@ -1,15 +1,20 @@
+import { isOnScreen } from "../dom/boxes.ts";
+import { CELLS } from "../dom/cells.ts";
 import { elementOf, frameIds } from "../dom/handles.ts";
-import { CONTROLS, declaredRole, isDisabled, isNativeChoice, labelsOf, MODALS, standInFor } from "../dom/roles.ts";
+import { openModal } from "../dom/layers.ts";
+import { CONTROLS, declaredRole, isDisabled, isNativeChoice, labelsOf, MODALS, roleOf } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
-import { allAnimations, closest, elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
-import { hoverTrigger, isVisible } from "../dom/visibility.ts";
+import { standInFor } from "../dom/stand-ins.ts";
+import { allAnimations, closest, elementAt, holds, lineage, queryAll, referencedBy } from "../dom/tree.ts";
+import { changesOnHover, hoverTrigger, isVisible } from "../dom/visibility.ts";
+import { boxesOfWords } from "../find/text-search.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { textOf } from "../names/text.ts";
 import type { Aim, Handle, Point, Purpose } from "../protocol.ts";
-import { openModal } from "../view/snapshot.ts";
+import { isRemover } from "./chosen.ts";
 import { guardPress } from "./press-guard.ts";
 import { canScroll } from "./scroll.ts";
-import { begin } from "./settle.ts";
+import { begin, nextFrame } from "./settle.ts";
 
 const SPOTS: [number, number][] = [
   [0.5, 0.5],
@@ -57,13 +62,19 @@ function receives(element: Element, hit: Element | null): boolean {
   if (holds(element, hit))
     return !control || control === element || !holds(element, control) || declaredRole(element) === "combobox";
   if (labelsOf(element).some((label) => holds(label, hit) && (!control || holds(control, label)))) return true;
-  if (getComputedStyle(element).pointerEvents === "none" && !declaredRole(element)) return holds(hit, element);
+  // A label in a drawing lets the press through to the shape that it is drawn on.
+  const isInDrawing =
+    element instanceof SVGElement && hit instanceof SVGElement && hit.ownerSVGElement === element.ownerSVGElement;
+  if (getComputedStyle(element).pointerEvents === "none" && !declaredRole(element))
+    return isInDrawing || holds(hit, element);
   // A widget may draw its own box or placeholder over the real input.
-  const widget = lineage(element)[isNativeChoice(element) ? 1 : 2];
+  const widget = isNativeChoice(element)
+    ? lineage(element)[1]
+    : (closest(lineage(element)[1] ?? element, "[role=combobox]") ?? lineage(element)[2]);
   const drawnOver = isNativeChoice(element) || declaredRole(element) === "combobox";
   return (
     drawnOver &&
-    !control &&
+    (!control || control === widget) &&
     widget !== undefined &&
     widget !== document.body &&
     holds(widget, hit) &&
@@ -103,12 +114,30 @@ function scrollTo(surface: Element, part: number): void {
   pane?.scrollBy({ top: (0.5 - part) * Math.min(pane.clientHeight, innerHeight), behavior: "instant" });
 }
 
-/** A point of `surface` that passes `accepts`, scrolling if need be; otherwise what was in the way. */
-export function clearPoint(surface: Element, accepts: (hit: Element | null) => boolean): Point | Element | undefined {
+/** Whether a press on `hit` may go to something in the surface that acts for itself, such as a chip's cross. */
+function isOnInnerControl(surface: Element, hit: Element | null): boolean {
+  const chain = hit ? lineage(hit) : [];
+  const inner = chain.slice(0, Math.max(0, chain.indexOf(surface)));
+  return inner.some((at) => isRemover(at) || (roleOf(at) === "clickable" && at.textContent !== surface.textContent));
+}
+
+/**
+ * A point of `surface` that passes `accepts`, scrolling if need be; otherwise what was in the way. `words` are the
+ * part of it to aim at.
+ */
+export function clearPoint(
+  surface: Element,
+  accepts: (hit: Element | null) => boolean,
+  words?: string,
+): Point | Element | undefined {
   let cover: Element | undefined;
   for (const block of [undefined, ...SCROLLS]) {
     if (block !== undefined) scrollTo(surface, block);
-    for (const box of boxesOf(surface)) {
+    const ofWords = words ? boxesOfWords(surface, words) : [];
+    if (block !== undefined && ofWords[0] && !isOnScreen(ofWords[0]))
+      scrollBy({ top: ofWords[0].top - innerHeight / 2, behavior: "instant" });
+    let secondBest: Point | undefined;
+    for (const box of words && ofWords.length > 0 ? boxesOfWords(surface, words) : boxesOf(surface)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       // A sliver at the screen's edge is no place to press while scrolling can show more.
@@ -116,10 +145,13 @@ export function clearPoint(surface: Element, accepts: (hit: Element | null) => b
       for (const [across, down] of spotsOn(surface)) {
         const point = { x: left + width * across, y: top + height * down };
         const hit = elementAt(point.x, point.y);
-        if (accepts(hit)) return point;
-        if (block === 0.5) cover ??= hit ?? undefined;
+        if (accepts(hit)) {
+          if (!isOnInnerControl(surface, hit)) return point;
+          secondBest ??= point;
+        } else if (block === 0.5) cover ??= hit ?? undefined;
       }
     }
+    if (secondBest) return secondBest;
   }
   return cover;
 }
@@ -129,8 +161,10 @@ export function obstacle(cover: Element | undefined): Aim {
   return by ? { state: "obscured", by: coverText(by) } : { state: "hidden" };
 }
 
-/** Dropping on a column's heading means its list. */
+/** Dropping on a column's heading means its list, and dropping on a day's number means its cell. */
 function dropZone(element: Element): Element {
+  const cell = closest(element, CELLS);
+  if (cell && referencedBy(cell, "aria-labelledby").includes(element)) return cell;
   const zone = element.parentElement;
   const titles =
     zone?.firstElementChild === element &&
@@ -139,13 +173,21 @@ function dropZone(element: Element): Element {
   return titles && zone !== document.body ? zone : element;
 }
 
-/** Brings an element into reach. If it is ready to be pressed, the action begins and the press is guarded. */
-export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
+/** The elements that the pointer has been sent ahead to. Once is enough. */
+const visited = new WeakSet<Element>();
+
+/**
+ * Brings an element into reach. If it is ready to be pressed, the action begins and the press is guarded. `name` is
+ * what it was found by: where that is only a part of a text or a row, the press goes to those words.
+ */
+export function aim(handle: Handle, purpose: Purpose, guarded: boolean, name?: string): Aim {
   const named = elementOf(handle);
   const element = purpose === "drop" ? dropZone(named) : named;
   if (purpose !== "hover" && purpose !== "drop" && isDisabled(element)) return { state: "disabled" };
-  const tiny = isNativeChoice(element) && element.getBoundingClientRect().width < 4;
-  const surface = (isVisible(element) && !tiny) || element instanceof HTMLAreaElement ? element : standInFor(element);
+  const isShown = isVisible(element) || element instanceof HTMLAreaElement;
+  const isTiny = element.getBoundingClientRect().width < 4 || element.getBoundingClientRect().height < 4;
+  const surface =
+    isShown && !isTiny ? element : (standInFor(element) ?? (isShown && !isNativeChoice(element) ? element : undefined));
   if (!surface) {
     const trigger = hoverTrigger(element);
     const point =
@@ -157,7 +199,10 @@ export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
     (purpose === "drop" || purpose === "hover" ? hit !== null && holds(surface, hit) : false) ||
     (surface !== element && holds(surface, element) && receives(surface, hit)) ||
     receives(element, hit);
-  let point = clearPoint(surface, accepts);
+  const isOneControl = declaredRole(element) !== undefined && !element.matches("[role=treeitem]");
+  const words = isOneControl || purpose === "drop" ? undefined : name;
+  let point = clearPoint(surface, accepts, words);
+  if (words && point instanceof Element) point = clearPoint(surface, accepts);
   const label = point instanceof Element ? labelsOf(element).find(isVisible) : undefined;
   if (label && isNativeChoice(element)) point = clearPoint(label, accepts);
   // What is being dragged may itself lie over the place where it is to go.
@@ -169,6 +214,11 @@ export function aim(handle: Handle, purpose: Purpose, guarded: boolean): Aim {
     getComputedStyle(element).pointerEvents === "none";
   if (switchedOff) return { state: "disabled" };
   if (!point || point instanceof Element) return obstacle(point);
+  if (guarded && !visited.has(surface) && !surface.matches(":hover") && changesOnHover(surface)) {
+    visited.add(surface);
+    setTimeout(() => visited.delete(surface), 1000);
+    return { state: "restless", point };
+  }
   if (purpose !== "drop") begin();
   if (guarded && !frameIds.has(element)) guardPress(surface, accepts);
   return { state: "ready", point };
@@ -237,4 +287,15 @@ export function aimThroughFrame(frameId: string, inner: Point, guarded: boolean)
     return { state: "ready", point };
   }
   return obstacle(cover ?? undefined);
+}
+
+/** Waits for an element that has changed under the pointer. A picture that is swapped has no size until it has come. */
+export async function comeToRest(handle: Handle): Promise<void> {
+  const element = elementOf(handle);
+  const pictures = /url\("(.*)"\)/.exec(getComputedStyle(element).content);
+  if (pictures)
+    await Object.assign(new Image(), { src: pictures[1] })
+      .decode()
+      .catch(() => undefined);
+  await nextFrame();
 }

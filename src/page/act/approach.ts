@@ -13,8 +13,8 @@ export interface Approached extends Matches {
 export function approach(target: Target, purpose: Purpose, eager: boolean): Approached {
   const matches = locate(target, purpose);
   const [only, rival] = matches.handles;
-  if (!eager || only === undefined || rival !== undefined) return matches;
-  if (purpose === "click") return { ...matches, aim: aim(only, purpose, true) };
+  if (!eager || only === undefined || rival !== undefined || matches.isProse) return matches;
+  if (purpose === "click") return { ...matches, aim: aim(only, purpose, true, target.name) };
   const facts = fieldFacts(only);
-  return { ...matches, facts, ...(facts.kind === "text" && { aim: enterField(only, false) }) };
+  return { ...matches, facts, ...(facts.kind === "text" && !facts.readOnly && { aim: enterField(only, false) }) };
 }

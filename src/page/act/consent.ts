@@ -1,12 +1,13 @@
 import { normalize } from "../../text/normalize.ts";
 import { handles } from "../dom/handles.ts";
-import { isChecked, isDisabled, MODALS, roleOf } from "../dom/roles.ts";
+import { openModal } from "../dom/layers.ts";
+import { isDisabled, MODALS, roleOf } from "../dom/roles.ts";
+import { isChecked } from "../dom/ticks.ts";
 import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { namingOf } from "../names/names.ts";
 import { textOf } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";
-import { openModal } from "../view/snapshot.ts";
 import { ACCEPT, ACKNOWLEDGE, MANAGE, PAYING, PURPOSE, REJECT, SAVE, TOPIC } from "./consent-words.ts";
 
 const BUTTONS = "button,[role=button],input[type=button],input[type=submit],a,[onclick],[class*=btn],[class*=button]";

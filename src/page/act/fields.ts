@@ -1,22 +1,40 @@
+import { ariaOf } from "../dom/aria.ts";
+import { boxOf, gapBetween } from "../dom/boxes.ts";
+import { isCodeEditor } from "../dom/code-editors.ts";
 import { elementOf, frameIds, handles } from "../dom/handles.ts";
 import { hears, isHeard } from "../dom/hook-link.ts";
-import { declaredRole, isChecked, isChoice, isDisabled, isEditor, isReadOnly, MODALS, roleOf } from "../dom/roles.ts";
+import { openModal } from "../dom/layers.ts";
+import { declaredRole, isChoice, isDisabled, isEditor, isReadOnly, MODALS, roleOf } from "../dom/roles.ts";
 import { isConcealed, secretFields } from "../dom/secrets.ts";
-import { closest, elementAt, focused, holds, lineage, rootOf } from "../dom/tree.ts";
+import { boxesAround, dateAround } from "../dom/split-fields.ts";
+import { surfaceOf } from "../dom/stand-ins.ts";
+import { type Tick, tickOf } from "../dom/ticks.ts";
+import { closest, elementAt, focused, holds, inDrawnOrder, lineage, rootOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
+import { noteOverwritten } from "../find/twins.ts";
+import { textOf } from "../names/text.ts";
 import type { Aim, Handle, Point } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
-import { openModal } from "../view/snapshot.ts";
 import { clearPoint, obstacle } from "./aim.ts";
 import { begin } from "./settle.ts";
 
+const ASIDE_PX = 600;
 const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 
 export interface FieldFacts {
-  kind: "text" | "editor" | "picker" | "select" | "slider" | "file" | "choice" | "other";
+  /** A `segment` is a number that takes its digits by key, such as the day of a date. */
+  kind: "text" | "editor" | "code" | "segment" | "picker" | "select" | "slider" | "file" | "choice" | "other";
+  /** It is one of several fields that share a value. */
+  partOf?: "date" | "code";
   type: string;
   value: string;
-  checked: boolean;
+  checked: Tick;
+  isRadio: boolean;
+  readOnly: boolean;
+  opensList: boolean;
+  placeholder: string;
+  /** An editor that holds more than plain paragraphs. */
+  isFormatted: boolean;
   concealed: boolean;
   multiline: boolean;
   maxLength: number;
@@ -30,7 +48,9 @@ export function kindOf(field: Element): FieldFacts["kind"] {
   if (isChoice(role) || field.hasAttribute("aria-pressed")) return "choice";
   if (role === "file" || role === "select") return role;
   if (field instanceof HTMLInputElement && PICKERS.test(field.type)) return "picker";
+  if (role === "textbox" && isCodeEditor(field)) return "code";
   if (field.matches("input,textarea")) return role === "button" ? "other" : "text";
+  if (role === "spinbutton" && (isEditor(field) || dateAround(field))) return "segment";
   if (isEditor(field)) return "editor";
   if (role === "combobox") return "select";
   return role === "slider" || role === "spinbutton" ? "slider" : "other";
@@ -43,14 +63,22 @@ export function fieldFacts(handle: Handle): FieldFacts {
   const field = elementOf(handle);
   const kind = kindOf(field);
   const input = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
+  const isOneLine = kind === "segment" || (kind === "text" && field instanceof HTMLInputElement);
+  const partOf = isOneLine && (dateAround(field) ? "date" : boxesAround(field).length > 0 && "code");
   return {
     kind,
+    ...(partOf && { partOf }),
+    isRadio: /radio/.test(declaredRole(field) ?? ""),
+    readOnly: isReadOnly(field),
+    opensList: declaredRole(field) === "combobox",
+    placeholder: input?.placeholder ?? "",
+    isFormatted: kind === "editor" && field.querySelector(":not(p,div,br,span)") !== null,
     type: input?.type ?? (field instanceof HTMLSelectElement ? field.type : ""),
     hearsLeaving: isHeard(field, "leaving"),
-    value: kind === "slider" ? (field.ariaValueNow ?? "") : shownValue(field),
-    checked: isChecked(field),
+    value: kind === "slider" ? (ariaOf(field, "aria-valuenow") ?? "") : shownValue(field),
+    checked: (kind === "choice" || kind === "other") && tickOf(field),
     concealed: isConcealed(field),
-    multiline: !(field instanceof HTMLInputElement),
+    multiline: !(field instanceof HTMLInputElement) && kind !== "segment",
     maxLength: input?.maxLength ?? -1,
     keys: hears(field, "keys") || isReadByCharacter(field) ? "own" : isHeard(field, "keys") ? "above" : "none",
   };
@@ -77,10 +105,11 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   if (isDisabled(field)) return { state: "disabled" };
   if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { state: "hidden" };
   const native = field.matches("select,[type=range]");
-  if (!isVisible(field) && !(native && field.checkVisibility())) return { state: "hidden" };
+  const surface = surfaceOf(field) ?? field;
+  if (!isVisible(surface) && !(native && field.checkVisibility())) return { state: "hidden" };
   if (closest(field, "[inert]"))
     return obstacle(openModal() ?? elementAt(innerWidth / 2, innerHeight / 2) ?? undefined);
-  const point = clearPoint(field, (hit) => !wallsOff(field, hit));
+  const point = clearPoint(surface, (hit) => !wallsOff(surface, hit));
   if (!point || point instanceof Element) return obstacle(point);
   begin();
   const wasFocused = focused() === field;
@@ -88,8 +117,10 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   // After the focus, since some fields are read-only just until then.
   if (isReadOnly(field)) return { state: "read-only" };
   if (focused() !== field && field !== document.body) return obstacle(openModal() ?? focused() ?? undefined);
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-  else if (isEditor(field)) getSelection()?.selectAllChildren(field);
+  // An editor's unseen field holds only what the editor puts there, and a segment is typed over.
+  if (field instanceof HTMLInputElement) noteOverwritten(field.value);
+  if (field instanceof HTMLInputElement || (field instanceof HTMLTextAreaElement && surface === field)) field.select();
+  else if (kindOf(field) === "editor") getSelection()?.selectAllChildren(field);
   if (secret) secretFields.add(field);
   else secretFields.delete(field);
 
@@ -109,6 +140,27 @@ export function enterField(handle: Handle, secret: boolean): Aim {
 }
 
 export const typedValue = (): string | undefined => (typing?.field.isConnected ? shownValue(typing.field) : undefined);
+
+/** The texts that have appeared beside the field since it was entered, as tags or the steps of a path do. */
+export function textsSetAside(): string[] {
+  if (!typing) return [];
+  const { field, changed } = typing;
+  const line = boxOf(field);
+  const around = lineage(field).slice(1, 4).at(-1);
+  const isBeside = (node: Node): node is Element =>
+    node instanceof Element &&
+    !holds(node, field) &&
+    !holds(field, node) &&
+    around?.contains(node) === true &&
+    gapBetween(boxOf(node), line) < ASIDE_PX &&
+    boxOf(node).top < line.bottom - 4;
+  const added = [...changed].filter(isBeside).filter((one) => isVisible(one));
+  const innermost = added.filter((one) => !added.some((other) => other !== one && one.contains(other)));
+  return innermost
+    .sort(inDrawnOrder)
+    .map((one) => textOf(one))
+    .filter(Boolean);
+}
 
 /**
  * Leaves the field and comes back, so that the page's `change` and `blur` handlers have their say. Not where that
@@ -168,16 +220,6 @@ export function insertText(handle: Handle, text: string): void {
 
 export const holdsFocus = (): boolean => document.hasFocus() && !frameIds.has(focused() ?? document.documentElement);
 
-/** How many one-character boxes stand in a row from this one on. */
-export function boxesFrom(handle: Handle): number {
-  const field = elementOf(handle);
-  const group = lineage(field)
-    .slice(1, 4)
-    .find((at) => at.querySelectorAll("input[maxlength='1']").length > 1);
-  const boxes = [...(group?.querySelectorAll("input[maxlength='1']") ?? [])];
-  return boxes.length - boxes.indexOf(field) - Number(boxes.length === 0);
-}
-
 export function announceChange(field: Element): void {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
@@ -208,7 +250,7 @@ export function controlWithin(handle: Handle, selector: string, climb: number): 
   return null;
 }
 
-export function leaveField(): void {
+export function leaveField(whateverItIs = false): void {
   const field = focused();
-  if (field instanceof HTMLElement && field.matches("input")) field.blur();
+  if (field instanceof HTMLElement && (whateverItIs || field.matches("input"))) field.blur();
 }

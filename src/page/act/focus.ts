@@ -26,7 +26,7 @@ export function focus(): Focus {
     handle: element && (element !== document.body || kind === "editor") ? handles.numberOf(element) : null,
     ...(frameId && { frameId }),
     takesText:
-      kind === "text" || kind === "editor" || kind === "picker" || (element !== null && isHeard(element, "keys")),
+      ["text", "editor", "code", "segment", "picker"].includes(kind) || (element !== null && isHeard(element, "keys")),
     enterMaySubmit: form
       ? formMaySubmit(form)
       : !element?.matches("input[type=search],summary") &&

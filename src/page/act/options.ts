@@ -1,31 +1,28 @@
+import { ariaOf, withRole } from "../dom/aria.ts";
+import { boxOf } from "../dom/boxes.ts";
 import { elementOf, handles } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
-import { declaredRole, isChecked, isDisabled, MODALS, roleOf, standInFor } from "../dom/roles.ts";
-import {
-  allRoots,
-  closest,
-  elementsIn,
-  focused,
-  holds,
-  inDrawnOrder,
-  lineage,
-  queryAll,
-  referencedBy,
-} from "../dom/tree.ts";
+import { declaredRole, isDisabled, MODALS, roleOf } from "../dom/roles.ts";
+import { standInFor } from "../dom/stand-ins.ts";
+import { hasDrawnTick, isChecked } from "../dom/ticks.ts";
+import { closest, descendantsOf, focused, holds, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { backingSelect, namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf, tidy } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
-import { announceChange } from "./fields.ts";
+import { piecesShownBy } from "./chosen.ts";
+import { appearedFor, OPTIONS, popupOptions } from "./popups.ts";
 import { canScroll } from "./scroll.ts";
 
-const OPTIONS = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
-const RADIOS = "input[type=radio],[role=radio]";
+const RADIOS = `input[type=radio],${withRole("radio")}`;
+const CHECKBOXES = `input[type=checkbox],${withRole("checkbox")}`;
+const LISTS = withRole("listbox", "tree");
 /** Opening one of these would send a form or leave the page. */
 const NEVER_A_DROPDOWN = `:is(form button:not([type]),[type=submit],a[href]:not([href^="#"],[href^=javascript])):not([aria-haspopup],[aria-expanded],[role=combobox])`;
-const MAX_OPTIONS = 2000;
+const MAX_PARTS = 30;
+const MAX_CLIMB = 10;
 
 export interface Option {
   handle: Handle;
@@ -34,11 +31,17 @@ export interface Option {
   aliases: string[];
   selected: boolean;
   disabled: boolean;
+  /** It has a box of its own, which says whether it is chosen. */
+  isTickable: boolean;
+  /** It leads to further options, in a tree or a cascade. */
+  isBranch: boolean;
+  isOpen: boolean;
 }
 
 export interface Choices {
   /** `inline` options are always on show, as in a radio group; a `popup` must be opened. */
   kind: "native" | "suggested" | "inline" | "popup";
+  /** It says that it takes several. */
   multiple: boolean;
   options: Option[];
   /** The native select, which may be hidden behind the widget. */
@@ -46,184 +49,140 @@ export interface Choices {
   /** A box that filters the options. */
   search?: Handle;
   scroller?: Handle;
-  /** What the widget now shows. */
-  shown: string;
+  /** The text in the widget's own field. */
+  value: string;
+  /** The texts that it shows in or beside itself. A chip has a `remover`. */
+  shown: { text: string; remover?: Handle }[];
   /** It is a field, which must show the choice, rather than a menu. */
   holdsValue: boolean;
+  /** It says that its list is closed. */
+  isCollapsed: boolean;
 }
 
-let opening:
-  | { before: Set<Element>; changed: Set<Element>; observer: MutationObserver; hasRoles?: boolean }
-  | undefined;
+const isNested = (part: Element): boolean => part.matches(`${OPTIONS},[role=group],[role=menu]`);
+const partsOf = (option: Element): Element[] => descendantsOf(option, MAX_PARTS, (part) => !isNested(part));
 
-const wrappersOf = (widget: Element): Element[] =>
-  lineage(widget)
-    .slice(0, 3)
-    .filter((at) => !at.matches("body,html,form,main"));
-
-/** Notes what is on show before a dropdown opens, so that what appears afterwards can be taken for its list. */
-export function watchForOptions(handle: Handle): void {
-  const widget = elementOf(handle);
-  opening?.observer.disconnect();
-  const changed = new Set<Element>();
-  const observer = new MutationObserver((records) => {
-    for (const record of records) {
-      for (const node of record.type === "childList" ? record.addedNodes : [record.target])
-        if (node instanceof Element) changed.add(node);
-    }
-  });
-  for (const root of allRoots())
-    observer.observe(root, { subtree: true, childList: true, attributeFilter: ["style", "class", "hidden", "open"] });
-  const onShow = widget.ariaExpanded === "true" ? [] : [...queryAll(OPTIONS), ...wrappersOf(widget).flatMap(linesIn)];
-  opening = { before: new Set(onShow.filter(isVisible)), changed, observer };
-  setTimeout(() => observer.disconnect(), 60_000);
+function nativeOption(option: HTMLOptionElement): Option {
+  const { label, value, selected } = option;
+  const state = { selected, disabled: isDisabled(option), isTickable: false, isBranch: false, isOpen: false };
+  return { handle: handles.numberOf(option), label: tidy(label || value), aliases: [value], ...state };
 }
 
-function optionOf(element: Element): Option {
-  const native = element instanceof HTMLOptionElement;
-  const radio = element.matches(RADIOS);
-  const parts = [...element.querySelectorAll("div,p,small,span")]
-    .slice(0, 4)
-    .filter((part) => !part.previousSibling?.textContent?.trim() && getComputedStyle(part).display !== "inline");
+function customOption(element: Element, selected: boolean): Option {
+  const isFirstLine = (part: Element): boolean =>
+    !part.previousSibling?.textContent?.trim() && getComputedStyle(part).display !== "inline";
+  const lines = partsOf(element).filter((part) => part.matches("div,p,small,span") && hasWords(part.textContent));
+  const label = element.matches(`${RADIOS},${CHECKBOXES}`)
+    ? namingOf(element).name
+    : textOf(element, { except: isNested });
+  const expanded = ariaOf(element, "aria-expanded");
+  const leadsOn = element.matches(
+    "[aria-haspopup]:not([aria-haspopup=false]),[class*=-expand]:not([class*=-expanded])",
+  );
+  const isLeaf = element.matches("[class*=leaf]:not([class*=leaf-last])");
   return {
     handle: handles.numberOf(element),
-    label: native
-      ? tidy(element.label || element.value)
-      : radio
-        ? namingOf(element).name
-        : textOf(element) || (element.ariaLabel ?? ""),
-    aliases: native ? [element.value] : parts.map((part) => textOf(part)),
-    selected: native ? element.selected : isChecked(element),
-    disabled: isDisabled(element),
+    label: label || (element.ariaLabel ?? ""),
+    aliases: lines
+      .slice(0, 4)
+      .filter(isFirstLine)
+      .map((part) => textOf(part, { except: isNested })),
+    selected,
+    isTickable: element.matches(CHECKBOXES) || partsOf(element).some((part) => part.matches(CHECKBOXES)),
+    disabled: isDisabled(element) || element.matches(".disabled,[class*=-disabled]"),
+    isBranch: !isLeaf && (expanded !== null || leadsOn),
+    isOpen: expanded === "true",
   };
 }
 
-/** In a list with no roles, each line of text is an option. */
-function linesIn(element: Element): Element[] {
-  if (!hasWords(element.textContent ?? "") || element.matches("script,style,select") || !element.checkVisibility())
-    return [];
-  const blocks = elementsIn(element).some(
-    (child) => getComputedStyle(child).display !== "inline" && hasWords(child.textContent ?? ""),
-  );
-  return blocks && !(element.localName === "li" && !element.querySelector("li"))
-    ? elementsIn(element).flatMap(linesIn)
-    : [element];
-}
-
-function popupOptions(widget: Element): Element[] {
-  const owners = [widget, ...lineage(widget).slice(1, 3), focused() ?? widget];
-  const lists = owners.flatMap((owner) => [
-    ...referencedBy(owner, "aria-controls"),
-    ...referencedBy(owner, "aria-owns"),
-  ]);
-  const declared = queryAll(OPTIONS)
-    .slice(0, MAX_OPTIONS)
-    .filter((option) => !option.querySelector(OPTIONS) && !holds(widget, option) && isVisible(option));
-  const owned = declared.filter((option) => lists.some((list) => holds(list, option)));
-  const fresh = declared.filter((option) => !opening?.before.has(option));
-  if (opening && owned.length + fresh.length > 0) opening.hasRoles = true;
-  if (opening?.hasRoles) return owned.length > 0 ? owned : fresh;
-
-  const floating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
-  const beside = wrappersOf(widget).flatMap((wrapper) =>
-    elementsIn(wrapper).filter((child) => floating(child) || (opening?.changed.has(wrapper) && child.matches("ul"))),
-  );
-  const slotted = (element: Element): Element[] => [
-    element,
-    ...[...element.querySelectorAll("slot")].flatMap((slot) => slot.assignedElements()),
-  ];
-  const appeared = [...lists, ...beside, ...(opening?.changed ?? [])]
-    .flatMap(slotted)
-    .filter((element) => element.isConnected && !holds(element, widget));
-  const lines = [...new Set(appeared.flatMap(linesIn))].filter(
-    (line) =>
-      !opening?.before.has(line) &&
-      isVisible(line) &&
-      !line.matches("label:not(:has(input)),[aria-live],[role=status]"),
-  );
-  return lines.filter((line) => !lines.some((other) => other !== line && other.contains(line))).sort(inDrawnOrder);
+/** Many lists mark the option under the pointer just as they mark a chosen one, so one such mark alone proves nothing. */
+function customOptions(elements: Element[], isFirm: boolean, shown: string[]): Option[] {
+  const isMarked = (option: Element): boolean => isChecked(option) || hasDrawnTick(option);
+  const hasTick = (option: Element): boolean =>
+    option.matches(`${RADIOS},${CHECKBOXES},[aria-checked=true],[class*=checked]`) ||
+    partsOf(option).some((part) => part.matches(CHECKBOXES));
+  const marked = elements.filter(isMarked);
+  const areSeveral = marked.filter((option) => !hasTick(option)).length > 1;
+  return elements.map((element) => {
+    const option = customOption(element, false);
+    const isShown = shown.some((text) => text === option.label || text.split(/[,;] /).includes(option.label));
+    return { ...option, selected: marked.includes(element) && (isFirm || areSeveral || isShown || hasTick(element)) };
+  });
 }
 
 function inlineOptions(widget: Element): Element[] {
-  const group =
-    widget.matches(`${HEADINGS},label,p,span`) && !widget.querySelector(RADIOS) && !declaredRole(widget)
-      ? widget.parentElement
-      : widget;
+  const isCaption =
+    widget.matches(`${HEADINGS},label,p,span`) && !widget.querySelector(RADIOS) && !declaredRole(widget);
+  const group = isCaption ? widget.parentElement : widget;
   if (!group || group === document.body || widget.hasAttribute("aria-haspopup") || declaredRole(widget)) return [];
-  const options = [...group.querySelectorAll(group.role === "listbox" ? OPTIONS : RADIOS)];
-  const names = new Set(options.map((option) => option.getAttribute("name")));
-  return names.size === 1 ? options.filter((option) => isVisible(option) || standInFor(option)) : [];
+  const isShown = (option: Element): boolean => isVisible(option) || standInFor(option) !== undefined;
+  if (group.matches(LISTS)) return descendantsOf(group, 5000).filter((one) => one.matches(OPTIONS) && isShown(one));
+  const radios = [...group.querySelectorAll(RADIOS)];
+  if (radios.length > 0)
+    return new Set(radios.map((one) => one.getAttribute("name"))).size === 1 ? radios.filter(isShown) : [];
+  return group.matches("fieldset,[role=group]") ? [...group.querySelectorAll(CHECKBOXES)].filter(isShown) : [];
 }
 
-function shownBy(widget: Element): string {
-  // Chips and single values are often drawn beside the input rather than in it.
-  const around = widget.matches("input")
-    ? lineage(widget)
-        .slice(1, 4)
-        .findLast((at) => at.clientHeight < 140 && at !== document.body)
-    : undefined;
-  const except = (element: Element): boolean => element.matches(`${OPTIONS},[role=listbox]`);
-  return `${widget.matches("input,select") ? shownValue(widget) : textOf(widget, { except })} ${around ? textOf(around, { except }) : ""}`.trim();
+function searchBoxOf(widget: Element): Element | undefined {
+  const isTypeable = (element: Element | null): element is Element =>
+    element?.matches("input:not([readonly],[type=checkbox],[type=radio],[type=button],[inputmode=none]),textarea") ===
+    true;
+  const inPopup = appearedFor(widget).flatMap((element) => [...element.querySelectorAll("input")]);
+  const isOwn = (input: Element): boolean => holds(widget, input) || inPopup.some((one) => one === input);
+  return [widget, focused(), ...inPopup].filter(isTypeable).find((input) => isVisible(input) && isOwn(input));
 }
 
 export function choices(handle: Handle): Choices {
   const widget = elementOf(handle);
-  const display = {
-    shown: shownBy(widget),
-    holdsValue: declaredRole(widget) === "combobox" && !widget.matches("input"),
+  const holdsValue = (declaredRole(widget) === "combobox" && !widget.matches("input")) || widget.matches("[readonly]");
+  const plain = {
+    value: widget.matches("input,select") ? shownValue(widget) : "",
+    shown: [],
+    holdsValue,
+    isCollapsed: widget.ariaExpanded === "false",
   };
   const backing = widget instanceof HTMLSelectElement ? widget : backingSelect(widget);
   if (backing && (backing === widget || (backing.multiple && backing.length > backing.selectedOptions.length))) {
-    const options = [...backing.options].filter((option) => !option.hidden).map(optionOf);
-    return { kind: "native", multiple: backing.multiple, options, select: handles.numberOf(backing), ...display };
+    const options = [...backing.options].filter((option) => !option.hidden).map(nativeOption);
+    return { kind: "native", multiple: backing.multiple, options, select: handles.numberOf(backing), ...plain };
   }
-  if (widget instanceof HTMLInputElement && widget.list) {
-    return { kind: "suggested", multiple: false, options: [...widget.list.options].map(optionOf), ...display };
-  }
+  if (widget instanceof HTMLInputElement && widget.list)
+    return { kind: "suggested", multiple: false, options: [...widget.list.options].map(nativeOption), ...plain };
+
   const inline = inlineOptions(widget);
-  const elements = inline.length > 0 ? inline : popupOptions(widget);
-  const typeable = (element: Element | null): element is Element =>
-    element?.matches("input:not([readonly],[type=checkbox],[type=radio],[type=button]),textarea") === true;
-  const inPopup = [...(opening?.changed ?? [])]
-    .filter((element) => !holds(element, widget))
-    .flatMap((element) => [...element.querySelectorAll("input")]);
-  const search = [widget, focused(), ...inPopup]
-    .filter(typeable)
-    .find((input) => isVisible(input) && (holds(widget, input) || inPopup.some((one) => one === input)));
-  const above = elements[0] ? lineage(elements[0]).slice(1, 6) : [];
+  const isInline = inline.length > 0;
+  const elements = isInline ? inline : popupOptions(widget);
+  const [first] = elements;
+  const above = first ? lineage(first).slice(1, MAX_CLIMB) : [];
+  const multiple =
+    above.some((at) => ariaOf(at, "aria-multiselectable") === "true") || first?.matches(CHECKBOXES) === true;
+  const pieces = isInline ? [] : piecesShownBy(widget, elements);
+  const search = searchBoxOf(widget);
   const scroller = above.find(
-    (at) => !at.matches("body,html") && (inline.length > 0 || !holds(at, widget)) && canScroll(at, "y"),
+    (at) => !at.matches("body,html") && (isInline || !holds(at, widget)) && canScroll(at, "y"),
   );
   return {
-    kind: inline.length > 0 ? "inline" : "popup",
-    multiple: above.some((at) => at.ariaMultiSelectable === "true"),
-    options: elements.map(optionOf),
+    ...plain,
+    kind: isInline ? "inline" : "popup",
+    multiple,
+    options: customOptions(elements, isInline || multiple, [plain.value, ...pieces.map(({ text }) => text)]),
+    shown: pieces.map(({ text, remover }) => ({ text, ...(remover && { remover: handles.numberOf(remover) }) })),
     ...(search && { search: handles.numberOf(search) }),
     ...(scroller && { scroller: handles.numberOf(scroller) }),
-    ...display,
   };
 }
 
-/** Silently selects the option's neighbour, and names the key that then reaches it: one change, and a trusted one. */
-export function stepTowards(handle: Handle): "ArrowDown" | "ArrowUp" | null {
-  const option = elementOf(handle);
-  const select = option.closest("select");
-  if (!select || select.multiple || focused() !== select || navigator.platform.startsWith("Mac")) return null;
-  // In a select that the page styles itself, an arrow key opens the list.
-  if (getComputedStyle(select).appearance === "base-select") return null;
-  const usable = [...select.options].filter((one) => !isDisabled(one) && getComputedStyle(one).display !== "none");
-  const at = option instanceof HTMLOptionElement ? usable.indexOf(option) : -1;
-  const neighbour = usable[at - 1] ?? usable[at + 1];
-  if (at < 0 || !neighbour) return null;
-  neighbour.selected = true;
-  return at > 0 ? "ArrowDown" : "ArrowUp";
-}
-
-export function setSelected(handle: Handle, wanted: Handle[]): void {
-  const select = elementOf(handle);
-  if (!(select instanceof HTMLSelectElement)) return;
-  for (const option of select.options) option.selected = wanted.includes(handles.numberOf(option));
-  announceChange(select);
+/** What opens a branch without choosing it: the arrow before its label. Where there is none, the branch itself. */
+export function openerOf(handle: Handle): Handle {
+  const branch = elementOf(handle);
+  const wordless = partsOf(branch).filter(
+    (part) => !hasWords(textOf(part)) && boxOf(part).width > 3 && !part.matches(CHECKBOXES),
+  );
+  const arrow = wordless.find((part) =>
+    /switcher|toggle|expand|caret|arrow|chevron/i.test(part.getAttribute("class") ?? ""),
+  );
+  const opener = arrow ?? wordless.find((part) => part.matches("button,svg"));
+  return opener && ariaOf(branch, "role") === "treeitem" ? handles.numberOf(opener) : handle;
 }
 
 export const isInDialog = (handle: Handle): boolean => closest(elementOf(handle), MODALS) !== undefined;
@@ -232,16 +191,15 @@ export const isInDialog = (handle: Handle): boolean => closest(elementOf(handle)
 export function dropdownFor(handle: Handle): Handle | null {
   const element = elementOf(handle);
   if (element.matches(NEVER_A_DROPDOWN)) return null;
-  if (roleOf(element) || element.matches("[role=listbox],[aria-haspopup]") || inlineOptions(element).length > 0)
+  if (roleOf(element) || element.matches(`${LISTS},[aria-haspopup]`) || inlineOptions(element).length > 0)
     return handle;
   const following = lineage(element)
     .slice(0, 2)
     .flatMap((at) => [at.nextElementSibling, at.nextElementSibling?.nextElementSibling]);
   const after = following.find((next) => next && isVisible(next));
-  const around = [element, ...(after ? [after] : [])].flatMap((at) => [at, ...at.querySelectorAll("*")].slice(0, 40));
-  const widget = around.find((at) => roleOf(at) && isVisible(at));
+  const around = [element, ...(after ? [after] : [])].flatMap((at) => [at, ...descendantsOf(at, 40)]);
+  const widget = around.find((at) => (roleOf(at) || at.matches(LISTS)) && isVisible(at));
   if (widget) return widget.matches(NEVER_A_DROPDOWN) ? null : handles.numberOf(widget);
-  return isHeard(element, "click")
-    ? handles.numberOf(after && element.matches("label,p,span") ? after : element)
-    : null;
+  if (!isHeard(element, "click")) return null;
+  return handles.numberOf(after && element.matches("label,p,span") ? after : element);
 }

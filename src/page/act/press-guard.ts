@@ -40,9 +40,23 @@ function check(event: Event): void {
   event.stopImmediatePropagation();
 }
 
+let hidesKey = false;
+
+function hideKey(event: Event): void {
+  if (!hidesKey || !event.isTrusted) return;
+  event.stopImmediatePropagation();
+  hidesKey = event.type !== "keyup";
+}
+
+/** The next key has its usual effect, but the page's listeners do not hear of it. */
+export function hideNextKey(): void {
+  hidesKey = true;
+}
+
 /** Called before the page's scripts so as to hear first, and again in case `document.open` has dropped the listeners. */
 export function listenForPresses(): void {
   for (const type of EVENTS) addEventListener(type, check, true);
+  for (const type of ["keydown", "keyup"]) addEventListener(type, hideKey, true);
 }
 
 /** The page can change between aiming and pressing. A press that would land on anything else is swallowed. */
@@ -54,5 +68,6 @@ export function guardPress(surface: Element, accepts: (hit: Element | null) => b
 export function releaseGuard(): Settled["press"] {
   const press = guard?.press ?? "none";
   guard = undefined;
+  hidesKey = false;
   return press;
 }

@@ -1,11 +1,11 @@
 import { elementOf, frameIds } from "../dom/handles.ts";
 import { hears } from "../dom/hook-link.ts";
+import { openModal } from "../dom/layers.ts";
 import { elementAt, holds, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { GRADE } from "../find/match.ts";
 import { findText } from "../find/text-search.ts";
 import type { Handle } from "../protocol.ts";
-import { openModal } from "../view/snapshot.ts";
 import { begin, nextFrame } from "./settle.ts";
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";

@@ -5,6 +5,7 @@ import { addRoot, parentOf } from "./tree.ts";
 
 const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
   click: "[onclick],[onmousedown],[onmouseup],[ondblclick],[onpointerdown]",
+  doubleClick: "[ondblclick]",
   hover: "[onmouseover],[onmouseenter]",
   keys: "[onkeydown],[onkeyup],[onkeypress],[onbeforeinput]",
   characters: "[onkeypress]",
@@ -52,6 +53,10 @@ export function hears(element: Element, kind: keyof typeof HEARS): boolean {
   return element.hasAttributes() && element.matches(INLINE_HANDLERS[kind]);
 }
 
+/** Frameworks listen for everything at their root, which says nothing of one element. */
+export const hearsItself = (element: Element, kind: keyof typeof HEARS): boolean =>
+  hears(element, kind) && !(hears(element, "wheel") && hears(element, "ending")) && !element.matches("html,body");
+
 /** Whether a listener on the element or anywhere above it would get the event. */
 export function isHeard(element: Element, kind: keyof typeof HEARS): boolean {
   for (let at: Element | null = element; at; at = parentOf(at)) if (hears(at, kind)) return true;
@@ -62,13 +67,23 @@ export function beginAction(): void {
   if (line) signal(line, CHANNEL.begin);
 }
 
-export function activity(): Activity & { pending: number; pulses: number } {
-  let answer = "";
+/** The hook answers at once, or not at all. */
+function answerTo(ask: () => void, channel: string): string | null {
+  let answer: string | null = null;
   const hear = (event: Event): void => {
     if (event instanceof CustomEvent) answer = String(event.detail);
   };
-  line?.addEventListener(CHANNEL.state, hear, { once: true });
-  if (line) signal(line, CHANNEL.ask);
+  line?.addEventListener(channel, hear);
+  ask();
+  line?.removeEventListener(channel, hear);
+  return answer;
+}
+
+export const askInternals = (element: Element, attribute: string): string | null =>
+  answerTo(() => signal(element, CHANNEL.aria, attribute), CHANNEL.aria);
+
+export function activity(): Activity & { pending: number; pulses: number } {
+  const answer = answerTo(() => line && signal(line, CHANNEL.ask), CHANNEL.state) ?? "";
   const [pending = 0, pulses = 0, owed = 0, polling = 0, ticking = 0, toWorkers = 0] = answer.split(" ").map(Number);
   return { pending, pulses, owed, polling, ticking, toWorkers };
 }

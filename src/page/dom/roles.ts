@@ -1,11 +1,8 @@
-import { hears } from "./hook-link.ts";
+import { STATES, WIDGET_ROLES } from "../hook/channel.ts";
+import { ariaOf } from "./aria.ts";
+import { hears, isHeard } from "./hook-link.ts";
 import { closest, elementsIn, inDrawnOrder, lineage, parentOf, rootOf } from "./tree.ts";
-import { isVisible } from "./visibility.ts";
 
-const WIDGET_ROLES = [
-  ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
-  ...["menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "combobox"],
-];
 const INPUT_ROLES: Record<string, string> = {
   button: "button",
   submit: "button",
@@ -20,6 +17,7 @@ const FIELD_ROLES = new Set(["textbox", "combobox", "select", "slider", "spinbut
 const CHOICE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const LABELLED = "input:not([type=hidden],[type=button],[type=submit]),select,textarea";
 const MAX_LABELS = 5;
+const MAX_ICON_PX = 80;
 const MAX_CLICKABLE_TEXT = 150;
 
 /** Controls that declare themselves as such. */
@@ -27,12 +25,13 @@ export const CONTROLS = [
   "a[href],area[href],button,input:not([type=hidden]),select,textarea,summary",
   "[contenteditable]:not([contenteditable=false])",
   ...WIDGET_ROLES.map((role) => `[role=${role}]`),
+  `:state(${STATES.control})`,
 ].join(",");
 
 export const MODALS = "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog]";
 
 export function declaredRole(element: Element): string | undefined {
-  const given = element.getAttribute("role");
+  const given = ariaOf(element, "role");
   if (element instanceof HTMLSelectElement) return "select";
   if (given && WIDGET_ROLES.includes(given)) {
     // An older pattern puts the role on a wrapper round the real field.
@@ -42,13 +41,14 @@ export function declaredRole(element: Element): string | undefined {
     return given === "searchbox" ? "textbox" : given;
   }
   if (element instanceof HTMLInputElement) {
+    if (element.readOnly && element.ariaHasPopup === "listbox") return "combobox";
     return element.type === "hidden" ? undefined : (INPUT_ROLES[element.type] ?? "textbox");
   }
   const tag = element.localName;
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : undefined;
   if (tag === "button" || tag === "summary") return "button";
   if (tag === "textarea") return "textbox";
-  return isEditor(element) ? "textbox" : undefined;
+  return isEditor(element) || Reflect.get(element, "editContext") ? "textbox" : undefined;
 }
 
 export function isEditor(element: Element): element is HTMLElement {
@@ -77,6 +77,32 @@ function delegates(element: Element): boolean {
   return alike && Boolean(first.textContent?.trim());
 }
 
+/** A calendar, a grid or a drawing listens on behalf of all that is in it. */
+function isSurface(element: Element): boolean {
+  if (element instanceof SVGElement)
+    return element.querySelectorAll("text,:scope > g").length > 2 || hasBackdrop(element);
+  return element.querySelector("tr + tr,th + th,[role=row],[role=gridcell],svg text") !== null;
+}
+
+/** A group whose first shape fills the drawing is a layer of it. */
+function hasBackdrop(group: SVGElement): boolean {
+  const drawing = group.ownerSVGElement?.getBoundingClientRect();
+  if (!drawing) return group.querySelector("text") !== null && group.clientHeight > MAX_ICON_PX;
+  const { width, height } = group.getBoundingClientRect();
+  return group.childElementCount > 1 && height > MAX_ICON_PX && width * height > 0.8 * drawing.width * drawing.height;
+}
+
+/** A link with no address, or a label in a drawing, is there to be clicked if anything above it listens. */
+function isHeardFromAbove(element: Element): boolean {
+  const tag = element.localName;
+  if (tag === "a")
+    return !element.hasAttribute("name") && element.textContent.trim() !== "" && isHeard(element, "click");
+  if (tag !== "text") return false;
+  const drawing = lineage(element).filter((at) => at instanceof SVGElement);
+  const shapes = elementsIn(parentOf(element)).slice(0, 4);
+  return [...drawing, ...shapes].some((at) => hears(at, "click"));
+}
+
 /** Whether an element with no role behaves as a button: it listens for clicks, or shows a hand or takes the focus. */
 export function looksClickable(element: Element, showsHand: boolean): boolean {
   const parent = parentOf(element);
@@ -87,14 +113,15 @@ export function looksClickable(element: Element, showsHand: boolean): boolean {
     showsHand ||
     element.getAttribute("draggable") === "true" ||
     (element.getAttribute("tabindex") === "0" && element.localName !== "td" && !element.role);
-  if (!listens && !invites) return false;
+  if (!listens && !invites && !isHeardFromAbove(element)) return false;
   if (element.localName === "tr" || element.getAttribute("role") === "row") return hears(element, "click") || showsHand;
   const isScenery =
     element.ariaHidden === "true" || (!listens && !element.firstChild && element.hasAttribute("tabindex"));
   if (isScenery && !showsHand) return false;
   const labelsAnother = element.id !== "" && document.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
   const holdsListeners = elementsIn(element).filter((child) => hears(child, "click")).length > 1;
-  if (labelsAnother || holdsListeners || holdsControls(element) || delegates(element)) return false;
+  if (labelsAnother || holdsListeners || holdsControls(element) || delegates(element) || isSurface(element))
+    return false;
   return showsHand || (element.textContent ?? "").trim().length <= MAX_CLICKABLE_TEXT;
 }
 
@@ -113,12 +140,8 @@ export function isNativeChoice(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
-export function isChecked(element: Element): boolean {
-  if (isNativeChoice(element)) return element.checked;
-  return ["aria-checked", "aria-pressed", "aria-selected"].some((name) => element.getAttribute(name) === "true");
-}
-
 export function isDisabled(element: Element): boolean {
+  if (ariaOf(element, "aria-disabled") === "true") return true;
   return element.matches(":disabled") || closest(element, "[aria-disabled=true],button:disabled") !== undefined;
 }
 
@@ -154,25 +177,4 @@ export function controlOf(label: HTMLLabelElement): Element | null {
 export function labelsOf(element: Element): HTMLLabelElement[] {
   const declared = declaredLabels(element);
   return declared.length < 2 ? declared : declared.filter((label) => controlOf(label) === element);
-}
-
-/** What a person sees and clicks in place of a native input that the page has hidden in order to style it. */
-export function standInFor(input: Element): Element | undefined {
-  const isDropdown = input.matches("input[role=combobox]");
-  if (!isDropdown && !isNativeChoice(input) && !input.matches("input[type=file],input[type=range],select"))
-    return undefined;
-  if (input.getAttribute("aria-hidden") === "true" && input.getAttribute("tabindex") === "-1") return undefined;
-  // A dropdown that cannot be typed into keeps an unseen input for the focus.
-  if (isDropdown) {
-    const holder = lineage(input)
-      .slice(1, 4)
-      .find((at) => at.clientWidth > 20 && at.clientHeight > 10);
-    return holder && input.checkVisibility({ visibilityProperty: true }) && isVisible(holder) ? holder : undefined;
-  }
-  const [, parent] = lineage(input);
-  const box = input.getBoundingClientRect();
-  const glassy =
-    box.width > 3 && box.height > 3 && box.right > 0 && input.checkVisibility({ visibilityProperty: true });
-  if (glassy && parent && isVisible(parent)) return input;
-  return input instanceof HTMLSelectElement ? undefined : labelsOf(input).find(isVisible);
 }

@@ -110,3 +110,18 @@ export function referencedBy(element: Element, attribute: string): Element[] {
   if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
   return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
 }
+
+/** The first elements inside one, as they are drawn. Nothing is entered that fails `enters`. */
+export function descendantsOf(top: Element, most: number, enters = (_: Element) => true): Element[] {
+  const found: Element[] = [];
+  const visit = (parent: Element): void => {
+    for (const child of childrenOf(parent)) {
+      if (found.length >= most) return;
+      if (!(child instanceof Element) || child.localName === "style") continue;
+      found.push(child);
+      if (enters(child)) visit(child);
+    }
+  };
+  visit(top);
+  return found;
+}

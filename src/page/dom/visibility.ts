@@ -1,30 +1,29 @@
-import { hears } from "./hook-link.ts";
-import { lineage, parentOf } from "./tree.ts";
+import { isOnScreen } from "./boxes.ts";
+import { hears, hearsItself } from "./hook-link.ts";
+import { hasEffect } from "./style-rules.ts";
+import { descendantsOf, lineage, parentOf } from "./tree.ts";
 
 const FAR_OFF_PX = 500;
-const REVEALING_SELECTOR = /:hover/g;
+const MAX_SEARCHED = 150;
 
-/** Only what holds nothing else: a carousel's track is pushed away too, and its slides still show. */
+/** With all that it holds: a carousel's track is pushed away too, and its slides still show. */
 function isPushedAway(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.firstElementChild) return false;
-  const { right, bottom } = element.getBoundingClientRect();
+  const { left, top, right, bottom } = element.getBoundingClientRect();
   if (right >= 0 && bottom >= 0) return false;
+  if (left + element.scrollWidth > 0 && top + element.scrollHeight > 0 && element.firstElementChild) return false;
   const { e: across, f: down } = new DOMMatrix(style.transform);
-  const [left = 0, top = 0] = [style.left, style.top].map((offset) => Number.parseFloat(offset) || 0);
-  return Math.min(across + left, down + top) < -FAR_OFF_PX;
+  const [x = 0, y = 0] = [style.left, style.top].map((offset) => Number.parseFloat(offset) || 0);
+  // A list that scrolls by moving its rows pushes them up, never aside.
+  return across + x < -FAR_OFF_PX || (down + y < -FAR_OFF_PX && !element.firstElementChild);
 }
 
-/** Whether the element's own style hides it with all that it holds. `visibility` is apart, as a child can undo it. */
-export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
-  const { display } = style;
-  if (display === "none" || style.opacity === "0") return true;
-  // Reading a style is the cost of a walk, and none of the rest applies to words in a line.
-  if (display === "inline" || display === "contents") return false;
-  const { transform, clipPath } = style;
-  if (transform.startsWith("matrix(0, 0, 0, 0") || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return true;
-  if (style.scale === "0" || style.filter.includes("opacity(0)")) return true;
-  const position = style.position;
-  if ((transform !== "none" || position === "relative") && isPushedAway(element, style)) return true;
+/** Inside a transformed element, what is fixed scrolls with the page. */
+const isFixedToScreen = (element: Element, { position }: CSSStyleDeclaration): boolean =>
+  position === "fixed" && !Reflect.get(element, "offsetParent");
+
+function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
+  const { position } = style;
+  if ((position === "relative" || style.transform !== "none") && isPushedAway(element, style)) return true;
   const placed = position === "absolute" || position === "fixed";
   const clips = style.overflowY !== "visible";
   if (!placed && !clips) return false;
@@ -34,13 +33,39 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration): boole
   if (!placed) return false;
   if (/^rect\([01]px,? [01]px/.test(style.clip)) return true;
   if (position === "fixed" && box.width > 0 && box.height > 0) {
-    // Inside a transformed element, what is fixed scrolls with the page.
     const isBeyond = box.bottom <= 0 || box.top >= innerHeight;
-    if (box.right <= 0 || box.left >= innerWidth || (isBeyond && !Reflect.get(element, "offsetParent"))) return true;
+    if (box.right <= 0 || box.left >= innerWidth || (isBeyond && isFixedToScreen(element, style))) return true;
   }
   // Measured from its container, so that a scrolled-away row is not taken for one parked off the page.
   const parked = Math.min(Number.parseFloat(style.left) + box.width, Number.parseFloat(style.top) + box.height);
   return parked < -FAR_OFF_PX && (box.right < 0 || box.bottom < 0);
+}
+
+/**
+ * How the element's own style hides it, if it does. What is `erased` takes all that it holds with it; what is
+ * `out of sight` may hold something that is fixed to the screen. `visibility` is apart, as any child can undo it.
+ */
+export function hidingOf(element: Element, style: CSSStyleDeclaration): "erased" | "out of sight" | undefined {
+  const { display } = style;
+  if (display === "none" || style.opacity === "0") return "erased";
+  // Reading a style is the cost of a walk, and none of the rest applies to words in a line.
+  if (display === "inline" || display === "contents") return undefined;
+  const isFlattened = style.transform.startsWith("matrix(0, 0, 0, 0") || style.scale === "0";
+  const isCutAway = /^(inset\((50|100)%\)|circle\(0(px|%))/.test(style.clipPath);
+  if (isFlattened || isCutAway || style.filter.includes("opacity(0)")) return "erased";
+  return isOutOfSight(element, style) ? "out of sight" : undefined;
+}
+
+export const hidesItself = (element: Element, style: CSSStyleDeclaration): boolean =>
+  hidingOf(element, style) !== undefined;
+
+const escapes = (element: Element, style = getComputedStyle(element)): boolean =>
+  isFixedToScreen(element, style) && isOnScreen(element.getBoundingClientRect());
+
+/** What shows on the screen although the element that holds it is out of sight. */
+export function fixedWithin(element: Element): Element[] {
+  const isEntered = (part: Element): boolean => !escapes(part) && hidingOf(part, getComputedStyle(part)) !== "erased";
+  return descendantsOf(element, MAX_SEARCHED, isEntered).filter((part) => escapes(part));
 }
 
 export function hidesItsText(style: CSSStyleDeclaration): boolean {
@@ -54,7 +79,14 @@ export function hidesItsText(style: CSSStyleDeclaration): boolean {
 /** The outermost reason why a person cannot see the element, if there is one. */
 function hiddenBy(element: Element): Element | undefined {
   const chain = lineage(element);
-  const hider = chain.findLast((at) => hidesItself(at, getComputedStyle(at)));
+  let hider: Element | undefined;
+  let hasEscaped = false;
+  for (const at of chain) {
+    const style = getComputedStyle(at);
+    const hiding = hidingOf(at, style);
+    if (hiding === "erased" || (hiding && !hasEscaped)) hider = at;
+    hasEscaped ||= escapes(at, style);
+  }
   if (hider) return hider;
   const unseen = (at: Element): boolean => getComputedStyle(at).visibility !== "visible";
   if (unseen(element)) return chain.findLast(unseen);
@@ -66,51 +98,18 @@ export function isVisible(element: Element): boolean {
   return element.isConnected && !hiddenBy(element);
 }
 
-const hoverSelectors = new WeakMap<CSSStyleSheet, { rules: number; selector: string }>();
-
-function revealingSelectors(rules: CSSRuleList, outer = ""): string[] {
-  return [...rules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? revealingSelectors(rule.styleSheet.cssRules) : [];
-    if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) return [];
-    if (!(rule instanceof CSSStyleRule) && !(outer && "style" in rule)) {
-      return rule instanceof CSSGroupingRule ? revealingSelectors(rule.cssRules, outer) : [];
-    }
-    const selector = rule instanceof CSSStyleRule ? rule.selectorText.replaceAll("&", `:is(${outer})`) : outer;
-    const nested =
-      rule instanceof CSSStyleRule && rule.cssRules.length ? revealingSelectors(rule.cssRules, selector) : [];
-    const reveals = /display: (?!none)|visibility: visible|opacity: (?!0;)|max-height: (?!0)/;
-    if (!selector.includes(":hover") || !reveals.test(rule.cssText)) return nested;
-    const parts = selector.split(/,(?![^(]*\))/).filter((part) => part.includes(":hover"));
-    return [...parts.map((part) => part.replace(REVEALING_SELECTOR, ":is(*)")), ...nested];
-  });
-}
-
-function hoverSelectorOf(sheet: CSSStyleSheet): string {
-  let known = hoverSelectors.get(sheet);
-  try {
-    if (known?.rules === sheet.cssRules.length) return known.selector;
-    known = { rules: sheet.cssRules.length, selector: revealingSelectors(sheet.cssRules).join(",") };
-  } catch {
-    // Another site's style sheet cannot be read.
-    return "";
-  }
-  hoverSelectors.set(sheet, known);
-  return known.selector;
-}
-
 /** Whether a hidden element would show with the pointer on it or on what holds it. */
 export function showsOnHover(hidden: Element): boolean {
-  const root = hidden.getRootNode();
-  if (!(root instanceof Document || root instanceof ShadowRoot)) return false;
   const parent = parentOf(hidden);
   const near = parent ? lineage(parent).slice(0, parent.localName === "td" ? 2 : 1) : [];
-  // Frameworks listen for everything at their root, which is large and says nothing of one element.
-  if (near.some((at) => hears(at, "hover") && !hears(at, "keys") && at.clientHeight < innerHeight / 2)) return true;
-  return [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => {
-    const selector = hoverSelectorOf(sheet);
-    return selector !== "" && hidden.matches(`:is(${selector})`);
-  });
+  const listens = (at: Element): boolean =>
+    hears(at, "hover") && !hears(at, "keys") && at.clientHeight < innerHeight / 2;
+  return near.some(listens) || hasEffect(hidden, "revealed");
 }
+
+/** Whether the pointer's arrival may draw an element anew, so that a press sent along with it would be lost. */
+export const changesOnHover = (element: Element): boolean =>
+  hasEffect(element, "reshaped") || lineage(element).some((at, depth) => depth < 3 && hearsItself(at, "hover"));
 
 /** For an element that shows only on hover: what to put the pointer on next. */
 export function hoverTrigger(element: Element): Element | undefined {

@@ -1,4 +1,5 @@
 import type { Target } from "../../contract/actions.ts";
+import { CELLS, headerOf } from "../dom/cells.ts";
 import { elementOf, handles } from "../dom/handles.ts";
 import { hears } from "../dom/hook-link.ts";
 import { CONTROLS, declaredRole, isAlike, isChoice, isField, roleOf } from "../dom/roles.ts";
@@ -10,8 +11,9 @@ import { headingOver } from "../names/nearby.ts";
 import { hasWords, textOf, tidy } from "../names/text.ts";
 import type { Handle, Purpose } from "../protocol.ts";
 import { mention } from "../view/control-text.ts";
-import { elementsFor, isPresent } from "./locate.ts";
+import { elementsFor } from "./locate.ts";
 import { likeness } from "./match.ts";
+import { isPresent } from "./presence.ts";
 
 const PAGE_FURNITURE = "nav,header,footer,[role=navigation],[role=menubar],[role=menu],[role=tablist],[role=toolbar]";
 /** Links by which the page itself says that they only lead somewhere. */
@@ -119,12 +121,23 @@ export interface Description {
   maySubmit: boolean;
 }
 
+const captionOfText = (element: Element): string =>
+  element.ariaLabel ??
+  (referencedBy(element, "aria-labelledby")
+    .map((label) => textOf(label))
+    .join(" ") ||
+    textOf(element));
+
 /** What is needed to approve an action on an element, and to find that element again another day. */
 export function describe(handle: Handle, purpose: Purpose): Description {
   const element = elementOf(handle);
-  const known = roleOf(element);
+  // A cell that is to be written in is known by its column, since its text is about to change.
+  const header = purpose === "fill" && element.matches(CELLS) ? headerOf(element) : undefined;
+  const known = header ? undefined : roleOf(element);
   const role = known ?? "text";
-  const name = (known ? namingOf(element, known).name : (element.ariaLabel ?? textOf(element))).slice(0, 300);
+  const name = (
+    header ? tidy(header.textContent) : known ? namingOf(element, known).name : captionOfText(element)
+  ).slice(0, 300);
   const findsIt = (target: Target): boolean => {
     const { elements } = elementsFor(target, purpose);
     return elements.length === 1 && elements[0] === element;
@@ -157,7 +170,11 @@ export function describe(handle: Handle, purpose: Purpose): Description {
       name,
       locators,
       box: { x, y, width, height },
-      maySubmit: (purpose !== "select" || role === "button") && maySubmit(element, role),
+      // A cell is saved as its editor closes.
+      maySubmit:
+        purpose === "fill"
+          ? element.matches(CELLS)
+          : (purpose !== "select" || role === "button") && maySubmit(element, role),
     },
     ...(field && { field }),
     ...(row && { row }),

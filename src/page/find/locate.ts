@@ -1,38 +1,42 @@
 import type { Target } from "../../contract/actions.ts";
 import { normalize } from "../../text/normalize.ts";
-import { handles, refs } from "../dom/handles.ts";
+import { boxOf, shareColumn } from "../dom/boxes.ts";
+import { CELLS, COLUMN_HEADERS, editableCell, headerOf } from "../dom/cells.ts";
+import { handles } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
-import {
-  CONTROLS,
-  controlOf,
-  declaredRole,
-  holdsControls,
-  isChoice,
-  isField,
-  roleOf,
-  standInFor,
-} from "../dom/roles.ts";
-import { closest, holds, inDrawnOrder, lineage, queryAll, rootOf } from "../dom/tree.ts";
-import { hoverTrigger, isVisible } from "../dom/visibility.ts";
-import { namingOf } from "../names/names.ts";
+import { openModal } from "../dom/layers.ts";
+import { CONTROLS, controlOf, declaredRole, holdsControls, isChoice, isField, roleOf } from "../dom/roles.ts";
+import { boxesAround, dateAround } from "../dom/split-fields.ts";
+import { closest, descendantsOf, holds, inDrawnOrder, lineage, queryAll, rootOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { type Naming, namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import type { Matches, Purpose } from "../protocol.ts";
-import { openModal } from "../view/snapshot.ts";
+import { asDrawn } from "../view/order.ts";
 import { GRADE, type Grade, grade, roughPattern } from "./match.ts";
+import { isPresent } from "./presence.ts";
+import { isInProse } from "./prose.ts";
 import { answersToRole, regionsCalled } from "./role-words.ts";
 import { nearText } from "./rows.ts";
 import { findText } from "./text-search.ts";
+import { elementOfRef, numberOfRef } from "./twins.ts";
 
 const NAMED = "[aria-label],[aria-labelledby],[title],img[alt]";
 const ICONS = "i[class],svg,span[class]:empty,div[class]:empty,a:not([href])";
 /** Worse than any control that answers to the name, and better than text that cannot take the action. */
 const BY_MARKUP = 29;
+/** Worse than any control, and better than text that is in no grid. */
+const BY_COLUMN = 35;
+const IN_PROSE = 100;
 const NO_MATCH: Matches = { rank: 1000, handles: [] };
 
 interface Candidate {
   element: Element;
   role: string | undefined;
   grade: Grade;
+  isBorrowed?: boolean;
+  /** It is plain text, and the name is only a part of a sentence. */
+  isProse?: boolean;
 }
 
 function takes(purpose: Purpose, { element, role }: Candidate): boolean {
@@ -43,7 +47,7 @@ function takes(purpose: Purpose, { element, role }: Candidate): boolean {
       return (
         role === "select" ||
         role === "combobox" ||
-        element.matches("[role=listbox],[role=radiogroup],[aria-haspopup],[list]")
+        element.matches("[role=listbox],[role=tree],[role=radiogroup],[aria-haspopup],[list]")
       );
     case "check":
       return role !== undefined && (isChoice(role) || element.hasAttribute("aria-pressed"));
@@ -64,6 +68,8 @@ function takes(purpose: Purpose, { element, role }: Candidate): boolean {
 function rankOf(purpose: Purpose, candidate: Candidate): number {
   const { element, role } = candidate;
   const partial = candidate.grade * 10;
+  if (candidate.isProse) return IN_PROSE + partial;
+  if (candidate.isBorrowed) return partial + 5;
   // Clicking "Search" means the button rather than the box beside it.
   if (takes(purpose, candidate)) return partial + (purpose === "click" && role && isField(role) ? 1 : 0);
   if (purpose === "fill" || purpose === "check") return 40 + partial + (role ? 0 : 1);
@@ -72,16 +78,18 @@ function rankOf(purpose: Purpose, candidate: Candidate): number {
   return inert || purpose === "select" || purpose === "upload" ? 30 + partial : 4 + partial;
 }
 
-export function isPresent(element: Element): boolean {
-  if (element instanceof HTMLAreaElement) return true;
-  return isVisible(element) || standInFor(element) !== undefined || hoverTrigger(element) !== undefined;
+function gradeOf({ aliases }: Naming, name: string): Grade {
+  const grades = aliases().map((alias) => grade(alias, name));
+  return grades.sort((a, b) => a - b)[0] ?? GRADE.none;
 }
 
-function gradeByNames(element: Element, role: string, name: string): Grade {
-  const grades = namingOf(element, role)
-    .aliases()
-    .map((alias) => grade(alias, name));
-  return grades.sort((a, b) => a - b)[0] ?? GRADE.none;
+const gradeByNames = (element: Element, role: string, name: string): Grade => gradeOf(namingOf(element, role), name);
+
+/** Whether a control only borrows its name from text that a click would mean for itself: a link, or another cell. */
+function isNamedAfterOther(control: Element, { caption }: Naming): boolean {
+  if (!caption) return false;
+  const isLink = [caption, ...descendantsOf(caption, 5)].some((at) => roleOf(at) && !holds(at, control));
+  return isLink || closest(caption, CELLS) !== closest(control, CELLS);
 }
 
 function controlsNamed(name: string, purpose: Purpose): Candidate[] {
@@ -93,11 +101,12 @@ function controlsNamed(name: string, purpose: Purpose): Candidate[] {
     const textOnly =
       /\p{L}/u.test(text) && !rootOf(element) && !(element.firstElementChild && element.querySelector(`${NAMED},slot`));
     const role = textOnly && !rough.test(text) ? undefined : declaredRole(element);
-    const matched = role ? gradeByNames(element, role, name) : GRADE.none;
-    const usable =
-      matched !== GRADE.none &&
-      (isPresent(element) || (purpose === "upload" && role === "file" && !namingOf(element).inferred));
-    return usable ? [{ element, role, grade: matched }] : [];
+    const naming = role ? namingOf(element, role) : undefined;
+    const matched = naming ? gradeOf(naming, name) : GRADE.none;
+    if (!naming || matched === GRADE.none) return [];
+    const usable = isPresent(element) || (purpose === "upload" && role === "file" && !naming.inferred);
+    const isBorrowed = purpose === "click" && isNamedAfterOther(element, naming);
+    return usable ? [{ element, role, grade: matched, isBorrowed }] : [];
   });
 }
 
@@ -114,7 +123,7 @@ function othersNamed(name: string, purpose: Purpose): Candidate[] {
     // A word in a paragraph of an editor is not that editor's name.
     if (purpose !== "read" && owner && !owner.hasAttribute("contenteditable"))
       return [{ element: owner, role: roleOf(owner), grade: matched }];
-    return [{ element, role: undefined, grade: matched }];
+    return [{ element, role: undefined, grade: matched, isProse: purpose === "click" && isInProse(element, name) }];
   });
   const titled = queryAll("svg title").flatMap((title) => title.parentElement ?? []);
   const named = [...queryAll(`${NAMED},${ICONS}`), ...titled].flatMap((marked): Candidate[] => {
@@ -179,6 +188,35 @@ function leadToOnePlace(elements: Element[]): boolean {
   return elements.every((element) => markup(element) === markup(first) && !element.closest("tr"));
 }
 
+/** The parts of one date, or the boxes of one code, all answer to its label. */
+function asOneField(elements: Element[]): Element[] {
+  const [first, second] = elements;
+  if (!first || !second) return elements;
+  const date = dateAround(first);
+  if (date && elements.every((part) => holds(date, part))) return [date];
+  const boxes = boxesAround(first);
+  return elements.every((box) => boxes.includes(box)) ? [first] : elements;
+}
+
+/** A grid may have been sorted by moving its rows. */
+function inOrderOnScreen(elements: Element[]): Element[] {
+  const rows = elements.flatMap((element) => closest(element, "tr,[role=row],li") ?? []);
+  const drawn = rows.length === elements.length ? asDrawn(rows) : rows;
+  return drawn === rows ? elements : [...new Set(drawn)].flatMap((row) => elements.filter((_, at) => rows[at] === row));
+}
+
+/** The cells that can be edited in the column of that name. */
+function cellsUnder(name: string): Candidate[] {
+  const headers = queryAll(COLUMN_HEADERS).filter((header) => grade(header.textContent, name) === GRADE.exact);
+  const isUnder = (cell: Element): boolean => headers.some((header) => shareColumn(boxOf(header), boxOf(cell)));
+  const cells = headers.length > 0 ? queryAll(CELLS).filter(isUnder) : [];
+  return cells
+    .filter(
+      (cell) => grade(headerOf(cell)?.textContent ?? "", name) === GRADE.exact && editableCell(cell) && isVisible(cell),
+    )
+    .map((element) => ({ element, role: undefined, grade: GRADE.exact }));
+}
+
 function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank: number; elements: Element[] } {
   const allowed = candidates.filter(
     (candidate) =>
@@ -199,11 +237,14 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
       isVisible(candidate.element)
         ? 0
         : 0.25;
-    return rankOf(purpose, candidate) + behind + hoverOnly;
+    // A link that is drawn as a button answers to the word, but a button answers first.
+    const lookalike = target.role && candidate.role !== target.role.toLowerCase() ? 0.1 : 0;
+    return rankOf(purpose, candidate) + behind + hoverOnly + lookalike;
   });
   for (const rank of [...ranked.keys()].sort((a, b) => a - b)) {
     const all = spelledAs(target.name, distinct((ranked.get(rank) ?? []).map(({ element }) => element)));
-    const elements = target.near ? nearText(all, target.near) : all;
+    const near = target.near ? nearText(all, target.near) : all;
+    const elements = target.nth !== undefined ? inOrderOnScreen(near) : purpose === "fill" ? asOneField(near) : near;
     if (elements.length > 0)
       return { rank, elements: target.nth === undefined && leadToOnePlace(elements) ? elements.slice(0, 1) : elements };
   }
@@ -212,7 +253,7 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
 
 export function elementsFor(target: Target, purpose: Purpose): { rank: number; elements: Element[] } {
   if (target.ref) {
-    const element = refs.get(Number(/^\[?@?e(\d+)\]?$/.exec(target.ref)?.[1]));
+    const element = elementOfRef(numberOfRef(target.ref));
     return element ? { rank: 0, elements: [element] } : { rank: NO_MATCH.rank, elements: [] };
   }
   if (!target.name) {
@@ -238,10 +279,13 @@ export function elementsFor(target: Target, purpose: Purpose): { rank: number; e
   const named = best([...controls, ...othersNamed(target.name, purpose)], target, purpose);
   if (named.rank < BY_MARKUP || purpose === "click") return named;
   const { elements } = best(fieldsMarked(target.name), target, purpose);
-  return elements.length > 0 ? { rank: BY_MARKUP, elements } : named;
+  if (elements.length > 0) return { rank: BY_MARKUP, elements };
+  const cells = purpose === "fill" && target.near ? best(cellsUnder(target.name), target, purpose).elements : [];
+  return cells.length > 0 ? { rank: BY_COLUMN, elements: cells } : named;
 }
 
 export function locate(target: Target, purpose: Purpose): Matches {
   const { rank, elements } = elementsFor(target, purpose);
-  return { rank, handles: elements.map((element) => handles.numberOf(element)) };
+  const isProse = rank >= IN_PROSE && elements.length > 0;
+  return { rank, handles: elements.map((element) => handles.numberOf(element)), ...(isProse && { isProse }) };
 }

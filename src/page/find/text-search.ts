@@ -1,4 +1,6 @@
-import { allRoots } from "../dom/tree.ts";
+import { fold } from "../../text/normalize.ts";
+import { placesIn, splitsName } from "../../text/phrases.ts";
+import { allRoots, childrenOf, descendantsOf } from "../dom/tree.ts";
 import { hidesItsText, hoverTrigger, isVisible } from "../dom/visibility.ts";
 import { textOf } from "../names/text.ts";
 import { GRADE, type Grade, grade, roughPattern } from "./match.ts";
@@ -52,4 +54,23 @@ export function hasHiddenText(text: string): boolean {
     (element) => !element.firstElementChild && rough.test(element.textContent ?? ""),
   );
   return holders.length > 0 && !holders.some(isVisible);
+}
+
+/** Where some words are drawn in an element, a box for each line. Empty if no one piece of its text holds them. */
+export function boxesOfWords(holder: Element, words: string): DOMRect[] {
+  const sought = fold(words.trim());
+  const nodes = [holder, ...descendantsOf(holder, MAX_FOUND)]
+    .flatMap(childrenOf)
+    .filter((node) => node instanceof Text);
+  const whole = nodes.filter(({ data }) => fold(data.trim()) === sought);
+  for (const node of [...whole, ...nodes]) {
+    const [at] = placesIn(fold(node.data), sought, splitsName);
+    if (at === undefined) continue;
+    const range = new Range();
+    range.setStart(node, at);
+    range.setEnd(node, Math.min(node.length, at + sought.length));
+    const boxes = [...range.getClientRects()].filter(({ width }) => width > 0);
+    if (boxes.length > 0) return boxes;
+  }
+  return [];
 }

@@ -70,6 +70,7 @@ function followRequests(jobs: Jobs, line: Text): void {
   const startRequest = (address: unknown, body: unknown): Job => {
     const url = `${address instanceof Request ? address.url : address}`;
     const job = jobs.start(signatureOf(url, body));
+    job.isRequest = true;
     if (isBackground(job)) signal(line, CHANNEL.background, url);
     return job;
   };

@@ -11,7 +11,31 @@ export const CHANNEL = {
   state: "legwork:state",
   background: "legwork:background",
   idle: "legwork:idle",
+  aria: "legwork:aria",
 } as const;
+
+export const WIDGET_ROLES = [
+  ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],
+  ...["menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "combobox"],
+];
+
+/** The custom states by which the hook marks an element that has a role in its ElementInternals. */
+export const STATES = { internals: "legwork-internals", control: "legwork-control" };
+export const roleState = (role: string): string => `legwork-role-${role}`;
+
+/** What the page script may ask of ElementInternals, by the name of the attribute. */
+export const ARIA_PROPERTIES: Record<string, keyof ARIAMixin | undefined> = {
+  role: "role",
+  "aria-label": "ariaLabel",
+  "aria-checked": "ariaChecked",
+  "aria-pressed": "ariaPressed",
+  "aria-selected": "ariaSelected",
+  "aria-expanded": "ariaExpanded",
+  "aria-disabled": "ariaDisabled",
+  "aria-multiselectable": "ariaMultiSelectable",
+  "aria-valuenow": "ariaValueNow",
+  "aria-valuetext": "ariaValueText",
+};
 
 /** Kinds of listener, as bits. */
 export const HEARS = {
@@ -23,6 +47,7 @@ export const HEARS = {
   drop: 32,
   ending: 64,
   characters: 128,
+  doubleClick: 256,
 } as const;
 
 // Taken before the page can replace them.

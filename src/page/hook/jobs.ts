@@ -7,7 +7,11 @@ export const OWED_TIMER_MS = 10_000;
 const ANIMATION_MS = 100;
 /** A chain that keeps repeating itself for this long is polling or animating, and will not end. */
 const REPEAT_MS = 700;
-const MAX_CHAIN = 120;
+/** A loop that pauses for less than this between its requests is working through them, not polling. */
+const PAUSE_MS = 100;
+/** While a page loads, a request that is held for this long and then made again is a long poll. */
+const LONG_POLL_MS = 500;
+const MAX_CHAIN = 400;
 /** How many promise hops after a job ends still count as its doing. */
 const CONTINUATION_HOPS = 24;
 
@@ -15,6 +19,9 @@ const CONTINUATION_HOPS = 24;
 export interface Job {
   signature: string;
   began: number;
+  /** How long a timer has to run. */
+  delay: number;
+  isRequest?: boolean;
   action: number;
   followed: boolean;
   /** It comes of some action's input, however late. */
@@ -70,7 +77,7 @@ export class Jobs {
     const followed = isSoon && caused && !repeats;
     const owed = delay <= OWED_TIMER_MS && (cause ? cause.owed : caused && this.#action > 0);
     const keptCause = (followed || owed) && !repeats ? cause : undefined;
-    const job = { signature, began: now(), action: this.#action, followed, owed, repeats, cause: keptCause };
+    const job = { signature, began: now(), delay, action: this.#action, followed, owed, repeats, cause: keptCause };
     if (followed) this.#pending.add(job);
     else if (cause && isSoon && (repeats || !owed) && this.#recurring.size < 500) this.#recurring.add(signature);
     const isAnimation = delay > 0 && delay < ANIMATION_MS;
@@ -116,9 +123,17 @@ export class Jobs {
     // Loops that start with the page are rarely worth a second round.
     const patience = this.#action === 0 ? 50 : REPEAT_MS;
     let length = 0;
+    let paused = 0;
+    let requesting = 0;
+    let ended = now();
     for (let earlier = cause; earlier; earlier = earlier.cause) {
       if (++length > MAX_CHAIN) return true;
-      if (earlier.signature === signature && now() - earlier.began >= patience) return true;
+      if (earlier.isRequest) requesting += ended - earlier.began;
+      paused += earlier.delay;
+      ended = earlier.began;
+      if (earlier.signature !== signature || now() - earlier.began < patience) continue;
+      const isLongPoll = this.#action === 0 && requesting > LONG_POLL_MS;
+      return requesting === 0 || isLongPoll || paused >= Math.max(PAUSE_MS, requesting);
     }
     return false;
   }

@@ -3,6 +3,7 @@ import { hardened, wrap } from "./wrap.ts";
 
 const EVENTS: Record<keyof typeof HEARS, string[]> = {
   click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
+  doubleClick: ["dblclick"],
   hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
   keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
   characters: ["keypress"],
@@ -16,7 +17,7 @@ const EVENTS: Record<keyof typeof HEARS, string[]> = {
 export function reportStructure(line: Text): void {
   const Notice = MouseEvent;
   const bits = hardened(new Map<unknown, number>());
-  for (const kind of ["click", "hover", "keys", "leaving", "wheel", "drop", "ending", "characters"] as const) {
+  for (const kind of Object.keys(HEARS) as (keyof typeof HEARS)[]) {
     for (const type of EVENTS[kind]) bits.set(type, (bits.get(type) ?? 0) | HEARS[kind]);
   }
   const reported = hardened(new WeakMap<EventTarget, number>());

@@ -1,12 +1,14 @@
 import { CONTROLS } from "../dom/roles.ts";
-import { nearbyLabel } from "./nearby.ts";
+import { captionOf } from "./captions.ts";
 import { hasWords } from "./text.ts";
 
 let outerNames: string[] = [];
 
 /** What the page round a frame calls it. */
 export function namesOfFrame(owner: Element): string[] {
-  return [owner.ariaLabel ?? "", nearbyLabel(owner, "textbox"), owner.getAttribute("title") ?? ""].filter(hasWords);
+  return [owner.ariaLabel ?? "", captionOf(owner, "textbox")?.text ?? "", owner.getAttribute("title") ?? ""].filter(
+    hasWords,
+  );
 }
 
 export function takeFrameNames(names: string[]): void {

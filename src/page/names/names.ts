@@ -1,10 +1,14 @@
+import { ariaOf } from "../dom/aria.ts";
+import { boxOf, gapBetween } from "../dom/boxes.ts";
 import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
 import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
+import { captionOf } from "./captions.ts";
 import { namesFromFrame } from "./frame-names.ts";
-import { fieldBefore, nearbyLabel } from "./nearby.ts";
-import { hasWords, textOf, tidy } from "./text.ts";
+import { neighboursOf } from "./neighbours.ts";
+import { hasWords, isOpenList, textOf, tidy } from "./text.ts";
 
 const MAX_RUN = 6;
+const RUN_GAP_PX = 400;
 const ICON_CLASS =
   /^(?:fa|bi|mdi|icon|ico|glyphicon|lucide|ti|pi|ri|octicon|feather|ion|la|bx)-([a-z][\w-]+)$|^([a-z-]+)-icon$/;
 const ICON_STYLE = /^(fw|lg|sm|xs|solid|regular|light|brands|spin|only|button|btn|left|right|nav|svg|wrapper)$/;
@@ -38,6 +42,8 @@ export interface Naming {
   name: string;
   /** The page gave it no name; this one comes from its surroundings, its icon or its markup. */
   inferred: boolean;
+  /** The text on the page that an inferred name was read from. */
+  caption?: Element | undefined;
   /** Everything else that a person might call it. */
   aliases(): string[];
 }
@@ -64,18 +70,14 @@ function iconName(control: Element): string {
   return "";
 }
 
-/** Words that a style sheet writes into an element. */
-function generatedText(control: Element): string {
-  const texts = ["::before", "::after"].map((part) => /^"(.*?)"/.exec(getComputedStyle(control, part).content)?.[1]);
-  return tidy(texts.filter((text) => text && /\p{L}{2}/u.test(text)).join(" "));
-}
-
 /** The last resort: what the page's own code calls it. */
 function markupName(control: Element, role: string): string {
   const generated = (id: string): boolean => !/^[a-z]/i.test(id) || /\d{4}|[\da-f]{8}/.test(id);
   const ids = isChoice(role) ? ["id", "value", "name"] : ["name", "id", "data-action"];
   const identifier = ids.map((name) => control.getAttribute(name) ?? "").find((id) => id && !generated(id));
-  const className = [...control.classList].find((name) => !STYLING_CLASS.test(name) && !generated(name));
+  // A field's class tells how it looks, never what it is for.
+  const classes = isField(role) || isChoice(role) ? [] : [...control.classList];
+  const className = classes.find((name) => !STYLING_CLASS.test(name) && !generated(name));
   const path = control instanceof HTMLAnchorElement ? control.pathname.split("/").findLast(Boolean) : undefined;
   return spelledOut(identifier ?? className ?? path ?? "");
 }
@@ -96,7 +98,8 @@ function labelText(control: Element): string {
 export function backingSelect(widget: Element): HTMLSelectElement | undefined {
   for (const at of lineage(widget).slice(0, 6)) {
     const before = at.previousElementSibling;
-    if (before instanceof HTMLSelectElement) return before.getBoundingClientRect().height <= 1 ? before : undefined;
+    if (before instanceof HTMLSelectElement && !at.matches("select,input:not([role])"))
+      return before.getBoundingClientRect().height <= 1 ? before : undefined;
   }
   return undefined;
 }
@@ -112,66 +115,83 @@ function contentName(control: Element, role: string): string {
 
 /** "Address (2)", after the field that begins a short run of nameless ones. */
 function nameAfter(field: Element): string {
-  let before = fieldBefore(field);
-  for (let count = 2; before && count <= MAX_RUN; count++) {
-    const { name } = namingOf(before, undefined, false);
-    if (name) return `${name.replace(/:$/, "")} (${count})`;
-    before = fieldBefore(before);
+  const run = neighboursOf(field).filter(({ isAfter }) => !isAfter);
+  for (const [at, { element, text }] of run.slice(0, MAX_RUN).entries()) {
+    const isAlike = !text && element.localName === field.localName;
+    if (!isAlike || gapBetween(boxOf(element), boxOf(field)) > RUN_GAP_PX) break;
+    const { name } = namingOf(element, undefined, false);
+    if (name) return `${name.replace(/:$/, "")} (${at + 2})`;
   }
   return "";
 }
 
-export function namingOf(control: Element, role = declaredRole(control) ?? "clickable", mayBorrow = true): Naming {
-  const attribute = (name: string): string => tidy(control.getAttribute(name) ?? "");
+const attributeOf = (control: Element, name: string): string => tidy(ariaOf(control, name) ?? "");
+
+/** The names that the page gives, best first. `content` is what the control itself says. */
+function declaredNames(control: Element, role: string, content: string): string[] {
   const field = isField(role);
+  const ownLabel = attributeOf(control, "aria-label");
   // A field that names itself after its own value has no name.
-  const labellers = referencedBy(control, "aria-labelledby").filter((label) => !field || !control.contains(label));
+  const said = (label: Element): string =>
+    label === control && ownLabel ? ownLabel : field && control.contains(label) ? "" : textOf(label, { spoken: true });
   const select = field && !(control instanceof HTMLSelectElement) ? backingSelect(control) : undefined;
-  const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control, role);
-  const declared = [
-    tidy(labellers.map((label) => textOf(label, { spoken: true })).join(" ")),
+  return [
+    tidy(referencedBy(control, "aria-labelledby").map(said).join(" ")),
     select ? labelText(select) : "",
-    attribute("aria-label"),
+    ownLabel,
     role === "link" ? "" : labelText(control),
     content,
   ];
-  const hints = [
-    attribute("placeholder") || attribute("data-placeholder") || attribute("aria-placeholder"),
-    attribute("title"),
-  ];
-  const fromFrame = field ? namesFromFrame(control) : [];
-  const aliases = (): string[] => [
-    ...declared,
-    ...hints,
-    ...fromFrame,
-    content && control.childElementCount > 0 ? textOf(control) : "",
-  ];
-  const outer = field ? control.parentElement?.closest("[role=combobox]") : undefined;
-  if (outer && declaredRole(outer)) {
-    return {
-      name: `${declared.find(hasWords) ?? "value"} in ${namingOf(outer).name}`,
-      inferred: true,
-      aliases: () => [],
-    };
-  }
-  // A count on an icon says little without the icon.
-  const badged = /^\d+$/.test(content) && declared.find(hasWords) === content ? iconName(control) : "";
-  const named = badged
-    ? `${badged} ${content}`
-    : role === "clickable" && hasWords(content)
-      ? content
-      : declared.find(hasWords);
-  if (named) return { name: named, inferred: false, aliases: () => [named, ...aliases()].filter(Boolean) };
+}
 
-  // Text that is far off says less than a name attribute that is a word.
-  const climb = /^[a-z_-]{4,}$/i.test(attribute("name")) ? 3 : undefined;
-  const nearby = field || isChoice(role) ? nearbyLabel(select ?? control, role, climb) : "";
-  const icon = field ? "" : iconName(control);
-  const drawn = field ? "" : generatedText(control);
-  const guesses = [nearby, ...hints, ...fromFrame, drawn, ICON_MEANINGS.get(icon) ?? icon, content];
+/** For what the page has not named: by its surroundings, its hints, its icon or its markup. */
+function guessedName(
+  control: Element,
+  role: string,
+  hints: string[],
+  mayBorrow: boolean,
+): Pick<Naming, "name" | "caption"> {
+  if (isField(role) || isChoice(role)) {
+    const ownWords = role === "combobox" && !control.matches("input") ? textOf(control, { except: isOpenList }) : "";
+    const caption = captionOf(control, role, hasWords(`${hints[0]}${ownWords}`));
+    const name =
+      caption?.text ??
+      [...hints, ownWords, isChoice(role) ? iconName(control) : ""].find(Boolean) ??
+      markupName(control, role);
+    return { name: name || (mayBorrow && isField(role) ? nameAfter(control) : ""), caption: caption?.element };
+  }
+  const icon = iconName(control);
+  const name =
+    [...hints, ICON_MEANINGS.get(icon) ?? icon, contentName(control, role)].find(Boolean) ?? markupName(control, role);
   // A bare box that listens for clicks is most likely a checkbox.
-  const lastResort = (): string =>
-    field ? (mayBorrow ? nameAfter(control) : "") : role === "clickable" ? nearbyLabel(control, "checkbox", 1) : "";
-  const name = guesses.find(Boolean) ?? (markupName(control, role) || lastResort());
-  return { name, inferred: true, aliases: () => [name, icon, ...aliases()].filter(Boolean) };
+  const caption = name || role !== "clickable" ? undefined : captionOf(control, "checkbox");
+  const isBeside = caption && control.parentElement?.contains(caption.element);
+  return isBeside ? { name: caption.text, caption: caption.element } : { name };
+}
+
+export function namingOf(control: Element, role = declaredRole(control) ?? "clickable", mayBorrow = true): Naming {
+  const field = isField(role);
+  const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control, role);
+  const declared = declaredNames(control, role, content);
+  const placeholder = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => attributeOf(control, name));
+  const hints = [
+    placeholder.find(Boolean) ?? "",
+    attributeOf(control, "title"),
+    ...(field ? namesFromFrame(control) : []),
+  ];
+  const aliases = (...more: string[]): string[] => {
+    const written = content && control.childElementCount > 0 ? textOf(control) : "";
+    return [...more, ...declared, ...hints, written].filter(Boolean);
+  };
+  const given = role === "clickable" && hasWords(content) ? content : declared.find(hasWords);
+  const outer = field ? control.parentElement?.closest("[role=combobox]") : undefined;
+  if (outer && declaredRole(outer))
+    return { name: `${given ?? "value"} in ${namingOf(outer).name}`, inferred: true, aliases: () => [] };
+  if (given) {
+    // A count on an icon says little without the icon.
+    const name = given === content && /^\d+$/.test(content) ? tidy(`${iconName(control)} ${content}`) : given;
+    return { name, inferred: false, aliases: () => aliases(name) };
+  }
+  const guess = guessedName(control, role, hints, mayBorrow);
+  return { ...guess, inferred: true, aliases: () => aliases(guess.name, field ? "" : iconName(control)) };
 }

@@ -1,3 +1,4 @@
+import { generatedText } from "../dom/generated-text.ts";
 import { childrenOf } from "../dom/tree.ts";
 import { hidesItself, hidesItsText } from "../dom/visibility.ts";
 
@@ -19,18 +20,22 @@ export interface TextOptions {
   except?: (element: Element) => boolean;
 }
 
+/** A list that a widget holds, and shows only while it is open. */
+export const isOpenList = (part: Element): boolean =>
+  part.matches("[role=listbox],[role=menu],[role=tree]") && /absolute|fixed/.test(getComputedStyle(part).position);
+
 /** The text in an element, as far as a name needs it. */
 export function textOf(top: Element, { spoken = false, except }: TextOptions = {}): string {
   let budget = MAX_NODES;
   const inside = (element: Element): string => {
-    let text = "";
+    let text = generatedText(element, "::before");
     const unseen = (): boolean => !spoken && topIsShown() && hidesItsText(getComputedStyle(element));
     for (const child of childrenOf(element)) {
       if (budget-- <= 0) break;
       if (child instanceof Text) text += child.data.trim() && unseen() ? "" : child.data;
       else if (child instanceof Element && !NO_TEXT.has(child.localName) && !except?.(child)) text += part(child);
     }
-    return text;
+    return text + generatedText(element, "::after");
   };
   const part = (element: Element): string => {
     if (element.localName === "title") return spoken ? ` ${element.textContent} ` : "";

@@ -1,11 +1,12 @@
 import { estimateTokens } from "../../contract/tokens.ts";
 import { isChoice, isField } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
+import { noteSighting } from "../find/sightings.ts";
 import { type Naming, namingOf } from "../names/names.ts";
 import { contextOf } from "../names/nearby.ts";
 import { tidy } from "../names/text.ts";
 import { controlText } from "./control-text.ts";
-import type { Block, Control } from "./walk.ts";
+import { type Block, type Control, tidyLine } from "./walk.ts";
 
 const MAX_NAMESAKES = 50;
 /** Stands for a control while the text round it is tidied, so that the spaces in its value survive. */
@@ -50,6 +51,7 @@ export function blockWriter(blocks: Block[], tokens: number | null): (block: Blo
       ...(near ? [`near ${JSON.stringify(clip(near, 50))}`] : []),
       ...(control.onHover ? ["on hover"] : []),
     ];
+    noteSighting(control.element, control.role, naming.name);
     return controlText(control.element, control.role, { naming, notes, whole: tokens === null });
   };
 
@@ -73,7 +75,7 @@ export function blockWriter(blocks: Block[], tokens: number | null): (block: Blo
       text += /[\ufffc\p{L}\p{N}]$/u.test(text.slice(-2)) ? ` ${SLOT}` : SLOT;
       controls.push(write(part, naming));
     }
-    const prose = block.kind === "code" ? text.trimEnd() : tidy(text);
+    const prose = block.kind === "code" ? text.trimEnd() : tidyLine(text);
     const prefix = block.kind === "item" && prose.startsWith(SLOT) ? "" : block.prefix.trimStart();
     return (
       prose &&

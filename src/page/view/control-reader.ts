@@ -1,11 +1,16 @@
-import { CONTROLS, controlOf, declaredRole, holdsControls, isField, looksClickable, standInFor } from "../dom/roles.ts";
+import { plain } from "../../text/normalize.ts";
+import { editorsBySurface } from "../dom/code-editors.ts";
+import { CONTROLS, controlOf, declaredRole, holdsControls, isField, looksClickable } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
+import { standInFor } from "../dom/stand-ins.ts";
 import { hoverTrigger, isVisible, showsOnHover } from "../dom/visibility.ts";
-import { hasWords, tidy } from "../names/text.ts";
+import { namingOf } from "../names/names.ts";
+import { hasWords, textOf, tidy } from "../names/text.ts";
 import type { Reader, Walk } from "./walk.ts";
 
 const MIN_DRAWING_PX = 80;
 const MAX_HOVER_CONTROLS = 60;
+const UNSEEN_DROPDOWN = ":scope > input:is([role=combobox],[aria-haspopup])";
 
 /** The ¶ beside a heading: it only leads to where it stands. */
 function isPermalink(element: Element): boolean {
@@ -23,6 +28,15 @@ function picture(element: Element): string | undefined {
   const { x, y, width, height } = element.getBoundingClientRect();
   const [left, top, across, down] = [x, y, width, height].map(Math.round);
   return `(${tag === "svg" ? "drawing" : tag}${name && ` ${JSON.stringify(name)}`}, ${across}×${down} at ${left},${top})`;
+}
+
+/** What a control shows, where its label for screen readers says something else. */
+function wordsBehindLabel(control: Element, role: string): string {
+  if (isField(role) || !control.matches("[aria-label],[aria-labelledby]")) return "";
+  const words = textOf(control, {
+    except: (inner) => inner.matches(`${CONTROLS},[aria-hidden=true],[class*=icon]:not(:has(*))`),
+  });
+  return hasWords(words) && !plain(namingOf(control, role).name).includes(plain(words)) ? words : "";
 }
 
 /** Reads the page for a snapshot: text, with each control where it is drawn. */
@@ -53,9 +67,16 @@ export function controlReader(): Reader {
 
   return {
     shown(element, style, walk) {
+      const editor = editorsBySurface().get(element);
+      if (editor) {
+        list(editor, "textbox", walk, element);
+        return true;
+      }
       const declared = declaredRole(element);
       if (declared) {
         list(element, declared, walk);
+        const words = wordsBehindLabel(element, declared);
+        if (words) walk.add(` ${words} `, element);
         if (element.firstElementChild && holdsControls(element) && !element.hasAttribute("contenteditable"))
           enterMuted(element, style, walk);
         return true;
@@ -82,6 +103,10 @@ export function controlReader(): Reader {
       const role = declaredRole(element);
       const standIn = role && standInFor(element);
       if (role && standIn && !(standIn instanceof HTMLLabelElement)) return list(element, role, walk);
+      // The wrapper may be what is hidden.
+      const inner = role ? null : element.querySelector(UNSEEN_DROPDOWN);
+      if (inner && standInFor(inner)?.contains(element))
+        return list(inner, declaredRole(inner) ?? "combobox", walk, element.parentElement ?? element);
       if (role ? isField(role) || isPermalink(element) : !holdsControls(element)) return;
       if (!showsOnHover(element) || !hoverTrigger(element)) return;
       for (const control of role ? [element] : [...element.querySelectorAll(CONTROLS)].slice(0, MAX_HOVER_CONTROLS)) {

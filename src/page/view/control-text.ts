@@ -1,10 +1,14 @@
+import { ariaOf } from "../dom/aria.ts";
+import { mayHoldMore, textOnSurface } from "../dom/code-editors.ts";
 import { refs } from "../dom/handles.ts";
-import { isChecked, isChoice, isDisabled, isEditor, isField, isReadOnly, roleOf } from "../dom/roles.ts";
+import { isChoice, isDisabled, isEditor, isField, isReadOnly, roleOf } from "../dom/roles.ts";
 import { clip, isConcealed } from "../dom/secrets.ts";
+import { hasEditContext, surfaceOf } from "../dom/stand-ins.ts";
+import { hasDrawnTick, isChecked, tickOf } from "../dom/ticks.ts";
 import { referencedBy } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { type Naming, namingOf } from "../names/names.ts";
-import { textOf, tidy } from "../names/text.ts";
+import { isOpenList, textOf, tidy } from "../names/text.ts";
 
 const SHOWN_TYPES = /^(password|date|time|datetime-local|month|week|number|color)$/;
 const BRIEF = { name: 160, value: 2000, options: 12 };
@@ -29,9 +33,12 @@ export function shownValue(field: Element): string {
   if (field instanceof HTMLSelectElement)
     return [...field.selectedOptions].map((option) => tidy(option.label)).join(", ");
   if (field instanceof HTMLInputElement && field.files) return [...field.files].map((file) => file.name).join(", ");
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
-  if (isEditor(field)) return editorText(field);
-  return field.getAttribute("aria-valuetext") ?? field.getAttribute("aria-valuenow") ?? textOf(field);
+  if (field instanceof HTMLInputElement) return field.value;
+  const surface = surfaceOf(field);
+  if (surface) return textOnSurface(surface).text;
+  if (field instanceof HTMLTextAreaElement) return field.value;
+  if (isEditor(field) || (hasEditContext(field) && field instanceof HTMLElement)) return editorText(field);
+  return ariaOf(field, "aria-valuetext") ?? ariaOf(field, "aria-valuenow") ?? textOf(field, { except: isOpenList });
 }
 
 /** Why the page holds a field's value to be wrong; undefined if it does not. */
@@ -52,6 +59,7 @@ function fieldDetails(field: Element, limits: typeof BRIEF): string[] {
   if (isConcealed(field)) details.push(value ? "filled" : "empty");
   else details.push(`=${quoted(clip(value, limits.value))}`);
   if (value.length > limits.value) details.push(`(cut: read it for all ${value.length} characters)`);
+  else if (mayHoldMore(field)) details.push("(cut: read it for all of it)");
   if (field instanceof HTMLInputElement && field.type === "range")
     details.push(`${field.min || 0} to ${field.max || 100}`);
   if (field.matches("[multiple]")) details.push("multiple");
@@ -67,16 +75,21 @@ function optionList(select: HTMLSelectElement, most: number): string {
   return `options: ${shown.join("|")}${labels.length > most ? ` … ${labels.length - most} more` : ""}`;
 }
 
+const TICKS = { true: "checked", false: "unchecked", mixed: "mixed" };
+
+const isDrawnAsChosen = (control: Element, role: string): boolean =>
+  control.matches(".selected,.active:not(a),.on") || (["clickable", "option"].includes(role) && hasDrawnTick(control));
+
 function states(control: Element, role: string): string[] {
   const found: string[] = [];
   const details = control.localName === "summary" ? control.parentElement : null;
-  const expanded = details ? String(details.hasAttribute("open")) : control.getAttribute("aria-expanded");
-  if (isChoice(role)) found.push(isChecked(control) ? "checked" : "unchecked");
+  const expanded = details ? String(details.hasAttribute("open")) : ariaOf(control, "aria-expanded");
+  if (isChoice(role)) found.push(TICKS[`${tickOf(control)}`]);
   else if (isChecked(control)) found.push(control.hasAttribute("aria-pressed") ? "pressed" : "selected");
   if (expanded === "true") found.push("expanded");
   else if (expanded === "false" && role !== "combobox") found.push("collapsed");
   if (control.matches("[aria-current]:not([aria-current=false])")) found.push("current");
-  else if (found.length === 0 && control.matches(".selected,.active:not(a),.on")) found.push("selected");
+  else if (found.length === 0 && isDrawnAsChosen(control, role)) found.push("selected");
   if (control.matches("[required],[aria-required=true]")) found.push("required");
   if (role === "link" ? control.ariaDisabled === "true" : isDisabled(control)) found.push("disabled");
   return found;

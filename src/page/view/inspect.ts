@@ -1,11 +1,14 @@
-import { declaredRole, isChecked, isChoice, isField } from "../dom/roles.ts";
+import { withRole } from "../dom/aria.ts";
+import { declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { clip, isConcealed } from "../dom/secrets.ts";
+import { isChecked, tickOf } from "../dom/ticks.ts";
 import { closest, queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { namingOf } from "../names/names.ts";
 import { hasWords, tidy } from "../names/text.ts";
 import type { ControlState, FieldState } from "../protocol.ts";
 import { complaintAbout, shownValue } from "./control-text.ts";
+import { isMostlyDrawn } from "./drawings.ts";
 import { complaints, notices } from "./messages.ts";
 
 const MAX_FIELDS = 300;
@@ -13,7 +16,7 @@ const MAX_CONTROLS = 300;
 const MAX_ITEMS = 200;
 const ITEMS = ":is(li,[role=listitem]):not(nav *,[role=alert] *,[role=menu] *)";
 const MAX_NAME = 100;
-const FIELDS = "input,select,textarea,[contenteditable],[role=combobox],[role=textbox],[role=checkbox],[role=switch]";
+const FIELDS = `input,select,textarea,[contenteditable],${withRole("combobox", "textbox", "checkbox", "switch")}`;
 const PRESSABLE = "button,a[href],[role=button],[role=link],input[type=submit],input[type=button]";
 
 export interface Inspection {
@@ -47,11 +50,6 @@ function complaintOf(field: Element, name: string): string[] {
   return complaint === undefined || isEmptied ? [] : [`${name}: ${clip(complaint || "invalid", 200)}`];
 }
 
-function isLargeSurface(surface: Element): boolean {
-  const box = surface.getBoundingClientRect();
-  return box.width * box.height > 15_000 && box.bottom > 0 && box.top < innerHeight && isVisible(surface);
-}
-
 /** What a verifier needs to know of this document beside its text. */
 export function inspect(): Inspection {
   const fields: FieldState[] = [];
@@ -61,7 +59,7 @@ export function inspect(): Inspection {
     if ((!isField(role) && !isChoice(role)) || !isVisible(field)) continue;
     const { name } = namingOf(field, role);
     const text = isConcealed(field) ? "" : shownValue(field);
-    const tick = isChecked(field) ? "checked" : "";
+    const tick = isChoice(role) && tickOf(field) === true ? "checked" : "";
     fields.push({ name, role, value: isChoice(role) ? tick : text });
     invalid.push(...complaintOf(field, name));
   }
@@ -82,6 +80,6 @@ export function inspect(): Inspection {
       .slice(0, MAX_ITEMS)
       .map((item) => tidy(item.textContent ?? "").slice(0, 500)),
     asksPassword: password !== undefined && !another && !password.matches("[autocomplete~=new-password]"),
-    needsVision: queryAll("canvas,embed,video").some(isLargeSurface),
+    needsVision: isMostlyDrawn(),
   };
 }

@@ -1,12 +1,14 @@
-import { elementOf } from "../dom/handles.ts";
-import { declaredRole, isChecked, isEditor, isField, isNativeChoice } from "../dom/roles.ts";
+import { editorsBySurface, mayHoldMore } from "../dom/code-editors.ts";
+import { elementOf, refs } from "../dom/handles.ts";
+import { declaredRole, isEditor, isField, isNativeChoice } from "../dom/roles.ts";
 import { isConcealed } from "../dom/secrets.ts";
+import { tickOf } from "../dom/ticks.ts";
 import { lineage } from "../dom/tree.ts";
 import { HEADINGS } from "../names/nearby.ts";
-import { hasWords, textOf, tidy } from "../names/text.ts";
+import { hasWords, textOf } from "../names/text.ts";
 import type { Handle, Line } from "../protocol.ts";
 import { shownValue } from "./control-text.ts";
-import { type Block, CUT_NOTE, type Reader, walk } from "./walk.ts";
+import { type Block, CUT_NOTE, type Reader, tidyLine, type Walk, walk } from "./walk.ts";
 
 /** `plain` has no link addresses, fences or field values: only what the page itself says. */
 export type TextStyle = "markdown" | "plain";
@@ -22,16 +24,27 @@ const plainReader: Reader = {
   },
 };
 
+const TICKS = { true: "[x]", false: "[ ]", mixed: "[-]" };
+
+function addValue(field: Element, pass: Walk): void {
+  const value = isConcealed(field) ? "" : shownValue(field);
+  if (value.includes("\n")) pass.addLines(value, field);
+  else pass.add(value, field);
+  if (!mayHoldMore(field)) return;
+  pass.breakLine();
+  pass.add(`… cut: this editor draws only a part of its text. Read e${refs.numberOf(field)} for all of it.`, field);
+}
+
 const markdownReader: Reader = {
   shown(element, style, pass) {
-    if (isNativeChoice(element)) pass.add(isChecked(element) ? "[x]" : "[ ]", element);
-    else if (takesInput(element)) {
-      const lines = isConcealed(element) ? [] : shownValue(element).split("\n");
-      for (const line of lines) {
-        pass.add(line, element);
-        if (lines.length > 1) pass.breakLine();
-      }
-    } else if (element instanceof HTMLImageElement && element.alt) pass.add(` ${element.alt} `, element);
+    const editor = editorsBySurface().get(element);
+    if (editor) {
+      addValue(editor, pass);
+      return true;
+    }
+    if (isNativeChoice(element)) pass.add(TICKS[`${tickOf(element)}`], element);
+    else if (takesInput(element)) addValue(element, pass);
+    else if (element instanceof HTMLImageElement && element.alt) pass.add(` ${element.alt} `, element);
     else if (
       element instanceof HTMLAnchorElement &&
       /^https?:/.test(element.href) &&
@@ -58,9 +71,10 @@ const tableOf = (block: Block | undefined): Element | null | undefined =>
 function textOfBlock(block: Block, before: Block | undefined, style: TextStyle): string {
   const raw = block.parts.join("");
   if (block.kind === "code") return style === "plain" ? raw.trimEnd() : `\n\`\`\`\n${raw.trimEnd()}\n\`\`\``;
-  if (!tidy(raw)) return "";
-  if (style === "plain") return (block.kind === "heading" ? block.prefix : "") + tidy(raw);
-  const text = block.prefix + tidy(raw);
+  const line = tidyLine(raw);
+  if (!line) return "";
+  if (style === "plain") return (block.kind === "heading" ? block.prefix : "") + line.trimStart();
+  const text = block.prefix + line;
   if (block.kind === "row") {
     const columns = text.split(/(?<!\\)\|/).length - 2;
     return tableOf(before) === tableOf(block) ? text : `\n${text}\n|${" --- |".repeat(columns)}`;

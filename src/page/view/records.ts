@@ -2,10 +2,10 @@ import { holdsName } from "../../text/phrases.ts";
 import { isAlike } from "../dom/roles.ts";
 import { isConcealed } from "../dom/secrets.ts";
 import { closest, elementsIn, lineage, parentOf } from "../dom/tree.ts";
-import { textOf, tidy } from "../names/text.ts";
+import { textOf } from "../names/text.ts";
 import type { RecordLine } from "../protocol.ts";
 import { shownValue } from "./control-text.ts";
-import { type Reader, walk } from "./walk.ts";
+import { type Reader, tidyLine, walk } from "./walk.ts";
 
 const LISTED = "tr,li,article,[role=row],[role=listitem],[role=article]";
 const CELLS = "td,th,dd,dt,[role=cell],[role=gridcell]";
@@ -71,7 +71,7 @@ export function recordLines(sought: string[]): RecordLine[] {
   }
 
   return walk(document.documentElement, withValues).blocks.flatMap(({ anchor, parts }) => {
-    const text = tidy(parts.join(""));
+    const text = tidyLine(parts.join("")).trimStart();
     const element = anchor instanceof Element ? anchor : anchor && parentOf(anchor);
     if (!text || !element) return [];
     const records = lineage(element).flatMap((each) => numberOf(each) ?? []);

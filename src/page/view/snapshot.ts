@@ -1,39 +1,39 @@
+import { boxOf } from "../dom/boxes.ts";
+import { openModal } from "../dom/layers.ts";
 import { MODALS } from "../dom/roles.ts";
 import { clip } from "../dom/secrets.ts";
-import { elementAt, holds, lineage, queryAll } from "../dom/tree.ts";
-import { isVisible } from "../dom/visibility.ts";
-import { boxOf } from "../names/by-place.ts";
+import { elementAt, lineage, queryAll } from "../dom/tree.ts";
 import { tidy } from "../names/text.ts";
 import type { Line } from "../protocol.ts";
 import { blockWriter } from "./block-text.ts";
 import { mergeGaps, nearest } from "./budget.ts";
 import { controlReader } from "./control-reader.ts";
-import { CUT_NOTE, walk } from "./walk.ts";
+import { pagersAfter } from "./pagers.ts";
+import { type Block, CUT_NOTE, walk } from "./walk.ts";
 
 /** On a page with more elements than this, what lies far from the viewport is counted but not walked. */
 const LARGE_PAGE = 1500;
 const SCREENS = { above: 1, below: 2.5 };
 const INLINE = new Set(["a", "b", "code", "em", "i", "span", "strong"]);
+/** Down the middle of the screen, and where a panel or a notice would be at its sides. */
+const SPOTS: [number, number][] = [
+  [0.5, 0.5],
+  [0.5, 0.05],
+  [0.5, 0.95],
+  [0.92, 0.1],
+  [0.92, 0.92],
+  [0.08, 0.92],
+];
 const MANY_SIBLINGS = 100;
 const SIDE_CONTENT = "nav,aside,footer,[role=navigation],[role=complementary]";
 const SUMMED = "h1,h2,h3,a[href],button,input:not([type=hidden]),select,textarea";
 const POPUPS = `${MODALS},[role=listbox],[role=menu],[role=alert]`;
 
-/** The dialog that keeps the rest of the page from being used. */
-export function openModal(dialogs = queryAll(MODALS)): Element | undefined {
-  const open = dialogs.filter((dialog) => dialog.getClientRects().length > 0 && isVisible(dialog));
-  const middle = open.length > 0 ? elementAt(innerWidth / 2, innerHeight / 2) : null;
-  const modals = open.filter(
-    (dialog) => dialog.matches(":modal,[aria-modal=true]") || (middle && holds(dialog, middle)),
-  );
-  return modals.findLast((dialog) => middle && holds(dialog, middle)) ?? modals.at(-1);
-}
-
-function farTest(dialogs: Element[]): ((element: Element) => boolean) | undefined {
+/** `wanted` are walked wherever they are: something fixed to the screen may belong to an element that is far away. */
+function farTest(wanted: Element[], pagers: Element[]): ((element: Element) => boolean) | undefined {
   if (!document.getElementsByTagName("*")[LARGE_PAGE]) return undefined;
-  // Something fixed to the screen may belong to an element that is far away.
-  const onScreen = [0.05, 0.5, 0.95].map((part) => elementAt(innerWidth / 2, innerHeight * part));
-  const kept = new Set([...onScreen, ...dialogs].flatMap((element) => (element ? lineage(element) : [])));
+  const kept = new Set([...wanted, ...pagers].flatMap(lineage));
+  for (const pager of pagers) for (const part of pager.querySelectorAll("*")) kept.add(part);
   const [top, bottom] = [-SCREENS.above * innerHeight, (1 + SCREENS.below) * innerHeight];
   let passed: { parent: Element | null; inARow: number } = { parent: null, inARow: 0 };
   return (element) => {
@@ -53,11 +53,13 @@ function farTest(dialogs: Element[]): ((element: Element) => boolean) | undefine
 const elementOf = (node: Node): Element =>
   node instanceof Element ? node : (node.parentElement ?? document.documentElement);
 
-function distanceOf(anchor: Node, box: DOMRect): number {
+function distanceOf({ anchor, layer }: Block, box: DOMRect, pagers: Element[]): number {
   const element = elementOf(anchor);
+  if (pagers.some((pager) => pager.contains(element))) return -layer - 0.5;
   const away = Math.max(0, box.top - innerHeight, -3 * box.bottom) + Math.max(0, box.left - innerWidth, -box.right);
-  if (away === 0 && element.closest(POPUPS)) return -1;
-  return element.closest(SIDE_CONTENT) ? 2 * away + innerHeight / 2 : away;
+  if (away === 0 && element.closest(POPUPS)) return -layer - 1;
+  if (element.closest(SIDE_CONTENT)) return 2 * away + innerHeight / 2;
+  return away === 0 ? -layer : away;
 }
 
 const headingText = (heading: Element): string =>
@@ -80,7 +82,10 @@ export function snapshot(tokens: number | null): { title: string; lines: Line[] 
   const reader = controlReader();
   const dialogs = queryAll(MODALS);
   const modal = openModal(dialogs);
-  const isFar = tokens === null ? undefined : farTest(dialogs);
+  const spots = tokens === null ? [] : SPOTS;
+  const onScreen = spots.flatMap(([across, down]) => elementAt(innerWidth * across, innerHeight * down) ?? []);
+  const pagers = pagersAfter(onScreen);
+  const isFar = tokens === null ? undefined : farTest([...onScreen, ...dialogs, ...(modal ? [modal] : [])], pagers);
   const front = modal ? walk(modal, { ...reader, ...(isFar && { isFar }) }) : undefined;
   const shown: typeof reader.shown = (element, ...rest) => element === modal || reader.shown(element, ...rest);
   const page = walk(document.documentElement, { ...reader, shown, ...(isFar && { isFar }) });
@@ -89,7 +94,7 @@ export function snapshot(tokens: number | null): { title: string; lines: Line[] 
 
   const placed = blocks.map((block, index) => {
     const box = tokens === null ? new DOMRect() : boxOf(block.anchor);
-    const away = tokens === null ? 0 : distanceOf(block.anchor, box);
+    const away = tokens === null ? 0 : distanceOf(block, box, pagers);
     return {
       block,
       text: "",

@@ -1,7 +1,10 @@
+import { generatedText } from "../dom/generated-text.ts";
 import { frameIds } from "../dom/handles.ts";
 import { childrenOf, elementsIn } from "../dom/tree.ts";
-import { hidesItself, hidesItsText } from "../dom/visibility.ts";
-import { cellsOf, isDataRow } from "./tables.ts";
+import { fixedWithin, hidesItsText, hidingOf } from "../dom/visibility.ts";
+import { tidy } from "../names/text.ts";
+import { asDrawn } from "./order.ts";
+import { cellsOf, frozenCopyOf, isDataRow } from "./tables.ts";
 
 const MAX_DEPTH = 600;
 const MAX_ELEMENTS = 100_000;
@@ -10,6 +13,11 @@ const SKIPPED = new Set(["script", "style", "template", "noscript", "head", "tit
 /** Their children are a fallback or are drawn by the browser. */
 const OPAQUE = new Set(["canvas", "video", "audio", "select", "textarea", "progress", "meter"]);
 const ONE_LINE_PX = 90;
+/** Stands for a space of indentation while a line is tidied. */
+const INDENT = "\ufdd0";
+
+/** A block's text with even spacing, but for the indentation that the page keeps. */
+export const tidyLine = (text: string): string => tidy(text).replaceAll(INDENT, " ").trimEnd();
 
 export interface Control {
   element: Element;
@@ -24,6 +32,8 @@ export interface Block {
   parts: (string | Control)[];
   /** Where it starts. */
   anchor: Node;
+  /** How many layers it floats above the page. */
+  layer: number;
   frameId?: string;
   /** For `far`: the elements that were not entered. */
   far?: Element[];
@@ -35,6 +45,11 @@ export interface Reader {
   shown(element: Element, style: CSSStyleDeclaration, walk: Walk): boolean;
   hidden?(element: Element, walk: Walk): void;
   isFar?(element: Element): boolean;
+}
+
+function isLayer(style: CSSStyleDeclaration): boolean {
+  const { position } = style;
+  return position === "fixed" || (position === "absolute" && Number(style.zIndex) >= 10);
 }
 
 /** One pass over the page as it is drawn, which gathers its visible text into blocks. */
@@ -54,14 +69,21 @@ export class Walk {
   #lists = 0;
   #seen = 0;
   #entered = 0;
+  #layer = 0;
+  /** Nothing has been written in this line or cell yet. */
+  #isAtStart = true;
+  /** Cells that have been shown in another's place. */
+  readonly #moved = new Set<Element>();
   readonly #until = performance.now() + MAX_MS;
 
   constructor(private readonly reader: Reader) {}
 
   add(part: string | Control, anchor: Node): void {
+    const isBlank = typeof part === "string" && !part.trim();
+    if (!isBlank) this.#isAtStart = false;
     if (!this.#open) {
-      if (typeof part === "string" && !part.trim()) return;
-      this.#open = { ...this.#next, parts: [], anchor };
+      if (isBlank) return;
+      this.#open = { ...this.#next, parts: [], anchor, layer: this.#layer };
       this.blocks.push(this.#open);
       if (this.#next.kind === "item") this.#next = { kind: "text", prefix: "" };
     }
@@ -73,7 +95,7 @@ export class Walk {
 
   /** Ends the line, unless it is a table's row or laid out as one. */
   breakLine(): void {
-    if (this.#joined === 0) this.#open = undefined;
+    if (this.#joined === 0) [this.#open, this.#isAtStart] = [undefined, true];
     else if (this.#open) this.add(" ", this.#open.anchor);
   }
 
@@ -90,7 +112,12 @@ export class Walk {
       return this.#leaveOut(element);
     }
     const style = getComputedStyle(element);
-    if (hidesItself(element, style)) return this.reader.hidden?.(element, this);
+    const hiding = hidingOf(element, style);
+    if (hiding) {
+      this.reader.hidden?.(element, this);
+      if (hiding === "out of sight") for (const fixed of fixedWithin(element)) this.visit(fixed);
+      return;
+    }
     if (element.localName === "br") return this.#lineBreak(element);
     const frameId = frameIds.get(element);
     if (frameId) return style.visibility === "visible" ? this.#frame(element, frameId) : undefined;
@@ -102,8 +129,11 @@ export class Walk {
     if (boxed) this.add(" ", element);
     else if (!inline) this.breakLine();
     if (!isVisible && this.parentStyle?.visibility === "visible") this.reader.hidden?.(element, this);
+    const floats = Number(!inline && isLayer(style));
+    this.#layer += floats;
     const handled = isVisible && this.reader.shown(element, style, this);
     if (!handled) this.enter(element, style);
+    this.#layer -= floats;
     if (boxed) this.add(" ", element);
     else if (!inline) this.breakLine();
   }
@@ -132,32 +162,53 @@ export class Walk {
 
   #children(element: Element, style: CSSStyleDeclaration): void {
     const outer = this.parentStyle;
+    const { display } = style;
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    if (style.display !== "inline" && style.contentVisibility === "hidden") return;
+    if (display !== "inline" && style.contentVisibility === "hidden") return;
     let unseen: boolean | undefined;
+    let keepsSpaces: boolean | undefined;
+    const isReversed = display === "flex" && style.flexDirection === "column-reverse";
+    const children = display === "inline" ? childrenOf(element) : asDrawn(childrenOf(element), isReversed);
     this.#depth++;
-    for (const child of childrenOf(element)) {
+    this.#generated(element, "::before");
+    for (const child of children) {
       if (folded && child.nodeName !== "SUMMARY") continue;
       this.parentStyle = style;
       if (child instanceof Element) this.visit(child);
-      else if (child instanceof Text && !this.muted) {
-        const blank = !child.data.trim();
-        if (!blank) unseen ??= hidesItsText(style);
-        if (blank) this.add(this.#next.kind === "code" ? child.data : " ", child);
-        else if (!unseen) this.#text(child, style);
+      if (!(child instanceof Text) || this.muted) continue;
+      const { data } = child;
+      if (data.trim()) {
+        unseen ??= hidesItsText(style);
+        if (unseen) continue;
       }
+      if (/^[ \t]|\n/.test(data)) keepsSpaces ??= style.whiteSpaceCollapse !== "collapse";
+      this.#text(child, keepsSpaces === true);
     }
+    this.#generated(element, "::after");
     this.#depth--;
     this.parentStyle = outer;
   }
 
-  #text(node: Text, style: CSSStyleDeclaration): void {
+  #generated(element: Element, side: "::before" | "::after"): void {
+    const text = this.muted ? "" : generatedText(element, side);
+    if (text) this.add(text, element);
+  }
+
+  #text(node: Text, keepsSpaces: boolean): void {
     const text = this.#inCell ? node.data.replaceAll("|", "\\|") : node.data;
-    if (this.#next.kind === "code") return this.add(text, node);
-    const keepsLines = text.includes("\n") && style.whiteSpaceCollapse !== "collapse";
-    for (const [index, line] of (keepsLines ? text.split("\n") : [text]).entries()) {
+    if (this.#next.kind === "code" || !keepsSpaces) return this.add(text, node);
+    this.addLines(text, node);
+  }
+
+  /** Adds text with its line breaks and its indentation. */
+  addLines(text: string, node: Node): void {
+    for (const [index, line] of text.split("\n").entries()) {
       if (index > 0) this.breakLine();
-      this.add(line, node);
+      const isAtStart = this.#isAtStart;
+      const indented = line.replace(/^[ \t]+/, (spaces) => INDENT.repeat(spaces.replaceAll("\t", "    ").length));
+      this.add(isAtStart ? indented : line, node);
+      // Highlighted code has its indentation in pieces of its own.
+      if (!line.trim()) this.#isAtStart = isAtStart;
     }
   }
 
@@ -183,13 +234,17 @@ export class Walk {
   }
 
   #row(row: Element): void {
+    if (this.#moved.size > 0 && elementsIn(row).some((cell) => this.#moved.has(cell))) return;
     const outer = this.#next;
     this.#next = { kind: "row", prefix: "" };
     this.#joined++;
     this.#inCell = true;
     for (const cell of cellsOf(row)) {
       this.add("| ", row);
-      if (cell) this.visit(cell);
+      this.#isAtStart = true;
+      const copy = cell && frozenCopyOf(cell);
+      if (copy) this.#moved.add(copy);
+      if (cell) this.visit(copy ?? cell);
       this.add(" ", row);
     }
     if (this.#open) this.add("|", row);
@@ -202,14 +257,14 @@ export class Walk {
     const box = element.getBoundingClientRect();
     if (box.width < 4 || box.height < 4) return;
     this.#open = undefined;
-    this.blocks.push({ kind: "frame", prefix: "", parts: [], anchor: element, frameId });
+    this.blocks.push({ kind: "frame", prefix: "", parts: [], anchor: element, layer: this.#layer, frameId });
   }
 
   #leaveOut(element: Element): void {
     this.#open = undefined;
     const last = this.blocks.at(-1);
     if (last?.far) last.far.push(element);
-    else this.blocks.push({ kind: "far", prefix: "", parts: [], anchor: element, far: [element] });
+    else this.blocks.push({ kind: "far", prefix: "", parts: [], anchor: element, layer: 0, far: [element] });
   }
 }
 

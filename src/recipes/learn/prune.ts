@@ -52,7 +52,7 @@ function isFalseStart({ step, seen }: Draft, later: Draft[]): boolean {
 function isSetAgain({ seen }: Draft, later: Draft[]): boolean {
   if (!seen || !setsField(seen) || seen.outcome.navigated) return false;
   // A list that adds each choice to others is used once for each.
-  const addsUp = seen.action.type === "select" && seen.outcome.shown === undefined;
+  const addsUp = seen.action.type === "select" && seen.outcome.addsChoice === true;
   for (const { step, seen: next } of later) {
     const isOtherChoice = addsUp && !Bun.deepEquals(stringsIn(next?.action.option).flatMap(namesIn), []);
     if (next && isSameControl(seen, next)) return !isOtherChoice;

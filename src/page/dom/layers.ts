@@ -1,0 +1,45 @@
+import { areaOf } from "./boxes.ts";
+import { MODALS } from "./roles.ts";
+import { elementAt, holds, lineage, queryAll } from "./tree.ts";
+import { isVisible } from "./visibility.ts";
+
+/** The middle first, then where a drawer or a sheet would be. */
+const SPOTS: [number, number][] = [
+  [0.5, 0.5],
+  [0.5, 0.22],
+  [0.92, 0.5],
+  [0.08, 0.5],
+  [0.5, 0.92],
+];
+
+export const isFloating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
+
+/** A see-through layer over the whole screen, as stands behind a dialog. An application's own frame is opaque or clear. */
+function isVeil(element: Element): boolean {
+  if (!isFloating(element) || areaOf(element.getBoundingClientRect()) < 0.9 * innerWidth * innerHeight) return false;
+  const { backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
+  return (alpha > 0.05 && alpha < 1) || backdropFilter !== "none";
+}
+
+/** What lies on a veil is a dialog, whatever its markup says. */
+function unmarkedDialog(): Element | undefined {
+  const veil = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(isVeil);
+  if (!veil) return undefined;
+  if (veil.textContent.trim()) return veil;
+  for (const [across, down] of SPOTS) {
+    const hit = elementAt(innerWidth * across, innerHeight * down);
+    const layer = hit && lineage(hit).findLast((at) => !holds(at, veil) && isFloating(at));
+    if (layer?.textContent.trim()) return layer;
+  }
+  return undefined;
+}
+
+/** The dialog that keeps the rest of the page from being used. */
+export function openModal(dialogs = queryAll(MODALS)): Element | undefined {
+  const open = dialogs.filter((dialog) => dialog.getClientRects().length > 0 && isVisible(dialog));
+  const middle = open.length > 0 ? elementAt(innerWidth / 2, innerHeight / 2) : null;
+  const holdsMiddle = (dialog: Element): boolean => middle !== null && holds(dialog, middle);
+  const modals = open.filter((dialog) => dialog.matches(":modal,[aria-modal=true]") || holdsMiddle(dialog));
+  return modals.findLast(holdsMiddle) ?? modals.at(-1) ?? unmarkedDialog();
+}
