@@ -197,6 +197,8 @@ export interface Outcome {
   shown?: string;
   /** A `read_table` stopped at its `pages` before the list's end. */
   hasMore?: boolean;
+  /** A `select` put its option beside others, so a later one on the same list does not undo it. */
+  addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];
   glimpses: Glimpse[];

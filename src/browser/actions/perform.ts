@@ -122,6 +122,7 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
     ...(step.hasMore && { hasMore: true }),
     dialogs: journal.dialogs,
     ...(step.shown !== undefined && { shown: step.shown }),
+    ...(step.addsChoice && { addsChoice: true }),
     files: step.files,
     stillLoading: step.stillLoading,
     ...(step.target && { target: step.target }),
