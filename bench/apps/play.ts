@@ -67,5 +67,8 @@ export async function playRound(server: TestServer, model: ScriptedModel, job: J
     const judgement = judge(row, run?.status === "succeeded", answer, shareOf(row, round.rows, changes));
     results.push({ ...judgement, row, run, calls: await legwork.callsOf(server, run) });
   }
+  const recipeId = runs.at(-1)?.recipeId;
+  if (recipeId && process.env.VERBOSE)
+    console.log(`recipe: ${JSON.stringify(await server.get(`/recipes/${recipeId}`))}`);
   return results;
 }

@@ -175,6 +175,8 @@ export interface TargetFacts {
   isNavigation?: true;
   /** It lies over the page, as in a dialog. */
   inDialog?: true;
+  /** Set if it opens and closes a section or a menu. */
+  isExpanded?: boolean;
   /** For a radio or checkbox: its group's caption, or else its name attribute. */
   group?: string;
   /** Targets that find just this element now, best first, never by position. Empty if only position does. */

@@ -15,6 +15,7 @@ export const targetSchema = z
     nth: z.int().min(0).optional().describe("Which of several equal matches, from 0."),
     exact: z.boolean().optional().describe("True refuses a match on part of the name."),
     field: phrase.optional().describe("A control's name or id attribute, in place of `name`."),
+    class: phrase.optional().describe("A CSS class that tells it from others of its name."),
   })
   .refine((target) => target.ref ?? target.name ?? target.field, "Give a ref or a name.")
   .meta({ id: "Target" });

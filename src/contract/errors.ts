@@ -53,6 +53,7 @@ const failureReasonSchema = z.enum([
   "ambiguous_date",
   "outside_domains",
   "already_sent",
+  "already_open",
   "must_not_send",
   "write_refused",
   "write_unanswered",

@@ -142,6 +142,10 @@ const plainStepSchema = z.strictObject({
       row: z.array(pattern).max(20).optional().describe("Before: texts of the target's row."),
       rowColumn: z.string().max(2000).optional().describe("Before: in a table, the column of the first of those."),
       onlyRow: z.boolean().optional().describe("Before: no other row is like the target's."),
+      closed: z
+        .boolean()
+        .optional()
+        .describe("Before: what the target opens is closed. If it is open, the step is left out."),
       sameForm: z.boolean().optional().describe("Before: the target is in the form that was just filled."),
       fields: z.array(z.string().max(300)).max(300).optional().describe("Before: no box but these is ticked."),
       option: pattern.optional().describe("Before: the whole label of the option to choose."),

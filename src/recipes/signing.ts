@@ -21,7 +21,7 @@ function formatOf(recipe: RecipeDefinition): SignedRecipe["format"] {
   const hasOnly = (fields: string[], data = {}): boolean => Object.keys(data).every((key) => fields.includes(key));
   const isFirst =
     hasOnly(FIRST_FORMAT.recipe, recipe) &&
-    !/"(?:list|until|read_table)"/.test(JSON.stringify([recipe.result, recipe.steps])) &&
+    !/"(?:list|until|read_table|class)"/.test(JSON.stringify([recipe.result, recipe.steps])) &&
     recipe.steps.every((step) => hasOnly(FIRST_FORMAT.step, step) && hasOnly(FIRST_FORMAT.expect, step.expect));
   return isFirst ? "legwork-recipe/1" : "legwork-recipe/2";
 }

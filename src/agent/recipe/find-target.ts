@@ -26,6 +26,8 @@ function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?
   const isRenamed = target && learned?.name && tried?.field && !meansTheSame(learned.name, target, maySubmit);
   const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, situation);
   if (objection) throw new StepFailure("target_not_found", `"${target?.name ?? "The step"}" ${objection}.`);
+  if (step.expect?.closed && target?.isExpanded)
+    throw new StepFailure("conflict", "It is open already.").because("already_open");
   const field = fieldTargetOf(step)?.field;
   if (field && tried?.name && target && target.field !== field) {
     throw new StepFailure("target_stale", `"${target.name}" is no longer the field ${field}.`);

@@ -127,6 +127,7 @@ export async function* playStep(given: RunContext, step: RecipeStep, isOpenEnded
   const failure = failureOf(taken);
   // A list with no empty option cannot be cleared, and keeps what it shows.
   if (clears && failure?.code === "option_not_found") return skipped;
+  if (failure?.reason === "already_open") return skipped;
   if (failure && failure.code !== step.failsWith) return { ...skipped, failure };
   const played = { step: found, at: run.trace.steps.length - 1 };
   const message = unmet(run, found, taken, isOpenEnded);

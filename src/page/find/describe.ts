@@ -11,7 +11,7 @@ import { headingOver } from "../names/nearby.ts";
 import { hasWords, textOf, tidy } from "../names/text.ts";
 import type { Handle, Purpose } from "../protocol.ts";
 import { mention } from "../view/control-text.ts";
-import { elementsFor } from "./locate.ts";
+import { elementsFor, leadToOnePlace } from "./locate.ts";
 import { likeness } from "./match.ts";
 import { isPresent } from "./presence.ts";
 
@@ -20,14 +20,30 @@ const PAGE_FURNITURE = "nav,header,footer,[role=navigation],[role=menubar],[role
 const NAVIGATION = "a:is(nav *,[role=navigation] *,[role=tab],[rel~=next],[rel~=prev],[download]):not([rel~=nofollow])";
 const MAX_ROW_TEXTS = 16;
 
+/** A link in which some words are set off, as a search's hit is. Its text is one piece. */
+const isMarkedUpLink = (element: Element): boolean =>
+  element.matches("a:has(*)") &&
+  element.checkVisibility() &&
+  [...element.childNodes].some((node) => node instanceof Text && node.data !== node.data.trim()) &&
+  [...element.children].every((child) => getComputedStyle(child).display === "inline") &&
+  hasWords(textOf(element));
+
 function piecesOf(element: Element, pieces: string[] = []): string[] {
   for (const child of childrenOf(element)) {
     if (pieces.length >= MAX_ROW_TEXTS) break;
     if (child instanceof Text && hasWords(child.data)) pieces.push(tidy(child.data).slice(0, 200));
+    else if (child instanceof Element && isMarkedUpLink(child)) pieces.push(textOf(child).slice(0, 200));
     else if (child instanceof Element && !child.matches("select,textarea") && child.checkVisibility())
       piecesOf(child, pieces);
   }
   return pieces;
+}
+
+/** Records have like ids or none, as `row-1` and `row-2` do. `sidebar` and `content` are parts of a page. */
+function areOwnSections(a: Element, b: Element): boolean {
+  const isNamedPart = ({ id }: Element): boolean => id !== "" && !/\d/.test(id);
+  const sharesClass = [...a.classList].some((name) => b.classList.contains(name));
+  return a !== b && !sharesClass && (isNamedPart(a) || isNamedPart(b));
 }
 
 /** The one of several like rows, cards or results that an element belongs to. */
@@ -44,11 +60,17 @@ function rowOf(element: Element, role: string): { texts: string[]; count: number
     if (!listed && (isField(role) || (at === element && (role !== "clickable" || closest(at, "tr,li"))))) continue;
     if (at.matches("tr") && isField(role) && at.childElementCount < 3) return undefined;
     const twins = elementsIn(at.parentElement).filter(
-      (other) => isAlike(at, other) && (other.matches(kind) || other.querySelector(kind)),
+      (other) =>
+        isAlike(at, other) &&
+        (listed || !areOwnSections(at, other)) &&
+        (other.matches(kind) || other.querySelector(kind)),
     );
     const texts = piecesOf(at);
     // A toolbar that stands above and below a record is no list.
-    const isCopy = (twin: Element): boolean => twin.outerHTML === at.outerHTML;
+    const leadsToSame = (twin: Element): boolean =>
+      [...twin.querySelectorAll("a")].some((link) => leadToOnePlace([element, link]));
+    const isCopy = (twin: Element): boolean =>
+      twin.outerHTML === at.outerHTML || (piecesOf(twin).join() === texts.join() && leadsToSame(twin));
     if (!listed && twins.length === 2 && twins.every(isCopy)) return undefined;
     if (twins.length > 1 && (listed || texts.length > 1 || !element.matches("button,input")))
       return { texts, count: twins.length };
@@ -125,6 +147,7 @@ export interface Description {
   isSearch?: true;
   isNavigation?: true;
   inDialog?: true;
+  isExpanded?: boolean;
   group?: string;
   locators: Target[];
   row?: { texts: string[]; count: number };
@@ -151,7 +174,8 @@ export function describe(handle: Handle, purpose: Purpose): Description {
   ).slice(0, 300);
   const findsIt = (target: Target): boolean => {
     const { elements } = elementsFor(target, purpose);
-    return elements.length === 1 && elements[0] === element;
+    const [found, another] = elements;
+    return found !== undefined && !another && (found === element || leadToOnePlace([found, element]));
   };
   const field = [element.getAttribute("name"), element.id].find(
     (identity) => identity && known && findsIt({ field: identity }),
@@ -161,6 +185,10 @@ export function describe(handle: Handle, purpose: Purpose): Description {
   const locators: Target[] = [];
   if (name && findsIt(byName)) locators.push(byName);
   else if (name) {
+    const classes = [...element.classList].filter((each) => !/\d/.test(each)).sort((a, b) => b.length - a.length);
+    const isRecord = row !== undefined && row.texts.length > 1;
+    const byClass = isRecord ? undefined : classes.map((each) => ({ ...byName, class: each })).find(findsIt);
+    if (byClass) locators.push(byClass);
     const heading = headingOver(element);
     const contexts = [...(row?.texts ?? []).slice(0, 6), ...(heading ? [textOf(heading)] : [])];
     locators.push(
@@ -193,6 +221,7 @@ export function describe(handle: Handle, purpose: Purpose): Description {
     ...(form && isSearch(form) && { isSearch: true }),
     ...(element.matches(NAVIGATION) && { isNavigation: true }),
     ...(isInDialog(element) && { inDialog: true }),
+    ...(element.hasAttribute("aria-expanded") && { isExpanded: element.ariaExpanded === "true" }),
     ...(group && { group }),
     ...(element instanceof HTMLInputElement && { inputType: element.type }),
     ...(element instanceof HTMLAnchorElement && element.href && { href: element.href }),

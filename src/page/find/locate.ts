@@ -171,7 +171,7 @@ function spelledAs(name: string | undefined, elements: Element[]): Element[] {
   return verbatim.length > 0 ? verbatim : elements;
 }
 
-function leadToOnePlace(elements: Element[]): boolean {
+export function leadToOnePlace(elements: Element[]): boolean {
   const [first] = elements;
   if (!(first instanceof HTMLAnchorElement)) return false;
   const href = first.getAttribute("href") ?? "";
@@ -221,6 +221,7 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
   const allowed = candidates.filter(
     (candidate) =>
       (!target.exact || candidate.grade === GRADE.exact) &&
+      (!target.class || candidate.element.classList.contains(target.class)) &&
       (!target.role || answersToRole(candidate.element, candidate.role, target.role)),
   );
   const modal = allowed.length > 1 ? openModal() : undefined;

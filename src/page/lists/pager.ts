@@ -6,6 +6,9 @@ const PRESSABLE = "a[href],a[onclick],button,[role=button],input[type=submit],in
 const DISABLED = ":disabled,[aria-disabled=true],[class*=disabled i],[class*=disabled i] > *";
 /** What programmers call such a control, in whatever language its page is. */
 const MARKED = /(?:^|[^a-z])next|(?:load|show).?more/i;
+/** And what they call a place in a list, in an address. */
+const POSITION = /^p$|^pg|page|offset|start|skip|from/i;
+const NO_POSITION = /size|per|limit|sort|order|id$/i;
 const ARROW = /^[›>→❯▶⟩]$|^\p{L}[\p{L} ]* ?[›»>→]$/u;
 
 /** How far a list has been read. */
@@ -34,7 +37,7 @@ function marksOf(control: Element): string {
 }
 
 /** Whether a link asks for this same page with the next page's number, or with the number of rows read. */
-function asksForMore(control: Element, { page, rows }: Progress): boolean {
+function asksForMore(control: Element, { page, rows }: Progress, isClose: boolean): boolean {
   if (!(control instanceof HTMLAnchorElement) || control.origin !== location.origin) return false;
   const bare = (path: string): string => path.replace(/(?:\/[a-z]+)?[/-]\d+\/?$|\/$/, "");
   if (bare(control.pathname) !== bare(location.pathname) || control.href === location.href) return false;
@@ -42,7 +45,7 @@ function asksForMore(control: Element, { page, rows }: Progress): boolean {
   const changed = [...new URLSearchParams(control.search)].filter(([name, value]) => here.get(name) !== value);
   const inPath = control.pathname === location.pathname ? undefined : /(\d+)\/?$/.exec(control.pathname)?.[1];
   const isPosition = ([name, value]: [string, string]): boolean =>
-    !/size|per|limit|sort|order/i.test(name) && [page + 1, rows, rows + 1].includes(Number(value));
+    !NO_POSITION.test(name) && (isClose || POSITION.test(name)) && [page + 1, rows, rows + 1].includes(Number(value));
   return Number(inPath) === page + 1 || changed.some(isPosition);
 }
 
@@ -67,7 +70,7 @@ export function pagerOf(items: Element[], progress: Progress): Pager | undefined
     ({ name }) => name === progress.usual && !/^\d+$/.test(name),
     ({ control }) => control.matches("[rel~=next]"),
     ({ control }) => MARKED.test(marksOf(control)),
-    ({ control }) => asksForMore(control, progress),
+    ({ control, name, distance }) => !progress.known.includes(name) && asksForMore(control, progress, distance <= 3),
     ({ name, control }) =>
       name === String(progress.page + 1) &&
       (hasNumbers || control.parentElement?.textContent?.includes(String(progress.page)) === true),

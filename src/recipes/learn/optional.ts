@@ -4,14 +4,17 @@ import type { Draft } from "./lesson.ts";
 /** A dialog that came with its page, and was only put away. */
 function dismissesDialog({ step, seen }: Draft, previous: Draft | undefined): boolean {
   const cameWithPage = !previous || previous.seen?.outcome.navigated === true;
-  const isPlainClick = step.action?.type === "click" && !step.receipts && !JSON.stringify(step.action).includes("{{");
+  const isPlainClick = step.action?.type === "click" && !JSON.stringify(step.action).includes("{{");
   return cameWithPage && isPlainClick && seen?.outcome.target?.inDialog === true && !seen.outcome.navigated;
 }
 
 /** Marks what is done only if it is there: a welcome dialog, and a sign-in on the way to the task. */
 export function withOptionalSteps(drafts: Draft[]): Draft[] {
+  // A site may be told that its welcome was seen. The task's own write comes later.
+  const isBeforeWork = (at: number): boolean =>
+    drafts.slice(at + 1).some(({ step }) => step.receipts !== undefined || !drafts[at]?.step.receipts);
   const marked = drafts.map((draft, at) =>
-    at < drafts.length - 1 && dismissesDialog(draft, drafts[at - 1])
+    isBeforeWork(at) && dismissesDialog(draft, drafts[at - 1])
       ? { ...draft, step: { ...draft.step, optional: true } }
       : draft,
   );

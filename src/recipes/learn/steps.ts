@@ -156,6 +156,7 @@ export function learnStep(study: Study, seen: SeenStep, bindings: Bindings, foll
       seen,
       followsData || maySubmit || step.judged !== undefined || JSON.stringify(step).includes("{{"),
     ),
+    closed: (step.action?.type === "click" && outcome.target?.isExpanded === false && !maySubmit) || undefined,
     file: outcome.files.length > 0 || undefined,
   };
   const expects = Object.values(expect).some((value) => value !== undefined);

@@ -81,7 +81,11 @@ function aimByName(study: Study, seen: SeenStep, facts: TargetFacts, chosenBy: s
 
   const targets: Target[] = facts.locators
     .filter((locator) => locator.name)
-    .map((locator) => ({ ...target, near: locator.near && withVarsNamed(study, locator.near, spareVars(study)) }));
+    .map((locator) => ({
+      ...target,
+      class: locator.class,
+      near: locator.near && withVarsNamed(study, locator.near, spareVars(study)),
+    }));
   // The model's own way is the last resort, and the only one where a var stands for a name that it does not spell.
   const isOwnWay = name !== "" && written.ref === undefined && written.nth === undefined;
   if (isOwnWay && !picked && namesIn(name).length > 0) return { targets: [written] };

@@ -48,8 +48,13 @@ function isMenu(line: string, controls: string[]): boolean {
 /** The lines that are about this write. The other rows and items of a list are other records. */
 function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
-  const holdsVar = (line: string): boolean => values.some((value) => holdsName(line, value));
+  const heldBy = (line: string): number => values.filter((value) => holdsName(line, value)).length;
+  const holdsVar = (line: string): boolean => heldBy(line) > 0;
   const rows = shown.filter((line) => line.startsWith("|"));
+  // Other records may share a value with this one, such as its role.
+  const mostHeld = Math.max(0, ...rows.map(heldBy));
+  const isOtherRecord = (line: string): boolean =>
+    line.split("|").length > 4 && rows.includes(line) && heldBy(line) < mostHeld;
   const isListed = (line: string): boolean => {
     if (!line.startsWith("|")) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
     const isOneRecord =
@@ -57,10 +62,12 @@ function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values
     return !isOneRecord;
   };
   const startsWithVar = (row: string): boolean => holdsVar(row.split("|")[1] ?? "");
+  // A long text may be cut short, or be shown with numbered lines.
+  const bare = (line: string): string => plain(line.replace(/^\|[\d\s|]*\||\|$/g, "")).replace(/[.…]+$/, "");
   const isPartOfValue = (line: string): boolean =>
-    values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(plain(line).replace(/[.…]+$/, "")));
+    values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(bare(line)));
   const isOwn = (line: string): boolean =>
-    messages.includes(line) || (!isMenu(line, controls) && (holdsVar(line) || !isListed(line)));
+    messages.includes(line) || (!isMenu(line, controls) && !isOtherRecord(line) && (holdsVar(line) || !isListed(line)));
   return shown.filter(
     (line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line),
   );
