@@ -7,6 +7,7 @@ import type { Receipt } from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
+import type { HttpLogin } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { MemoryStore } from "../store/memories.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
@@ -14,7 +15,7 @@ import { type Budget, createBudget } from "./budget.ts";
 import type { RunHost } from "./host.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
-import { openSecrets, type RunSecret } from "./secrets.ts";
+import { loginsOf, openSecrets, type RunSecret } from "./secrets.ts";
 import { readHints, type TaskHints } from "./task-hints.ts";
 import { createTrace, type PageSeen, type Trace, type TraceStep } from "./trace.ts";
 
@@ -47,6 +48,8 @@ export interface RunContext {
   hints: TaskHints;
   vars: Map<string, string>;
   secrets: Map<string, RunSecret>;
+  /** The secrets that answer HTTP challenges. No step names them, so a recipe need not list them. */
+  logins: HttpLogin[];
   misfit: Misfit;
   budget: Budget;
   driver: Driver;
@@ -64,6 +67,7 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
   const trace = createTrace();
   return {
     secrets: openSecrets(request.secrets, host.redactor),
+    logins: loginsOf(request.secrets),
     request,
     host,
     services,

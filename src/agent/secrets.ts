@@ -6,8 +6,6 @@ import type { HttpLogin } from "../net/types.ts";
 
 export interface RunSecret {
   domains: string[];
-  /** Set for a secret that has a username. */
-  login?: HttpLogin;
   /** Call it at the last moment: a one-time code lives for 30 seconds. */
   reveal(): string;
 }
@@ -30,8 +28,7 @@ export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redac
       redactor.add(name, value);
       // A page may echo the Authorization header, in which both are encoded as one.
       if (username) redactor.add(name, `${username}:${value}`);
-      const login = username ? { username, password: value, domains } : undefined;
-      opened.set(name, { domains, login, reveal: () => value });
+      opened.set(name, { domains, reveal: () => value });
     }
     if (totp) {
       const generator = totpOf(name, totp);
@@ -49,5 +46,8 @@ export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redac
   return opened;
 }
 
-export const loginsOf = (secrets: Map<string, RunSecret>): HttpLogin[] =>
-  [...secrets.values()].flatMap(({ login }) => login ?? []);
+export function loginsOf(secrets: RunRequest["secrets"] = {}): HttpLogin[] {
+  return Object.values(secrets).flatMap(({ username, value: password, domains }) =>
+    username && password ? [{ username, password, domains }] : [],
+  );
+}

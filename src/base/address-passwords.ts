@@ -4,7 +4,7 @@ const MASK = "***";
 /** A shorter one, such as a:b, stands in ordinary text too. */
 const MIN_LOGIN_LENGTH = 6;
 
-const USER = String.raw`[^\s/?#:"<>[\\]{0,200}`;
+const USER = String.raw`[^\s/?#:"<>[]{0,200}`;
 /** `example.com:8080/@ana` has a port, and so has `example.com:8080,ana@example.com`. */
 const NO_PORT = String.raw`(?!\d{0,5}[/?#,;|)])`;
 /** A well-formed password runs to the last `@` before the path. One typed with a bare `/`, `?` or `#` runs to the first. */

@@ -28,13 +28,16 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
   const gemini = providers.find(({ name }) => name === "gemini");
   const search = gemini && createSearch(settings, gemini);
 
+  const modelFor = (provider: Provider, { image, tier }: Pick<ModelRequest<unknown>, "image" | "tier">): string =>
+    (image && provider.seeing) ?? provider[tier];
+
   function candidateOf<Reply>(provider: Provider, request: ModelRequest<Reply>): Candidate<ModelAnswer<Reply>> {
     const on = (model: string): Candidate<ModelAnswer<Reply>> => {
       const endpoint = endpointOf(provider, model);
       return { endpoint, call: createExchange(request, endpoint, settings) };
     };
-    if (request.image && provider.seeing) return on(provider.seeing);
-    const model = provider[request.tier];
+    const model = modelFor(provider, request);
+    if (request.image && provider.seeing) return on(model);
     // Quotas and overloads are per model, so the other tier may still answer.
     const other = [provider.strong, provider.fast].find((id) => id !== model);
     if (!other) return on(model);
@@ -47,9 +50,11 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
     if (providers.length === 0) throw new LegworkError("model_required", NO_MODEL);
     request.beforeCall?.();
     const needsVision = request.image !== undefined;
+    const handicapOf = (provider: Provider): number =>
+      handicap(endpointOf(provider, modelFor(provider, request)), needsVision);
     const candidates = providers
-      .map((provider) => candidateOf(provider, request))
-      .sort((a, b) => handicap(a.endpoint, needsVision) - handicap(b.endpoint, needsVision));
+      .toSorted((a, b) => handicapOf(a) - handicapOf(b))
+      .map((provider) => candidateOf(provider, request));
     return firstAnswer(candidates, { signal: request.signal, log, backoffMs });
   }
 

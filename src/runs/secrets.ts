@@ -9,7 +9,7 @@ export function secretsIn({ secrets = {}, ...rest }: Pick<RunRequest, "secrets">
   const named = Object.entries(secrets).flatMap(([name, { value, totp, username }]) =>
     [value, totp, username && `${username}:${value}`].flatMap((text): NamedSecret[] => (text ? [[name, text]] : [])),
   );
-  return [...named, ...loginsIn(rest).map((login): NamedSecret => ["login", login])];
+  return [...named, ...loginsIn(rest).map((login): NamedSecret => ["address.login", login])];
 }
 
 export function redactorFor(secrets: NamedSecret[]): Redactor {

@@ -151,11 +151,14 @@ describe("the planner and executor", () => {
     expect(site.requests.filter((line) => line === "POST /noted")).toHaveLength(6);
   });
 
-  test("are given a task whole, or not at all", async () => {
+  test("are given a long task whole, the verdict too", async () => {
     const long = (words: number) => `Consider ${"this and ".repeat(words / 2)}the end.`;
-    await agent.run({ task: long(1500), url: site.url }, { decision: [decide(giveUp)] });
-    expect(agent.model.calls[0].user).toContain(long(1500));
-    expect((await agent.run({ task: long(3000), url: site.url })).error.code).toBe("too_large");
+    await agent.run({ task: long(6000), url: site.url, learn: true }, { decision: [decide(done("Home", "Home"))] });
+    const seen = agent.model.calls.map(({ name, user }) => [name, user.includes(long(6000)), user.includes("Home")]);
+    expect(seen).toEqual([
+      ["decision", true, true],
+      ["verdict", true, true],
+    ]);
   });
 
   test("have broken JSON repaired once, and then fail", async () => {

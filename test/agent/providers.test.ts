@@ -36,29 +36,27 @@ afterAll(async () => {
   await model[Symbol.asyncDispose]();
 });
 
-test.each(PROVIDERS)(
-  "%s: points become pixels, and a long page's prompt stays within 5,500 tokens",
-  async (provider) => {
-    const point = provider === "openai" ? { x: 320, y: 400 } : { x: 250, y: 500 };
-    const replies = [
-      decide({ type: "click_at", ...point }, done("Hit", "Hit 320,400")),
-      decide({ type: "read" }),
-      decide(giveUp),
-    ];
-    using wire = startModelWire(() => replies.shift());
-    await using server = await startServer(wire.settings[provider]);
-    const { id: sessionId } = await server.post("/sessions");
-    const hit = await server.run({ task: "Hit the mark.", url: `${site.url}/canvas`, mode: "vision", sessionId });
-    expect(hit).toMatchObject({ error: null, verified: "evidence" });
+test.each(PROVIDERS)("%s: points become pixels, and a long page's prompt fits the model", async (provider) => {
+  const point = provider === "openai" ? { x: 320, y: 400 } : { x: 250, y: 500 };
+  const replies = [
+    decide({ type: "click_at", ...point }, done("Hit", "Hit 320,400")),
+    decide({ type: "read" }),
+    decide(giveUp),
+  ];
+  using wire = startModelWire(() => replies.shift());
+  await using server = await startServer(wire.settings[provider]);
+  const { id: sessionId } = await server.post("/sessions");
+  const hit = await server.run({ task: "Hit the mark.", url: `${site.url}/canvas`, mode: "vision", sessionId });
+  expect(hit).toMatchObject({ error: null, verified: "evidence" });
 
-    await server.run({ task: "Sum this page up.", url: `${site.url}/long`, sessionId });
-    expect(wire.calls).toHaveLength(3);
-    for (const { prompt, schema } of wire.calls)
-      expect(encode(prompt + JSON.stringify(schema)).length).toBeLessThan(5500);
-    expect(wire.calls[1].prompt).toContain('"Field 30"');
-    expect(wire.calls[2].prompt).toMatch(/… below/);
-  },
-);
+  await server.run({ task: "Sum this page up.", url: `${site.url}/long`, sessionId });
+  expect(wire.calls).toHaveLength(3);
+  for (const { prompt, schema } of wire.calls)
+    expect(encode(prompt + JSON.stringify(schema)).length).toBeLessThan(provider === "gemini" ? 32_000 : 5500);
+  expect(wire.calls[1].prompt).toContain('"Field 30"');
+  expect(wire.calls[1].prompt.includes('"Field 200"')).toBe(provider === "gemini");
+  expect(wire.calls[2].prompt.includes("… below")).toBe(provider !== "gemini");
+});
 
 test("recall finds a passage by its meaning, and SerpAPI's failure is only a failed step", async () => {
   await using server = await startServer({
@@ -80,5 +78,6 @@ test("recall finds a passage by its meaning, and SerpAPI's failure is only a fai
   await server.run({ task: "Who has one?", url: `${site.url}/notes` });
   expect(model.calls[1].user).toMatch(/recall:\n\(\S+\) Ana keeps a spaniel/);
   expect(model.calls[2].user).toMatch(/4,812 m high.*SerpAPI answered 429/s);
+  expect(model.calls.map(({ system }) => system.includes("search(query)"))).toEqual([true, true, false]);
   expect(model.calls[2].raw).not.toContain("serp-key-123");
 });

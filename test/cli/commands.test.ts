@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { accounts } from "../../src/demo/accounts.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
 import { finished, legwork, MAIN, start } from "../support/cli.ts";
+import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
 
 const site = startDemoSite();
@@ -141,6 +142,31 @@ describe("doctor", () => {
     const { stdout, code } = await legwork(["doctor"], { cwd });
     expect(stdout).toMatch(/✓ Chrome[\s\S]*✓ Database[\s\S]*✓ Browser[\s\S]*GEMINI_API_KEY/);
     expect(code).toBe(0);
+  });
+
+  test("has each model do a real task, and judges it by what the site received", async () => {
+    const book = (room: string) => [
+      { type: "fill", target: { name: "Your name" }, value: "Ana Lima" },
+      { type: "select", target: { name: "Room" }, option: room },
+      { type: "click", target: { name: "Book" } },
+      { type: "done", evidence: ["Booked"] },
+    ];
+    const reply = ({ model, hasImage }) => {
+      if (hasImage)
+        return decide(
+          { type: "click_at", x: model === "scripted" ? 1080 : 300, y: 520 },
+          { type: "give_up", reason: "Over" },
+        );
+      return decide(...book(model === "scripted" ? "Lima (12 seats)" : "Oslo (4 seats)"));
+    };
+    await using model = startScriptedModel({ decision: [reply] });
+    const { stdout, code } = await legwork(["doctor"], { cwd, env: model.env });
+    expect(stdout).toContain("Pages go to openai (scripted at 127.0.0.1");
+    expect(stdout).toMatch(/✓ Model openai scripted: filled in.*\n✓ Model openai scripted: clicked the right spot/);
+    expect(stdout).toMatch(
+      /✗ Model openai scripted-fast: .*wrong booking.*\n- Model openai scripted-fast: did not find/,
+    );
+    expect(code).toBe(1);
   });
 
   test("names every part that is broken", async () => {

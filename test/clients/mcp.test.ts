@@ -1,7 +1,9 @@
 import { afterAll, expect, test } from "bun:test";
-import { mkdtempDisposableSync } from "node:fs";
+import { mkdtempDisposableSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import * as Modern from "@modelcontextprotocol/client";
+import { StdioClientTransport as ModernStdio } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -10,7 +12,7 @@ import { encode } from "gpt-tokenizer";
 import { actionSchema } from "../../src/contract/actions.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
 import { bareEnv, MAIN } from "../support/cli.ts";
-import { startServer } from "../support/server.ts";
+import { startServer, until } from "../support/server.ts";
 
 const site = startDemoSite();
 const server = await startServer();
@@ -30,6 +32,19 @@ async function connect(transport: Transport) {
     return { ...content[0], isError: Boolean(isError) };
   }
   return { client, call, [Symbol.asyncDispose]: () => client.close() };
+}
+
+const asOperator = { requestInit: { headers: { authorization: `Bearer ${server.key}` } } };
+
+async function connectModern(transport: Modern.Transport) {
+  const client = new Modern.Client(
+    { name: "test", version: "1" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  await client.connect(transport);
+  const call = async (name: string, input = {}): Promise<any> =>
+    (await client.callTool({ name, arguments: input })).content[0];
+  return { call, [Symbol.asyncDispose]: () => client.close() };
 }
 
 const sessionIds = async () => (await server.call("GET", "/sessions")).body.data.map(({ id }: any) => id);
@@ -86,11 +101,65 @@ test("/mcp needs a key, and a connection answers only to its own", async () => {
   await expect(other.call("look")).rejects.toMatchObject({ code: 404 });
 });
 
-test("`legwork mcp` drives a browser over stdio, with no server and no key", async () => {
-  using folder = mkdtempDisposableSync(join(tmpdir(), "legwork-mcp-"));
-  const env = bareEnv({ ALLOW_PRIVATE_HOSTS: new URL(site.url).host });
-  const stdio = new StdioClientTransport({ command: process.execPath, args: [MAIN, "mcp"], cwd: folder.path, env });
-  await using mcp = await connect(stdio);
-  const { text } = await mcp.call("act", { actions: [{ type: "goto", url: `${site.url}/medicines` }] });
-  expect(text).toContain("Amoxicillin");
+const SLOW_SUBMIT = (ms: number) => ({
+  url: `${site.url}/intake`,
+  task: `Fill "First name" with "Li", fill "Last name" with "Wei", fill "Date of birth" with "1990-01-02", fill "Medical ID" with "654321", click "Submit", wait ${ms} ms, then wait for "Thank you"`,
 });
+
+test("a long run answers in time with its id; a retry joins it, and the id waits on or stops it", async () => {
+  await using mcp = await connectModern(
+    new Modern.StreamableHTTPClientTransport(new URL("/mcp", server.origin), asOperator),
+  );
+  const runTask = async (input) => JSON.parse((await mcp.call("run_task", input)).text);
+  site.received.intakes.length = 0;
+  const first = await runTask({ ...SLOW_SUBMIT(500), waitSeconds: 0 });
+  expect(first).toMatchObject({
+    status: expect.stringMatching(/queued|running/),
+    next: expect.stringContaining(first.runId),
+  });
+  expect(await runTask(SLOW_SUBMIT(500))).toMatchObject({ runId: first.runId, status: "succeeded" });
+  expect(await runTask({ runId: first.runId })).toMatchObject({ status: "succeeded", committed: true });
+  expect(site.received.intakes).toHaveLength(1);
+  expect((await mcp.call("look")).text).toContain("Thank you");
+
+  const again = await runTask({ ...SLOW_SUBMIT(500), waitSeconds: 0 });
+  expect(again.runId).not.toBe(first.runId);
+  expect((await runTask({ runId: again.runId, stop: true })).status).toBe("stopped");
+
+  const url = new URL("/mcp?browser=second", server.origin);
+  await using other = await connectModern(new Modern.StreamableHTTPClientTransport(url, asOperator));
+  expect((await other.call("look")).text).toContain("about:blank");
+});
+
+test("a call that its client gave up on stops its run, and a retry is told what was sent", async () => {
+  await using mcp = await connect(overHttp(server.key));
+  site.received.intakes.length = 0;
+  const giveUp = new AbortController();
+  const abandoned = mcp.call("run_task", SLOW_SUBMIT(30_000), { signal: giveUp.signal }).catch(() => {});
+  await until(() => site.received.intakes.length > 0);
+  giveUp.abort();
+  await abandoned;
+  const retried = await mcp.call("run_task", SLOW_SUBMIT(30_000));
+  expect(JSON.parse(retried.text)).toMatchObject({ status: "stopped", committed: true });
+  expect(site.received.intakes).toHaveLength(1);
+});
+
+test.each([
+  ["2025", "file:./dev.db"],
+  ["2026", "postgres://localhost/shop"],
+])(
+  "`legwork mcp` speaks %s's revision on stdio, and leaves alone a project with DATABASE_URL=%s",
+  async (era, database) => {
+    using folder = mkdtempDisposableSync(join(tmpdir(), "legwork-mcp-"));
+    const cwd = join(folder.path, "project");
+    await Bun.write(join(cwd, ".env"), `DATABASE_URL="${database}"\nLOG_LEVEL=$USER-trace\nDATA_DIR=theirs`);
+    const env = bareEnv({ ALLOW_PRIVATE_HOSTS: new URL(site.url).host, DATA_DIR: join(folder.path, "data") });
+    const command = { command: process.execPath, args: [MAIN, "mcp"], cwd, env, stderr: "ignore" as const };
+    await using mcp = await (era === "2025"
+      ? connect(new StdioClientTransport(command))
+      : connectModern(new ModernStdio(command)));
+    const { text } = await mcp.call("act", { actions: [{ type: "goto", url: `${site.url}/medicines` }] });
+    expect(text).toContain("Amoxicillin");
+    expect(readdirSync(cwd)).toEqual([".env"]);
+  },
+);

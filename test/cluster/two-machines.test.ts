@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { forever, startSite } from "../server/site.ts";
 import { programs } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
@@ -80,6 +81,25 @@ describe.skipIf(!programs.redis || !programs.seaweedfs)("two machines", () => {
     expect(await (await b.fetch("GET", run.files[0].url)).text()).toBe("a,b\n1,2\n");
     expect(await s3.count()).toBe(1);
   });
+
+  test.each(["legacy", { pin: "2026-07-28" }] as const)(
+    "an MCP client (%j) keeps its browser on either",
+    async (mode) => {
+      const { a, viaB, site } = world;
+      let origin = a.origin;
+      const transport = new StreamableHTTPClientTransport(new URL("/mcp", origin), {
+        requestInit: { headers: { authorization: `Bearer ${a.key}` } },
+        fetch: (_, init) => fetch(`${origin}/mcp`, init),
+      });
+      const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+      await client.connect(transport);
+      await client.callTool({ name: "act", arguments: { actions: [site.goto("/upload")] } });
+      origin = viaB.origin;
+      expect(JSON.stringify(await client.callTool({ name: "look" }))).toContain("Document");
+      await client.close();
+      for (const { id } of (await a.get("/sessions")).data) await a.call("DELETE", `/sessions/${id}`);
+    },
+  );
 
   test("when a machine dies and Redis forgets its queue, no run is lost or done twice", async () => {
     const { a, b, viaB, site } = world;

@@ -11,12 +11,14 @@ const wrongKey = ({ provider, key }) =>
     : wireError(401, `Incorrect API key provided: ${key}`);
 
 describe.each(PROVIDERS)("%s", (provider) => {
-  test("answers through a 502 within 5,500 tokens, and counts one call", async () => {
+  const size = provider === "gemini" ? 32_000 : 5500;
+
+  test("answers through a 502 within its prompt size, and counts one call", async () => {
     using wire = modelsAnswering(provider, [new Response("<h1>Bad gateway</h1>", { status: 502 }), REPLY]);
     expect((await wire.ask()).reply).toEqual(REPLY);
     const [, call] = wire.calls;
     expect(call).toMatchObject({ provider, name: "decision", key: `${provider}-secret-key` });
-    expect(call.tokens).toBeWithin(4500, 5500);
+    expect(call.tokens).toBeWithin(size - 1000, size);
     expect(wire.billed).toMatchObject([{ provider, purpose: "decision", inputTokens: call.tokens, outputTokens: 20 }]);
   });
 
@@ -51,7 +53,7 @@ describe.each(PROVIDERS)("%s", (provider) => {
     let announced = 0;
     expect((await wire.ask({ beforeCall: () => announced++ })).reply).toEqual(REPLY);
     expect(wire.calls[1].prompt).toContain("refused: thought:");
-    expect(wire.calls[1].tokens).toBeLessThan(5500);
+    expect(wire.calls[1].tokens).toBeLessThan(size);
     expect([announced, wire.billed.length]).toEqual([2, 2]);
     expect(await wire.failure()).toMatchObject({ code: "model_failed", message: expect.stringContaining("malformed") });
     expect(wire.calls).toHaveLength(4);

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { startSite } from "../net/sites.ts";
-import { PROVIDERS, startModelWire } from "../support/model-wire.ts";
+import { PROVIDERS, SERVERS, startModelWire } from "../support/model-wire.ts";
 import { startServer } from "../support/server.ts";
 
 const FORM = '<form method="post"><label>Email <input name="email"></label><button>Join</button></form>';
@@ -47,4 +47,17 @@ test.each(PROVIDERS)("%s carries a run through a 502", async (provider) => {
     ...Array(3).fill([provider, true, "decision"]),
     [provider, true, "verdict"],
   ]);
+});
+
+test("a search that a free Gemini key cannot make fails only its step, and is not offered again", async () => {
+  const replies = [{ type: "search", query: "peak" }, ...Array(2).fill({ type: "give_up", reason: "No way" })];
+  using wire = startModelWire((call) => SERVERS.freeGemini(call) ?? { thought: "", actions: [replies.shift()] });
+  await using server = await startServer(wire.settings.gemini);
+  const { id: sessionId } = await server.post("/sessions");
+  const run = () => server.run({ task: "How high is the peak?", sessionId });
+  expect([await run(), await run()]).toMatchObject([{ error: { code: "gave_up" } }, { error: { code: "gave_up" } }]);
+  const offersSearch = ({ prompt, schema }) =>
+    prompt.includes("search(query)") || JSON.stringify(schema ?? "").includes('"search"');
+  expect(wire.calls.map(offersSearch)).toEqual([true, false, false, false]);
+  expect(wire.calls[2].prompt).toContain("web search failed");
 });

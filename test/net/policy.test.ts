@@ -7,6 +7,7 @@ const NAMES = {
   "shop.test": ["2606:2800:220:1::1", "93.184.216.34"],
   "mixed.test": ["10.0.0.5", "93.184.216.34"],
   "inside.test": ["10.0.0.5"],
+  "faked.test": ["198.19.0.7"],
   "alias.test": ["127.0.0.1"],
   "app.internal": ["93.184.216.34"],
 };
@@ -70,4 +71,29 @@ test("an allowed entry opens its own name and port, and no other", async () => {
   ]) {
     expect(await outcome(policy, host, port)).toBe("blocked_url");
   }
+});
+
+test("a range opens what resolves into it, and a wildcard every name under it", async () => {
+  expect(await outcome(policyWith("10.0.0.0/24"), "inside.test")).toEqual(["10.0.0.5"]);
+  expect(await outcome(policyWith("10.0.0.0/24:443"), "inside.test", 80)).toBe("blocked_url");
+  expect(await outcome(policyWith("10.0.0.0/24"), "10.0.1.5")).toBe("blocked_url");
+  expect(await outcome(policyWith("10.0.0.0/24"), "[::ffff:10.0.0.5]")).toBe("blocked_url");
+  expect(await outcome(policyWith("10.0.0.0/24"), "app.internal")).toBe("blocked_url");
+  expect(await outcome(policyWith("fd00::/8"), "[fd00::1]")).toEqual(["fd00::1"]);
+  expect(await outcome(policyWith("*.test"), "inside.test")).toEqual(["10.0.0.5"]);
+  expect(await outcome(policyWith("*.side.test"), "inside.test")).toBe("blocked_url");
+});
+
+test("a DNS that gives out fake addresses is named, and its range opens it", async () => {
+  await expect(policyWith().resolve("faked.test", 443)).rejects.toThrow("198.18.0.0/15");
+  expect(await outcome(policyWith("198.18/15"), "faked.test")).toEqual(["198.19.0.7"]);
+});
+
+test("a proxy is given an unknown name, but no private one and none without a dot", async () => {
+  const verdict = (host, ...allowed) =>
+    policyWith(...allowed)
+      .checkForProxy(host, 80)
+      .catch((error) => error.code);
+  const verdicts = [verdict("unknown.test"), verdict("inside.test"), verdict("wiki"), verdict("wiki", "wiki")];
+  expect(await Promise.all(verdicts)).toEqual([undefined, "blocked_url", "blocked_url", undefined]);
 });

@@ -107,13 +107,16 @@ test("a run whose events cannot be stored fails before it submits, and is stored
 });
 
 test("a Chrome that will not launch is named by the run, the session and health", async () => {
-  await using server = await startServer({ CHROME_PATH: join(root, "no-chrome") });
+  await using server = await startServer({ CHROME_PATH: join(root, "no-chrome"), POOL_MIN: "0" });
+  expect(await server.call("GET", "/health")).toMatchObject({
+    status: 503,
+    body: { status: "down", pool: { launchError: expect.stringContaining("CHROME_PATH") } },
+  });
   expect((await server.run({ actions: site.whoami })).error).toMatchObject({
     code: "browser_crashed",
     message: expect.stringContaining("CHROME_PATH"),
   });
   expect((await server.call("POST", "/sessions")).status).toBe(503);
-  expect(await server.get("/health")).toMatchObject({ status: "degraded", pool: { launchError: expect.any(String) } });
 });
 
 test("the first start makes a key that lasts, and a second server on its data is refused", async () => {

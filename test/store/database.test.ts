@@ -96,3 +96,20 @@ test("sealed data opens only unchanged, and only with its own secret", () => {
   expect(() => createVault("two").open(sealed)).toThrow("LEGWORK_SECRET");
   expect(() => vault.open(`AAAA${sealed.slice(4)}`)).toThrow("LEGWORK_SECRET");
 });
+
+test.each([
+  "CREATE TABLE users (id)",
+  "CREATE TABLE migrations (id, name)",
+  "CREATE TABLE migrations (name, applied_at); INSERT INTO migrations VALUES ('001_users.sql', 1)",
+  "CREATE TABLE migrations (name, applied_at); CREATE TABLE users (id)",
+])("a database made by %s is refused, and not one byte of it changes", async (script) => {
+  const path = join(newFolder(), "dev.db");
+  const theirs = createClient({ url: `file:${path}` });
+  await theirs.executeMultiple(script);
+  theirs.close();
+  const before = await Bun.file(path).bytes();
+  await expect(openDatabase({ DATA_DIR: newFolder(), DATABASE_URL: `file:${path}` })).rejects.toThrow(
+    "another program's",
+  );
+  expect(await Bun.file(path).bytes()).toEqual(before);
+});

@@ -36,6 +36,32 @@ export type WireCall = ReturnType<typeof readCall>;
 export const wireError = (status: number, message: string, more = {}, headers = {}) =>
   Response.json({ error: { message, ...more } }, { status, headers });
 
+export const cutReply = () => Response.json({ choices: [{ message: { content: "" }, finish_reason: "length" }] });
+
+const refuseFormats =
+  (messages: Record<string, string>) =>
+  ({ body }: WireCall) => {
+    const message = messages[body.response_format?.type];
+    return message ? wireError(400, message) : undefined;
+  };
+
+/** What users have reported of real servers. Each gives its refusal of a call, or undefined. */
+export const SERVERS = {
+  anthropic: refuseFormats({
+    json_schema: "response_format.json_schema.strict: Field required",
+    json_object: "response_format.type: Input should be 'json_schema'",
+  }),
+  lmStudio: refuseFormats({
+    json_schema: "Invalid structured output configuration",
+    json_object: "'response_format.type' must be 'json_schema' or 'text'",
+  }),
+  deepSeek: refuseFormats({ json_schema: "This response_format type is unavailable now" }),
+  openRouter: ({ hasImage }: WireCall) =>
+    hasImage ? wireError(404, "No endpoints found that support image input") : undefined,
+  freeGemini: ({ body }: WireCall) =>
+    body.tools ? wireError(429, "You exceeded your current quota.", { status: "RESOURCE_EXHAUSTED" }) : undefined,
+};
+
 export const eventStream = (events: unknown[]) =>
   new Response(events.map((event) => `data: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`).join(""), {
     headers: { "content-type": "text/event-stream" },

@@ -1,3 +1,4 @@
+import { maskPasswords } from "../../base/address-passwords.ts";
 import { namesIn } from "../../base/templates.ts";
 import { hopsOf } from "../../browser/exchanges.ts";
 import type { RecipeDefinition } from "../../contract/recipes.ts";
@@ -97,7 +98,7 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
   const mentioned = new Set([...Object.keys(vars), ...namesIn(`${task} ${url}`)]);
   const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
   const learned = learnRecipe({
-    ...{ task, url, schema, confirm, brief, page, result, evidence },
+    ...{ task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence },
     varNames: Object.keys(vars),
     vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
     secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),

@@ -4,7 +4,6 @@ import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { Exchange } from "../../browser/types.ts";
 import type { Fetched } from "../../net/fetch.ts";
-import { loginsOf } from "../secrets.ts";
 import { confineSecrets, expand } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
 import { defineTool, StepFailure } from "./tool.ts";
@@ -78,7 +77,7 @@ export const fetchTool = defineTool({
         blockedDomains: setup.blockedDomains,
         upstream: setup.proxy,
         clientCertificates: setup.clientCertificates,
-        logins: loginsOf(run.secrets),
+        logins: run.logins,
         maxBytes: MAX_BYTES,
         signal,
       });

@@ -5,7 +5,6 @@ import type { StepAction } from "../../contract/runs.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { deniesDownloads } from "../brief.ts";
 import { canSee, type RunContext, withVars } from "../context.ts";
-import { loginsOf } from "../secrets.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
 
@@ -49,7 +48,7 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     downloads: deniesDownloads(run) ? "deny" : "allow",
     allowedDomains: confined ?? run.allowedDomains,
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
-    logins: loginsOf(run.secrets),
+    logins: run.logins,
     beforeSend,
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
     glimpses: true,

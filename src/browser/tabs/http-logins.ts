@@ -20,11 +20,22 @@ export function patternsFor(logins: readonly HttpLogin[]): Protocol.Fetch.Reques
 export function answerChallenges(session: CDPSession, tab: Tab): void {
   const answered = new Set<string>();
 
+  function fail(message: string): void {
+    tab.owner.journal.failure ??= new LegworkError("navigation_failed", message).because("sign_in_page");
+  }
+
   function answerTo(event: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse {
     const { requestId, authChallenge, frameId, resourceType } = event;
     const origin = new URL(authChallenge.origin);
     const login = authChallenge.source === "Proxy" ? undefined : loginFor(origin, tab.owner.logins);
-    if (!login) return { response: "Default" };
+    const isPage = frameId === tab.id && resourceType === "Document";
+    if (!login) {
+      // Behind another scheme, such as Negotiate, there is often a form. In an attached Chrome its user may answer.
+      const isDeadEnd = /^(basic|digest)$/i.test(authChallenge.scheme) && !tab.owner.chrome.process.attached;
+      if (isPage && isDeadEnd)
+        fail(`${origin.host} asks for an HTTP login. Give the run a secret with a username for this host.`);
+      return { response: "Default" };
+    }
     const realm = `${origin.host} ${authChallenge.realm}`;
     const refused = refusals.get(login) ?? new Set();
     if (!answered.delete(requestId) && !refused.has(realm)) {
@@ -32,10 +43,9 @@ export function answerChallenges(session: CDPSession, tab: Tab): void {
       answered.add(requestId);
       return { response: "ProvideCredentials", username: login.username, password: login.password };
     }
-    if (frameId === tab.id && resourceType === "Document") {
+    if (isPage) {
       refusals.set(login, refused.add(realm));
-      const message = `${origin.host} refused the HTTP login of ${login.username}. Check that secret.`;
-      tab.owner.journal.failure ??= new LegworkError("navigation_failed", message).because("sign_in_page");
+      fail(`${origin.host} refused the HTTP login of ${login.username}. Check that secret.`);
     }
     return { response: "CancelAuth" };
   }
