@@ -1,11 +1,13 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { createSecureContext, type SecureContextOptions } from "node:tls";
+import { createSecureContext, rootCertificates, type SecureContextOptions } from "node:tls";
 import { messageOf } from "../base/errors.ts";
 import type { ClientCertificate } from "../contract/sessions.ts";
 import type { Identity } from "./types.ts";
 
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+const asPem = (certificate: string | Buffer): string => new X509Certificate(certificate).toString();
 
 /** PEM text as Windows may have saved it, or undefined for a binary file. */
 function pemIn(bytes: Buffer): string | undefined {
@@ -14,12 +16,13 @@ function pemIn(bytes: Buffer): string | undefined {
   return text.includes("-----BEGIN") ? text : undefined;
 }
 
-/** The certificates of a PEM bundle or of a DER file, each as PEM. */
+/** The certificates of a PEM bundle or of a DER file, each as PEM. A bundle often repeats the public ones: those are left out. */
 export function readAuthorities(setting: string, path: string): string[] {
   try {
     const bytes = readFileSync(path);
     const certificates = pemIn(bytes)?.match(PEM_CERTIFICATE) ?? [bytes];
-    return certificates.map((certificate) => new X509Certificate(certificate).toString());
+    const known = new Set(rootCertificates.map(asPem));
+    return certificates.map(asPem).filter((certificate) => !known.has(certificate));
   } catch (error) {
     const cause = `${path}: ${messageOf(error)}`;
     throw new Error(`Wrong settings: ${setting} must name a file of certificates, PEM or DER (${cause}).`);

@@ -9,6 +9,10 @@ const IDENTIFY =
 const ADVICE: [code: RegExp, advice: string][] = [
   [/CERT_AUTHORITY_INVALID|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|SELF_SIGNED/, TRUST_IT],
   [/CLIENT_AUTH|ALERT_(CERTIFICATE_|BAD_CERTIFICATE|UNKNOWN_CA)/, IDENTIFY],
+  [
+    /ALERT_HANDSHAKE_FAILURE/,
+    "It may want a client certificate: see the session's clientCertificates, or CLIENT_CERTS.",
+  ],
   [/CERT_(COMMON_NAME|ALTNAME)_INVALID/, "Its certificate is for another name."],
   [/CERT_(DATE_INVALID|HAS_EXPIRED|NOT_YET_VALID)/, "Its certificate is out of date, or this machine's clock is."],
   [/INVALID_AUTH_CREDENTIALS/, "It asks for an HTTP login: give the run a secret with a username for this host."],
