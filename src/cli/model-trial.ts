@@ -29,7 +29,7 @@ canvas.onclick = async ({ x, y }) => {
 </script>`;
 
 export interface Finding {
-  /** Undefined for a lack that Legwork can work round. */
+  /** Undefined for a lack that does not rule the model out. */
   ok: boolean | undefined;
   text: string;
 }
@@ -71,6 +71,11 @@ async function tryForm(legwork: Legwork, site: Site): Promise<Finding> {
   const isRight = sent === "Ana Lima, Lima (12 seats)";
   if (isRight && !error) return { ok: true, text: `filled in and sent a form, in ${cost}` };
   const received = isRight ? "the right booking" : sent ? `the wrong booking (${sent})` : "nothing";
+  const isOutOfTime = error?.details?.limit === "timeoutMs" && (isRight || !sent);
+  if (isOutOfTime) {
+    const cause = "It is slow, or its key allows few calls a minute; tasks may need more limits.timeoutMs.";
+    return { ok: undefined, text: `ran out of time after ${cost}. The site received ${received}. ${cause}` };
+  }
   const ending = error ? ` The run ended as ${error.code}: ${error.message}` : "";
   return { ok: false, text: `did not manage a two-field form in ${cost}. The site received ${received}.${ending}` };
 }
