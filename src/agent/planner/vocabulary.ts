@@ -101,6 +101,7 @@ export function vocabularyOf(run: RunContext): Vocabulary {
       progress: { type: "integer" },
       notes: TEXT,
       judged: { type: "boolean" },
+      rule: { type: "object", properties: { column: TEXT, is: TEXT, value: TEXT } },
       actions: { type: "array", items: { anyOf: branchesOf(offered) } },
     },
     required: ["thought", ...Object.keys(more), "actions"],
