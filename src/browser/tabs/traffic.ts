@@ -1,4 +1,5 @@
 import type { CDPSession, Protocol } from "puppeteer";
+import { UNSENT_HEADER } from "../../net/forward.ts";
 import { isRead } from "../exchanges.ts";
 import type { Exchange } from "../types.ts";
 import type { Tab } from "./tab.ts";
@@ -41,13 +42,15 @@ export function recordRequests(
   const { owner } = tab;
   const open = new Map<string, Open>();
 
-  session.on("Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId, redirectResponse }) => {
+  session.on("Network.requestWillBeSent", (event) => {
+    const { requestId, request, type = "Other", frameId, loaderId, redirectResponse } = event;
     const { journal } = owner;
     const kind = KINDS[type];
     const earlier = redirectResponse && open.get(requestId);
     if (earlier) Object.assign(earlier.exchange, { state: "answered", status: redirectResponse.status });
     if (!request.url.startsWith("http")) return;
-    if (type === "Script" || type === "Stylesheet") journal.assets.add(requestId);
+    // A worker's script has no loader, and its end is told to the worker alone.
+    if (loaderId && (type === "Script" || type === "Stylesheet")) journal.assets.add(requestId);
     if (!kind) return;
     const body = bodyOf(request);
     // A page that has just loaded asks for much that is no part of the action.
@@ -74,6 +77,7 @@ export function recordRequests(
     if (!request) return;
     Object.assign(request.exchange, { state: "answered", status });
     if (status >= 400) request.exchange.retryAfterMs = retryAfterIn(headers);
+    if (headers[UNSENT_HEADER]) request.exchange.wasNeverSent = true;
     if (request.isOfMainFrame) tab.incoming.status = status;
     request.wantsBody &&= /json|xml|^text\/(?!event-stream)/.test(mimeType);
     if (request.wantsBody) {
