@@ -1,7 +1,7 @@
 import { LegworkError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { Settings } from "../base/settings.ts";
-import { createEndpoints, type Endpoint, isBlind } from "./endpoint.ts";
+import { createEndpoints, type Endpoint, isBlind, schemaFor } from "./endpoint.ts";
 import { createExchange } from "./exchange.ts";
 import { BACKOFF_MS, type Candidate, firstAnswer } from "./failover.ts";
 import { configuredProviders } from "./providers/index.ts";
@@ -67,8 +67,10 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
       });
     },
     ask,
-    promptTokens: (taskTokens) =>
-      providers[0] ? roomOf(endpointOf(providers[0], providers[0].strong), taskTokens) : 0,
+    roomBeside(jsonSchema, taskTokens) {
+      const endpoint = providers[0] && endpointOf(providers[0], providers[0].strong);
+      return endpoint ? roomOf(endpoint, taskTokens) - schemaFor(endpoint, jsonSchema).tokens : 0;
+    },
     get search() {
       return search?.isRefused() ? undefined : search?.ask;
     },

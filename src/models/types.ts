@@ -8,8 +8,8 @@ export interface Models {
   readonly providers: readonly { name: string; strong: string; fast: string; vision: boolean }[];
   /** Routes, retries, fails over and repairs a malformed reply once. Throws `model_required`, `model_failed` or `too_large`. */
   ask<Reply>(request: ModelRequest<Reply>): Promise<ModelAnswer<Reply>>;
-  /** The size of the preferred model's prompts, schema included, for a task of this size. */
-  promptTokens(taskTokens: number): number;
+  /** The tokens that the preferred model leaves for a prompt beside this schema, for a task of this size. */
+  roomBeside(jsonSchema: Record<string, unknown>, taskTokens: number): number;
   /** A web search through Gemini's grounding. Absent without a Gemini key, and for a while after it was refused. */
   readonly search?: (query: string, metering: Metering) => Promise<SearchAnswer>;
 }

@@ -55,7 +55,8 @@ test.each(PROVIDERS)("%s: points become pixels, and a long page's prompt fits th
     expect(encode(prompt + JSON.stringify(schema)).length).toBeLessThan(provider === "gemini" ? 32_000 : 5500);
   expect(wire.calls[1].prompt).toContain('"Field 30"');
   expect(wire.calls[1].prompt.includes('"Field 200"')).toBe(provider === "gemini");
-  expect(wire.calls[2].prompt.includes("… below")).toBe(provider !== "gemini");
+  // The snapshot is made to fit, not cut off afterwards, which would lose a pager at its end.
+  expect(wire.calls[1].prompt).not.toContain("characters left out");
 });
 
 test("recall finds a passage by its meaning, and SerpAPI's failure is only a failed step", async () => {

@@ -18,12 +18,14 @@ afterAll(async () => {
 const count = (table: string) => remote.db.prepare(`SELECT count(*) AS n FROM ${table}`).get().n;
 
 test("150 reads go side by side, and health stays up", async () => {
+  // The other server's short deadline could pass on a busy machine.
+  using remote = startLibsqlServer();
+  await using server = await startServer({ DATABASE_URL: remote.url });
   remote.latencyMs = 40;
   const reads = Array.from({ length: 150 }, () => server.call("GET", "/runs"));
   expect((await server.get("/health")).database).toBe("ok");
   expect(new Set((await Promise.all(reads)).map(({ status }) => status))).toEqual(new Set([200]));
   expect(remote.mostAtOnce).toBeGreaterThan(10);
-  remote.latencyMs = 0;
 });
 
 test("an unanswered read holds up nothing else, and ends with the setting's name", async () => {

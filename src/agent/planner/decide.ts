@@ -16,8 +16,6 @@ import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
 const PASSING_SHOWN = 5;
-/** A guess, until a provider has said how much room there is. */
-const SCHEMA_TOKENS = 1700;
 /** However long an answer is, this much stays for the steps and the page. */
 const KEPT_FOR_PAGE = 1100;
 /** Answers this short are whole in the list of steps. */
@@ -113,7 +111,7 @@ export async function createDecider(run: RunContext): Promise<Decider> {
   const systemTokens = estimateTokens(systemOf(vocabulary));
   const taskTokens = estimateTokens(run.request.task ?? "");
   const taskPrompt = await taskPromptOf(run);
-  let knownRoom = run.services.models.promptTokens(taskTokens) - SCHEMA_TOKENS;
+  let knownRoom = run.services.models.roomBeside(vocabulary.firstJsonSchema, taskTokens);
 
   function beforePage(turn: Turn, room: number): { text: string; left: number } {
     const tokens = Math.max(600, room - systemTokens);
