@@ -1,4 +1,4 @@
-// Twelve jobs on the real Gitea, Redmine and WordPress, each run twice, the second time with other values.
+// Twenty jobs on the real Gitea, Redmine and WordPress, each run twice, the second time with other values.
 // The model is scripted. Each application's own records are the judge.
 //
 //   bun bench/apps/main.ts [job or application ...]   starts what it needs, and stops that afterwards

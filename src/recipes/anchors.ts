@@ -92,7 +92,8 @@ function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values
     if (until !== undefined) return [linesUpTo(until, lines.slice(at + 1), vars)];
     const following = lines.slice(at + 1, at + 1 + within);
     const end = following.findIndex(isHeading);
-    return [following.slice(0, end < 0 ? undefined : end).find(fits) ?? ""];
+    const length = end < 0 ? undefined : end + Number(isHeading(anchor.text));
+    return [following.slice(0, length).find(fits) ?? ""];
   });
 }
 

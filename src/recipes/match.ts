@@ -9,13 +9,21 @@ import { CODE, literalOf, mapLiterals, type Values } from "./patterns.ts";
 import { allSteps, type Path, pathsOf } from "./tree.ts";
 import { affinity, truthOf } from "./words.ts";
 
+/** A login in an address is masked when it is stored, though it once was not. Either way it is the same task. */
+const withoutLogins = (text: string): string => text.replace(/:\/\/[^\s/@]*@/g, "://");
+
 /** Keys of this form leave the vars' names out. Older ones are replaced when their tenant first looks one up. */
 export const KEY_PREFIX = "2:";
 
 /** Case, spacing and a final full stop do not make another task, and neither do spare vars. */
 export function keyOf({ task, url, schema }: Pick<RecipeDefinition, "task" | "url" | "schema">): string {
-  const words = mapLiterals(task.trim().replace(/[.。]$/, ""), (literal) => normalize(literal).replaceAll(" ", ""));
-  return KEY_PREFIX + sha256(canonical([words, url, schema]));
+  const words = mapLiterals(
+    withoutLogins(task)
+      .trim()
+      .replace(/[.。]$/, ""),
+    (literal) => normalize(literal).replaceAll(" ", ""),
+  );
+  return KEY_PREFIX + sha256(canonical([words, url && withoutLogins(url), schema]));
 }
 
 /** The vars and secrets on which what a recipe does depends. */

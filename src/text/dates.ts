@@ -85,3 +85,19 @@ export function replaceDates(text: string, replacement: string): string {
   const isUnspaced = (date: string): boolean => /\p{L}/u.test(date);
   return inWords.replace(YEAR_MONTH_DAY, (date) => (isUnspaced(date) ? replacement : date)).replace(CLOCK, replacement);
 }
+
+/** The moment that a date names, with its time of day if it has one. `order` is how to read one such as 03/04/2026. */
+export function momentOf(text: string, order: "dmy" | "mdy"): number | undefined {
+  const folded = fold(text);
+  const [clock = "", hours = "0", minutes = "0", seconds = "0", half] =
+    /(\d\d?):(\d\d)(?::(\d\d))? ?([ap](?=\.?m))?/.exec(folded) ?? [];
+  const numbers = (folded.replace(clock, "").match(/\d+/g) ?? []).map(Number);
+  const named = numbers.length === 2 ? monthIn(text) : undefined;
+  const [a = 0, b = 0, c = 0] = numbers;
+  const inDigits = a > 31 ? [a, b, c] : order === "dmy" ? [c, b, a] : [c, a, b];
+  const [year = 0, month = 0, day = 0] = named ? [Math.max(a, b), named, Math.min(a, b)] : inDigits;
+  const hour = half ? (Number(hours) % 12) + (half === "p" ? 12 : 0) : Number(hours);
+  const moment = new Date(Date.UTC(year, month - 1, day, hour, Number(minutes), Number(seconds)));
+  const isDate = year >= 1000 && (named !== undefined || numbers.length === 3) && month >= 1 && month <= 12;
+  return isDate && moment.getUTCDate() === day ? moment.getTime() : undefined;
+}

@@ -1,4 +1,5 @@
 // How the scripted planner works Redmine's pages.
+import { ORIGIN } from "../applications/redmine/records.ts";
 import { type Action, click, ensure } from "../model/moves.ts";
 import type { Prompt } from "../model/prompt.ts";
 import type { Snapshot } from "../model/snapshot.ts";
@@ -23,6 +24,9 @@ export function setFields(prompt: Prompt, values: Record<string, string>): Actio
 export function listEvidence(page: Snapshot): string {
   return page.quote(/\(\d+-\d+\/\d+\)/) ?? page.between("\n# ", "\n").words;
 }
+
+/** The open issues whose subject holds the var `batch`. */
+export const BATCH_LIST = `${ORIGIN}/projects/facilities/issues?set_filter=1&subject=~{{batch}}&status_id=o&c[]=status&c[]=priority&c[]=subject&c[]=due_date`;
 
 /** Opens the form under an issue, unless it is open. */
 export function openEditForm({ page }: Prompt): Action[] | undefined {

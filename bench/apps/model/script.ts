@@ -6,7 +6,7 @@ import { wordsOf } from "./snapshot.ts";
 
 type Brief = Record<"changes" | "mustNotSend" | "repeats" | "compares" | "conditional", boolean>;
 export type Words = string | RegExp;
-export type Move = Action[] | { actions: Action[]; notes: string };
+export type Move = Action[] | { actions: Action[]; notes?: string; judged?: boolean; rule?: object };
 
 /** How a competent model does one task. It keeps no state, so it can take over at any page. */
 export interface Planner {

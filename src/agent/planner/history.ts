@@ -13,9 +13,11 @@ function actionOf({ action: { type, target, timeoutMs: _, ...fields }, outcome }
   const others = facts?.row?.texts.filter((text) => text !== facts.name).join(" ");
   const row = others ? ` in ${short(shorten(others, 40))}` : "";
   const subject = facts?.name ? short(facts.name) + row : target && short(target);
-  const values = Object.entries(fields).map(([name, value]) =>
-    ["value", "text", "url", "key", "option"].includes(name) ? short(value) : `${name}=${short(value)}`,
-  );
+  const values = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) =>
+      ["value", "text", "url", "key", "option"].includes(name) ? short(value) : `${name}=${short(value)}`,
+    );
   return [type, subject, ...values].filter(Boolean).join(" ");
 }
 

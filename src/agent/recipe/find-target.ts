@@ -2,6 +2,7 @@ import type { Intent, TargetFacts } from "../../browser/types.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
+import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
 import { observe, type RunContext } from "../context.ts";
@@ -55,7 +56,8 @@ async function exists(run: RunContext, target: Target): Promise<boolean> {
 export async function isThere(run: RunContext, node: RecipeStep): Promise<boolean> {
   const step: RecipeStep = node.steps?.[0] ?? node;
   const target = step.action && "target" in step.action ? step.action.target : undefined;
-  if (!target || step.nameFrom) return true;
+  if (!target) return true;
+  if (step.nameFrom) return readAnchors([step.nameFrom], layoutOf(await observe(run)), run.vars) !== undefined;
   const page = step.expect?.row ? await observe(run) : undefined;
   let isRight = false;
   const found = new StepFailure("conflict", "Found.");

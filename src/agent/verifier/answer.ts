@@ -24,7 +24,9 @@ export function answerAfter(run: RunContext, at: number, write?: Submission, unt
     .flatMap(({ outcome }) => outcome.dialogs.filter(({ type }) => type === "alert"));
 
   // The same notice may answer each of several writes.
-  const wasShowing = (text: string): boolean => before?.text.includes(text) ?? false;
+  const firstWriteAt = trace.steps.findIndex(({ maySubmit }) => maySubmit);
+  const earlier = trace.steps[at]?.outcome.navigated ? pageBefore(trace, firstWriteAt) : before;
+  const wasShowing = (text: string): boolean => [before, earlier].every((page) => page?.text.includes(text));
   const notices = [...glimpses, ...after].flatMap((each) => each.notices).filter((text) => !wasShowing(text));
   const complaints = [...glimpses, ...after].flatMap((each) => each.complaints).filter((text) => !wasShowing(text));
   const isNew = (line: string): boolean => line !== "" && (!known.has(line) || notices.includes(line));

@@ -49,14 +49,16 @@ async function look(step: Step, reading: Reading): Promise<(ListPage & { frame: 
 function take(reading: Reading, { head, rows, count, skipped }: ListPage, hasScrolled: boolean): number {
   const keys = rows.map((row) => JSON.stringify(row));
   const { latest } = reading;
-  const overlaps = (length: number): boolean => latest.slice(-length).every((key, at) => key === keys[at]);
+  const overlaps = (length: number): boolean =>
+    latest.at(-length) === keys[0] && latest.slice(-length).every((key, at) => key === keys[at]);
   let overlap = skipped > 0 ? 0 : Math.min(latest.length, keys.length);
   while (overlap > 0 && !(overlaps(overlap) && (hasScrolled || overlap === latest.length))) overlap--;
   // Cards may bring a piece that no earlier one had.
   for (const name of head) if (!reading.head.includes(name)) reading.head.push(name);
   for (const row of rows.slice(overlap)) reading.rows.push(reading.head.map((name) => row[head.indexOf(name)] ?? ""));
   reading.count = count;
-  if (rows.length > overlap) reading.latest = keys;
+  if (skipped > 0) latest.push(...keys);
+  else if (rows.length > overlap) reading.latest = keys;
   if (reading.rows.length > MAX_ROWS) throw cut(`The list has more than ${MAX_ROWS} rows. Narrow it with a filter.`);
   return rows.length - overlap;
 }

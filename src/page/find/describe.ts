@@ -113,8 +113,11 @@ function isSearch(form: Element): boolean {
 export function formMaySubmit(form: HTMLFormElement): boolean {
   const method = form.getAttribute("method")?.toLowerCase();
   const searches = isSearch(form) || form.querySelector("input[type=search],input[name=q]") !== null;
+  // One form may hold both a list's search and what is done to its ticked rows.
+  const actsOnRows = form.querySelector(":is(tr,li) input[type=checkbox]:checked") !== null && !isSearch(form);
   return (
     method === "post" ||
+    actsOnRows ||
     !(searches || (method === "get" && form.querySelectorAll("input:not([type=hidden]),textarea").length <= 2))
   );
 }

@@ -12,6 +12,7 @@ import { findAnchors } from "./find-anchors.ts";
 import { CODES, generalize, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
 import type { SeenStep, Study } from "./lesson.ts";
 import { cellsOf, checkedRule, keyColumnOf, keyPickedBy } from "./rules.ts";
+import { leadsToStart } from "./values.ts";
 
 type Read = NonNullable<RecipeStep["read"]>;
 
@@ -81,7 +82,8 @@ function placeOn(
 ): Omit<Read, "as"> | undefined {
   const isInAddress = /\d/.test(value) && placesOf(placeOf(page.url), value).length === 1;
   const address = generalize(withSlots(withoutBraces(placeOf(page.url)), [[value, VALUE]]), study.vars);
-  if (isInAddress && matchWhole(address, placeOf(page.url), study.vars)?.value === value) return { address };
+  if (isInAddress && address !== VALUE && matchWhole(address, placeOf(page.url), study.vars)?.value === value)
+    return { address };
   const lines = isLong ? asLines(study, page, value) : undefined;
   if (lines) return { anchors: lines };
   const search = { study, layout: layoutOf(page), leaf: value, key: label, others: [], isReceipt: false };
@@ -144,6 +146,7 @@ export function findCarried(study: Study): Carried[] {
   }
   if (add(pickedByRule(study))) study.picked = found[0]?.read.as;
   for (const seen of study.steps) {
+    if (seen.action.type === "goto" && leadsToStart(study, String(seen.action.url))) continue;
     const written =
       seen.action.type === "goto"
         ? placeOf(String(seen.action.url))

@@ -11,7 +11,7 @@ import { readValue } from "../results.ts";
 import { wordsOf } from "../words.ts";
 import type { Draft, Study as WholeStudy } from "./lesson.ts";
 
-type Study = Pick<WholeStudy, "vars" | "url" | "wording" | "held" | "asked" | "page" | "pages" | "files">;
+type Study = Pick<WholeStudy, "vars" | "url" | "brief" | "wording" | "held" | "asked" | "page" | "pages" | "files">;
 type Field = PageFacts["fields"][number];
 type Held = NonNullable<NonNullable<RecipeStep["expect"]>["holds"]>[number];
 
@@ -61,10 +61,14 @@ function heldBy(study: Study, field: Field, earlier: Held[]): Held[] {
 }
 
 /** A list whose label and value are both in the task is simply set, so that a record with another value needs no model. */
-function stepFor({ wording }: Study, { name, role, value }: Field): RecipeStep | undefined {
+function stepFor({ wording, brief }: Study, { name, role, value }: Field): RecipeStep | undefined {
   const isSpelledOut =
     role === "select" && value.length > 1 && wording.names(name) && placesOf(wording.text, value).length > 0;
-  return isSpelledOut ? { action: { type: "select", target: { name, role, exact: true }, option: value } } : undefined;
+  // "Close each whose priority is Low" does not ask for a priority to be set.
+  const mayBeCondition = brief !== undefined && (brief.repeats || brief.conditional || brief.compares);
+  return isSpelledOut && !mayBeCondition
+    ? { action: { type: "select", target: { name, role, exact: true }, option: value } }
+    : undefined;
 }
 
 /** A write, with what must hold before a replay sends it, and any step that makes it hold. */

@@ -121,7 +121,8 @@ function inLine(search: Search, at: number, spot: Spot): Candidate[] {
   for (let within = 1; within <= CARD_LINES && (spot.text !== VALUE || spot.as) && !search.isReceipt; within++) {
     const title = lines[at - within] ?? "";
     const after = keyedBy(search, withoutMark(title));
-    const isOwnTitle = after !== undefined && !after.includes(ANY);
+    const isSubtitle = isHeading(line) && isHeading(title);
+    const isOwnTitle = after !== undefined && (!after.includes(ANY) || isSubtitle);
     if (isOwnTitle) candidates.push({ anchor: { ...spot, after, within }, score: (own ?? 0) - 0.01 });
     if (isOwnTitle || isHeading(title)) break;
   }

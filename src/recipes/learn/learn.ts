@@ -69,6 +69,7 @@ function enterLoop(study: Study, { rounds, between, earlier, forEach }: Loop): v
   const kept = study.steps.filter((seen) => !earlier.includes(seen));
   study.steps = kept.flatMap((seen) => (seen === lastStep ? [seen, ...between] : seen));
   for (const seen of last?.steps ?? []) seen.judged = false;
+  if (forEach.rows) for (const seen of study.steps) seen.rule = undefined;
   study.vars = new Map([...study.vars, ...(last?.vars ?? [])]);
   study.wording = {
     ...study.wording,

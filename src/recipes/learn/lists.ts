@@ -2,7 +2,7 @@ import { isLeaf, isRecord, type Leaf } from "../../base/json.ts";
 import type { ListView, PageFacts } from "../../browser/types.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import type { ResultValue } from "../../contract/recipes.ts";
-import { hasOwnWords, VALUE } from "../patterns.ts";
+import { ANY, hasOwnWords, VALUE } from "../patterns.ts";
 import { listFrom, type Row } from "../results.ts";
 import { affinity } from "../words.ts";
 import { spotsIn } from "./find-anchors.ts";
@@ -27,6 +27,15 @@ function rowsOver(views: ListView[]): Row[] {
   return rows;
 }
 
+/** Keeps only the marks beside a value, since the rest of a card's line differs from card to card. */
+function withRestOpen(pattern: string): string {
+  const [before = "", after = ""] = pattern.split(VALUE);
+  const lead = /[^\p{L}\p{N}{}]*$/u.exec(before)?.[0] ?? "";
+  const tail = /^[^\p{L}\p{N}{}]*/u.exec(after)?.[0] ?? "";
+  const isDelimited = (lead !== "" || before === "") && (tail !== "" || after === "");
+  return isDelimited ? (lead === before ? "" : ANY) + lead + VALUE + tail + (tail === after ? "" : ANY) : pattern;
+}
+
 function columnFor(
   study: Study,
   key: string | undefined,
@@ -39,16 +48,18 @@ function columnFor(
   const names = [...new Set(rows.flatMap(Object.keys))];
   const anchors = names.flatMap((column) => {
     const spots = leaf === undefined ? [] : spotsIn(rows[at]?.[column] ?? "", { study, leaf, others: [] });
-    return spots.map(({ as, ...spot }) => ({ ...spot, column, as: as === "number" ? as : undefined }));
+    const both = [...spots, ...spots.map((spot) => ({ ...spot, text: withRestOpen(spot.text) }))];
+    return both.map(({ as, ...spot }) => ({ ...spot, column, as: as === "number" ? as : undefined }));
   });
   const sound = anchors.filter((anchor) =>
     Bun.deepEquals(listFrom({ columns: [{ anchor }] }, rows, study.vars), orNull(wanted)),
   );
   const suits = ({ column, text }: (typeof anchors)[number]): number =>
-    affinity(key ?? "", column) + Number(text === VALUE) / 1000;
-  const [anchor, next] = sound.sort((a, b) => suits(b) - suits(a));
+    affinity(key ?? "", column) + Number(text === VALUE) / 1000 - Number(column.endsWith("(link)")) / 2000;
+  const [anchor, ...others] = sound.sort((a, b) => suits(b) - suits(a));
+  const next = others.find(({ column }) => column !== anchor?.column);
   // Two columns that happen to be equal may part.
-  const isTied = next !== undefined && next.column !== anchor?.column && anchor && suits(anchor) === suits(next);
+  const isTied = next && anchor && suits(anchor) === suits(next);
   const empty = wanted.includes("") ? ("text" as const) : undefined;
   return anchor && !isTied ? { key, anchor, empty } : undefined;
 }

@@ -30,7 +30,11 @@ function valueIn({ vars }: Study, seen: SeenStep): string | undefined {
 /** What a step does, with its round's own values left open. */
 function outlineOf(study: Study, seen: SeenStep, vars: Values): string {
   const { action, outcome } = seen;
-  const texts = [outcome.target?.name, valueIn(study, seen), action.url, action.key].map((text) => String(text ?? ""));
+  // The link by which a row is opened is called something else in each.
+  const { name, role, row } = outcome.target ?? {};
+  const isRowsOwn =
+    role === "link" && row?.texts.includes(name ?? "") && keyPickedBy(seen, [...vars.values()]) !== undefined;
+  const texts = [isRowsOwn ? "" : name, valueIn(study, seen), action.url, action.key].map((text) => String(text ?? ""));
   return JSON.stringify([action.type, action.checked, ...texts.map((text) => withSlots(text, slotsOf(vars)))]);
 }
 
@@ -59,6 +63,7 @@ function overRows(study: Study, as: string): Loop | undefined {
   const stated = study.steps.find(({ rule }) => rule)?.rule;
   if (!stated || stated.is === "min" || stated.is === "max") return undefined;
   for (const [from, first] of study.steps.entries()) {
+    if (study.steps.slice(0, from).some(({ rule, writes }) => rule && writes)) break;
     for (const view of first.outcome.target?.row ? (first.before?.lists ?? []) : []) {
       const key = keyColumnOf(view, stated.column);
       const keys = key === undefined ? [] : cellsOf(view, key);

@@ -5,7 +5,7 @@ import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { columnsWith, isHeading, type Layout, layoutOf, readAnchors } from "../anchors.ts";
 import { ANY, literalOf, VALUE, type Values } from "../patterns.ts";
-import { onlySends } from "../vet.ts";
+import { isStable, onlySends } from "../vet.ts";
 import { wordsOf } from "../words.ts";
 import { type Aim, byName, hasOwnName, varsWhere } from "./aim.ts";
 import { typedBy } from "./bind.ts";
@@ -89,7 +89,8 @@ export function aimInRow(
   const [key] = identifying;
   if (!key) {
     const isPlain = isMenuItem(study, facts) || (count === 1 && facts.role === "button" && name === facts.name);
-    if (isUnique && isFixture(study, seen, facts)) return undefined;
+    const hasOwnId = facts.field !== undefined && isStable(facts.field);
+    if ((isUnique || hasOwnId) && isFixture(study, seen, facts)) return undefined;
     return isPlain && isUnique
       ? { targets: [byName(facts, name)], expect: count === 1 ? { onlyRow: true } : {} }
       : UNNAMED;
@@ -110,11 +111,15 @@ export function aimInRow(
   const own = identifying.find(({ text }) => text === facts.name);
   if (own) return { targets: [{ ...byName(facts, phraseOf(own)), exact: !patternOf(own).includes(ANY) }], expect };
 
-  const mayBeData = isUnique && facts.role !== "button" && name === facts.name && !wording.names(name);
-  const nameFrom = mayBeData && key.pattern !== key.text ? nameColumn(layout, name, patternOf(key), vars) : undefined;
+  const followsKey = namesIn(name).some((each) => namesIn(key.pattern).includes(each));
+  const mayBeData = isUnique && facts.role !== "button" && !followsKey && !wording.names(facts.name);
+  const nameFrom =
+    mayBeData && key.pattern !== key.text ? nameColumn(layout, facts.name, patternOf(key), vars) : undefined;
   if (mayBeData && !nameFrom && key.pattern !== key.text && texts[0] === name) return UNNAMED;
   const targets = identifying
     .slice(0, MAX_NEAR)
     .map((each) => ({ ...byName(facts, nameFrom ? VALUE : name), near: phraseOf(each) }));
-  return { targets, expect, nameFrom };
+  // Text that merely stands beside a control of its own name may not find it; the row is checked all the same.
+  const plain = isUnique && key.pattern === key.text ? [byName(facts, name)] : [];
+  return { targets: [...plain, ...targets], expect, nameFrom };
 }

@@ -29,7 +29,14 @@ function checkChoice(study: Study, seen: SeenStep, step: RecipeStep): void {
   if (isSlot && seen.action.target && !wording.names(name))
     throw new Judged("It picks a date, a time or a number that the task does not name.");
   const isChoice = /^(?:radio|option|link|clickable|text)$/.test(roleOf(seen));
-  if (isChoice && wording.selects && !wording.names(name) && (wording.compares || roleOf(seen) !== "link"))
+  const isSettled = study.picked !== undefined && roleOf(seen) === "link";
+  if (
+    isChoice &&
+    wording.selects &&
+    !isSettled &&
+    !wording.names(name) &&
+    (wording.compares || roleOf(seen) !== "link")
+  )
     throw new Judged("The task asks for a comparison.");
   const named = [...vars].some(
     ([each, value]) => claimed.has(each) && value.length > 3 && placesOf(name, value).length > 0,

@@ -34,9 +34,15 @@ export function assumesCode(study: Study, label: string): boolean {
   return codes.length > 0;
 }
 
+export function leadsToStart({ url: start, vars }: Study, url: string): boolean {
+  const filled = (text: string): string | undefined => URL.parse(substituteInUrl(text, (name) => vars.get(name)))?.href;
+  return start !== undefined && filled(start) === filled(url);
+}
+
 function addressOf(study: Study, url: string): string {
   const { vars, wording } = study;
   if (study.task.includes(url)) return url;
+  if (study.url && leadsToStart(study, url)) return study.url;
   const [, site = "", rest = ""] = /^((?:\w+:\/\/[^/?#]*)?)(.*)$/s.exec(url) ?? [];
   const whole = [...vars].find(([, value]) => value === url);
   const encoded = [...vars].flatMap(([name, value]) => {

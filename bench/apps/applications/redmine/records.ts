@@ -62,11 +62,11 @@ export async function facts(): Promise<Fact[]> {
 }
 
 /** Files an issue in Facilities, and gives its number. */
-export async function createIssue(subject: string, description: string): Promise<number> {
+export async function createIssue(subject: string, description: string, more: object = {}): Promise<number> {
   const response = await fetch(`${ORIGIN}/projects/facilities/issues.json`, {
     method: "POST",
     headers: { authorization: `Basic ${btoa(`${USER}:${PASSWORD}`)}`, "content-type": "application/json" },
-    body: JSON.stringify({ issue: { subject, description } }),
+    body: JSON.stringify({ issue: { subject, description, ...more } }),
   });
   if (!response.ok) throw new Error(`Redmine answered ${response.status} to a new issue: ${await response.text()}`);
   return (await response.json()).issue.id;

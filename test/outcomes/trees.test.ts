@@ -1,0 +1,4 @@
+import { playAll } from "./play.ts";
+import trees from "./scenarios/trees.ts";
+
+playAll(trees);
