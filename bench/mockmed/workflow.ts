@@ -33,7 +33,12 @@ click the "Sign in" button, then go to ${origin}/chart/patient/{{mrn}}`,
 }
 
 /** All of a run but its task. The fault is a var, so that one recipe meets every fault. */
-export function requestFor(origin: string, fault: string, { mrn, ...visit }: Visit, confirms: boolean): object {
+export function requestFor(
+  origin: string,
+  fault: string,
+  { mrn, ...visit }: Visit,
+  confirms: boolean,
+): { vars: object; [field: string]: unknown } {
   const url = `${origin}/?fault={{fault}}`;
   const vars = { user: "nurse.kim", ...visit, fault };
   const secrets = { password: loopbackSecret("any-password-will-do") };

@@ -1,3 +1,4 @@
+import { sleep } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import { LINK } from "../../page/lists/find-lists.ts";
@@ -16,6 +17,8 @@ import { clickLocated } from "./targeting.ts";
 const MAX_PAGES = 10_000;
 const MAX_ROWS = 200_000;
 const POLL_MS = 100;
+/** Pages notice a scroll late: by an observer, or after a pause of their own. */
+const SCROLL_LAG_MS = 300;
 
 /** A list as far as it has been read. */
 interface Reading {
@@ -116,10 +119,13 @@ async function advance(
   // A page of a list may itself draw more rows as it is scrolled.
   const mayScroll = !seen.next || seen.next.isGuess || reading.page === 1;
   if (mayScroll && (await seen.frame.call("scrollList", reading.wanted))) {
-    await seen.frame.call("nextFrame");
-    await settle(step, seen.frame);
-    const more = await look(step, reading);
-    if (more && take(reading, more, true) > 0) return more;
+    for (const pauseMs of [0, SCROLL_LAG_MS]) {
+      await sleep(pauseMs, step.signal);
+      await seen.frame.call("nextFrame");
+      await settle(step, seen.frame);
+      const more = await look(step, reading);
+      if (more && take(reading, more, true) > 0) return more;
+    }
     guardAnswers(step, reading);
   }
   const control = await nextControl(step, action, seen);

@@ -24,6 +24,11 @@ function namingVars(study: Study, seen: SeenStep): Values {
   );
 }
 
+function isUsedLater({ steps, vars }: Study, seen: SeenStep, pattern: string): boolean {
+  const later = steps.slice(steps.indexOf(seen) + 1).map((step) => typedBy(step) ?? step.outcome.target?.name ?? "");
+  return namesIn(pattern).some((name) => later.some((text) => text === `{{${name}}}` || same(text, vars.get(name) ?? "")));
+}
+
 /** The column that holds a control's name, where that name is data. */
 function nameColumn(layout: Layout, name: string, row: string, vars: Values): Anchor | undefined {
   const anchors = layout.tables.flatMap(([head = []]) => head.map((column) => ({ row, column, text: VALUE })));
@@ -102,7 +107,10 @@ export function aimInRow(
   const isPartial = patternOf(key).includes(ANY);
   const layout = layoutOf(seen.before ?? { text: "", fields: [] });
   const [[rowColumn] = [], another] = columnsWith(patternOf(key), layout, vars);
-  const row = [key, ...keys.filter((each) => each !== key)].map(patternOf);
+  // A var that is entered later may be a word of this row by chance, as "Consult" is of "Skin consult".
+  const isChance = (each: typeof key): boolean =>
+    each !== key && !isPartial && patternOf(each).includes(ANY) && isUsedLater(study, seen, each.pattern);
+  const row = [key, ...keys.filter((each) => each !== key && !isChance(each))].map(patternOf);
   const expect = {
     row,
     rowColumn: another || key.pattern === key.text || /\d/.test(rowColumn ?? "") ? undefined : rowColumn,
@@ -117,6 +125,7 @@ export function aimInRow(
     mayBeData && key.pattern !== key.text ? nameColumn(layout, facts.name, patternOf(key), vars) : undefined;
   if (mayBeData && !nameFrom && key.pattern !== key.text && texts[0] === name) return UNNAMED;
   const targets = identifying
+    .filter((each) => !isChance(each))
     .slice(0, MAX_NEAR)
     .map((each) => ({ ...byName(facts, nameFrom ? VALUE : name), near: phraseOf(each) }));
   // Text that merely stands beside a control of its own name may not find it; the row is checked all the same.

@@ -13,4 +13,7 @@ ActionMailer::Base.perform_deliveries = false
 
 # WEBrick writes a head and a body apart, which would otherwise cost each answer a delayed acknowledgement.
 no_delay = ->(socket) { socket.setsockopt(:TCP, :NODELAY, true) }
-Rack::Handler::WEBrick.run(Rails.application, Host: '127.0.0.1', Port: port.to_i, AccessLog: [], AcceptCallback: no_delay)
+# One request at a time: a thread that waits for SQLite's lock keeps the one that holds it from running.
+turn = Mutex.new
+app = ->(env) { turn.synchronize { Rails.application.call(env) } }
+Rack::Handler::WEBrick.run(app, Host: '127.0.0.1', Port: port.to_i, AccessLog: [], AcceptCallback: no_delay)
