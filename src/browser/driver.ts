@@ -81,7 +81,7 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     // A wait changes nothing, so others may look meanwhile.
     act: (action, options) =>
       action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options)),
-    snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
+    snapshot: ({ view = "page", tokens = DEFAULT_TOKENS, leavesConsent = false } = {}) =>
       look(async (tab, step) => {
         if (tab.main.phase === "fetching")
           return {
@@ -92,8 +92,9 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
         const take = (): ReturnType<typeof takeSnapshot> =>
           takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
         const first = await take();
-        if (first.walledOff) tabs.journal = new Journal();
-        const { walledOff: _, ...seen } = first.walledOff && (await dismissWall(step, tab)) ? await take() : first;
+        const mayAnswer = first.walledOff && !leavesConsent;
+        if (mayAnswer) tabs.journal = new Journal();
+        const { walledOff: _, ...seen } = mayAnswer && (await dismissWall(step, tab)) ? await take() : first;
         const snapshot = redactor.deep(seen);
         const before = last?.tab === tab && last.documents === tab.documents ? last.text : undefined;
         if (view !== "full") last = { tab, documents: tab.documents, text: snapshot.text };

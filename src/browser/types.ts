@@ -106,6 +106,8 @@ export interface SnapshotOptions {
   /** `changes` is the difference from this driver's last snapshot, if that is shorter than the `page` (default). */
   view?: "page" | "changes" | "full";
   tokens?: number;
+  /** A consent notice is shown, not answered. */
+  leavesConsent?: boolean;
 }
 
 /** Where downloads go and uploads come from. */
@@ -128,6 +130,8 @@ export interface ActOptions {
   beforeSend?(intent: Intent): Promise<Hold | undefined>;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
+  /** A consent notice that is in the way is not answered. */
+  leavesConsent?: boolean;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
 }

@@ -142,6 +142,9 @@ export const ACTION_TRAITS: Record<Action["type"], Traits> = {
   wait: { specialist: "timing", onlyLooks: true },
 };
 
+/** The actions on which a model is offered `dialog`, and so the only ones whose result advises it. */
+export const RAISES_DIALOGS = ["click", "click_at", "press", "select", "check"];
+
 export const fileSchema = z
   .object({ name: z.string(), size: z.int(), type: z.string(), url: z.string().describe("A path on this server.") })
   .meta({ id: "File" });

@@ -2,6 +2,7 @@ import { listenForPresses } from "./act/press-guard.ts";
 import { api } from "./api.ts";
 import { elementOf, frameIds, GoneError, refs } from "./dom/handles.ts";
 import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
+import { defineSafeNames } from "./dom/safe-names.ts";
 import { setSecrets } from "./dom/secrets.ts";
 import { namesOfFrame } from "./names/frame-names.ts";
 import type { Reply, Request } from "./protocol.ts";
@@ -23,6 +24,7 @@ async function call(json: string): Promise<string> {
   return JSON.stringify({ ...reply, nextRef: refs.next });
 }
 
+defineSafeNames();
 linkToHook();
 listenForPresses();
 // The rest take or give DOM nodes, which only the DevTools protocol can pass.

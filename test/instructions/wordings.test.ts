@@ -52,6 +52,20 @@ const WORDINGS = [
   ['double-click "A" | double click on "A" | 双击“A”', click(quoted("A"), { count: 2 })],
   ['right-click "A" | 右键点击“A”', click(quoted("A"), { button: "right" })],
   ["click at 10, 20 | click at (10,20) | 点击坐标（10，20）", { type: "click_at", x: 10, y: 20 }],
+  ["Click button ONE | click the button ONE.", click(bare("ONE", { role: "button" }))],
+  ["click Link Accounts", click(bare("Link Accounts"))],
+  [
+    'ctrl-click "A" | Control+click on "A" | click "A" while holding Ctrl | hold Ctrl and click "A" | 按住 Ctrl 键点击“A”',
+    click(quoted("A"), { modifiers: ["Control"] }),
+  ],
+  ["ctrl+shift+click at 1, 2", { type: "click_at", x: 1, y: 2, modifiers: ["Control", "Shift"] }],
+  ["double-click at 10, 20 | 双击坐标（10，20）", { type: "click_at", x: 10, y: 20, count: 2 }],
+  ["right click at (10,20) | 在坐标（10，20）处右键点击", { type: "click_at", x: 10, y: 20, button: "right" }],
+  ["hover at 10, 20 | move the mouse to (10, 20) | 将鼠标移到坐标（10，20）", { type: "hover_at", x: 10, y: 20 }],
+  [
+    "drag from 1, 2 to 3, 4 to 5, 6 | draw a line through (1, 2), (3, 4) and (5, 6) | drag from (1,2) through (3,4) to (5,6) | 从（1，2）经过（3，4）拖到（5，6）",
+    { type: "drag_path", points: [1, 3, 5].map((x) => ({ x, y: x + 1 })) },
+  ],
   ['hover over "Menu" | 将鼠标悬停在“Menu”上', { type: "hover", target: quoted("Menu") }],
   [
     'type Ana into First name | Fill in First name with Ana | enter Ana in the First name field | set First name to Ana | In First name, type Ana | enter "Ana" as First name | enter First name as "Ana" | enter Ana as the First name',
@@ -166,6 +180,7 @@ const NOT_LITERAL = `
   fill Email with a@a.test and pay with PayPal | fill Name with Ana before saving | write poem in Notes
   select flights from London | choose Depot 137 from the list | select "Gender" as "Female" | select "Express"
   fill in "Name" as "Ana" | switch to the new tab | fill Message with Hello!
+  click the text field | type "a" into the text box | click on the lime colored box | click the teal box | drag from 1, 2
   press Delete | check out | check the price | search for "shoes" | open {{product}} | open report.pdf | go to checkout
   change the customer number to C-1 | read the reviews and summarise them | wait for the results | download statement 052
   click "Save | click "Save" and | click "" | accept the dialog | wait 999 minutes | drag Add to cart to Bin | and

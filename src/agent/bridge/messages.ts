@@ -35,7 +35,9 @@ const BROWSER = `BROWSER: a JSON list of actions for another tab, such as [{"typ
 export function firstMessage(run: RunContext, room: number): string {
   const { task = "", vars = {}, schema } = run.request;
   const sandbox = sandboxOf(run);
-  const actions = browserTools.filter((tool) => tool.isOffered?.(run) && tool.type !== "click_at").map(signatureOf);
+  const actions = browserTools
+    .filter((tool) => tool.isOffered?.(run) && !["click_at", "hover_at", "drag_path"].includes(tool.type))
+    .map(signatureOf);
   const work = joined([
     section("Data:", Object.keys(vars).length > 0 && JSON.stringify(vars)),
     section(

@@ -9,6 +9,7 @@ const DIALOG = "(对话框|弹窗|确认框|提示框)";
 const WAIT = "(等待|等到|等|直到)";
 const SCROLL = "(滚动|滑动|翻)";
 const UNTIL = "[[,] (直到|到|至) [出现|看到] <literal> [出现]]";
+const atPoint = (verb: string): string[] => [`${verb} [坐标|位置] <point>`, `在 [坐标|位置] <point> [处] ${verb}`];
 const scrolling = (way: string): string[] => [`[(在|将|把) <named> ${IN}] (向|往) ${way} ${SCROLL} [${PAGE}] ${UNTIL}`];
 const scrollingTo = (end: string): string[] => [`[(将|把) (${PAGE}|<named>)] ${SCROLL} (到|至) [${PAGE}] ${end}`];
 
@@ -25,6 +26,7 @@ export const CHINESE: Language = {
     closeTab: [`(关闭|关掉) [当前|这个|第 <nth> 个] ${TAB}`],
     click: [
       "(点击|单击|点一下|点按) [一下] ~ <target>",
+      "按住 <held> [键] [并] (点击|单击) <target>",
       "(点|点开|展开) <named>",
       "(按|按下) <pressable>",
       "(打开|切换到) <pageTab>",
@@ -33,7 +35,12 @@ export const CHINESE: Language = {
     doubleClick: ["双击 <target>"],
     rightClick: ["(右键 (点击|单击)|右击) <target>", "右键 <named>"],
     middleClick: ["中键 (点击|单击) <target>"],
-    clickAt: ["(点击|单击) [坐标|位置] <point>", "在 [坐标|位置] <point> [处] (点击|单击)"],
+    clickAt: atPoint("[按住 <held> [键]] (点击|单击)"),
+    doubleClickAt: atPoint("双击"),
+    rightClickAt: atPoint("(右键 (点击|单击)|右击)"),
+    middleClickAt: atPoint("中键 (点击|单击)"),
+    hoverAt: [...atPoint("悬停 [在|到|于]"), "[将|把] 鼠标 (悬停在|移到|移动到|移至) [坐标|位置] <point> [处]"],
+    dragPath: ["(从|沿|沿着) <path> [拖动|拖拽|画线]"],
     hover: [
       `[[将|把] 鼠标] (悬停 [在|到|于]|悬浮在) <target> ${IN}`,
       `[将|把] 鼠标 (移到|移动到|移至) <target> ${IN}`,

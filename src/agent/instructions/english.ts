@@ -8,6 +8,8 @@ const TEXT = "[the (text|message|words|heading|confirmation)] <shown> [text|mess
 const APPEARS = "(appears|shows [up]|is (visible|shown|displayed|present)) [on the page]";
 const WAIT = "wait [(up to|at most) <duration>]";
 const UNTIL = `[(until|till) (${TEXT} [${APPEARS}]|you (see|find|reach) ${TEXT})|to [the] <literal> [button|link|field|section|heading|text]]`;
+const AT = "(at|[at|on] [the] (point|position|coordinates)) <point>";
+const HOLDING = "[while] holding [down] [the] <held> [key|keys] [down]";
 const scrolling = (way: string): string[] => [
   `scroll [${PAGE}|[in|inside] <named>] ${way} ${UNTIL}`,
   `scroll ${way} (${PAGE}|(in|inside) <named>) ${UNTIL}`,
@@ -27,6 +29,9 @@ export const ENGLISH: Language = {
     closeTab: ["close [the|this] [current] tab", "close (tab <nth>|the <nth> tab)"],
     click: [
       "(click|left-click|left click|tap) [on] ~ <target>",
+      "<heldClick> [on] <target>",
+      `click [on] <target> ${HOLDING}`,
+      "hold [down] [the] <held> [key|keys] and click [on] <target>",
       "(press|hit|push) [on] ~ <pressable>",
       "(follow|select|choose) <clickable>",
       "(open|go to|switch to|select) <pageTab>",
@@ -37,7 +42,15 @@ export const ENGLISH: Language = {
     doubleClick: ["(double-click|double click|doubleclick) [on] <target>"],
     rightClick: ["(right-click|right click) [on] <target>"],
     middleClick: ["(middle-click|middle click) [on] <target>"],
-    clickAt: ["(click|tap) (at|[at|on] [the] (point|position|coordinates)) <point>"],
+    clickAt: [`(click|tap) ${AT} [${HOLDING}]`, `<heldClick> ${AT}`],
+    doubleClickAt: [`(double-click|double click|doubleclick) ${AT}`],
+    rightClickAt: [`(right-click|right click) ${AT}`],
+    middleClickAt: [`(middle-click|middle click) ${AT}`],
+    hoverAt: [
+      `hover [over] ${AT}`,
+      "(hover over|move the (mouse|pointer|cursor) to) [[the] (point|position|coordinates)] <point>",
+    ],
+    dragPath: ["(drag [the (mouse|pointer|cursor)]|draw [a (line|path|stroke)]) (from|through|along) <path>"],
     hover: ["(hover [over|on]|mouse over|move the (mouse|pointer|cursor) (to|over|onto)) <target>"],
     fill: [
       "(fill [in|out]|populate) ~ <target> (with|:|=) [the (text|value)] <value>",

@@ -5,10 +5,17 @@ import type { Slots } from "./slots.ts";
 export type Step = Action | { type: "answer"; dialog: DialogAnswer };
 type Meaning = (slots: Partial<Slots>) => Step | undefined;
 
+type ClickStyle = Pick<ActionOf<"click">, "button" | "count">;
+
 const click =
-  (how: Pick<ActionOf<"click">, "button" | "count">): Meaning =>
-  ({ target }) =>
-    target && { type: "click", target, ...how };
+  (how: ClickStyle): Meaning =>
+  ({ target, modifiers }) =>
+    target && { type: "click", target, ...how, modifiers };
+
+const clickAt =
+  (how: ClickStyle): Meaning =>
+  ({ point, modifiers }) =>
+    point && { type: "click_at", ...point, ...how, modifiers };
 
 const check =
   (checked: boolean): Meaning =>
@@ -43,7 +50,12 @@ export const MEANINGS = {
   doubleClick: click({ count: 2 }),
   rightClick: click({ button: "right" }),
   middleClick: click({ button: "middle" }),
-  clickAt: ({ point }) => point && { type: "click_at", ...point },
+  clickAt: clickAt({}),
+  doubleClickAt: clickAt({ count: 2 }),
+  rightClickAt: clickAt({ button: "right" }),
+  middleClickAt: clickAt({ button: "middle" }),
+  hoverAt: ({ point }) => point && { type: "hover_at", ...point },
+  dragPath: ({ points }) => points && { type: "drag_path", points },
   hover: ({ target }) => target && { type: "hover", target },
   fill,
   type: ({ text = "" }) => ({ type: "type", text }),

@@ -1,4 +1,4 @@
-import type { Target } from "../../contract/actions.ts";
+import type { ActionOf, Target } from "../../contract/actions.ts";
 import { readKey } from "./keys.ts";
 import type { SlotReader } from "./pattern.ts";
 import { literalText, type Noun, quotedText, readOrdinal, readTarget, type TargetPhrase } from "./targets.ts";
@@ -16,6 +16,8 @@ export interface Slots {
   index: number;
   ms: number;
   point: { x: number; y: number };
+  points: Slots["point"][];
+  modifiers: NonNullable<ActionOf<"click">["modifiers"]>;
 }
 
 const SITE_NAME =
@@ -92,6 +94,31 @@ function readPoint(tokens: Token[]): Slots["point"] | undefined {
   return x && y ? { x: Number(x), y: Number(y) } : undefined;
 }
 
+const POINT = /\(?(\d+) ?, ?(\d+)\)?/g;
+const BETWEEN_POINTS = /^ ?(?:,? ?(?:to|through|via|and|then to)|,|->|→|、|(?:拖动|拖)?到|经过) ?$/;
+
+/** Two points or more: "10, 20 to 30, 40", "(1,2), (3,4) and (5,6)". */
+function readPath(tokens: Token[]): Slots["points"] | undefined {
+  const text = unquotedWords(tokens).normalize("NFKC");
+  const [before, ...joints] = text.replace(POINT, "\0").split("\0");
+  const after = joints.pop();
+  if (before || after || joints.length === 0 || !joints.every((joint) => BETWEEN_POINTS.test(joint))) return undefined;
+  return Array.from(text.matchAll(POINT), ([, x, y]) => ({ x: Number(x), y: Number(y) }));
+}
+
+const MODIFIERS: Record<string, Slots["modifiers"][number]> = {
+  ...{ ctrl: "Control", control: "Control", shift: "Shift" },
+  ...{ alt: "Alt", option: "Alt", meta: "Meta", cmd: "Meta", command: "Meta" },
+};
+
+/** "Ctrl", "ctrl+shift". */
+function readModifiers(text: string): Slots["modifiers"] | undefined {
+  const names = text.toLowerCase().split(/ ?[-+] ?| and | /);
+  return names.every((name) => Object.hasOwn(MODIFIERS, name))
+    ? names.flatMap((name) => MODIFIERS[name] ?? [])
+    : undefined;
+}
+
 const keyOf = (tokens: Token[]): ReturnType<typeof readKey> => readKey(quotedText(tokens) ?? unquotedWords(tokens));
 
 export const SLOT_READERS: Record<string, SlotReader<Slots>> = {
@@ -133,4 +160,10 @@ export const SLOT_READERS: Record<string, SlotReader<Slots>> = {
   }),
   duration: filling("ms", readDuration),
   point: filling("point", readPoint),
+  path: filling("points", readPath),
+  held: filling("modifiers", (tokens) => readModifiers(spell(tokens))),
+  /** "Ctrl-click", "shift + click". */
+  heldClick: filling("modifiers", (tokens) =>
+    readModifiers(/^(.+?) ?[-+ ] ?click$/i.exec(unquotedWords(tokens))?.[1] ?? ""),
+  ),
 };

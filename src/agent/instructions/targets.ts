@@ -71,6 +71,12 @@ const readers: Record<string, SlotReader<Pieces>> = {
     const noun = tokens.length <= 4 && NOUN_PATTERNS.find(({ pattern }) => matchWhole(pattern, tokens))?.noun;
     return noun ? { noun } : undefined;
   },
+  /** A noun that stands before a name. With a capital it would be a part of that name: "Link Accounts". */
+  kind(tokens, following) {
+    const { noun } = readers.noun?.(tokens, following) ?? {};
+    const isBeforeName = /^\p{Ll}/u.test(tokens[0]?.text ?? "") && /^[\p{Lu}{]/u.test(following?.text ?? "");
+    return noun && ROLES.includes(noun) && isBeforeName ? { noun } : undefined;
+  },
   nth(tokens) {
     const number = readOrdinal(tokens);
     return number ? { nth: number - 1 } : undefined;
@@ -93,12 +99,17 @@ const FORMS = [
   `[the] <noun> [${CALLED}] <quoted> [${NEAR}]`,
   `[${CHINESE_NEAR}] [第 <nth> 个] <quoted> [<noun>]`,
   `[the] <noun> ${CALLED} <bare> [${NEAR}]`,
+  `[the] <kind> <bare> [${NEAR}]`,
   `[the|${CHINESE_NEAR}] <bare> <noun> [${NEAR}]`,
   `[the|${CHINESE_NEAR}] <bare> [${NEAR}]`,
 ].map((form) => compile(form, readers));
 
 function parseTarget(tokens: Token[]): TargetPhrase | undefined {
   if (tokens.length > MAX_TOKENS || tokens.some(({ kind }) => kind === "mark") || holdsJoint(tokens)) return undefined;
+  // "the text field" says what kind of thing it is, and not which.
+  const words = tokens[0]?.key === "the" ? tokens.slice(1) : tokens;
+  const isOnlyKind = words.length > 1 && /^\p{Ll}/u.test(words[0]?.text ?? "") && readers.noun?.(words, undefined);
+  if (isOnlyKind) return undefined;
   for (const form of FORMS) {
     const { noun, ...target } = matchWhole(form, tokens) ?? {};
     if (!target.name) continue;

@@ -23,7 +23,7 @@ const SENTENCE_WORDS = words(`
 
 /** These describe a control in place of naming it. */
 const DESCRIBING = words(`
-  red green blue yellow orange black white grey gray big small large top bottom left right correct wrong appropriate
+  big small large top bottom left right correct wrong appropriate
   relevant suitable matching random valid invalid available required remaining empty blank current
 `);
 
@@ -78,9 +78,14 @@ function plainWords(tokens: Token[]): string[] | undefined {
   return found.some(isRefused) ? undefined : found;
 }
 
+function describes(word: string): boolean {
+  const isColour = /^[a-z]+$/.test(word) && Bun.color(word, "number") !== null;
+  return DESCRIBING.has(word) || isColour || /^([a-z]+-)?(colou?red|shaped|sized|highlighted)$/.test(word);
+}
+
 export function unquotedName(tokens: Token[]): string | undefined {
   const found = plainWords(tokens);
-  if (!found || found.some((word) => DESCRIBING.has(word))) return undefined;
+  if (!found || found.some(describes)) return undefined;
   const name = spell(tokens);
   if (KINDS.has(name) || /^(?:to|of|as) | (?:to|of|as)$|^next |:\/\/|^[\d,]+$/.test(name)) return undefined;
   return /^\p{Script=Han}$|^[击写择]|[中里内上]$|^(?:表单|页面|链接|列表|结果)$/u.test(name) ? undefined : name;

@@ -100,10 +100,13 @@ function stateOf(run: RunContext, turn: Turn, tokens: number): string {
 }
 
 function inPixels(action: StepAction, points: PointConvention, { picture }: View): StepAction {
-  const { type, x, y } = action;
-  if (type !== "click_at" || points === "pixels" || !picture || typeof x !== "number" || typeof y !== "number")
-    return action;
-  return { ...action, x: Math.round((x * picture.width) / 1000), y: Math.round((y * picture.height) / 1000) };
+  if (points === "pixels" || !picture) return action;
+  const scaled = <Point extends Record<string, unknown>>(point: Point): Point => {
+    const { x, y } = point;
+    if (typeof x !== "number" || typeof y !== "number") return point;
+    return { ...point, x: Math.round((x * picture.width) / 1000), y: Math.round((y * picture.height) / 1000) };
+  };
+  return Array.isArray(action.points) ? { ...action, points: action.points.map(scaled) } : scaled(action);
 }
 
 /** Prompts run from what never changes to what always does, and the page takes the room that is left. */

@@ -16,11 +16,13 @@ import type { View } from "./view.ts";
 
 const MAX_REFUSALS = 3;
 const REPLAN = "Your last turns brought nothing new. Make a new plan that tries another way, or give_up.";
+const UNCHANGED = "Your last actions changed nothing on the page.";
 const REFUSED = "The verifier refused your done: see the last step. Mend what it names, or give_up.";
 const CUT_SHORT = "Another page came, so the rest of your last batch was not done.";
 
 /** A ref or a point means nothing once another page has come. A name still does. */
-const needsSamePage = (action: StepAction): boolean => "x" in action || JSON.stringify(action).includes('"ref":');
+const needsSamePage = (action: StepAction): boolean =>
+  "x" in action || "points" in action || JSON.stringify(action).includes('"ref":');
 
 /** A model that spells out a var's value means that value, even if it holds what looks like a secret's name. */
 function withBracedValuesNamed({ vars, request }: RunContext, action: StepAction): StepAction {
@@ -100,6 +102,7 @@ export async function* plan(run: RunContext, terms: HandOver): Moves<Verified | 
     if (!isFirst) turn.reminders = await remindersFor(turn.plan[turn.progress] ?? "", view.page);
     const headway = headwayOf(view, turn.latest);
     if (headway === "stuck") return { outcome: failed(stuck(failure, refusals.at(-1))) };
+    if (headway === "unchanged") turn.warning ??= UNCHANGED;
     if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
 
     const decision = await decider.decide(turn, view);

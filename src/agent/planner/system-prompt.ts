@@ -25,5 +25,5 @@ export function systemPrompt(actions: string, isVision: boolean): string {
 export function pictureNote(points: PointConvention, { width, height }: { width: number; height: number }): string {
   const scale =
     points === "pixels" ? `its pixels (${width}×${height})` : "thousandths of its width and height (0 to 1000)";
-  return `A screenshot is attached. Give click_at's x and y in ${scale}.`;
+  return `A screenshot is attached. Give each x and y in ${scale}.`;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../base/json.ts";
+import { RAISES_DIALOGS } from "../../contract/actions.ts";
 import { briefSchema } from "../../contract/recipes.ts";
 import type { RunContext } from "../context.ts";
 import type { JsonSchema } from "../result-schema.ts";
@@ -7,7 +8,7 @@ import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";
 
 /** Fields that any model may send, but that are worth their tokens only on these actions. */
-const RARE_FIELDS: Record<string, string[]> = { timeoutMs: ["wait"], dialog: ["click", "click_at"], schema: [] };
+const RARE_FIELDS: Record<string, string[]> = { timeoutMs: ["wait"], dialog: RAISES_DIALOGS, schema: [] };
 const KEPT_KEYWORDS = ["type", "enum", "anyOf", "items", "properties", "required", "$ref"];
 const TEXT = { type: "string" };
 const TARGET = { type: "object", properties: { ref: TEXT, name: TEXT, near: TEXT } };

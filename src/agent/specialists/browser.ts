@@ -8,10 +8,14 @@ import { canSee, type RunContext, withVars } from "../context.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
 
+const seesPoints = (run: RunContext): boolean => run.request.mode === "vision" || canSee(run);
+
 /** Actions that few runs need are left out of the others' prompts. They work all the same. */
 const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
   download: (run) => !deniesDownloads(run),
-  click_at: (run) => run.request.mode === "vision" || canSee(run),
+  click_at: seesPoints,
+  hover_at: seesPoints,
+  drag_path: seesPoints,
   forward: ({ request }) => /forward|前进/i.test(request.task ?? ""),
   screenshot: ({ request }) => /screen ?shot|capture|picture|image|截[图屏]/i.test(request.task ?? ""),
   pdf: ({ request }) => /pdf|print|save|download|打印|保存|下载/i.test(request.task ?? ""),
@@ -50,6 +54,8 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
     beforeSend,
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
+    // No approval was asked for a step that only looks, so it may press nothing.
+    leavesConsent: run.request.approve === "all" && ACTION_TRAITS[written.type].onlyLooks,
     glimpses: true,
   });
 }

@@ -24,6 +24,7 @@ async function nextButton(
 
 /** Answers a consent wall, unless `wanted` is a part of it. True if it pressed anything. */
 export async function dismissConsent(step: Step, tab: Tab, wanted?: Located): Promise<boolean> {
+  if (step.options.leavesConsent) return false;
   const { exchanges } = step.tabs.journal;
   const sentBefore = exchanges.length;
   let pressed = false;

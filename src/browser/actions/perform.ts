@@ -1,6 +1,6 @@
 import { unlessAborted } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
-import { ACTION_TRAITS, type Action, type ActionResult } from "../../contract/actions.ts";
+import { ACTION_TRAITS, type Action, type ActionResult, RAISES_DIALOGS } from "../../contract/actions.ts";
 import { lastHopOf } from "../exchanges.ts";
 import { GoneError } from "../tabs/frame.ts";
 import { Journal } from "../tabs/journal.ts";
@@ -14,8 +14,9 @@ import { Step, Vetoed } from "./step.ts";
 const MAX_NOTED = 3;
 
 /** The message is given whole: cutting it could leave half a secret, which redaction would miss. */
-function dialogNote({ type, message, accepted }: DialogFacts): string {
-  const hint = accepted ? "" : "; give the action a `dialog` answer to accept it";
+function dialogNote({ type, message, accepted }: DialogFacts, action: Action): string {
+  const hint =
+    accepted || !RAISES_DIALOGS.includes(action.type) ? "" : "; give the action a `dialog` answer to accept it";
   return `${type === "alert" ? "An" : "A"} ${type} dialog${message ? ` (${JSON.stringify(message)})` : ""} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
 }
 
@@ -97,7 +98,10 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
   const { active, journal } = tabs;
   const notes = [
     ...step.notes,
-    ...journal.dialogs.slice(0, MAX_NOTED).map(dialogNote),
+    ...journal.dialogs.slice(0, MAX_NOTED).map((dialog) => dialogNote(dialog, action)),
+    ...journal.blockedPopups
+      .slice(0, MAX_NOTED)
+      .map((why) => `A popup that the page opened by itself was blocked: ${why}`),
     ...requestNotes(journal.exchanges),
     active !== before.tab &&
       action.type !== "tab" &&

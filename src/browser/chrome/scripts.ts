@@ -1,5 +1,7 @@
 import { fileURLToPath } from "node:url";
 
+import { withSafeNames } from "../../page/dom/safe-names.ts";
+
 export interface PageScripts {
   /** Runs in an isolated world of every document. */
   page: string;
@@ -14,5 +16,5 @@ async function bundle(entry: string): Promise<string> {
 }
 
 export async function bundlePageScripts(): Promise<PageScripts> {
-  return { page: await bundle("entry.ts"), hook: await bundle("hook/entry.ts") };
+  return { page: withSafeNames(await bundle("entry.ts")), hook: await bundle("hook/entry.ts") };
 }

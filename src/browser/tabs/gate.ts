@@ -45,7 +45,7 @@ export function refusalOf(url: URL, lists: (string[] | undefined)[]): LegworkErr
 export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
   const { owner } = tab;
   const refuse = ({ requestId, frameId }: Paused, why?: LegworkError): Promise<unknown> => {
-    if (why && (frameId === tab.id || why.code === "blocked_download")) owner.journal.failure ??= why;
+    if (why && (frameId === tab.id || why.code === "blocked_download")) tab.refuse(why);
     // Aborting leaves the current page in place.
     return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
   };

@@ -20,6 +20,10 @@ export class Journal {
   hasNavigated = false;
   /** Why a tab's navigation was refused or failed. */
   failure: LegworkError | undefined;
+  /** Why each popup that a page opened by itself could not be loaded. */
+  readonly blockedPopups: string[] = [];
+  /** Whether the latest popup came of no click or key. */
+  isPopupUnasked = false;
   /** When the page last promised a tab or a download that has not shown up yet. */
   promised: { tab?: number | undefined; download?: number | undefined } = {};
   /** The dialogs and glimpses of the action before, which a wait may be for. */
@@ -52,7 +56,8 @@ export class Journal {
 /** Records a tab's native dialogs and answers them, since they would otherwise hang it. */
 export function answerDialogs(session: CDPSession, tab: Tab): void {
   const { owner } = tab;
-  session.on("Page.windowOpen", () => {
+  session.on("Page.windowOpen", ({ userGesture }) => {
+    owner.journal.isPopupUnasked = !userGesture || owner.journal.hasNavigated;
     owner.journal.promised.tab = performance.now();
   });
   session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {

@@ -33,6 +33,7 @@ export interface TabOwner {
   readonly journal: Journal;
   redact(text: string): string;
   changed(): void;
+  close(tab: Tab): Promise<void>;
 }
 
 /** Lets a target that is none of our business run, and leaves it. It may have gone already. */
@@ -48,6 +49,8 @@ export class Tab {
   readonly ended: AbortSignal;
   /** Counts the documents that the tab has shown. */
   documents = 0;
+  /** A page opened it by itself. */
+  isUnasked = false;
   /** The last document came from a POST, so loading it again would send the form again. */
   posted = false;
   status: number | undefined;
@@ -106,7 +109,18 @@ export class Tab {
     const url = new URL(address);
     const known = /TUNNEL|PROXY|legwork/.test(reason) ? this.owner.chrome.process.proxy?.failureOf(url) : undefined;
     const message = `${url.host} could not be loaded (${reason.replace("net::", "")}). Check the address.`;
-    this.owner.journal.failure ??= new LegworkError(known?.code ?? "navigation_failed", known?.message ?? message);
+    this.refuse(new LegworkError(known?.code ?? "navigation_failed", known?.message ?? message));
+  }
+
+  /** A page that cannot be had fails the action, unless it is a popup that nobody asked for. That is only closed. */
+  refuse(why: LegworkError): void {
+    const { owner } = this;
+    const isBlank = !this.main.url.startsWith("http") || this.documents === 0;
+    if (!this.isUnasked || !isBlank) owner.journal.failure ??= why;
+    else if (!this.ended.aborted) {
+      owner.journal.blockedPopups.push(why.message);
+      owner.close(this).catch(() => undefined);
+    }
   }
 
   /** Makes the requests of scripts pass the gate too, which slows them a little. */

@@ -74,6 +74,7 @@ export class Tabs implements TabOwner {
   /** Takes in a tab that a page opened, and makes it the active one. */
   adopt(id: string, session: CDPSession, openerId?: string): void {
     const tab = this.#add(new Tab(id, session, this, this.tabWith(openerId) ?? this.active));
+    tab.isUnasked = this.journal.isPopupUnasked;
     const promised = this.journal.promised.tab;
     this.journal.promised.tab = undefined;
     if (promised) tab.main.enter("requested");

@@ -10,7 +10,7 @@ const LANGUAGE = /^(bash|sh|shell|zsh|console|json|text|plaintext|txt|csv|python
 
 /** What Markdown took from the start of a block. */
 function prefixOf(element: Element): string {
-  const { localName, parentElement } = element;
+  const [localName, parentElement] = [element.localName, element.parentElement];
   if (/^h[1-6]$/.test(localName)) return `${"#".repeat(Number(localName[1]))} `;
   if (localName === "blockquote") return "> ";
   if (localName !== "li" || element.matches("[class],[role]")) return "";

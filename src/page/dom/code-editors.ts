@@ -1,8 +1,8 @@
 // Editors that keep their text in a model of their own, and draw only some of it.
 import { boxOf, shareLine } from "./boxes.ts";
 import { briefly } from "./memo.ts";
-import { isEditor } from "./roles.ts";
-import { hasEditContext, surfaceOf } from "./stand-ins.ts";
+import { hasEditContext, isEditor } from "./roles.ts";
+import { surfaceOf } from "./stand-ins.ts";
 import { descendantsOf, elementsIn, queryAll } from "./tree.ts";
 
 const MAX_PARTS = 3000;

@@ -48,8 +48,11 @@ export function declaredRole(element: Element): string | undefined {
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : undefined;
   if (tag === "button" || tag === "summary") return "button";
   if (tag === "textarea") return "textbox";
-  return isEditor(element) || Reflect.get(element, "editContext") ? "textbox" : undefined;
+  return isEditor(element) || hasEditContext(element) ? "textbox" : undefined;
 }
+
+export const hasEditContext = (element: Element): boolean =>
+  element.localName !== "form" && Boolean(Reflect.get(element, "editContext"));
 
 export function isEditor(element: Element): element is HTMLElement {
   if (element instanceof HTMLBodyElement && document.designMode === "on") return true;

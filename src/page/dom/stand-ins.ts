@@ -2,14 +2,12 @@
 import { ariaOf } from "./aria.ts";
 import { gapBetween } from "./boxes.ts";
 import { hears } from "./hook-link.ts";
-import { declaredRole, isChoice, isNativeChoice, labelsOf } from "./roles.ts";
+import { declaredRole, hasEditContext, isChoice, isNativeChoice, labelsOf } from "./roles.ts";
 import { lineage } from "./tree.ts";
 import { isVisible } from "./visibility.ts";
 
 const MAX_CLIMB = 5;
 const OPENS_A_LIST = ":is(input,button):is([role=combobox],[aria-haspopup]:not([aria-haspopup=false]))";
-
-export const hasEditContext = (element: Element): boolean => "editContext" in element && element.editContext !== null;
 
 /** It could have the focus: it is unseen, but not switched off. */
 const takesFocus = (input: Element): boolean =>

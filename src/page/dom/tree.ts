@@ -41,7 +41,6 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
-/** In place of `children`, which on a form is the field of that name if it has one. */
 export function elementsIn(parent: ParentNode | null | undefined): Element[] {
   const elements: Element[] = [];
   for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) elements.push(child);
@@ -49,9 +48,7 @@ export function elementsIn(parent: ParentNode | null | undefined): Element[] {
 }
 
 export function parentOf(node: Node): Element | null {
-  // A form with a field of that name would be its own grandparent.
-  const parent: unknown =
-    node instanceof HTMLFormElement ? Reflect.get(Node.prototype, "parentNode", node) : node.parentNode;
+  const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const slots = rootOf(parent)?.querySelectorAll("slot");

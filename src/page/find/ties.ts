@@ -3,9 +3,9 @@ import { boxOf, gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
 import { CONTROLS, holdsControls, isAlike } from "../dom/roles.ts";
 import { childrenOf, lineage } from "../dom/tree.ts";
 import { HEADINGS } from "../names/nearby.ts";
-import { hasWords, textOf } from "../names/text.ts";
+import { hasWords, textOf, tidy } from "../names/text.ts";
 
-export const ROWS = "tr,li,article,[role=row],[role=listitem]";
+const ROWS = "tr,li,article,[role=row],[role=listitem]";
 const SECTIONS = `${ROWS},section,fieldset,form,table,details,dialog,[role=dialog],[role=group],[role=region]`;
 const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
 const NEAR_PX = 400;
@@ -77,32 +77,46 @@ function peersOf(text: Place, holder: Element): Place[] {
 /** The outermost row or item that a place is in. */
 const rowOf = (place: Place): Element | undefined => elementsOf(place).find((at) => at.matches(ROWS));
 
+const headingOf = (place: Place): Element | undefined => elementsOf(place).find((at) => /^h[1-6]$/.test(at.localName));
+
+/** Where a table does not begin with such a row, it holds the details of the row above. */
+const isTitleCell = (cell: Element): boolean =>
+  cell.matches("[colspan]:only-child") &&
+  cell.closest("table")?.querySelector("td")?.matches("[colspan]:only-child") === true;
+
 /** Whether text stands across or over the rows below it, as a title or a column's header does. */
 const headsRows = (text: Place): boolean =>
-  elementsOf(text).some((at) =>
-    at.matches(`${HEADINGS},thead,th:not(td ~ *,:has(~ td)),[role=columnheader],[colspan]:only-child`),
+  elementsOf(text).some(
+    (at) => isTitleCell(at) || at.matches(`${HEADINGS},thead,th:not(td ~ *,:has(~ td)),[role=columnheader]`),
   );
 
-/** Whether a control is in the record of a text like this one. */
-function isPeers(control: Place, { text, peers, holder }: Scene): boolean {
-  const [ownTop, top] = [text.path[0], control.path[0]];
-  if (holder.matches(ROWS) && !rowOf(control)) return false;
-  const isInCell = elementsOf(text).some((at) => at.matches(CELLS));
-  if (isInCell && areLevel(text, control)) return false;
-  return peers.some((peer) => {
-    const isStacked = shareColumn(peer.box, text.box);
-    const isOnItsLine = isStacked && shareLine(peer.box, control.box) && !shareLine(text.box, control.box);
-    if (peer.path[0] !== top) return isOnItsLine && !headsRows(text) && !isRecord(holder);
-    if (!(ownTop instanceof Element && top instanceof Element) || top.matches(CELLS)) return false;
-    if (top === ownTop || (headsRows(text) && top.localName === "tr")) return false;
-    // A plain line that stands over a control's own line may be its caption.
-    const isCaption =
-      comesBefore(text, control) && !holdsControls(ownTop) && (!ownTop.className || isRecord(holder) || !isOnItsLine);
-    return top.matches(SECTIONS) || !isCaption;
-  });
+/** A part that says only this text, over a control's own part, is its caption. In a longer run it is one more record. */
+function isCaptionOf(control: Place, { text, peers, holder }: Scene): boolean {
+  const [part] = elementsOf(text);
+  if (!part || holdsControls(part) || !comesBefore(text, control)) return false;
+  const saysNothingElse = tidy(part.textContent) === tidy(text.path.at(-1)?.textContent ?? "");
+  const isInRun = part.className !== "" && !isRecord(holder) && new Set(peers.map(({ path }) => path[0])).size > 1;
+  return saysNothingElse && !isInRun;
 }
 
-export function isRecord(holder: Element): boolean {
+/** Whether a control is in the record of another text like this one. */
+function isPeers(control: Place, scene: Scene): boolean {
+  const { text, peers, controls, holder } = scene;
+  const [ownPart, part] = [text.path[0], control.path[0]];
+  const isInCell = elementsOf(text).some((at) => at.matches(CELLS));
+  if ((holder.matches(ROWS) && !rowOf(control)) || (isInCell && areLevel(text, control))) return false;
+  if (peers.some((peer) => peer.path[0] === part) && part instanceof Element && !part.matches(CELLS)) {
+    const isHeadedBy = headsRows(text) && part.localName === "tr";
+    if (!isHeadedBy && (part.matches(SECTIONS) || !isCaptionOf(control, scene))) return true;
+  }
+  if (headsRows(text) || isRecord(holder) || shareLine(text.box, control.box)) return false;
+  const isOnItsLine = (peer: Place): boolean => shareColumn(peer.box, text.box) && shareLine(peer.box, control.box);
+  const mayBeOwnLine = (peer: Place): boolean =>
+    peer.path[0] === part || (peer.path[0] === ownPart && controls.length === 1);
+  return peers.some((peer) => !mayBeOwnLine(peer) && isOnItsLine(peer));
+}
+
+function isRecord(holder: Element): boolean {
   const isTwin = (other: Element | null): boolean =>
     other?.localName === holder.localName &&
     other.className === holder.className &&
@@ -141,7 +155,7 @@ function isInColumn({ text, peers }: Scene, control: Place): boolean {
 
 /** Whether no other record begins between the text and a control. A record may have several lines that are built alike. */
 function isInStretch({ text, peers, controls, controlsLead, holder }: Scene, control: Place): boolean {
-  const heading = elementsOf(text).find((at) => /^h[1-6]$/.test(at.localName));
+  const heading = headingOf(text);
   const isAfter = (a: Place, b: Place): boolean => (controlsLead && !heading ? comesBefore(a, b) : comesBefore(b, a));
   if (!isAfter(control, text)) return false;
   const isBetween = (one: Place, from: Place | undefined, to: Place): boolean =>
@@ -184,7 +198,7 @@ function tieOf(scene: Scene, control: Place): Tie | undefined {
     (peer) => !rowOf(peer) && !isRecord(holder) && isInStretch({ ...scene, text: peer, peers: [] }, control),
   );
   const isInOtherList = rowOf(text) !== undefined && rowOf(control) !== undefined;
-  return isNear && !isInOtherList && !(isOthers && (scene.controls.length > 1 || headsRows(text)))
+  return isNear && !isInOtherList && !(isOthers && (scene.controls.length > 1 || headingOf(text)))
     ? "holder"
     : undefined;
 }
@@ -195,50 +209,59 @@ export interface Group {
   local: boolean;
 }
 
+/** The controls with the closest kind of tie. */
+function closestTo(scene: Scene): { tie: Tie | undefined; members: Place[] } {
+  const { text, peers, controls, holder } = scene;
+  const ties = controls.map((control) => tieOf(scene, control));
+  const tie = TIES.find((each) => ties.includes(each));
+  const members = controls.filter((_, at) => tie && ties[at] === tie);
+  if (tie !== "line" || holder.matches(ROWS)) return { tie, members };
+  // Several records may share a line.
+  const line = { ...scene, controls: members, peers: peers.filter((peer) => shareLine(peer.box, text.box)) };
+  const inStretch = members.filter((one) => isInStretch(line, one));
+  return { tie, members: inStretch.length > 0 ? inStretch : members };
+}
+
+function sceneOf(holder: Element, textPath: Node[], controlPaths: Node[][]): Scene {
+  const text = placeOf(textPath, holder);
+  const controls = controlPaths.map((path) => placeOf(path, holder));
+  // A control is no rival of the text beside it, however alike they are built.
+  const candidates = new Set(controlPaths.map((path) => path.at(-1)));
+  const peers = peersOf(text, holder).filter(({ path }) => !path.some((at) => candidates.has(at)));
+  const [first, last] = [controls[0], controls.at(-1)];
+  const texts = [text, ...peers];
+  const startsWithControl = first !== undefined && first !== last && texts.every((one) => comesBefore(first, one));
+  const endsWithText = last !== undefined && texts.some((one) => comesBefore(last, one));
+  return { holder, text, peers, controls, controlsLead: startsWithControl && endsWithText };
+}
+
 /** The candidates that go with one occurrence of a text. They are given with their lineages. */
 export function groupAround(element: Element, node: Text | undefined, candidates: Map<Element, Element[]>): Group {
   const chain = lineage(element);
   const holder = chain.find((at) => candidates.values().some((above) => above.includes(at)));
   if (!holder) return { members: [], local: false };
-  const pathTo = (above: Element[]): Node[] => above.slice(0, above.indexOf(holder)).toReversed();
   const inside = [...candidates].filter(([, above]) => above.includes(holder));
+  const isLocal = (count: number): boolean =>
+    count < candidates.size || holder.closest(ROWS) !== null || isRecord(holder);
+  const pathTo = (above: Element[]): Node[] => above.slice(0, above.indexOf(holder)).toReversed();
   const textPath = holder === element && node ? [node] : pathTo(chain);
-  const isLocal = (count: number): boolean => count < candidates.size || holder.matches(ROWS);
-  // The text is all that the holder says, or a candidate holds it.
-  if (textPath.length === 0 || candidates.has(holder)) {
-    const own = inside.map(([candidate]) => candidate);
-    return { members: candidates.has(holder) ? [holder] : own, local: isLocal(own.length) };
-  }
+  if (candidates.has(holder)) return { members: [holder], local: isLocal(inside.length) };
+  // The text is all that the holder says.
+  if (textPath.length === 0) return { members: inside.map(([candidate]) => candidate), local: isLocal(inside.length) };
 
-  const text = placeOf(textPath, holder);
-  const controls = inside.map(([, above]) => placeOf(pathTo(above), holder));
-  const peers = peersOf(text, holder);
-  const [first, last] = [controls[0], controls.at(-1)];
-  const leads = (one: Place): boolean => first !== undefined && comesBefore(first, one);
-  const controlsLead =
-    controls.length > 1 &&
-    [text, ...peers].every(leads) &&
-    [text, ...peers].some((one) => last && comesBefore(last, one));
-  const scene = { holder, text, peers, controls, controlsLead };
-  const ties = controls.map((control) => tieOf(scene, control));
-  const closest = TIES.find((tie) => ties.includes(tie));
-  let members = controls.filter((_, at) => closest && ties[at] === closest);
-  // Several records may share a line.
-  const ofStretch =
-    closest === "line" && !holder.matches(ROWS)
-      ? members.filter((one) =>
-          isInStretch(
-            { ...scene, controls: members, peers: peers.filter((peer) => shareLine(peer.box, text.box)) },
-            one,
-          ),
-        )
-      : [];
-  if (ofStretch.length > 0) members = ofStretch;
-  // Text that heads a record of its own with no such control must not fall back on a looser match elsewhere.
-  const hasOwnRecord =
-    members.length === 0 &&
-    peers.length > 0 &&
-    !(rowOf(text) && controls.every((one) => rowOf(one)?.parentElement !== rowOf(text)?.parentElement));
-  const elements = members.flatMap((one) => elementsOf(one).slice(-1));
-  return { members: elements, local: members.length > 0 ? isLocal(members.length) : hasOwnRecord };
+  const scene = sceneOf(
+    holder,
+    textPath,
+    inside.map(([, above]) => pathTo(above)),
+  );
+  const { tie, members } = closestTo(scene);
+  if (tie)
+    return {
+      members: members.flatMap((one) => elementsOf(one).slice(-1)),
+      local: tie === "line" || isLocal(members.length),
+    };
+  // A record that has no such control must not give way to a looser match elsewhere.
+  const list = rowOf(scene.text)?.parentElement;
+  const isOfOtherList = list !== undefined && scene.controls.every((one) => rowOf(one)?.parentElement !== list);
+  return { members: [], local: scene.peers.length > 0 && !isOfOtherList };
 }

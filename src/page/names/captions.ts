@@ -96,7 +96,7 @@ function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMR
 function isSentence(text: string): boolean {
   const words = Math.max(text.split(" ").length, (text.match(/\p{sc=Han}/gu)?.length ?? 0) / 3);
   if (/[:：?？*]$/.test(text)) return false;
-  return text.length > MAX_LENGTH.prose || words > 8 || (words > 3 && /[.!。！]$/.test(text));
+  return text.length > MAX_LENGTH.prose || words > 8 || (words > 2 && /[.!。！]$/.test(text));
 }
 
 function costOfText(

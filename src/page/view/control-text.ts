@@ -1,9 +1,9 @@
 import { ariaOf } from "../dom/aria.ts";
 import { mayHoldMore, textOnSurface } from "../dom/code-editors.ts";
 import { refs } from "../dom/handles.ts";
-import { isChoice, isDisabled, isEditor, isField, isReadOnly, roleOf } from "../dom/roles.ts";
+import { hasEditContext, isChoice, isDisabled, isEditor, isField, isReadOnly, roleOf } from "../dom/roles.ts";
 import { clip, isConcealed } from "../dom/secrets.ts";
-import { hasEditContext, surfaceOf } from "../dom/stand-ins.ts";
+import { surfaceOf } from "../dom/stand-ins.ts";
 import { hasDrawnTick, isChecked, tickOf } from "../dom/ticks.ts";
 import { referencedBy } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
