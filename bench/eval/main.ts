@@ -9,7 +9,7 @@ import { Legwork } from "../../src/client/index.ts";
 import { configuredProviders } from "../../src/models/providers/index.ts";
 import { play, type Score } from "./episode.ts";
 import { gauntletEpisodes } from "./gauntlet.ts";
-import { miniwobEpisodes } from "./miniwob.ts";
+import { miniwobEpisodes, UNWINNABLE } from "./miniwob.ts";
 import { scoreLine, summary } from "./report.ts";
 
 function whole(text: string): number {
@@ -35,6 +35,8 @@ const gauntlet = await gauntletEpisodes();
 const namesIn = (episodes: typeof gauntlet): string[] => episodes.flatMap(({ suite, name }) => [suite, name]);
 const isGauntletAlone = wanted.length > 0 && wanted.every((name) => namesIn(gauntlet).includes(name));
 const all = [...(isGauntletAlone ? [] : await miniwobEpisodes(seeds)), ...gauntlet];
+const leftOut = Object.entries(UNWINNABLE).map(([name, reason]) => ({ name, note: `${name} is left out: ${reason}.` }));
+for (const { name, note } of leftOut) if (wanted.includes(name)) program.error(note);
 const unknown = wanted.filter((name) => !namesIn(all).includes(name));
 if (unknown.length > 0) program.error(`There is no suite or task called ${unknown.join(", ")}.`);
 
@@ -84,6 +86,7 @@ try {
 } finally {
   isOver = true;
   console.log(`\n${summary(scores)}`);
+  if (scores.some(({ suite }) => suite === "miniwob")) for (const { note } of leftOut) console.log(note);
   await app.close();
   rmSync(DATA_DIR, { recursive: true, force: true });
 }

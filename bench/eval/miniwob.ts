@@ -8,6 +8,12 @@ const PACKAGE = "miniwob==1.1.0";
 const INSTALLED = join(import.meta.dir, "../../.tools/miniwob");
 const PAGES = join(INSTALLED, "miniwob/html");
 
+/** No input earns these a reward of 1, not even plain Puppeteer's, so they are left out of the score. */
+export const UNWINNABLE: Record<string, string> = {
+  "hover-shape": "its page never ends the episode, and gives no reward",
+  "chase-circle": "it takes off reward for each millisecond before the pointer first arrives",
+};
+
 /**
  * Starts one seeded episode with no time limit. The reward goes out over a WebSocket and is never shown, so that the
  * agent can neither read its score nor take the report for a form's request.
@@ -66,7 +72,8 @@ function serve(seed: number) {
 export async function miniwobEpisodes(seeds: number[]): Promise<Episode[]> {
   if (!existsSync(PAGES)) await Bun.$`python3 -m pip install --quiet --no-deps --target ${INSTALLED} ${PACKAGE}`;
   const names = readdirSync(join(PAGES, "miniwob")).flatMap((file) => file.match(/^(.*)\.html$/)?.[1] ?? []);
-  return names.sort().flatMap((name) =>
+  const winnable = names.filter((name) => !(name in UNWINNABLE));
+  return winnable.sort().flatMap((name) =>
     seeds.map((seed) => ({
       suite: "miniwob",
       name,

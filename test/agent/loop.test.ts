@@ -228,6 +228,28 @@ describe("pictures", () => {
     expect(agent.model.calls.map((call) => call.hasImage)).toEqual([false, true, false, true]);
   });
 
+  test("a drawing gets one, an error that names the way does not, and a dead click is called so", async () => {
+    using pages = servePages({
+      "/": "<button>Edit</button> <button>Edit</button> <button>Dead</button>",
+      "/drawn": '<p>Pick one</p><svg width="150" height="150"><circle cx="50" cy="50" r="20" /></svg>',
+    });
+    const decision = [decide(click("Edit")), decide(pages.goto("/drawn")), decide(pages.goto()), decide(giveUp)];
+    await agent.run({ task, url: pages.url }, { decision });
+    expect(agent.model.calls.map((call) => call.hasImage)).toEqual([false, false, true, false]);
+    expect(agent.model.calls[1]?.user).not.toContain("nth");
+    await agent.run({ task, url: pages.url }, { decision: [decide(click("Dead")), decide(giveUp)] });
+    expect(agent.model.calls.map((call) => call.user.includes("changed nothing"))).toEqual([false, true]);
+  });
+
+  test("under approve: all, a look answers no consent notice", async () => {
+    const notice =
+      '<div style="position:fixed;inset:0">We use cookies <button onclick="fetch(\'/no\')">Reject all</button></div>';
+    using pages = servePages({ "/": `<p>News</p>${notice}` });
+    await agent.run({ task, url: pages.url, approve: "all" }, { decision: [decide({ type: "read" }), decide(giveUp)] });
+    expect(agent.model.calls[1]?.user).toContain("Reject all");
+    expect(pages.requests).toEqual(["GET /"]);
+  });
+
   test.each([
     ["off", [false, false]],
     ["key", [false, true]],

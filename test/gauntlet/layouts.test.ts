@@ -1,18 +1,11 @@
 import { describe, expect, test } from "bun:test";
 import { servePages, sharedChrome } from "../support/browser.ts";
+import { check, click, fill, named, playIn, select, tells } from "./play.ts";
 
 const openTabs = sharedChrome();
-const HEAD = `<script>const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)],
-  report = (value) => fetch("/report", { method: "POST", body: JSON.stringify(value) })</script>`;
-
-const named = (name: string, more = {}) => ({ name, ...more });
-const click = (name: string, more = {}, fields = {}) => ({ type: "click", target: named(name, more), ...fields });
-const fill = (name: string, value: string, more = {}) => ({ type: "fill", target: named(name, more), value });
-const select = (name: string, option: string) => ({ type: "select", target: named(name), option });
-const check = (name: string, checked = true, more = {}) => ({ type: "check", target: named(name, more), checked });
+const play = (page: object) => playIn(openTabs, page);
 
 const rows = (row: (name: string) => string) => ["Ana", "Bo", "Cy"].map(row).join("");
-const tells = (what: unknown) => `onclick="report('${what}')"`;
 const sendAll = `<button onclick="report($$('input').map((i) => i.type == 'checkbox' ? i.checked : i.value).join())">Go</button>`;
 const editBo = { actions: [click("Edit", { near: "Bo" })], report: "Bo" };
 const fillBoth = { actions: [fill("First", "x"), fill("Last", "y"), click("Go")], report: "x,y" };
@@ -20,25 +13,6 @@ const checkMiddle = { actions: [check("Text me"), click("Go")], report: "false,t
 const proceed = click("Proceed to page");
 const wall = (inner: string) => `<button onclick="report(window.c)">Proceed to page</button>
   <div id=w style="position:fixed;inset:0">${inner.replaceAll("<button", '<button onclick="c=this.textContent;w.remove()"')}</div>`;
-
-/** `more` are the frames' pages. `report` is what the page says happened, and `after` what it then shows. */
-async function play({ html, more = {}, actions, report, error, after = [], file }: any) {
-  const reports: unknown[] = [];
-  using site = servePages({
-    "/": HEAD + html,
-    ...Object.fromEntries(Object.entries(more).map(([name, page]) => [`/${name}.html`, HEAD + page])),
-    "/report": async (request) => Response.json(reports.push(await request.json())),
-    "/slow": (request) => Bun.sleep(Number(new URL(request.url).searchParams.get("ms"))).then(() => new Response()),
-  });
-  await using page = await openTabs();
-  await page.must(site.goto(), ...actions.slice(0, -1));
-  const { result }: any = await page.act(actions.at(-1));
-  expect(result.error?.code).toBe(error);
-  expect(result.file?.name).toBe(file);
-  for (let tries = 0; tries < 100 && !Bun.deepEquals(reports.at(-1), report); tries++) await Bun.sleep(25);
-  expect(reports.at(-1)).toEqual(report);
-  for (const text of after) expect(await page.see()).toContain(text);
-}
 
 describe("near finds the record that a person would", () => {
   test.each(

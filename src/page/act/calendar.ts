@@ -6,7 +6,7 @@ import { elementOf, handles } from "../dom/handles.ts";
 import { isDisabled, roleOf } from "../dom/roles.ts";
 import { childrenOf, descendantsOf, holds, inDrawnOrder, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { textOf } from "../names/text.ts";
+import { hasWords, textOf } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
 import { appearedFor } from "./popups.ts";
@@ -64,32 +64,40 @@ function monthAndYear(texts: string[]): { year: number; month: number } | undefi
   return year && month ? { year: Number(year), month } : undefined;
 }
 
-function arrowsAmong(parts: Element[], titles: Element[], days: Element[]): Calendar["arrows"] {
-  const lines = titles.map(boxOf);
-  const grid = days.map(boxOf);
-  const middle = (Math.min(...grid.map(({ left }) => left)) + Math.max(...grid.map(({ right }) => right))) / 2;
-  const isCalledSo = (part: Element): boolean => /prev|next/i.test(`${part.getAttribute("class")} ${part.ariaLabel}`);
+const marksOf = (part: Element): string => `${part.getAttribute("class")} ${part.ariaLabel}`;
+/** Class names are the programmer's, whatever language the page speaks. */
+const isCalledArrow = (part: Element): boolean => /prev|next/i.test(marksOf(part));
+
+/** Where a title's own words are. Its element may span the calendar, arrows and all. */
+function wordsBox(title: Element): DOMRect {
+  const words = childrenOf(title).find((child) => child instanceof Text && child.data.trim());
+  return boxOf(words ?? title);
+}
+
+function arrowsAmong(parts: Element[], titles: Element[]): Calendar["arrows"] {
+  const lines = titles.map(wordsBox);
   const isArrow = (part: Element): boolean => {
     const box = boxOf(part);
     if (box.width > MAX_ARROW_PX || box.width === 0 || !lines.some((line) => shareLine(line, box))) return false;
     if (titles.some((title) => holds(part, title)) || part.matches("input,select") || !isVisible(part)) return false;
-    return isCalledSo(part) || (roleOf(part) !== undefined && !/[\p{L}\p{N}]/u.test(textOf(part)));
+    return isCalledArrow(part) || (roleOf(part) !== undefined && !hasWords(textOf(part)));
   };
   const found = parts.filter(isArrow);
-  const outermost = found.filter(
-    (one) =>
-      !found.some(
-        (other) =>
-          other !== one && holds(other, one) && found.filter((each) => holds(other, each) && roleOf(each)).length < 2,
-      ),
+  const pressable = found.filter((one) => roleOf(one));
+  // Of an arrow and its icon, or its wrapper, the one that is a control stands for both.
+  const arrows = found.filter(
+    (one) => pressable.includes(one) || !pressable.some((other) => holds(one, other) || holds(other, one)),
   );
-  const arrows = outermost.filter(
-    (one) => !outermost.some((inner) => inner !== one && holds(one, inner)) && !isDisabled(one),
-  );
-  const named = arrows.some(isCalledSo) ? arrows.filter(isCalledSo) : arrows;
-  const isBack = (arrow: Element): boolean =>
-    isCalledSo(arrow) ? /prev/i.test(`${arrow.getAttribute("class")} ${arrow.ariaLabel}`) : boxOf(arrow).left < middle;
-  return named.map((arrow) => ({ handle: handles.numberOf(arrow), isBack: isBack(arrow) }));
+  const usable = (arrows.some(isCalledArrow) ? arrows.filter(isCalledArrow) : arrows).filter((one) => !isDisabled(one));
+  const isLeftOfTitle = (arrow: Element): boolean => boxOf(arrow).left < Math.min(...lines.map(({ left }) => left));
+  const isOneSided = usable.every(isLeftOfTitle) || !usable.some(isLeftOfTitle);
+  return usable.map((arrow, at) => {
+    const isBackByPlace = isOneSided && usable.length > 1 ? at < usable.length / 2 : isLeftOfTitle(arrow);
+    return {
+      handle: handles.numberOf(arrow),
+      isBack: isCalledArrow(arrow) ? /prev/i.test(marksOf(arrow)) : isBackByPlace,
+    };
+  });
 }
 
 function calendarIn(popup: Element): Calendar | undefined {
@@ -120,7 +128,7 @@ function calendarIn(popup: Element): Calendar | undefined {
   return {
     ...shown,
     days: days.map((day) => ({ handle: handles.numberOf(day), disabled: isOff(day) })),
-    arrows: arrowsAmong(parts, titles, days),
+    arrows: arrowsAmong(parts, titles),
     ...(yearField && { yearField: handles.numberOf(yearField) }),
   };
 }

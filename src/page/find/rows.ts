@@ -1,6 +1,6 @@
 import { writtenElements } from "../dom/generated-text.ts";
 import { frameIds } from "../dom/handles.ts";
-import { inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
+import { holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
 import { textOf } from "../names/text.ts";
 import { GRADE, grade } from "./match.ts";
 import { type Found, findText } from "./text-search.ts";
@@ -31,7 +31,11 @@ export function nearText(candidates: Element[], text: string): Element[] {
   const [exact = [], loose = []] = groups;
   const local = (list: Group[]): Group[] => list.filter((group) => group.local);
   const best = [local(exact), local(loose), exact, loose].find((list) => list.length > 0) ?? [];
-  return [...new Set(best.flatMap((group) => group.members))].sort(inDrawnOrder);
+  // A mention over a list says less than the same text in one of its records.
+  const isOutdone = ({ looselyIn }: Group): boolean =>
+    looselyIn !== undefined &&
+    best.some((other) => !other.looselyIn && other.members.some((member) => holds(looselyIn, member)));
+  return [...new Set(best.filter((group) => !isOutdone(group)).flatMap((group) => group.members))].sort(inDrawnOrder);
 }
 
 /** Those of some child frames that are near a text of this document, or are called by it. */

@@ -207,6 +207,8 @@ export interface Group {
   members: Element[];
   /** The text is in a record of its own, not merely somewhere on the page. */
   local: boolean;
+  /** Where the text is only somewhere before or about the members: the smallest element that holds them all. */
+  looselyIn?: Element;
 }
 
 /** The controls with the closest kind of tie. */
@@ -259,6 +261,7 @@ export function groupAround(element: Element, node: Text | undefined, candidates
     return {
       members: members.flatMap((one) => elementsOf(one).slice(-1)),
       local: tie === "line" || isLocal(members.length),
+      ...(tie !== "line" && inside.length > members.length && { looselyIn: holder }),
     };
   // A record that has no such control must not give way to a looser match elsewhere.
   const list = rowOf(scene.text)?.parentElement;

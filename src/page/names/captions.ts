@@ -73,7 +73,7 @@ function isBlocked({ box, neighbours }: Layout, text: DOMRect, side: Side, isOwn
   });
 }
 
-function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMRect): number {
+function costOfPlace(layout: Layout, { text = "", level, element }: Neighbour, line: DOMRect): number {
   const { box, role } = layout;
   const side = sideOf(line, box);
   const isOwn = level < layout.sharedFrom;
@@ -87,6 +87,7 @@ function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMR
   }
   if (side === "left" || side === "right")
     return gap > REACH_PX.beside || (!isOwn && sideRuledOut(layout) === side) ? NEVER : cost + gap / 10;
+  if (/^[A-Za-z]$/.test(text) && !isChoice(role) && !element.matches(LABELS)) return NEVER;
   const isInLine = line.left < box.right && (isOwn || line.left >= box.left - REACH_PX.indent);
   const reaches = isOwn ? gap <= REACH_PX.inOwnHolder : side === "above" && gap <= REACH_PX.stacked;
   return isInLine && reaches ? cost + gap : NEVER;

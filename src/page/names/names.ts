@@ -72,7 +72,8 @@ function iconName(control: Element): string {
 
 /** The last resort: what the page's own code calls it. */
 function markupName(control: Element, role: string): string {
-  const generated = (id: string): boolean => !/^[a-z]/i.test(id) || /\d{4}|[\da-f]{8}/.test(id);
+  const generated = (id: string): boolean =>
+    !/^[a-z]/i.test(id) || (isField(role) && !/[a-z]{3}/i.test(id)) || /\d{4}|[\da-f]{8}/.test(id);
   const ids = isChoice(role) ? ["id", "value", "name"] : ["name", "id", "data-action"];
   const identifier = ids.map((name) => control.getAttribute(name) ?? "").find((id) => id && !generated(id));
   // A field's class tells how it looks, never what it is for.

@@ -25,7 +25,7 @@ export interface Neighbour {
   /** How far up from the field their common holder is. */
   level: number;
   isAfter: boolean;
-  /** It stands in a part that has a field of its own. */
+  /** It stands in a part that has a field of its own, or in a table of data. */
   isTaken: boolean;
 }
 
@@ -75,6 +75,12 @@ function textIn(run: Node[]): Pick<Neighbour, "text" | "element" | "boxes" | "is
   return hasWords(text) ? { text, element, boxes: worded.flatMap(linesOf), isLink: worded.every(isLink) } : undefined;
 }
 
+/** The last cell of a table over a field is data. Headers may be a table of their own, and one cell is only layout. */
+function isInOtherTable(text: Element, field: Element): boolean {
+  const table = text.closest("td")?.closest("table");
+  return Boolean(table && table.rows.length > 1 && !table.contains(field));
+}
+
 function isOthersLabel(element: Element, field: Element): boolean {
   const control = element instanceof HTMLLabelElement ? controlOf(element) : null;
   return control !== null && control !== field && !element.contains(control) && takesLabel(control);
@@ -90,7 +96,13 @@ function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
     let run: Node[] = [];
     const endRun = (): void => {
       const text = textIn(nearestFirst(run));
-      if (text) found.push({ ...text, level, isAfter, isTaken: part !== undefined && holdsField(part) });
+      if (text)
+        found.push({
+          ...text,
+          level,
+          isAfter,
+          isTaken: part !== undefined && (holdsField(part) || isInOtherTable(text.element, field)),
+        });
       run = [];
     };
     for (const node of nearestFirst(nodes)) {
