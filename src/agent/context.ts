@@ -7,14 +7,16 @@ import type { Receipt } from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Embedder, Metering, ModelAnswer, ModelRequest, Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
+import type { HttpLogin } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { MemoryStore } from "../store/memories.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
 import { type Budget, createBudget } from "./budget.ts";
-import type { RunHost } from "./host.ts";
+import type { DryRun } from "./dry-run.ts";
+import type { Login, RunHost } from "./host.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
 import { compileSchema, type Misfit } from "./result-schema.ts";
-import { openSecrets, type RunSecret } from "./secrets.ts";
+import { loginsOf, openSecrets, type RunSecret } from "./secrets.ts";
 import { readHints, type TaskHints } from "./task-hints.ts";
 import { createTrace, type PageSeen, type Trace, type TraceStep } from "./trace.ts";
 
@@ -46,7 +48,11 @@ export interface RunContext {
   services: Services;
   hints: TaskHints;
   vars: Map<string, string>;
+  /** The names of those vars that a recipe has read off a page, or that hold a loop's item. */
+  carried: Set<string>;
   secrets: Map<string, RunSecret>;
+  /** The secrets that answer HTTP challenges. No step names them, so a recipe need not list them. */
+  logins: HttpLogin[];
   misfit: Misfit;
   budget: Budget;
   driver: Driver;
@@ -58,12 +64,17 @@ export interface RunContext {
   unsettledSteps: Set<TraceStep>;
   /** These are not the run's own tabs, so what they send is not in its record of writes. */
   isSideTab?: boolean;
+  login: Login;
+  /** This is the request's `signIn`, not its task. */
+  isSigningIn?: boolean;
+  dryRun?: DryRun;
 }
 
 export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
   const trace = createTrace();
   return {
     secrets: openSecrets(request.secrets, host.redactor),
+    logins: loginsOf(request.secrets),
     request,
     host,
     services,
@@ -73,7 +84,10 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     budget: createBudget(request.limits),
     driver: host.driver,
     trace,
+    carried: new Set(),
     unsettledSteps: new Set(),
+    login: host.login ?? {},
+    dryRun: request.dryRun ? {} : undefined,
     memory: openMemory(services, host, trace),
   };
 }
@@ -83,9 +97,9 @@ export function withVars(run: RunContext, text: string): string {
   return substitute(text, (name) => run.vars.get(name));
 }
 
-/** The request's own vars, without the built-in ones. */
-export const ownVars = ({ request, vars }: RunContext): Map<string, string> =>
-  new Map([...vars].filter(([name]) => Object.hasOwn(request.vars ?? {}, name)));
+/** The request's own vars and those that were read, without the built-in ones. */
+export const ownVars = ({ request, vars, carried }: RunContext): Map<string, string> =>
+  new Map([...vars].filter(([name]) => Object.hasOwn(request.vars ?? {}, name) || carried.has(name)));
 
 export const hasModel = ({ services }: RunContext): boolean => services.models.providers.length > 0;
 
@@ -96,11 +110,13 @@ export function canSee({ services }: RunContext): boolean {
 }
 
 /** Looks at the page, and records it in the trace if it has changed since the last look after this step. */
-export async function observe({ driver, host, trace }: RunContext): Promise<PageSeen> {
-  const facts = await unlessAborted(driver.inspect(), host.signal);
+export async function observe({ driver, host, trace }: RunContext, withLists = false): Promise<PageSeen> {
+  const facts = await unlessAborted(driver.inspect(withLists), host.signal);
   const last = trace.pages.at(-1);
   // Sharing an unchanged text keeps a long run on one large page small.
-  const page = { ...facts, text: last?.text === facts.text ? last.text : facts.text, at: trace.steps.length };
+  const isAsBefore = last?.text === facts.text && last.url === facts.url;
+  const lists = facts.lists ?? (isAsBefore ? last.lists : undefined);
+  const page = { ...facts, lists, text: last?.text === facts.text ? last.text : facts.text, at: trace.steps.length };
   if (!Bun.deepEquals(page, last)) trace.pages.push(page);
   return page;
 }

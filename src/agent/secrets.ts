@@ -1,7 +1,8 @@
 import { Secret, TOTP } from "otpauth";
-import { LegworkError } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { RunRequest } from "../contract/runs.ts";
+import type { HttpLogin } from "../net/types.ts";
 
 export interface RunSecret {
   domains: string[];
@@ -20,10 +21,13 @@ function totpOf(name: string, seed: string): TOTP {
 /** Secrets by the name that stands in braces. The redactor learns each value, seed and code before it can be used. */
 export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redactor): Map<string, RunSecret> {
   const opened = new Map<string, RunSecret>();
-  for (const [name, { value, totp, domains }] of Object.entries(secrets)) {
+  for (const [name, { value, totp, username, domains }] of Object.entries(secrets)) {
     if (!value && !totp) throw new LegworkError("invalid_request", `secrets.${name}: Give a value or a totp seed.`);
+    if (username && !value) throw invalid(`secrets.${name}`, "A username needs its password in value.");
     if (value) {
       redactor.add(name, value);
+      // A page may echo the Authorization header, in which both are encoded as one.
+      if (username) redactor.add(name, `${username}:${value}`);
       opened.set(name, { domains, reveal: () => value });
     }
     if (totp) {
@@ -40,4 +44,10 @@ export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redac
     }
   }
   return opened;
+}
+
+export function loginsOf(secrets: RunRequest["secrets"] = {}): HttpLogin[] {
+  return Object.values(secrets).flatMap(({ username, value: password, domains }) =>
+    username && password ? [{ username, password, domains }] : [],
+  );
 }

@@ -1,3 +1,4 @@
+import { withoutMaskedLogin } from "../base/address-passwords.ts";
 import { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import { dismissWall } from "./actions/consent.ts";
@@ -68,7 +69,9 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
       ...options,
       ...(beforeSend && { beforeSend: (intent) => beforeSend(redactor.deep(intent)) }),
     } satisfies typeof options;
-    const { exchanges, glimpses, dialogs, files, ...outcome } = await perform(tabs, action, redacted);
+    if (options.logins) await tabs.setLogins(options.logins);
+    const unmasked = "url" in action && action.url ? { ...action, url: withoutMaskedLogin(action.url) } : action;
+    const { exchanges, glimpses, dialogs, files, ...outcome } = await perform(tabs, unmasked, redacted);
     loading = outcome.stillLoading;
     // The live lists are redacted as they are written.
     return { ...redactor.deep(outcome), exchanges, glimpses, dialogs, files };
@@ -103,7 +106,13 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
           : snapshot;
       }),
     screenshot: (format = "jpeg") => look((tab) => takePicture(tabs, tab, format)),
-    inspect: () => look(async (tab) => redactor.deep(await inspect(tabs, tab))),
+    inspect: (withLists) => look(async (tab) => redactor.deep(await inspect(tabs, tab, withLists))),
+    remembers: (url) =>
+      look(async (tab) => {
+        const { cookies } = await tab.send("Network.getCookies", { urls: [url] });
+        const origin = URL.parse(url)?.origin ?? "";
+        return cookies.length > 0 || origin in tabs.knownStorage || tabs.origins.has(origin);
+      }),
     recordLines: (sought) => look(async (tab) => redactor.deep(await recordLines(tab, sought))),
     activity: () => look(activityOf),
     settle: () => look((_, step) => settleAgain(step)),

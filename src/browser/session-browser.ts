@@ -1,7 +1,7 @@
 import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
 import { createDriver } from "./driver.ts";
-import { restoreState, saveState, startAfresh } from "./tabs/state.ts";
+import { adoptStorage, restoreState, saveState } from "./tabs/state.ts";
 import type { BrowserSetup, BrowserState, Lane, SessionBrowser, TabStorage } from "./types.ts";
 
 /** Fits a warm Chrome out for one session. */
@@ -11,11 +11,12 @@ export async function openSession(
   release: () => Promise<void>,
 ): Promise<SessionBrowser> {
   const { main } = chrome;
-  const { blockedDomains, proxy: upstream, redactor } = setup;
-  if (chrome.process.attached && (blockedDomains || upstream))
-    throw new LegworkError("invalid_request", "blockedDomains and proxy cannot be enforced in an attached Chrome.");
-  if (blockedDomains || upstream)
-    chrome.process.proxy?.setRules({ ...(blockedDomains && { blockedDomains }), ...(upstream && { upstream }) });
+  const { blockedDomains, proxy: upstream, clientCertificates, redactor } = setup;
+  if (blockedDomains || upstream || clientCertificates) {
+    const unfit = "blockedDomains, proxy and clientCertificates do not work in an attached Chrome.";
+    if (chrome.process.attached) throw new LegworkError("invalid_request", unfit);
+    chrome.process.proxy?.setRules({ blockedDomains, upstream, clientCertificates });
+  }
   await main.configure(setup).catch((error: unknown) => {
     if (error instanceof LegworkError) throw error;
     throw new LegworkError(
@@ -40,8 +41,11 @@ export async function openSession(
       throw error;
     }
     return Object.assign(createDriver(tabs, redactor), {
-      openLane: () => openLane(undefined, tabs.contextId),
-      startAfresh: (storage: TabStorage | undefined) => startAfresh(tabs, storage),
+      openLane: (other?: BrowserState) => openLane(other, tabs.contextId),
+      adoptStorage: (storage: TabStorage | undefined) => adoptStorage(tabs, storage),
+      async bypassCache() {
+        await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });
+      },
       tabCount: () => tabs.list.length,
       [Symbol.asyncDispose]: close,
     });

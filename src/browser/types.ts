@@ -2,15 +2,19 @@ import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { ClientCertificate } from "../contract/sessions.ts";
+import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
-import type { Activity, ControlState, FieldState, Glimpse, RecordLine } from "../page/protocol.ts";
+import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
 
-export type { Activity, RecordLine };
+export type { Activity, ListView, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
   acquire(setup: BrowserSetup, wait?: { signal?: AbortSignal; waitMs?: number }): Promise<SessionBrowser>;
   stats(): { max: number; idle: number; inUse: number; waiting: number; launchError?: string };
+  /** With `provesLaunch`, resolves once the first Chrome has started or failed to. */
+  readonly tried: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -20,6 +24,8 @@ export interface BrowserSetup {
   viewport?: { width: number; height: number };
   locale?: string;
   timezone?: string;
+  userAgent?: string;
+  clientCertificates?: ClientCertificate[];
   /** An http(s) proxy URL, which may hold credentials. */
   proxy?: string;
   /** Cookies and storage to start from. With `page` in it, that page is opened again. */
@@ -59,11 +65,13 @@ export interface SessionBrowser {
 }
 
 export interface Lane extends Driver, AsyncDisposable {
-  /** More tabs on this lane's cookies. */
-  openLane(): Promise<Lane>;
+  /** More tabs on this lane's cookies, or on a copy of `state`. */
+  openLane(state?: BrowserState): Promise<Lane>;
   tabCount(): number;
-  /** Takes over another tab's storage, and loads nothing from the cache from now on. */
-  startAfresh(storage: TabStorage | undefined): Promise<void>;
+  /** Takes over another tab's own storage. */
+  adoptStorage(storage: TabStorage | undefined): Promise<void>;
+  /** Loads nothing from the cache from now on. */
+  bypassCache(): Promise<void>;
 }
 
 export interface TabStorage {
@@ -79,7 +87,9 @@ export interface Driver {
   snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
-  inspect(): Promise<PageFacts>;
+  inspect(withLists?: boolean): Promise<PageFacts>;
+  /** Whether the browser holds cookies or storage of this address's. */
+  remembers(url: string): Promise<boolean>;
   /** The text of every frame, with the records that each line stands in. */
   recordLines(sought: string[]): Promise<RecordLine[]>;
   /** What the page's scripts have still to do. */
@@ -126,18 +136,24 @@ export interface ActOptions {
   allowedDomains?: string[];
   /** One list for each secret in the text being typed. The field's own frame must match them all. */
   secretDomains?: string[][];
+  /** Answer HTTP challenges from now on, until an action brings others. */
+  logins?: HttpLogin[];
   /** Called once, when the target is found and ready and nothing has been sent: the place to approve and commit. */
   beforeSend?(intent: Intent): Promise<Hold | undefined>;
+  /** Stands until `beforeSend` gives another. */
+  hold?: Hold;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
   /** A consent notice that is in the way is not answered. */
   leavesConsent?: boolean;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
+  /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */
+  keepsJournal?: boolean;
 }
 
-/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails. */
-export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | undefined;
+/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails; with `drop` the action goes on. */
+export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | "drop" | undefined;
 
 export interface Intent {
   target?: TargetFacts;
@@ -161,6 +177,10 @@ export interface TargetFacts {
   isSearch?: true;
   /** A link that the page marks as a way to another page, as in a menu or a pager. */
   isNavigation?: true;
+  /** It lies over the page, as in a dialog. */
+  inDialog?: true;
+  /** Set if it opens and closes a section or a menu. */
+  isExpanded?: boolean;
   /** For a radio or checkbox: its group's caption, or else its name attribute. */
   group?: string;
   /** Targets that find just this element now, best first, never by position. Empty if only position does. */
@@ -181,6 +201,8 @@ export interface Outcome {
   navigated: boolean;
   /** What a `fill` or `select` left its field showing. */
   shown?: string;
+  /** A `read_table` stopped at its `pages` before the list's end. */
+  hasMore?: boolean;
   /** A `select` put its option beside others, so a later one on the same list does not undo it. */
   addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
@@ -208,6 +230,10 @@ export interface Exchange {
   /** The page went on to another before any answer came. */
   isAbandoned?: boolean;
   status?: number;
+  /** No connection to the site was made for it. */
+  wasNeverSent?: boolean;
+  /** How long a busy site asked to be left alone. */
+  retryAfterMs?: number;
   /** The text that answered a script's write, or the frames that answered a message, one a line. */
   answer?: string;
   /** The request that its answer led to. */
@@ -238,6 +264,8 @@ export interface PageFacts {
   notices: string[];
   /** The text of list items outside menus. */
   items: string[];
+  /** Its tables and runs of cards, if they were asked for. */
+  lists?: ListView[];
   /** It has a form that asks for an existing password. */
   asksPassword: boolean;
   /** The document's HTTP status. */

@@ -27,6 +27,7 @@ const runErrorCodes = [
   "stuck",
   "gave_up",
   "approval_denied",
+  "sign_in_failed",
   "command_failed",
   "interrupted",
   "storage_failed",
@@ -52,6 +53,7 @@ const failureReasonSchema = z.enum([
   "ambiguous_date",
   "outside_domains",
   "already_sent",
+  "already_open",
   "must_not_send",
   "write_refused",
   "write_unanswered",
@@ -61,6 +63,10 @@ const failureReasonSchema = z.enum([
   "unfamiliar",
   "verdict",
   "known_refusal",
+  "other_page",
+  "list_cut",
+  "site_busy",
+  "dry_run",
   "not_confirmed",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;

@@ -4,14 +4,33 @@ import { failureSchema } from "./errors.ts";
 import { confirmSchema } from "./recipes.ts";
 import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 
-export const varsSchema = z.record(z.string().min(1).max(200), z.union([z.string(), z.number(), z.boolean()]));
+const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
+const listSchema = z.array(z.union([scalarSchema, z.record(z.string().max(200), scalarSchema)])).max(1000);
+export const varsSchema = z.record(z.string().min(1).max(200), z.union([...scalarSchema.options, listSchema]));
 export type Vars = z.infer<typeof varsSchema>;
 
 const secretSchema = z.strictObject({
   value: z.string().min(1).max(10_000).optional(),
   totp: z.string().min(1).max(500).optional().describe("A base32 seed; `{{name.totp}}` is its current code."),
+  username: z.string().min(1).max(500).optional().describe("With this, `value` answers HTTP Basic and Digest logins."),
   domains: domainsSchema.min(1),
 });
+
+const signInSchema = z
+  .strictObject({
+    url: z.string().min(1).max(8192).optional(),
+    task: z
+      .string()
+      .min(1)
+      .max(10_000)
+      .optional()
+      .describe("Literal steps or plain language, with the request's secrets."),
+    recipe: z.string().max(100).optional().describe("A recipe's id, in place of `task`."),
+  })
+  .refine(({ url, task, recipe }) => (recipe === undefined ? url && task : !task), "Give url and task, or a recipe.")
+  .describe("Done before the work unless the browser is still signed in, and again when the site asks.")
+  .meta({ id: "SignIn" });
+export type SignIn = z.infer<typeof signInSchema>;
 
 export const runRequestSchema = z
   .strictObject({
@@ -35,6 +54,11 @@ export const runRequestSchema = z
       .optional()
       .describe("What the run must not do, whatever its task or its model says."),
     confirm: confirmSchema.optional(),
+    signIn: signInSchema.optional(),
+    dryRun: z
+      .boolean()
+      .optional()
+      .describe("Stops before the first step that would commit, and gives the form as the result."),
     screenshots: z
       .enum(["off", "failures", "key", "all"])
       .optional()
@@ -135,10 +159,10 @@ export const runSchema = z
     via: z.enum(["instructions", "recipe", "model"]).nullable(),
     result: z.unknown(),
     verified: z
-      .enum(["evidence", "model", "actions", "confirmed"])
+      .enum(["evidence", "model", "actions", "confirmed", "dry_run"])
       .nullable()
       .describe(
-        "`evidence` was checked in code; `actions` means that each step worked and no outcome was named; `confirmed` that the record was read back.",
+        "`evidence` was checked in code; `actions` means that each step worked and no outcome was named; `confirmed` that the record was read back; `dry_run` that nothing was sent.",
       ),
     evidence: z.array(z.string()),
     committed: z.boolean().describe("True once something may have been submitted."),

@@ -5,7 +5,7 @@ import { routePath } from "hono/route";
 import { version } from "../../package.json";
 import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Services } from "../runs/services.ts";
+import type { Services } from "../services/services.ts";
 import { authenticate } from "./auth.ts";
 import { consoleRoutes } from "./console.ts";
 import type { Env } from "./env.ts";
@@ -79,7 +79,7 @@ export function createApi(services: Services, sampleSite?: string): OpenAPIHono<
     c.env.timeout(c.req.raw, 0);
     await next();
   });
-  app.all("/mcp", mcpRoute(app));
+  app.all("/mcp", mcpRoute(app, services));
   app.route("/", consoleRoutes(sampleSite));
 
   app.onError((error, c) => answerError(c, error, log));

@@ -39,6 +39,7 @@ import { closestControls, describe, mentionAll } from "./find/describe.ts";
 import { framesNear } from "./find/rows.ts";
 import { hasHiddenText } from "./find/text-search.ts";
 import { successorOf } from "./find/twins.ts";
+import { listPage, lists, scrollList } from "./lists/read-list.ts";
 import { takeFrameNames } from "./names/frame-names.ts";
 import type { Handle, Purpose, Settled } from "./protocol.ts";
 import { inspect } from "./view/inspect.ts";
@@ -49,6 +50,7 @@ import { snapshot } from "./view/snapshot.ts";
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
   ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
+  ...{ lists, listPage, scrollList },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
   ...{ aim, aimThroughFrame, comeToRest, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },

@@ -22,7 +22,7 @@ function missedDialog({ action, outcome }: TraceStep): Failure | undefined {
 /** What the steps read, or else the files that they saved. One thing stands alone, several make a list. */
 function resultOf(steps: TraceStep[]): unknown {
   const texts = steps.flatMap(({ traits, outcome: { result } }) =>
-    result.ok && traits.answers ? [result.text ?? ""] : [],
+    result.ok && traits.answers ? [result.rows ?? result.text ?? ""] : [],
   );
   const found = texts.length > 0 ? texts : filesSavedBy(steps);
   return found.length > 1 ? found : (found[0] ?? null);
@@ -41,6 +41,7 @@ async function explained(run: RunContext, failure: Failure): Promise<Failure> {
 export async function* takeAll(run: RunContext, actions: Action[], endsRun: boolean): Moves<TraceStep[] | Failure> {
   const steps: TraceStep[] = [];
   for (const [index, action] of actions.entries()) {
+    run.trace.ahead = actions.slice(index).map((each) => ({ action: each }));
     const step = yield* take(run, action, { by: "user", isLast: endsRun && index === actions.length - 1 });
     const failure = failureOf(step) ?? (run.request.actions ? undefined : missedDialog(step));
     if (failure) return explained(run, failure);

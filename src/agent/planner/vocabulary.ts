@@ -81,8 +81,14 @@ function withoutTargets(entry: Entry): Entry {
   return { ...entry, properties: Object.fromEntries(fields) };
 }
 
+export interface Vocabulary {
+  lines: string;
+  jsonSchema: JsonSchema;
+  firstJsonSchema: JsonSchema;
+}
+
 /** The actions that this run offers: as lines for the prompt, and as the JSON Schema of a decision and of the first one. */
-export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: JsonSchema; firstJsonSchema: JsonSchema } {
+export function vocabularyOf(run: RunContext): Vocabulary {
   const isVision = run.request.mode === "vision";
   const offered = entries
     .filter(({ tool }) => tool.isOffered?.(run) ?? true)
@@ -96,6 +102,7 @@ export function vocabularyOf(run: RunContext): { lines: string; jsonSchema: Json
       progress: { type: "integer" },
       notes: TEXT,
       judged: { type: "boolean" },
+      rule: { type: "object", properties: { column: TEXT, is: TEXT, value: TEXT } },
       actions: { type: "array", items: { anyOf: branchesOf(offered) } },
     },
     required: ["thought", ...Object.keys(more), "actions"],

@@ -5,6 +5,7 @@ import type { StepAction } from "../../contract/runs.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { deniesDownloads } from "../brief.ts";
 import { canSee, type RunContext, withVars } from "../context.ts";
+import { holdEntries } from "../dry-run.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
 
@@ -12,6 +13,7 @@ const seesPoints = (run: RunContext): boolean => run.request.mode === "vision" |
 
 /** Actions that few runs need are left out of the others' prompts. They work all the same. */
 const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
+  read_table: () => false,
   download: (run) => !deniesDownloads(run),
   click_at: seesPoints,
   hover_at: seesPoints,
@@ -52,7 +54,9 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     downloads: deniesDownloads(run) ? "deny" : "allow",
     allowedDomains: confined ?? run.allowedDomains,
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
+    logins: run.logins,
     beforeSend,
+    hold: run.dryRun && holdEntries(run),
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
     // No approval was asked for a step that only looks, so it may press nothing.
     leavesConsent: run.request.approve === "all" && ACTION_TRAITS[written.type].onlyLooks,

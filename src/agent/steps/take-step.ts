@@ -1,7 +1,10 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
+import type { Rule } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { observe, type RunContext, withVars } from "../context.ts";
+import { dryRunEnd, lookBeforePress } from "../dry-run.ts";
+import { setbackIn } from "../setbacks/guard.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
@@ -17,6 +20,7 @@ export interface StepOptions {
   /** Who chose it. What the user spelled out may repeat itself; a model is also held to names and portals. */
   by: TraceStep["by"];
   judged?: boolean;
+  rule?: Rule;
   /** What the model was shown. */
   snapshot?: string;
   /** The run ends here if it works, so it gets the closing screenshot. */
@@ -71,7 +75,7 @@ async function attempt(
   async function beforeSend(intent: Intent): Promise<Hold | undefined> {
     guardWholeNames(run, action, intent.target);
     check?.(intent);
-    sending = await clearToSend(run, { ...intent, action, by });
+    sending = await clearToSend(run, { ...intent, action, by }, tool.traits);
     return sending.hold;
   }
   try {
@@ -84,7 +88,9 @@ async function attempt(
     // What an earlier run left in the tab is no part of this one.
     if (!isOpening && !tool.traits.onlyLooks) {
       await awaitWrites(run, tool.traits.leaves ? AT_THE_END : {});
-      if (needsLook(run, tool)) await observe(run);
+      if (needsLook(run, tool)) await observe(run, by === "model" && run.request.learn !== false);
+      if (run.dryRun?.stop?.isCertain) throw dryRunEnd(run, false);
+      if (run.dryRun && tool.traits.enters !== "field") await lookBeforePress(run, run.dryRun);
     }
     const takeOwnStep = (inner: RunContext, each: StepAction): Promise<TraceStep> => takeStep(inner, each, { by });
     const performed = await tool.perform(action, { run, options, beforeSend, takeStep: takeOwnStep });
@@ -103,7 +109,7 @@ async function attempt(
  */
 export async function takeStep(run: RunContext, action: StepAction, options: StepOptions): Promise<TakenStep> {
   const { host, driver, budget, trace } = run;
-  const { by, judged = false, snapshot, isLast, isAfterFailure } = options;
+  const { by, judged = false, rule, snapshot, isLast, isAfterFailure } = options;
   const tool = tools.get(action.type);
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
@@ -119,7 +125,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const nothing = { exchanges: [], glimpses: [], dialogs: [], files: [], navigated: false, stillLoading: false };
   const outcome = { url: driver.url, ...nothing, ...facts };
   const step: TraceStep = {
-    ...{ index, action, traits: tool.traits, by, outcome, from, judged, snapshot, data },
+    ...{ index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, data },
     maySubmit: sending?.maySubmit ?? false,
     maySend: sending?.maySend ?? false,
     entered: enteredIn(run, action, tool, outcome),
@@ -130,7 +136,8 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   await reportWrites(run);
 
   const { result, url, target, navigated } = outcome;
-  const moment = !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
+  const stop = isAfterFailure ? undefined : dryRunEnd(run, !result.ok);
+  const moment = stop ? "end" : !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
   step.screenshot = await recordScreenshot(run, `step-${index}`, moment);
   host.emit("step.finished", {
     ...{ ...heading, result, url, durationMs, snapshot },
@@ -139,6 +146,9 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
     box: navigated ? undefined : target?.box,
     usage: budget.takeUsage(),
   });
-  if (fatal) throw fatal;
+  const hasCrashed = !result.ok && result.error.code === "browser_crashed";
+  const end =
+    fatal ?? stop ?? (isAfterFailure || hasCrashed ? undefined : await setbackIn(run, !result.ok && by !== "recipe"));
+  if (end) throw end;
   return { ...step, accepted };
 }

@@ -1,9 +1,11 @@
-import { isRead } from "../../browser/exchanges.ts";
-import type { Exchange } from "../../browser/types.ts";
+import { valuesOf } from "../../base/templates.ts";
+
+import { isPending, isRead } from "../../browser/exchanges.ts";
+import type { Exchange, PageFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import { enteredBy, entriesBefore, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
 import { carrierOf } from "./carrier.ts";
-import { type Judged, judgeExchange } from "./fate.ts";
+import { isLedStraight, type Judged, judgeExchange, turnedAway } from "./fate.ts";
 import { carries } from "./payload.ts";
 import { writesOf } from "./record.ts";
 
@@ -23,6 +25,9 @@ export interface Submission extends Judged {
   rival?: Exchange;
   writes: Exchange[];
 }
+
+export const isSignInPage = ({ asksPassword, fields }: PageFacts): boolean =>
+  asksPassword && fields.length <= MAX_SIGN_IN_FIELDS + 1;
 
 /** Whether sending what has been entered before the step at `at` would sign in. */
 export function isSignIn(run: RunContext, at: number): boolean {
@@ -44,37 +49,43 @@ function kindOf(run: RunContext, step: TraceStep, at: number, carrier: Exchange)
 }
 
 /** The page that came back can refuse what the network accepted. */
-function judgeByPage(run: RunContext, at: number, kind: Submission["kind"]): Judged | undefined {
+function judgeByPage(run: RunContext, at: number, kind: Submission["kind"], carrier: Exchange): Judged | undefined {
   const { trace } = run;
   const before = pageBefore(trace, at);
   const after = pageAfter(trace, at);
   if (!before || !after || kind === "field") return undefined;
-  const hasOnlyPassword = after.asksPassword && after.fields.length <= MAX_SIGN_IN_FIELDS + 1;
   const gavePassword = entriesBefore(trace, at).some(({ outcome }) => outcome.target?.inputType === "password");
   const wasSent = kind !== "link" || trace.steps[at]?.outcome.exchanges.some(({ redirect }) => redirect);
-  const isTurnedAway = hasOnlyPassword && !before.asksPassword && !gavePassword && wasSent;
-  if (isTurnedAway && kind !== "sign-in") {
-    return { fate: "refused", denial: "the way to a sign-in page", isTurnedAway };
-  }
-  return undefined;
+  const isTurnedAway = isSignInPage(after) && !before.asksPassword && !gavePassword && wasSent;
+  if (!isTurnedAway || kind === "sign-in") return undefined;
+  // Signing out sends no values, and often passes the home page.
+  return turnedAway(isLedStraight(carrier) || entriesBefore(trace, at).length === 0);
 }
+
+/** Submissions of which nothing more can be learned. A loop makes hundreds, and each step asks for all. */
+const settled = new WeakMap<TraceStep, Submission>();
 
 /** The run's writes step by step, each with its fate as it stands now. */
 export function submissionsOf(run: RunContext): Submission[] {
   const { trace } = run;
-  const vars = Object.values(run.request.vars ?? {}).map(String);
+  const vars = valuesOf(run.request.vars);
   const byStep = Map.groupBy(writesOf(trace), ({ at }) => at);
   return [...byStep].flatMap(([at, list]) => {
     const step = trace.steps[at];
     if (!step) return [];
+    const known = settled.get(step);
+    if (known) return known;
     const writes = list.map(({ exchange }) => exchange);
     const entries = entriesBefore(trace, step.traits.enters ? at + 1 : at);
     const { carrier, rival } = carrierOf(writes, { from: step.from, entered: enteredBy(entries), vars });
     if (!carrier) return [];
     const kind = kindOf(run, step, at, carrier);
     const byNetwork = judgeExchange(carrier);
-    const judged = (byNetwork.fate === "accepted" && judgeByPage(run, at, kind)) || byNetwork;
-    return { at, step, kind, entries, carrier, rival, writes, ...judged };
+    const judged = (byNetwork.fate === "accepted" && judgeByPage(run, at, kind, carrier)) || byNetwork;
+    const submission = { at, step, kind, entries, carrier, rival, writes, ...judged };
+    const hasActedSince = trace.steps.slice(at + 1, -1).some(({ traits }) => !traits.onlyLooks);
+    if (hasActedSince && !writes.some(isPending)) settled.set(step, submission);
+    return submission;
   });
 }
 

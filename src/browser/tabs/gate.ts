@@ -1,9 +1,10 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
-import { FAILURE_HEADER } from "../../net/forward.ts";
+import { FAILURE_HEADER, UNSENT_HEADER } from "../../net/forward.ts";
 import { lastHopOf } from "../exchanges.ts";
 import type { Exchange, Hold } from "../types.ts";
+import { answerChallenges, patternsFor } from "./http-logins.ts";
 import type { Tab } from "./tab.ts";
 import { bodyOf } from "./traffic.ts";
 
@@ -50,7 +51,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
   };
 
-  const hold = (event: Paused, why: LegworkError): Promise<unknown> => {
+  const hold = (event: Paused, why?: LegworkError): Promise<unknown> => {
     if (event.networkId) tab.heldRequests.add(event.networkId);
     return refuse(event, why);
   };
@@ -61,6 +62,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // What follows a redirect has been let through once already.
     const sent = { method: request.method, url: redact(request.url), body: redact(bodyOf(request) ?? "") };
     const objection = event.redirectedRequestId ? undefined : rules.hold?.(sent);
+    if (objection === "drop") return hold(event);
     if (objection) {
       owner.journal.failure ??= objection;
       return hold(event, objection);
@@ -85,13 +87,14 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     const header = (name: string): string =>
       responseHeaders.find((one) => one.name.toLowerCase() === name)?.value ?? "";
     const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
+    const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
+    const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
     if (header(FAILURE_HEADER)) {
+      if (exchange && header(UNSENT_HEADER)) exchange.wasNeverSent = true;
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
       return refuse(event);
     }
     // An answer that becomes a download is not reported otherwise.
-    const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
-    const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
     if (exchange && status) Object.assign(exchange, { state: "answered", status });
     if (status < 200 || status >= 300 || status === 204) return pass();
 
@@ -123,14 +126,16 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // The navigation may have been cancelled meanwhile.
     (answered ? onResponse(event) : onRequest(event)).catch(() => undefined);
   });
-  return stopRequests(session, owner.rules.hold !== undefined);
+  answerChallenges(session, tab);
+  return stopRequests(session, tab, owner.rules.hold !== undefined);
 }
 
-export function stopRequests(session: CDPSession, ofScriptsToo: boolean): Promise<unknown> {
+export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
   const kinds = ofScriptsToo ? (["Document", "Fetch", "XHR", "Ping"] as const) : (["Document"] as const);
   const leaving = kinds.map((resourceType) => ({ resourceType, requestStage: "Request" as const }));
   return session.send("Fetch.enable", {
-    patterns: [...leaving, { resourceType: "Document", requestStage: "Response" }],
+    patterns: [...leaving, { resourceType: "Document", requestStage: "Response" }, ...patternsFor(tab.owner.logins)],
+    handleAuthRequests: true,
   });
 }
 

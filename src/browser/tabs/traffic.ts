@@ -1,4 +1,5 @@
 import type { CDPSession, Protocol } from "puppeteer";
+import { UNSENT_HEADER } from "../../net/forward.ts";
 import { isRead } from "../exchanges.ts";
 import type { Exchange } from "../types.ts";
 import type { Tab } from "./tab.ts";
@@ -16,6 +17,13 @@ const KINDS: Record<string, Exchange["kind"]> = {
 
 export function bodyOf({ postDataEntries }: Protocol.Network.Request): string | undefined {
   return postDataEntries?.map(({ bytes = "" }) => Buffer.from(bytes, "base64").toString()).join("");
+}
+
+/** `Retry-After` is a number of seconds or a date. */
+function retryAfterIn(headers: Protocol.Network.Headers): number | undefined {
+  const [, value = ""] = Object.entries(headers).find(([name]) => name.toLowerCase() === "retry-after") ?? [];
+  const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return ms >= 0 ? ms : undefined;
 }
 
 interface Open {
@@ -64,10 +72,12 @@ export function recordRequests(
     open.set(requestId, { exchange, isOfMainFrame, wantsBody });
   });
 
-  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType } }) => {
+  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
     const request = open.get(requestId);
     if (!request) return;
     Object.assign(request.exchange, { state: "answered", status });
+    if (status >= 400) request.exchange.retryAfterMs = retryAfterIn(headers);
+    if (headers[UNSENT_HEADER]) request.exchange.wasNeverSent = true;
     if (request.isOfMainFrame) tab.incoming.status = status;
     request.wantsBody &&= /json|xml|^text\/(?!event-stream)/.test(mimeType);
     if (request.wantsBody) {

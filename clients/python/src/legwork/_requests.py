@@ -9,10 +9,19 @@ from pydantic import BaseModel
 
 from ._models import Json
 
-Vars = Mapping[str, str | int | float | bool]
+Scalar = str | int | float | bool
+Vars = Mapping[str, Scalar | Sequence[Scalar | Mapping[str, Scalar]]]
 Schema = type[BaseModel] | Json
 #: A path, or a file's name with its content.
 FileSource = str | Path | tuple[str, bytes]
+
+
+class ClientCertificate(TypedDict, total=False):
+    domains: Sequence[str]
+    cert: str
+    key: str
+    pfx: str
+    passphrase: str
 
 
 class SessionSetup(TypedDict, total=False):
@@ -22,6 +31,8 @@ class SessionSetup(TypedDict, total=False):
     viewport: Mapping[str, int]
     locale: str
     timezone: str
+    user_agent: str
+    client_certificates: Sequence[ClientCertificate]
     proxy: str
     idle_timeout_ms: int
 
@@ -29,6 +40,7 @@ class SessionSetup(TypedDict, total=False):
 class Secret(TypedDict, total=False):
     value: str
     totp: str
+    username: str
     domains: Sequence[str]
 
 
@@ -49,6 +61,20 @@ class Confirm(_ConfirmOptions):
     shows: Sequence[str]
 
 
+class SignIn(TypedDict, total=False):
+    """Either `url` and `task`, or `recipe`."""
+
+    url: str
+    task: str
+    recipe: str
+
+
+class MendedItem(TypedDict, total=False):
+    index: int
+    vars: Vars
+    force: bool
+
+
 class RunFields(TypedDict, total=False):
     recipe: str
     actions: Sequence[Json]
@@ -61,6 +87,8 @@ class RunFields(TypedDict, total=False):
     downloads: Literal["allow", "deny"]
     forbid: Sequence[Literal["submit", "download"]]
     confirm: Confirm
+    sign_in: SignIn
+    dry_run: bool
     screenshots: Literal["off", "failures", "key", "all"]
     mode: Literal["auto", "vision", "bridge"]
     workspace: bool
@@ -74,6 +102,7 @@ class JobFields(RunFields, total=False):
     concurrency: int
     retries: int
     max_failures: int
+    per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
 
