@@ -203,7 +203,7 @@ export interface Outcome {
   shown?: string;
   /** A `read_table` stopped at its `pages` before the list's end. */
   hasMore?: boolean;
-  /** A `select` put its option beside others, so a later one on the same list does not undo it. */
+  /** A `select` may have put its option beside others, so that a later one on the same list does not undo it. */
   addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];

@@ -77,6 +77,10 @@ export const api = {
     if (purpose === "select") return roleOf(elementOf(handle)) ? options.dropdownFor(handle) : null;
     return fieldFacts(handle).kind === "other" ? null : handle;
   },
+  isSwitchedOff: (): boolean =>
+    window === top &&
+    getComputedStyle(document.body).pointerEvents === "none" &&
+    document.elementFromPoint(1, 1) === document.documentElement,
   isDisabled: (handle: Handle): boolean => isDisabled(elementOf(handle)),
   /** Loads the frames that wait to be scrolled to. */
   wakeFrames(): void {

@@ -34,7 +34,7 @@ export async function selectNative(step: Step, widget: Located, labels: string[]
   const timesBefore = mayAdd ? await frame.call("timesShown", chosen) : Number.POSITIVE_INFINITY;
   const key = wanted[0] === undefined ? null : await frame.call("stepTowards", wanted[0]);
   if (key) await pressKey(tab, key);
-  else await frame.call("setSelected", state.select ?? widget.handle, wanted);
+  else await frame.call("setSelected", widget.handle, wanted);
   await settle(step, frame);
   const isThere = !target || (await followRedraw(widget, target, "select"));
   const now = isThere ? (await unlessGone(choicesOf(widget)))?.options.filter(({ selected }) => selected) : undefined;

@@ -33,30 +33,40 @@ function hasTaken(option: Option, before: Choices, after: Choices): boolean {
   return shows || textOf(after) !== textOf(before);
 }
 
-/** Chooses one option, beside any that a list of several has already. Gives its whole label. */
+/** Whether a widget takes more than one option, as far as it lets that be seen. */
+function mayTakeSeveral({ multiple, options, shown }: Choices): boolean {
+  const isChosen = (option: Option): boolean => option.selected || shown.some(({ text }) => text === option.label);
+  return (
+    multiple || shown.some(({ remover }) => remover) || options.some((option) => option.isTickable || isChosen(option))
+  );
+}
+
+/** Chooses one option, and gives its whole label. `before` is from before the list was opened. */
 async function pick(step: Step, widget: Located, label: string, before: Choices, target?: Target): Promise<string> {
   const { frame } = widget;
   const [chip] = before.shown.filter(({ text, remover }) => remover && text === label);
-  if (chip) return closeList(step, widget).then(() => chip.text);
+  const isListed = (await choicesOf(widget)).options.some((option) => option.label === label);
+  if (chip && !isListed) return closeList(step, widget).then(() => label);
   const timesBefore = await frame.call("timesShown", label);
   const option = await seek(step, widget, label);
   const { multiple, kind } = await choicesOf(widget);
   // A second click would take it off again.
-  if (option.selected && (multiple || kind === "inline" || option.isTickable || showsPiece(before, option))) {
-    await finish(step, widget);
-    return option.label;
-  }
-  await clickLocated(step, partOf(widget, option.handle, option.label));
+  const isMarked =
+    option.selected && (multiple || kind === "inline" || option.isTickable || showsPiece(before, option));
+  if (!isMarked && !chip) await clickLocated(step, partOf(widget, option.handle, option.label));
   const atOnce = await unlessGone(choicesOf(widget));
+  // A list that stays open and says that it takes several is like a native one, where a choice replaces the others.
+  const replaces = atOnce?.multiple === true;
+  if (replaces) await selectExactly(step, widget, [option.label]);
+  step.addsChoice = !replaces && kind === "popup";
   await finish(step, widget);
+  if (replaces || isMarked || chip) return option.label;
+
   const isThere = !target || (await followRedraw(widget, target, "select"));
   const after = isThere ? await unlessGone(choicesOf(widget)) : undefined;
   if (!after) return option.label;
-  if (showsPiece(before, option) && !showsPiece(after, option)) return pick(step, widget, label, after, target);
-  step.addsChoice =
-    after.shown.length > 1 &&
-    !textOf(before).includes(option.label) &&
-    Boolean(atOnce?.options.length || after.shown.some(({ remover }) => remover));
+  const wasTakenOff = showsPiece(before, option) && !showsPiece(after, option);
+  if (wasTakenOff) return pick(step, widget, label, after, target);
   // A menu of commands shows nothing of the choice; it just closes.
   const isCommand = kind === "popup" && atOnce?.options.length === 0 && !after.holdsValue;
   const wasMarked = atOnce?.options.some((one) => one.label === option.label && one.selected) && !after.holdsValue;
@@ -68,13 +78,10 @@ async function pick(step: Step, widget: Located, label: string, before: Choices,
 
 async function pickAll(step: Step, widget: Located, option: string | string[], target?: Target): Promise<string[]> {
   const labels = [option].flat();
-  const [first = ""] = labels;
   const before = await choicesOf(widget);
-  const { multiple, options, shown } = await openList(step, widget);
-  const takesSeveral =
-    multiple || options.some(({ selected, isTickable }) => selected || isTickable) || shown.length > 0;
-  const replaces = typeof option === "string" ? multiple : labels.length !== 1 || takesSeveral;
-  if (!replaces) return [await pick(step, widget, first, before, target)];
+  const opened = await openList(step, widget);
+  const isOne = typeof option === "string" || (labels.length === 1 && !mayTakeSeveral(opened));
+  if (isOne) return [await pick(step, widget, labels.join(), before, target)];
   const chosen = await selectExactly(step, widget, labels);
   await finish(step, widget);
   return chosen;

@@ -35,7 +35,7 @@ export class Step {
   /** What `read_table` read, and whether the list goes on. */
   rows: Record<string, string | null>[] | undefined;
   hasMore = false;
-  /** The option went beside others, rather than in their place. */
+  /** The option may have gone beside others, rather than in their place. */
   addsChoice = false;
   target: TargetFacts | undefined;
   stillLoading = false;

@@ -3,7 +3,7 @@ import type { LegworkError } from "../../base/errors.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Aim, Point, Purpose } from "../../page/protocol.ts";
-import { type ClickStyle, moveMouse } from "../input/mouse.ts";
+import { type ClickStyle, clickAt, moveMouse } from "../input/mouse.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
 import type { TargetFacts } from "../types.ts";
 import { dismissConsent, dismissWall } from "./consent.ts";
@@ -81,6 +81,8 @@ async function clearTheWay(step: Step, found: Located, aim: Aim, attempt: number
   if ((await dismissConsent(step, tab, found)) || attempt !== 2) return;
   // A tooltip or a date picker that an earlier action left open goes when the pointer and the focus do.
   await Promise.all([moveMouse(tab, { x: 0, y: 0 }), frame.call("leaveField")]);
+  // Some popups switch the whole page off, and go with a click on it, which nothing else gets.
+  if (aim.state === "hidden" && (await frame.call("isSwitchedOff"))) await clickAt(tab, { x: 1, y: 1 });
 }
 
 /** Finds a target and waits until it can be used. It never picks among equals. */

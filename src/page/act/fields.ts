@@ -7,7 +7,7 @@ import { openModal } from "../dom/layers.ts";
 import { declaredRole, isChoice, isDisabled, isEditor, isReadOnly, MODALS, roleOf } from "../dom/roles.ts";
 import { isConcealed, secretFields } from "../dom/secrets.ts";
 import { boxesAround, dateAround } from "../dom/split-fields.ts";
-import { surfaceOf } from "../dom/stand-ins.ts";
+import { standInFor, surfaceOf } from "../dom/stand-ins.ts";
 import { type Tick, tickOf } from "../dom/ticks.ts";
 import { closest, elementAt, focused, holds, inDrawnOrder, lineage, rootOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
@@ -105,7 +105,7 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   if (isDisabled(field)) return { state: "disabled" };
   if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { state: "hidden" };
   const native = field.matches("select,[type=range]");
-  const surface = surfaceOf(field) ?? field;
+  const surface = (field.role === "spinbutton" && !isVisible(field) ? standInFor(field) : surfaceOf(field)) ?? field;
   if (!isVisible(surface) && !(native && field.checkVisibility())) return { state: "hidden" };
   if (closest(field, "[inert]"))
     return obstacle(openModal() ?? elementAt(innerWidth / 2, innerHeight / 2) ?? undefined);

@@ -7,7 +7,7 @@ import { standInFor } from "../dom/stand-ins.ts";
 import { hasDrawnTick, isChecked } from "../dom/ticks.ts";
 import { closest, descendantsOf, focused, holds, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { backingSelect, namingOf } from "../names/names.ts";
+import { namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf, tidy } from "../names/text.ts";
 import type { Handle } from "../protocol.ts";
@@ -44,8 +44,6 @@ export interface Choices {
   /** It says that it takes several. */
   multiple: boolean;
   options: Option[];
-  /** The native select, which may be hidden behind the widget. */
-  select?: Handle;
   /** A box that filters the options. */
   search?: Handle;
   scroller?: Handle;
@@ -61,6 +59,21 @@ export interface Choices {
 
 const isNested = (part: Element): boolean => part.matches(`${OPTIONS},[role=group],[role=menu]`);
 const partsOf = (option: Element): Element[] => descendantsOf(option, MAX_PARTS, (part) => !isNested(part));
+
+/** The arrow that opens a branch of a tree. Where an option has no role, it stands beside the option's text. */
+function arrowOf(option: Element): Element | undefined {
+  const row = option.matches(OPTIONS)
+    ? option
+    : lineage(option)
+        .slice(0, 4)
+        .findLast((at) => at.textContent === option.textContent);
+  const isArrow = (part: Element): boolean =>
+    /switcher|toggle|expand|caret|arrow|chevron/i.test(part.getAttribute("class") ?? "") &&
+    !hasWords(textOf(part)) &&
+    boxOf(part).width > 3 &&
+    isVisible(part);
+  return row && partsOf(row).find(isArrow);
+}
 
 function nativeOption(option: HTMLOptionElement): Option {
   const { label, value, selected } = option;
@@ -79,6 +92,7 @@ function customOption(element: Element, selected: boolean): Option {
   const leadsOn = element.matches(
     "[aria-haspopup]:not([aria-haspopup=false]),[class*=-expand]:not([class*=-expanded])",
   );
+  const arrow = expanded === null && !element.matches(OPTIONS) ? arrowOf(element) : undefined;
   const isLeaf = element.matches("[class*=leaf]:not([class*=leaf-last])");
   return {
     handle: handles.numberOf(element),
@@ -90,13 +104,18 @@ function customOption(element: Element, selected: boolean): Option {
     selected,
     isTickable: element.matches(CHECKBOXES) || partsOf(element).some((part) => part.matches(CHECKBOXES)),
     disabled: isDisabled(element) || element.matches(".disabled,[class*=-disabled]"),
-    isBranch: !isLeaf && (expanded !== null || leadsOn),
-    isOpen: expanded === "true",
+    isBranch: !isLeaf && (expanded !== null || leadsOn || arrow !== undefined),
+    isOpen: expanded === "true" || arrow?.matches("[class*=expanded],[class*=open]") === true,
   };
 }
 
+function isPointedAt(option: Element): boolean {
+  const isCurrent = option.id !== "" && focused()?.getAttribute("aria-activedescendant") === option.id;
+  return isCurrent || option.matches("[class*=highlight],[data-highlighted]");
+}
+
 /** Many lists mark the option under the pointer just as they mark a chosen one, so one such mark alone proves nothing. */
-function customOptions(elements: Element[], isFirm: boolean, shown: string[]): Option[] {
+function customOptions(elements: Element[], isFirm: (option: Element) => boolean, shown: string[]): Option[] {
   const isMarked = (option: Element): boolean => isChecked(option) || hasDrawnTick(option);
   const hasTick = (option: Element): boolean =>
     option.matches(`${RADIOS},${CHECKBOXES},[aria-checked=true],[class*=checked]`) ||
@@ -106,7 +125,10 @@ function customOptions(elements: Element[], isFirm: boolean, shown: string[]): O
   return elements.map((element) => {
     const option = customOption(element, false);
     const isShown = shown.some((text) => text === option.label || text.split(/[,;] /).includes(option.label));
-    return { ...option, selected: marked.includes(element) && (isFirm || areSeveral || isShown || hasTick(element)) };
+    return {
+      ...option,
+      selected: marked.includes(element) && (isFirm(element) || areSeveral || isShown || hasTick(element)),
+    };
   });
 }
 
@@ -141,10 +163,9 @@ export function choices(handle: Handle): Choices {
     holdsValue,
     isCollapsed: widget.ariaExpanded === "false",
   };
-  const backing = widget instanceof HTMLSelectElement ? widget : backingSelect(widget);
-  if (backing && (backing === widget || (backing.multiple && backing.length > backing.selectedOptions.length))) {
-    const options = [...backing.options].filter((option) => !option.hidden).map(nativeOption);
-    return { kind: "native", multiple: backing.multiple, options, select: handles.numberOf(backing), ...plain };
+  if (widget instanceof HTMLSelectElement) {
+    const options = [...widget.options].filter((option) => !option.hidden).map(nativeOption);
+    return { kind: "native", multiple: widget.multiple, options, ...plain };
   }
   if (widget instanceof HTMLInputElement && widget.list)
     return { kind: "suggested", multiple: false, options: [...widget.list.options].map(nativeOption), ...plain };
@@ -165,7 +186,10 @@ export function choices(handle: Handle): Choices {
     ...plain,
     kind: isInline ? "inline" : "popup",
     multiple,
-    options: customOptions(elements, isInline || multiple, [plain.value, ...pieces.map(({ text }) => text)]),
+    options: customOptions(elements, (option) => isInline || (multiple && !isPointedAt(option)), [
+      plain.value,
+      ...pieces.map(({ text }) => text),
+    ]),
     shown: pieces.map(({ text, remover }) => ({ text, ...(remover && { remover: handles.numberOf(remover) }) })),
     ...(search && { search: handles.numberOf(search) }),
     ...(scroller && { scroller: handles.numberOf(scroller) }),
@@ -175,14 +199,10 @@ export function choices(handle: Handle): Choices {
 /** What opens a branch without choosing it: the arrow before its label. Where there is none, the branch itself. */
 export function openerOf(handle: Handle): Handle {
   const branch = elementOf(handle);
-  const wordless = partsOf(branch).filter(
-    (part) => !hasWords(textOf(part)) && boxOf(part).width > 3 && !part.matches(CHECKBOXES),
-  );
-  const arrow = wordless.find((part) =>
-    /switcher|toggle|expand|caret|arrow|chevron/i.test(part.getAttribute("class") ?? ""),
-  );
-  const opener = arrow ?? wordless.find((part) => part.matches("button,svg"));
-  return opener && ariaOf(branch, "role") === "treeitem" ? handles.numberOf(opener) : handle;
+  const isInCascade = branch.matches(OPTIONS) && ariaOf(branch, "role") !== "treeitem";
+  const opener =
+    arrowOf(branch) ?? partsOf(branch).find((part) => part.matches("button,svg") && !hasWords(textOf(part)));
+  return opener && !isInCascade ? handles.numberOf(opener) : handle;
 }
 
 export const isInDialog = (handle: Handle): boolean => closest(elementOf(handle), MODALS) !== undefined;

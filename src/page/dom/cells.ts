@@ -1,5 +1,5 @@
 import { boxOf, shareColumn } from "./boxes.ts";
-import { hearsItself } from "./hook-link.ts";
+import { hearsItself, isListenedFor } from "./hook-link.ts";
 import { closest, lineage } from "./tree.ts";
 
 export const CELLS = "td,[role=cell],[role=gridcell]";
@@ -23,9 +23,8 @@ export function headerOf(cell: Element): Element | undefined {
 export function editableCell(element: Element): Element | undefined {
   const cell = closest(element, CELLS);
   if (!cell || cell.matches(`${COLUMN_HEADERS},[aria-readonly=true]`)) return undefined;
-  const [, ...above] = lineage(cell).slice(0, 4);
   const inward = lineage(element).slice(0, lineage(element).indexOf(cell) + 1);
-  const listens = inward.some((at) => hearsItself(at, "click")) || above.some((at) => hearsItself(at, "doubleClick"));
+  const listens = inward.some((at) => hearsItself(at, "click")) || isListenedFor(element, "doubleClick");
   const isInGrid = cell.role === "gridcell" || closest(cell, GRIDS) !== undefined;
   return (listens || isInGrid || cell.hasAttribute("tabindex")) && !closest(element, "a[href],button")
     ? cell

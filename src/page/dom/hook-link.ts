@@ -1,7 +1,7 @@
 import { CHANNEL, HEARS, signal } from "../hook/channel.ts";
 import type { Activity } from "../protocol.ts";
 import { report } from "./report.ts";
-import { addRoot, parentOf } from "./tree.ts";
+import { addRoot, lineage, parentOf } from "./tree.ts";
 
 const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
   click: "[onclick],[onmousedown],[onmouseup],[ondblclick],[onpointerdown]",
@@ -61,6 +61,13 @@ export const hearsItself = (element: Element, kind: keyof typeof HEARS): boolean
 export function isHeard(element: Element, kind: keyof typeof HEARS): boolean {
   for (let at: Element | null = element; at; at = parentOf(at)) if (hears(at, kind)) return true;
   return [element.getRootNode(), document, window].some((top) => (listeners.get(top) ?? 0) & HEARS[kind]);
+}
+
+/** As `isHeard`, but by a listener that is there for this kind of event. */
+export function isListenedFor(element: Element, kind: keyof typeof HEARS): boolean {
+  const bits = listeners.get(document) ?? 0;
+  const isDocumentListening = (bits & HEARS[kind]) !== 0 && (bits & HEARS.ending) === 0;
+  return isDocumentListening || lineage(element).some((at) => hearsItself(at, kind));
 }
 
 export function beginAction(): void {

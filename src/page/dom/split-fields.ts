@@ -42,7 +42,9 @@ function partOf(segment: Element, earlier: (DatePart | undefined)[]): DatePart |
 
 const shownIn = (holder: Element, selector: string): Element[] =>
   [...holder.querySelectorAll(selector)].filter(
-    (one) => one.checkVisibility({ opacityProperty: true }) && one.ariaHidden !== "true",
+    (one) =>
+      one.checkVisibility({ opacityProperty: one.role !== "spinbutton", visibilityProperty: true }) &&
+      one.ariaHidden !== "true",
   );
 
 /** The parts of the one date or time that an element holds. Empty if it holds anything else. */

@@ -35,6 +35,11 @@ export function surfaceOf(field: Element): Element | undefined {
 /** What a person sees and clicks in place of an input that the page has hidden. */
 export function standInFor(input: Element): Element | undefined {
   if (input.matches("[aria-hidden=true][tabindex='-1']")) return undefined;
+  // It only keeps the value of a widget that stands beside it.
+  if (input.matches("select[tabindex='-1']")) return undefined;
+  // The parts of an empty date may show only once it has the focus.
+  if (input.matches("[role=spinbutton][tabindex]") && input.checkVisibility({ visibilityProperty: true }))
+    return holderOf(input);
   if (input.matches(OPENS_A_LIST)) {
     const holder = input.checkVisibility({ visibilityProperty: true }) ? holderOf(input) : undefined;
     const isTrigger = input.localName === "input" || input.clientWidth >= (holder?.clientWidth ?? 0) / 2;

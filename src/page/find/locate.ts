@@ -7,7 +7,7 @@ import { isHeard } from "../dom/hook-link.ts";
 import { openModal } from "../dom/layers.ts";
 import { CONTROLS, controlOf, declaredRole, holdsControls, isChoice, isField, roleOf } from "../dom/roles.ts";
 import { boxesAround, dateAround } from "../dom/split-fields.ts";
-import { closest, descendantsOf, holds, inDrawnOrder, lineage, queryAll, rootOf } from "../dom/tree.ts";
+import { closest, descendantsOf, holds, inDrawnOrder, lineage, queryAll, referencedBy, rootOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { type Naming, namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
@@ -190,8 +190,12 @@ export function leadToOnePlace(elements: Element[]): boolean {
 
 /** The parts of one date, or the boxes of one code, all answer to its label. */
 function asOneField(elements: Element[]): Element[] {
-  const [first, second] = elements;
-  if (!first || !second) return elements;
+  const labels = elements.flatMap((element) =>
+    referencedBy(element, "aria-labelledby").filter((label) => label !== element),
+  );
+  const unlabelling = elements.filter((element) => !labels.some((label) => holds(label, element)));
+  const [first, second] = unlabelling;
+  if (!first || !second) return first ? [first] : elements;
   const date = dateAround(first);
   if (date && elements.every((part) => holds(date, part))) return [date];
   const boxes = boxesAround(first);

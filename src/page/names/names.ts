@@ -1,5 +1,6 @@
 import { ariaOf } from "../dom/aria.ts";
 import { boxOf, gapBetween } from "../dom/boxes.ts";
+import { isCodeEditor } from "../dom/code-editors.ts";
 import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
 import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
 import { captionOf } from "./captions.ts";
@@ -173,7 +174,10 @@ function guessedName(
 export function namingOf(control: Element, role = declaredRole(control) ?? "clickable", mayBorrow = true): Naming {
   const field = isField(role);
   const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control, role);
-  const declared = declaredNames(control, role, content);
+  // A code editor's own label is the library's, and may change with the caret.
+  const caption =
+    role === "textbox" && control.ariaLabel && isCodeEditor(control) ? captionOf(control, role)?.text : "";
+  const declared = [caption ?? "", ...declaredNames(control, role, content)];
   const placeholder = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => attributeOf(control, name));
   const hints = [
     placeholder.find(Boolean) ?? "",

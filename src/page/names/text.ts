@@ -24,18 +24,24 @@ export interface TextOptions {
 export const isOpenList = (part: Element): boolean =>
   part.matches("[role=listbox],[role=menu],[role=tree]") && /absolute|fixed/.test(getComputedStyle(part).position);
 
+/** Beside an element's own words, what a style sheet adds is a hint that comes and goes, and no part of a name. */
+function drawnInto(element: Element, side: "::before" | "::after"): string {
+  const text = generatedText(element, side);
+  return text && hasWords(text) && hasWords(element.textContent) ? "" : text;
+}
+
 /** The text in an element, as far as a name needs it. */
 export function textOf(top: Element, { spoken = false, except }: TextOptions = {}): string {
   let budget = MAX_NODES;
   const inside = (element: Element): string => {
-    let text = generatedText(element, "::before");
+    let text = drawnInto(element, "::before");
     const unseen = (): boolean => !spoken && topIsShown() && hidesItsText(getComputedStyle(element));
     for (const child of childrenOf(element)) {
       if (budget-- <= 0) break;
       if (child instanceof Text) text += child.data.trim() && unseen() ? "" : child.data;
       else if (child instanceof Element && !NO_TEXT.has(child.localName) && !except?.(child)) text += part(child);
     }
-    return text + generatedText(element, "::after");
+    return text + drawnInto(element, "::after");
   };
   const part = (element: Element): string => {
     if (element.localName === "title") return spoken ? ` ${element.textContent} ` : "";

@@ -10,7 +10,7 @@ import type { Reader, Walk } from "./walk.ts";
 
 const MIN_DRAWING_PX = 80;
 const MAX_HOVER_CONTROLS = 60;
-const UNSEEN_DROPDOWN = ":scope > input:is([role=combobox],[aria-haspopup])";
+const UNSEEN_FIELDS = ":scope > input:is([role=combobox],[aria-haspopup]),:scope > * > [role=spinbutton]";
 
 /** The ¶ beside a heading: it only leads to where it stands. */
 function isPermalink(element: Element): boolean {
@@ -104,9 +104,10 @@ export function controlReader(): Reader {
       const standIn = role && standInFor(element);
       if (role && standIn && !(standIn instanceof HTMLLabelElement)) return list(element, role, walk);
       // The wrapper may be what is hidden.
-      const inner = role ? null : element.querySelector(UNSEEN_DROPDOWN);
-      if (inner && standInFor(inner)?.contains(element))
-        return list(inner, declaredRole(inner) ?? "combobox", walk, element.parentElement ?? element);
+      for (const inner of role ? [] : element.querySelectorAll(UNSEEN_FIELDS)) {
+        if (standInFor(inner)?.contains(element))
+          list(inner, declaredRole(inner) ?? "textbox", walk, element.parentElement ?? element);
+      }
       if (role ? isField(role) || isPermalink(element) : !holdsControls(element)) return;
       if (!showsOnHover(element) || !hoverTrigger(element)) return;
       for (const control of role ? [element] : [...element.querySelectorAll(CONTROLS)].slice(0, MAX_HOVER_CONTROLS)) {

@@ -230,7 +230,7 @@ export class Walk {
     const [first, last] = [element.firstElementChild, element.lastElementChild];
     if (!first || !last || element.getBoundingClientRect().height > ONE_LINE_PX) return false;
     const sideBySide = last.getBoundingClientRect().top < first.getBoundingClientRect().bottom;
-    return sideBySide && !element.querySelector("h1,h2,h3,h4,ul,table,iframe,dialog,[role=dialog]");
+    return sideBySide && !element.querySelector("h1,h2,h3,h4,ul,table,iframe,dialog,[role=dialog],[role=row]");
   }
 
   #row(row: Element): void {
