@@ -4,6 +4,7 @@ import { elementOf, frameIds, GoneError, refs } from "./dom/handles.ts";
 import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
 import { defineSafeNames } from "./dom/safe-names.ts";
 import { setSecrets } from "./dom/secrets.ts";
+import { recordSightings } from "./find/sightings.ts";
 import { namesOfFrame } from "./names/frame-names.ts";
 import type { Reply, Request } from "./protocol.ts";
 
@@ -14,6 +15,7 @@ async function call(json: string): Promise<string> {
   const request: Request = JSON.parse(json);
   refs.next = Math.max(refs.next, request.nextRef);
   setSecrets(request.secrets);
+  recordSightings();
   const reply: Reply<unknown> = { value: null, nextRef: 0 };
   try {
     reply.value = await Reflect.apply(Reflect.get(api, request.method), undefined, request.args);

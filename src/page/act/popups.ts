@@ -30,6 +30,7 @@ interface Opening {
   before: Set<Element>;
   changed: Set<Element>;
   observer: MutationObserver;
+  focusBefore: Element | null;
   hasRoles?: boolean;
 }
 
@@ -65,14 +66,16 @@ export function watchForPopup(handle: Handle): void {
   for (const root of allRoots()) observer.observe(root, { subtree: true, childList: true, attributeFilter });
   const isOpen = widget.ariaExpanded === "true";
   const onShow = isOpen ? [] : [...queryAll(`${OPTIONS},${MODALS}`), ...wrappersOf(widget).flatMap(linesIn)];
-  opening = { before: new Set(onShow.filter(isVisible)), changed, observer };
+  opening = { before: new Set(onShow.filter(isVisible)), changed, observer, focusBefore: focused() };
   setTimeout(() => observer.disconnect(), WATCH_MS);
 }
 
 const isNew = (element: Element): boolean => !opening?.before.has(element) && isVisible(element);
 
 function ownedBy(widget: Element): Element[] {
-  const owners = [widget, ...lineage(widget).slice(1, 3), focused() ?? widget];
+  // The focus may have gone on to a search box in the popup. Until it moves, it is some other field's.
+  const active = focused() === opening?.focusBefore ? null : focused();
+  const owners = [widget, ...lineage(widget).slice(1, 3), active ?? widget];
   return owners.flatMap((owner) => [...referencedBy(owner, "aria-controls"), ...referencedBy(owner, "aria-owns")]);
 }
 
@@ -117,7 +120,7 @@ export function popupOptions(widget: Element): Element[] {
     : [];
   if (boxes.length > 1) return boxes;
   const isLine = (line: Element): boolean =>
-    isNew(line) && !line.matches("label:not(:has(input)),[aria-live],[role=status]");
+    isNew(line) && !isChip(line) && !line.matches("label:not(:has(input)),[aria-live],[role=status]");
   const lines = [...new Set(appearedFor(widget).flatMap(linesIn))].filter(isLine);
   const floating = lines.filter((line) => lineage(line).some((at) => !holds(at, widget) && isFloating(at)));
   if (floating.length > 0) floatsItsList.add(widget);

@@ -11,3 +11,13 @@ export function briefly<Value>(compute: () => Value): () => Value {
     return kept.value;
   };
 }
+
+/** As `briefly`, with one answer for each element. */
+export function brieflyForEach<Value>(compute: (element: Element) => Value): (element: Element) => Value {
+  const answers = briefly(() => new Map<Element, { value: Value }>());
+  return (element) => {
+    const answer = answers().get(element) ?? { value: compute(element) };
+    answers().set(element, answer);
+    return answer.value;
+  };
+}

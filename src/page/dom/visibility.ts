@@ -1,5 +1,6 @@
 import { isOnScreen } from "./boxes.ts";
 import { hears, hearsItself } from "./hook-link.ts";
+import { brieflyForEach } from "./memo.ts";
 import { hasEffect } from "./style-rules.ts";
 import { descendantsOf, lineage, parentOf } from "./tree.ts";
 
@@ -76,16 +77,20 @@ export function hidesItsText(style: CSSStyleDeclaration): boolean {
   return color === style.backgroundColor && style.backgroundImage === "none";
 }
 
+const standingOf = brieflyForEach((element) => {
+  const style = getComputedStyle(element);
+  return { hiding: hidingOf(element, style), escapes: escapes(element, style) };
+});
+
 /** The outermost reason why a person cannot see the element, if there is one. */
 function hiddenBy(element: Element): Element | undefined {
   const chain = lineage(element);
   let hider: Element | undefined;
   let hasEscaped = false;
   for (const at of chain) {
-    const style = getComputedStyle(at);
-    const hiding = hidingOf(at, style);
+    const { hiding, escapes } = standingOf(at);
     if (hiding === "erased" || (hiding && !hasEscaped)) hider = at;
-    hasEscaped ||= escapes(at, style);
+    hasEscaped ||= escapes;
   }
   if (hider) return hider;
   const unseen = (at: Element): boolean => getComputedStyle(at).visibility !== "visible";

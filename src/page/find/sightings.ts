@@ -1,6 +1,6 @@
 // What each ref stood for when a snapshot showed it, so that it can be known again once the page has drawn it anew.
 import { refs } from "../dom/handles.ts";
-import { briefly } from "../dom/memo.ts";
+import { brieflyForEach } from "../dom/memo.ts";
 import { parentOf } from "../dom/tree.ts";
 
 const LISTED = "tr,li,article,[role=row],[role=listitem]";
@@ -28,33 +28,24 @@ export interface Sighting {
 }
 
 const sightings = new Map<number, Sighting>();
-const contents = briefly(() => new Map<Element, Contents>());
-const lengths = briefly(() => new Map<Element, number>());
-const seenNow = briefly(() => new Map<string, Sighting[]>());
+let unnoted: { control: Element; role: string; name: string }[] = [];
 
-function contentsOf(holder: Element): Contents {
-  const known = contents().get(holder);
-  if (known) return known;
+const contentsOf = brieflyForEach((holder): Contents => {
   const found: Contents = { texts: [], values: [] };
+  const hasNotices = holder.querySelector(NOTICES) !== null;
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   while (found.texts.length < MAX_TEXTS && walker.nextNode()) {
-    const { textContent, parentElement } = walker.currentNode;
-    const text = textContent?.trim();
-    if (text && !parentElement?.closest(NOTICES)) found.texts.push(text);
+    const text = walker.currentNode.nodeValue?.trim();
+    if (text && !(hasNotices && walker.currentNode.parentElement?.closest(NOTICES))) found.texts.push(text);
   }
   for (const field of holder.getElementsByTagName("input")) {
     if (found.values.length === MAX_TEXTS) break;
     if (field.value && !/hidden|password|checkbox|radio/.test(field.type)) found.values.push(field.value);
   }
-  contents().set(holder, found);
   return found;
-}
+});
 
-function lengthOf(holder: Element): number {
-  const length = lengths().get(holder) ?? holder.textContent.length;
-  lengths().set(holder, length);
-  return length;
-}
+const lengthOf = brieflyForEach((holder) => holder.textContent.length);
 
 function isCard(holder: Element, kind: string): boolean {
   const isLike = (other: Element | null): boolean =>
@@ -83,13 +74,24 @@ export function sightingOf(control: Element, role: string, name: string): Sighti
   return { ...sighting, setting: contentsOf(holder) };
 }
 
+/** Looks at what stands round the controls that were last shown. Called before anything is done to the page. */
+export function recordSightings(): void {
+  const shown = unnoted.filter(({ control }) => control.isConnected);
+  unnoted = [];
+  const seen = shown.map(({ control, role, name }) => ({ control, sighting: sightingOf(control, role, name) }));
+  const alike = Map.groupBy(
+    seen,
+    ({ sighting: { role, name, record } }) => `${role} ${name} ${record?.texts} ${record?.values}`,
+  );
+  for (const group of alike.values()) {
+    for (const { control, sighting } of group)
+      sightings.set(refs.numberOf(control), { ...sighting, hadTwin: group.length > 1 });
+  }
+}
+
+/** The snapshot does not wait for this: its reader has yet to think. */
 export function noteSighting(control: Element, role: string, name: string): void {
-  const sighting = sightingOf(control, role, name);
-  const key = `${role} ${name} ${sighting.record?.texts} ${sighting.record?.values}`;
-  const alike = seenNow().get(key) ?? [];
-  if (alike.length < 2) seenNow().set(key, [...alike, sighting]);
-  for (const one of alike.length > 0 ? [...alike, sighting] : []) one.hadTwin = true;
-  sightings.set(refs.numberOf(control), sighting);
+  if (unnoted.push({ control, role, name }) === 1) setTimeout(recordSightings);
 }
 
 export const lastSighting = (ref: number): Sighting | undefined => sightings.get(ref);

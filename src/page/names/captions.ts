@@ -2,8 +2,9 @@
 import { gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
 import { CELLS, headerOf } from "../dom/cells.ts";
 import { isChoice } from "../dom/roles.ts";
-import { surfaceOf } from "../dom/stand-ins.ts";
+import { standInFor, surfaceOf } from "../dom/stand-ins.ts";
 import { closest, elementsIn, holds, parentOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { HEADINGS } from "./nearby.ts";
 import { drawnBox, type Neighbour, neighboursOf } from "./neighbours.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
@@ -118,6 +119,7 @@ function costOfText(
 }
 
 function bestCaption(field: Element, role: string, isHinted: boolean): Caption | undefined {
+  if (drawnBox(field).width === 0 || !(isVisible(field) || standInFor(field))) return undefined;
   const surface = surfaceOf(field);
   const neighbours = neighboursOf(surface ?? field);
   const levels = (isText: boolean): number[] =>
@@ -128,7 +130,6 @@ function bestCaption(field: Element, role: string, isHinted: boolean): Caption |
     fontSize: Number.parseFloat(getComputedStyle(field).fontSize),
     sharedFrom: Math.min(...levels(false)),
   };
-  if (layout.box.width === 0) return undefined;
   const holders = [...new Set(levels(true))].sort((a, b) => a - b);
   let best: { caption?: Caption; cost: number } = { cost: isHinted ? MOST.hinted : MOST.bare };
   for (const neighbour of neighbours) {

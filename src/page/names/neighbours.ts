@@ -1,6 +1,6 @@
 // The texts and fields round a field, found outward from it.
 import { boxOf } from "../dom/boxes.ts";
-import { briefly } from "../dom/memo.ts";
+import { brieflyForEach } from "../dom/memo.ts";
 import { CONTROLS, controlOf, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
@@ -29,27 +29,27 @@ export interface Neighbour {
   isTaken: boolean;
 }
 
-function takesLabel(element: Element): boolean {
+const takesLabel = brieflyForEach((element): boolean => {
   const role = declaredRole(element);
   const fits = role === undefined ? element.matches(PICKERS) : isField(role) || isChoice(role);
   return fits && (isVisible(element) || standInFor(element) !== undefined);
-}
+});
 
-const fieldHolders = briefly(() => new Map<Element, boolean>());
-
-export function holdsField(element: Element): boolean {
-  const inside = (): Element[] =>
-    [element, rootOf(element)].flatMap((top) => [...(top?.querySelectorAll(`${CONTROLS},${PICKERS}`) ?? [])]);
-  const answer = fieldHolders().get(element) ?? (takesLabel(element) || inside().some(takesLabel));
-  fieldHolders().set(element, answer);
-  return answer;
-}
+export const holdsField = brieflyForEach((element): boolean => {
+  const hasOne = (top: Element | ShadowRoot | null): boolean =>
+    top?.querySelectorAll(`${CONTROLS},${PICKERS}`).values().some(takesLabel) === true;
+  return takesLabel(element) || hasOne(element) || hasOne(rootOf(element));
+});
 
 /** Where a field is to the eye. */
-export function drawnBox(field: Element): DOMRect {
+export const drawnBox = brieflyForEach((field): DOMRect => {
   const standIn = isVisible(field) && field.clientWidth > 11 ? undefined : standInFor(field);
   return boxOf(standIn instanceof HTMLLabelElement ? field : (standIn ?? field));
-}
+});
+
+const isUnseen = brieflyForEach(
+  (element) => element.matches(NO_TEXT) || hidesItself(element, getComputedStyle(element)),
+);
 
 function linesOf(node: Node): DOMRect[] {
   const range = new Range();
@@ -109,11 +109,10 @@ function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
       if (found.length >= wanted || ++visited > MAX_VISITED) break;
       if (node instanceof Text) run.push(node);
       if (!(node instanceof Element)) continue;
-      const style = getComputedStyle(node);
       const isAField = takesLabel(node);
-      if (!isAField && (hidesItself(node, style) || node.matches(NO_TEXT))) continue;
+      if (!isAField && isUnseen(node)) continue;
       const isApart = isAField || node.matches(`br,:is(${CONTROLS}):not(a)`) || isOthersLabel(node, field);
-      const flows = style.display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
+      const flows = getComputedStyle(node).display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
       if (flows && !isApart) run.push(node);
       else endRun();
       if (isAField) found.push({ element: node, boxes: [drawnBox(node)], level, isAfter, isTaken: part !== undefined });
