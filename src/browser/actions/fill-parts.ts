@@ -42,6 +42,8 @@ async function typeAll(entry: Entry, parts: Part[]): Promise<string[] | undefine
     const [now] = (await valuesOf([part])) ?? [];
     if (now !== undefined && !isSame(now, part.value)) await unlessGone(typeInto(entry, part));
   }
+  // A date is put right only as it is left: until then it may show the 30th of February.
+  if (entry.facts.partOf !== "code") await unlessGone(entry.field.frame.call("leaveField", true));
   await settle(entry.step, entry.field.frame);
   return valuesOf(parts);
 }

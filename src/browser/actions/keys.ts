@@ -1,5 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
+import type { FieldFacts } from "../../page/act/fields.ts";
 import type { Focus } from "../../page/act/focus.ts";
 import { graphemes, pressKeys, typeCharacter } from "../input/keyboard.ts";
 import { parseChord } from "../input/keys.ts";
@@ -46,6 +47,12 @@ export async function pressChord(step: Step, { key }: ActionOf<"press">): Promis
   await settle(step, focus.frame);
 }
 
+/** Whether an editor may answer a text's keys with indentation and closing marks of its own. */
+function mayBeRewritten({ kind, multiline, keys }: FieldFacts, text: string): boolean {
+  if (!multiline || keys === "none" || !["text", "editor", "code"].includes(kind)) return false;
+  return (kind === "editor" ? /[\n([{]/ : /[\n([{"'`<]/).test(text);
+}
+
 export async function typeText(step: Step, { text }: ActionOf<"type">): Promise<void> {
   const tab = await step.tab();
   await readyFrames(tab);
@@ -61,16 +68,11 @@ export async function typeText(step: Step, { text }: ActionOf<"type">): Promise<
   const before = focus.handle === null ? undefined : await frame.call("fieldFacts", focus.handle);
   beginInFrames(tab);
   await frame.call("watchTyping");
-  // An editor would answer these keys with indentation and closing marks of its own. A last line break is still Enter.
-  const [, body = "", ending = ""] = /^(.*?)([\r\n]*)$/s.exec(text) ?? [];
-  const isRewritten =
-    before?.multiline &&
-    before.keys !== "none" &&
-    (before.kind !== "editor" || before.keys === "own" || /\n\s/.test(body));
-  const goesWhole =
-    isRewritten && focus.handle !== null && (before.kind === "editor" ? /\n[ \t]|[([{]/ : /[\r\n([{"'`<]/).test(body);
-  if (goesWhole && focus.handle !== null)
-    await insertWhole(step, { tab, frame, handle: focus.handle }, body.replace(/\r\n?/g, "\n"), before.kind !== "text");
+  // A last line break is still Enter.
+  const [, body = "", ending = ""] = /^(.*?)(\n*)$/s.exec(text.replace(/\r\n?/g, "\n")) ?? [];
+  const field = focus.handle === null ? undefined : { tab, frame, handle: focus.handle };
+  const goesWhole = field && before && mayBeRewritten(before, body);
+  if (goesWhole) await insertWhole(step, field, body, before.kind !== "text");
   for (const character of graphemes(goesWhole ? ending : text)) {
     step.signal?.throwIfAborted();
     if (hasSecret(step)) guardSecret(step, (await findFocus(tab)).frame);

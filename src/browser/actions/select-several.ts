@@ -11,7 +11,7 @@ import { clickLocated } from "./targeting.ts";
 const listed = (labels: Iterable<string>): string => [...labels].map(quote).join(", ") || "nothing";
 
 /** What is chosen in a list, kept up from what it marks and shows. A long list draws only some of its options at a time. */
-export class Selection {
+class Selection {
   chosen = new Set<string>();
   /** As in a desktop list, a plain click replaces the selection. */
   #needsKey = false;
@@ -141,6 +141,7 @@ export async function selectExactly(step: Step, widget: Located, labels: string[
       .setTo(old)
       .catch((again: unknown) => (again instanceof LegworkError ? undefined : Promise.reject(again)));
     const told = isAsBefore() ? "Its old choices were put back." : `It now has ${listed(selection.chosen)} chosen.`;
-    throw Object.assign(error, { message: `${error.message} ${told}` });
+    error.message += ` ${told}`;
+    throw error;
   }
 }

@@ -72,8 +72,7 @@ async function pick(step: Step, widget: Located, label: string, before: Choices,
   const wasMarked = atOnce?.options.some((one) => one.label === option.label && one.selected) && !after.holdsValue;
   if (hasTaken(option, before, after) || isCommand || wasMarked) return option.label;
   if ((await frame.call("timesShown", label)) > timesBefore) return option.label;
-  const shown = textOf(after) ? `; it shows ${quote(textOf(after))}` : "";
-  throw rejected(`${quote(option.label)} was clicked, but ${await mention(widget)} did not take it${shown}.`);
+  throw rejected(`${quote(option.label)} was clicked, but ${await mention(widget)} did not take it.`);
 }
 
 async function pickAll(step: Step, widget: Located, option: string | string[], target?: Target): Promise<string[]> {
@@ -87,8 +86,23 @@ async function pickAll(step: Step, widget: Located, option: string | string[], t
   return chosen;
 }
 
-async function selectCustom(step: Step, widget: Located, option: string | string[], target?: Target): Promise<void> {
-  const original = await widget.frame.call("fieldFacts", widget.handle);
+/** Takes back what was typed in search of an option, and says what the widget shows if that is not as it was. */
+async function tidyUp(step: Step, widget: Located, before: Choices): Promise<string> {
+  const { value, search } = await choicesOf(widget);
+  if (value !== before.value && search === widget.handle) await typeQuery(step, widget, before.value);
+  await closeList(step, widget);
+  const after = await choicesOf(widget);
+  const wordsOf = (state: Choices): string => textOf(state).split(" ").sort().join(" ");
+  return wordsOf(after) === wordsOf(before) ? "" : ` It now shows ${quote(textOf(after))}.`;
+}
+
+async function selectCustom(
+  step: Step,
+  widget: Located,
+  option: string | string[],
+  before: Choices,
+  target?: Target,
+): Promise<void> {
   try {
     // A list that redraws itself takes its options away between looking and clicking.
     const chosen = await pickAll(step, widget, option, target).catch(async (error: unknown) => {
@@ -99,15 +113,8 @@ async function selectCustom(step: Step, widget: Located, option: string | string
     step.shown = chosen.join(", ");
   } catch (error) {
     if (!(error instanceof LegworkError) || error.code === "browser_crashed") throw error;
-    const typed = async (): Promise<string> =>
-      (await unlessGone(widget.frame.call("fieldFacts", widget.handle)))?.value ?? original.value;
-    const isTypeable = original.kind === "text" && !original.readOnly;
-    if (isTypeable && (await typed()) !== original.value) await unlessGone(typeQuery(step, widget, original.value));
-    await unlessGone(closeList(step, widget));
-    const now = isTypeable ? await typed() : original.value;
-    throw now === original.value
-      ? error
-      : Object.assign(error, { message: `${error.message} It now holds ${quote(now)}.` });
+    error.message += (await unlessGone(tidyUp(step, widget, before))) ?? "";
+    throw error;
   }
 }
 
@@ -118,7 +125,7 @@ export async function chooseIn(step: Step, widget: Located, option: string | str
   await widget.frame.call("watchForPopup", widget.handle);
   const state = await choicesOf(widget);
   if (state.kind === "native") return selectNative(step, widget, labels, target);
-  if (state.kind !== "suggested") return selectCustom(step, widget, option, target);
+  if (state.kind !== "suggested") return selectCustom(step, widget, option, state, target);
   const { label, aliases } = await choose(step, widget, state.options, labels[0] ?? "");
   await typeQuery(step, widget, aliases[0] ?? label);
   step.shown = label;

@@ -16,8 +16,10 @@ export const isFloating = (element: Element): boolean => /absolute|fixed/.test(g
 
 /** A see-through layer over the whole screen, as stands behind a dialog. An application's own frame is opaque or clear. */
 function isVeil(element: Element): boolean {
-  if (!isFloating(element) || areaOf(element.getBoundingClientRect()) < 0.9 * innerWidth * innerHeight) return false;
-  const { backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  const { position, zIndex, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  // A tint over a photograph, or behind the whole page, is no veil.
+  const isOnTop = position === "fixed" ? !(Number(zIndex) < 0) : position === "absolute" && Number(zIndex) >= 10;
+  if (!isOnTop || areaOf(element.getBoundingClientRect()) < 0.9 * innerWidth * innerHeight) return false;
   const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
   return (alpha > 0.05 && alpha < 1) || backdropFilter !== "none";
 }
