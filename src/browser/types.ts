@@ -116,6 +116,8 @@ export interface SnapshotOptions {
   /** `changes` is the difference from this driver's last snapshot, if that is shorter than the `page` (default). */
   view?: "page" | "changes" | "full";
   tokens?: number;
+  /** A consent notice is shown, not answered. */
+  leavesConsent?: boolean;
 }
 
 /** Where downloads go and uploads come from. */
@@ -142,6 +144,8 @@ export interface ActOptions {
   hold?: Hold;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
+  /** A consent notice that is in the way is not answered. */
+  leavesConsent?: boolean;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
   /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */
@@ -199,7 +203,7 @@ export interface Outcome {
   shown?: string;
   /** A `read_table` stopped at its `pages` before the list's end. */
   hasMore?: boolean;
-  /** A `select` put its option beside others, so a later one on the same list does not undo it. */
+  /** A `select` may have put its option beside others, so that a later one on the same list does not undo it. */
   addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];

@@ -33,55 +33,76 @@ function hasTaken(option: Option, before: Choices, after: Choices): boolean {
   return shows || textOf(after) !== textOf(before);
 }
 
-/** Chooses one option, beside any that a list of several has already. Gives its whole label. */
+/** Whether a widget takes more than one option, as far as it lets that be seen. */
+function mayTakeSeveral({ multiple, options, shown }: Choices): boolean {
+  const isChosen = (option: Option): boolean => option.selected || shown.some(({ text }) => text === option.label);
+  return (
+    multiple || shown.some(({ remover }) => remover) || options.some((option) => option.isTickable || isChosen(option))
+  );
+}
+
+/** Chooses one option, and gives its whole label. `before` is from before the list was opened. */
 async function pick(step: Step, widget: Located, label: string, before: Choices, target?: Target): Promise<string> {
   const { frame } = widget;
   const [chip] = before.shown.filter(({ text, remover }) => remover && text === label);
-  if (chip) return closeList(step, widget).then(() => chip.text);
+  const isListed = (await choicesOf(widget)).options.some((option) => option.label === label);
+  if (chip && !isListed) return closeList(step, widget).then(() => label);
   const timesBefore = await frame.call("timesShown", label);
   const option = await seek(step, widget, label);
   const { multiple, kind } = await choicesOf(widget);
   // A second click would take it off again.
-  if (option.selected && (multiple || kind === "inline" || option.isTickable || showsPiece(before, option))) {
-    await finish(step, widget);
-    return option.label;
-  }
-  await clickLocated(step, partOf(widget, option.handle, option.label));
+  const isMarked =
+    option.selected && (multiple || kind === "inline" || option.isTickable || showsPiece(before, option));
+  if (!isMarked && !chip) await clickLocated(step, partOf(widget, option.handle, option.label));
   const atOnce = await unlessGone(choicesOf(widget));
+  // A list that stays open and says that it takes several is like a native one, where a choice replaces the others.
+  const replaces = atOnce?.multiple === true;
+  if (replaces) await selectExactly(step, widget, [option.label]);
+  step.addsChoice = !replaces && kind === "popup";
   await finish(step, widget);
+  if (replaces || isMarked || chip) return option.label;
+
   const isThere = !target || (await followRedraw(widget, target, "select"));
   const after = isThere ? await unlessGone(choicesOf(widget)) : undefined;
   if (!after) return option.label;
-  if (showsPiece(before, option) && !showsPiece(after, option)) return pick(step, widget, label, after, target);
-  step.addsChoice =
-    after.shown.length > 1 &&
-    !textOf(before).includes(option.label) &&
-    Boolean(atOnce?.options.length || after.shown.some(({ remover }) => remover));
+  const wasTakenOff = showsPiece(before, option) && !showsPiece(after, option);
+  if (wasTakenOff) return pick(step, widget, label, after, target);
   // A menu of commands shows nothing of the choice; it just closes.
   const isCommand = kind === "popup" && atOnce?.options.length === 0 && !after.holdsValue;
   const wasMarked = atOnce?.options.some((one) => one.label === option.label && one.selected) && !after.holdsValue;
   if (hasTaken(option, before, after) || isCommand || wasMarked) return option.label;
   if ((await frame.call("timesShown", label)) > timesBefore) return option.label;
-  const shown = textOf(after) ? `; it shows ${quote(textOf(after))}` : "";
-  throw rejected(`${quote(option.label)} was clicked, but ${await mention(widget)} did not take it${shown}.`);
+  throw rejected(`${quote(option.label)} was clicked, but ${await mention(widget)} did not take it.`);
 }
 
 async function pickAll(step: Step, widget: Located, option: string | string[], target?: Target): Promise<string[]> {
   const labels = [option].flat();
-  const [first = ""] = labels;
   const before = await choicesOf(widget);
-  const { multiple, options, shown } = await openList(step, widget);
-  const takesSeveral =
-    multiple || options.some(({ selected, isTickable }) => selected || isTickable) || shown.length > 0;
-  const replaces = typeof option === "string" ? multiple : labels.length !== 1 || takesSeveral;
-  if (!replaces) return [await pick(step, widget, first, before, target)];
+  const opened = await openList(step, widget);
+  const isOne = typeof option === "string" || (labels.length === 1 && !mayTakeSeveral(opened));
+  if (isOne) return [await pick(step, widget, labels.join(), before, target)];
   const chosen = await selectExactly(step, widget, labels);
   await finish(step, widget);
   return chosen;
 }
 
-async function selectCustom(step: Step, widget: Located, option: string | string[], target?: Target): Promise<void> {
-  const original = await widget.frame.call("fieldFacts", widget.handle);
+/** Takes back what was typed in search of an option, and says what the widget shows if that is not as it was. */
+async function tidyUp(step: Step, widget: Located, before: Choices): Promise<string> {
+  const { value, search } = await choicesOf(widget);
+  if (value !== before.value && search === widget.handle) await typeQuery(step, widget, before.value);
+  await closeList(step, widget);
+  const after = await choicesOf(widget);
+  const wordsOf = (state: Choices): string => textOf(state).split(" ").sort().join(" ");
+  return wordsOf(after) === wordsOf(before) ? "" : ` It now shows ${quote(textOf(after))}.`;
+}
+
+async function selectCustom(
+  step: Step,
+  widget: Located,
+  option: string | string[],
+  before: Choices,
+  target?: Target,
+): Promise<void> {
   try {
     // A list that redraws itself takes its options away between looking and clicking.
     const chosen = await pickAll(step, widget, option, target).catch(async (error: unknown) => {
@@ -92,15 +113,8 @@ async function selectCustom(step: Step, widget: Located, option: string | string
     step.shown = chosen.join(", ");
   } catch (error) {
     if (!(error instanceof LegworkError) || error.code === "browser_crashed") throw error;
-    const typed = async (): Promise<string> =>
-      (await unlessGone(widget.frame.call("fieldFacts", widget.handle)))?.value ?? original.value;
-    const isTypeable = original.kind === "text" && !original.readOnly;
-    if (isTypeable && (await typed()) !== original.value) await unlessGone(typeQuery(step, widget, original.value));
-    await unlessGone(closeList(step, widget));
-    const now = isTypeable ? await typed() : original.value;
-    throw now === original.value
-      ? error
-      : Object.assign(error, { message: `${error.message} It now holds ${quote(now)}.` });
+    error.message += (await unlessGone(tidyUp(step, widget, before))) ?? "";
+    throw error;
   }
 }
 
@@ -111,7 +125,7 @@ export async function chooseIn(step: Step, widget: Located, option: string | str
   await widget.frame.call("watchForPopup", widget.handle);
   const state = await choicesOf(widget);
   if (state.kind === "native") return selectNative(step, widget, labels, target);
-  if (state.kind !== "suggested") return selectCustom(step, widget, option, target);
+  if (state.kind !== "suggested") return selectCustom(step, widget, option, state, target);
   const { label, aliases } = await choose(step, widget, state.options, labels[0] ?? "");
   await typeQuery(step, widget, aliases[0] ?? label);
   step.shown = label;

@@ -1,6 +1,6 @@
 // The texts and fields round a field, found outward from it.
 import { boxOf } from "../dom/boxes.ts";
-import { briefly } from "../dom/memo.ts";
+import { brieflyForEach } from "../dom/memo.ts";
 import { CONTROLS, controlOf, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
@@ -25,31 +25,31 @@ export interface Neighbour {
   /** How far up from the field their common holder is. */
   level: number;
   isAfter: boolean;
-  /** It stands in a part that has a field of its own. */
+  /** It stands in a part that has a field of its own, or in a table of data. */
   isTaken: boolean;
 }
 
-function takesLabel(element: Element): boolean {
+const takesLabel = brieflyForEach((element): boolean => {
   const role = declaredRole(element);
   const fits = role === undefined ? element.matches(PICKERS) : isField(role) || isChoice(role);
   return fits && (isVisible(element) || standInFor(element) !== undefined);
-}
+});
 
-const fieldHolders = briefly(() => new Map<Element, boolean>());
-
-export function holdsField(element: Element): boolean {
-  const inside = (): Element[] =>
-    [element, rootOf(element)].flatMap((top) => [...(top?.querySelectorAll(`${CONTROLS},${PICKERS}`) ?? [])]);
-  const answer = fieldHolders().get(element) ?? (takesLabel(element) || inside().some(takesLabel));
-  fieldHolders().set(element, answer);
-  return answer;
-}
+export const holdsField = brieflyForEach((element): boolean => {
+  const hasOne = (top: Element | ShadowRoot | null): boolean =>
+    top?.querySelectorAll(`${CONTROLS},${PICKERS}`).values().some(takesLabel) === true;
+  return takesLabel(element) || hasOne(element) || hasOne(rootOf(element));
+});
 
 /** Where a field is to the eye. */
-export function drawnBox(field: Element): DOMRect {
+export const drawnBox = brieflyForEach((field): DOMRect => {
   const standIn = isVisible(field) && field.clientWidth > 11 ? undefined : standInFor(field);
   return boxOf(standIn instanceof HTMLLabelElement ? field : (standIn ?? field));
-}
+});
+
+const isUnseen = brieflyForEach(
+  (element) => element.matches(NO_TEXT) || hidesItself(element, getComputedStyle(element)),
+);
 
 function linesOf(node: Node): DOMRect[] {
   const range = new Range();
@@ -75,6 +75,12 @@ function textIn(run: Node[]): Pick<Neighbour, "text" | "element" | "boxes" | "is
   return hasWords(text) ? { text, element, boxes: worded.flatMap(linesOf), isLink: worded.every(isLink) } : undefined;
 }
 
+/** The last cell of a table over a field is data. Headers may be a table of their own, and one cell is only layout. */
+function isInOtherTable(text: Element, field: Element): boolean {
+  const table = text.closest("td")?.closest("table");
+  return Boolean(table && table.rows.length > 1 && !table.contains(field));
+}
+
 function isOthersLabel(element: Element, field: Element): boolean {
   const control = element instanceof HTMLLabelElement ? controlOf(element) : null;
   return control !== null && control !== field && !element.contains(control) && takesLabel(control);
@@ -90,18 +96,23 @@ function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
     let run: Node[] = [];
     const endRun = (): void => {
       const text = textIn(nearestFirst(run));
-      if (text) found.push({ ...text, level, isAfter, isTaken: part !== undefined && holdsField(part) });
+      if (text)
+        found.push({
+          ...text,
+          level,
+          isAfter,
+          isTaken: part !== undefined && (holdsField(part) || isInOtherTable(text.element, field)),
+        });
       run = [];
     };
     for (const node of nearestFirst(nodes)) {
       if (found.length >= wanted || ++visited > MAX_VISITED) break;
       if (node instanceof Text) run.push(node);
       if (!(node instanceof Element)) continue;
-      const style = getComputedStyle(node);
       const isAField = takesLabel(node);
-      if (!isAField && (hidesItself(node, style) || node.matches(NO_TEXT))) continue;
+      if (!isAField && isUnseen(node)) continue;
       const isApart = isAField || node.matches(`br,:is(${CONTROLS}):not(a)`) || isOthersLabel(node, field);
-      const flows = style.display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
+      const flows = getComputedStyle(node).display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
       if (flows && !isApart) run.push(node);
       else endRun();
       if (isAField) found.push({ element: node, boxes: [drawnBox(node)], level, isAfter, isTaken: part !== undefined });
