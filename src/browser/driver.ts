@@ -5,6 +5,7 @@ import { dismissWall } from "./actions/consent.ts";
 import { perform, reopen } from "./actions/perform.ts";
 import { settle } from "./actions/settle.ts";
 import { Step } from "./actions/step.ts";
+import { Hands, unanswered } from "./input/hands.ts";
 import { LiveView } from "./input/live.ts";
 import { GoneError } from "./tabs/frame.ts";
 import { Journal } from "./tabs/journal.ts";
@@ -47,6 +48,7 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
 
   /** Looks again if the document is replaced in the middle of looking. */
   function look<T>(at: (tab: Tab, step: Step) => Promise<T>): Promise<T> {
+    if (tabs.person?.question) return Promise.reject(unanswered(tabs.person.question.facts.message));
     return inTurn(async () => {
       const step = new Step(tabs, { type: "look" }, { files: noFiles, glimpses: true });
       for (let looks = 1; ; looks++) {
@@ -77,13 +79,17 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     return { ...redactor.deep(outcome), exchanges, glimpses, dialogs, files };
   };
 
-  return {
+  const handBack = async (): Promise<void> => tabs.person?.leave();
+
+  const driver: Driver = {
     get url() {
       return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
     },
-    // A wait changes nothing, so others may look meanwhile.
-    act: (action, options) =>
-      action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options)),
+    async act(action, options) {
+      if (tabs.person) await handBack();
+      // A wait changes nothing, so others may look meanwhile.
+      return action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options));
+    },
     snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
       look(async (tab, step) => {
         if (tab.main.phase === "fetching")
@@ -121,11 +127,12 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
         return { origin: main.origin, entries: await main.call("storage", "sessionStorage") };
       }),
     readChat: (known) => look(async (tab) => redactor.deep(await readChat(tab, known))),
-    watch: (onFrame) => live.watch((frame) => onFrame({ ...frame, url: redactor.text(frame.url) })),
-    input(event) {
-      // A person may send what the run was not to.
-      tabs.rules.hold = undefined;
-      return live.input(event);
-    },
+    watch: (onFrame) =>
+      live.watch(({ jpeg, width, height, ...window }) => onFrame({ jpeg, width, height, ...redactor.deep(window) })),
+    window: () => redactor.deep(live.window),
+    input: (event, files) => hands.input(event, files),
+    handBack,
   };
+  const hands = new Hands(tabs, driver.act);
+  return driver;
 }

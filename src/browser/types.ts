@@ -1,7 +1,7 @@
 import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
-import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { LiveFrame, LiveInput, LiveWindow } from "../contract/live.ts";
 import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
@@ -79,7 +79,7 @@ export interface TabStorage {
   entries: [key: string, value: string][];
 }
 
-/** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */
+/** A set of tabs, one of them active. Calls take turns, except those for a person. */
 export interface Driver {
   readonly url: string;
   /** Acts, then settles. A failure is a result; it throws only the signal's reason and what `beforeSend` throws. */
@@ -102,7 +102,11 @@ export interface Driver {
   readChat(known: string | null): Promise<ChatView>;
   /** Streams the active tab until the returned function is called. */
   watch(onFrame: (frame: LiveFrame) => void): () => void;
-  input(event: LiveInput): Promise<void>;
+  /** `files` takes what the person downloads, and gives what they choose. */
+  input(event: LiveInput, files: FileBox): Promise<void>;
+  /** The person has left: a question that they have not answered is dismissed. The next action says so too. */
+  handBack(): Promise<void>;
+  window(): LiveWindow;
 }
 
 export interface Picture {
@@ -240,6 +244,8 @@ export interface DialogFacts {
   accepted: boolean;
   /** Whether the action's `dialog` decided it. */
   answered: boolean;
+  /** What a person typed into a prompt. */
+  text?: string;
 }
 
 export interface PageFacts {

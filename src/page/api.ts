@@ -3,6 +3,7 @@ import { approach } from "./act/approach.ts";
 import { calendarOf } from "./act/calendar.ts";
 import { timesShown } from "./act/chosen.ts";
 import { consentStep, floats, isWalledOff } from "./act/consent.ts";
+import { drawLists } from "./act/drawn-lists.ts";
 import * as editors from "./act/editors.ts";
 import * as fieldFor from "./act/field-for.ts";
 import {
@@ -51,6 +52,7 @@ import { snapshot } from "./view/snapshot.ts";
 export const api = {
   ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
   ...{ lists, listPage, scrollList },
+  drawLists,
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
   ...{ aim, aimThroughFrame, comeToRest, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },

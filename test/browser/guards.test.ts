@@ -112,9 +112,9 @@ test("a watcher gets pictures, and a person's input reaches the page", async () 
   const stop = page.driver.watch(frame.resolve);
   expect(await frame.promise).toMatchObject({ jpeg: expect.stringMatching(/^\/9j/), width: 1280, url: `${site.url}/` });
   stop();
-  for (const op of ["down", "up"] as const) await page.driver.input({ type: "mouse", op, x: 20, y: 20 });
-  await page.driver.input({ type: "text", text: "42" });
-  await page.driver.input({ type: "key", key: "Backspace" });
+  for (const op of ["down", "up"] as const) await page.driver.input({ type: "mouse", op, x: 20, y: 20 }, page.files);
+  await page.driver.input({ type: "text", text: "42" }, page.files);
+  await page.driver.input({ type: "key", key: "Backspace" }, page.files);
   expect(await page.see()).toContain('="4"');
 });
 

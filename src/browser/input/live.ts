@@ -1,25 +1,32 @@
 import type { Protocol } from "puppeteer";
-import type { LiveFrame, LiveInput } from "../../contract/live.ts";
+import type { LiveFrame, LiveWindow } from "../../contract/live.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
-import { insertText, pressKeys } from "./keyboard.ts";
-import { parseChord } from "./keys.ts";
-import { type Button, moveMouse, setButton } from "./mouse.ts";
 
 /** About ten frames a second: Chrome sends the next only when the last is acknowledged. */
 const FRAME_GAP_MS = 100;
 /** A tab can close under a watcher at any moment, which is no fault. */
 const ignore = (): void => {};
 
-/** Lets people watch the active tab and use it. The screencast runs only while someone is watching. */
+/** Lets people watch the active tab. The screencast runs only while someone is watching. */
 export class LiveView {
   readonly #viewers = new Set<(frame: LiveFrame) => void>();
   #casting: { tab: Tab; stop(): void } | undefined;
   #latest: LiveFrame | undefined;
-  #held: Button | undefined;
+  readonly #titles = new WeakMap<Tab, { url: string; title: string }>();
 
   constructor(private readonly tabs: Tabs) {
     tabs.watch(() => this.#follow());
+  }
+
+  get window(): LiveWindow {
+    const { list, active, person } = this.tabs;
+    const tabs = list.map((tab) => ({
+      url: tab.main.url,
+      title: this.#titles.get(tab)?.title ?? "",
+      active: tab === active,
+    }));
+    return { url: active?.main.url ?? "about:blank", tabs, downloads: [], ...person?.window };
   }
 
   watch(viewer: (frame: LiveFrame) => void): () => void {
@@ -32,32 +39,37 @@ export class LiveView {
     };
   }
 
-  async input(event: LiveInput): Promise<void> {
-    const tab = await this.tabs.current();
-    if (event.type === "text") await insertText(tab, event.text);
-    else if (event.type === "key") await pressKeys(tab, parseChord(event.key));
-    else if (event.type === "wheel") await tab.send("Input.dispatchMouseEvent", { ...event, type: "mouseWheel" });
-    else if (event.op === "move") await moveMouse(tab, event, this.#held);
-    else {
-      this.#held = event.op === "down" ? (event.button ?? "left") : undefined;
-      await setButton(tab, event, event.op === "down", event.button, event.count);
-    }
+  #show(jpeg: string | undefined): void {
+    const tab = this.#casting?.tab;
+    const frame = tab && jpeg && { jpeg, ...tab.viewport, ...this.window };
+    if (!frame || Bun.deepEquals(frame, this.#latest)) return;
+    this.#latest = frame;
+    for (const viewer of this.#viewers) viewer(frame);
+  }
+
+  /** A tab's history is kept outside its page, so this works while the page is busy. */
+  #readTitle(tab: Tab): void {
+    const { url, phase } = tab.main;
+    if (phase !== "idle" || this.#titles.get(tab)?.url === url) return;
+    const known = { url, title: "" };
+    this.#titles.set(tab, known);
+    tab.send("Page.getNavigationHistory").then(({ entries, currentIndex }) => {
+      known.title = entries[currentIndex]?.title ?? "";
+      this.#show(this.#latest?.jpeg);
+    }, ignore);
   }
 
   #follow(): void {
     const tab = this.#viewers.size > 0 ? this.tabs.active : undefined;
-    if (tab === this.#casting?.tab) return;
+    if (tab) for (const each of this.tabs.list) this.#readTitle(each);
+    if (tab === this.#casting?.tab) return this.#show(this.#latest?.jpeg);
     this.#casting?.stop();
     this.#casting = undefined;
     this.#latest = undefined;
     if (!tab) return;
     const { session } = tab;
-    const show = (jpeg: string): void => {
-      this.#latest = { jpeg, ...tab.viewport, url: tab.main.url };
-      for (const viewer of this.#viewers) viewer(this.#latest);
-    };
     const onFrame = ({ data, sessionId }: Protocol.Page.ScreencastFrameEvent): void => {
-      show(data);
+      this.#show(data);
       setTimeout(() => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore), FRAME_GAP_MS);
     };
     session.on("Page.screencastFrame", onFrame);

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import type { Protocol } from "puppeteer";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
+import type { Person } from "../input/person.ts";
 import type { FileBox } from "../types.ts";
 import { downloadsDenied } from "./gate.ts";
+import type { Journal } from "./journal.ts";
 import type { TabOwner } from "./tab.ts";
 
 const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
@@ -16,9 +18,14 @@ interface Download {
   /** Where Chrome saves it. */
   path?: string;
   failure?: LegworkError;
+  /** Set if a person began it, and the journal of what they then did. */
+  byHand?: { person: Person; journal: Journal };
 }
 
-/** The downloads of a set of tabs, from their start until an action collects them. */
+const failureOf = ({ failure, name }: Download): LegworkError =>
+  failure ?? new LegworkError("navigation_failed", `The download of ${name} was refused or broke off.`);
+
+/** The downloads of a set of tabs, from their start until an action collects them. A person's are saved as they end. */
 export class Downloads {
   readonly #open = new Map<string, Download>();
 
@@ -28,11 +35,16 @@ export class Downloads {
   ) {}
 
   get count(): number {
-    return this.#open.size;
+    return this.#ofActions.length;
   }
 
   get finished(): boolean {
-    return [...this.#open.values()].every(({ state }) => state !== "inProgress");
+    return this.#ofActions.every(({ state }) => state !== "inProgress");
+  }
+
+  /** Whether a download that a person began has yet to be saved. */
+  get isSavingByHand(): boolean {
+    return this.#open.size > this.count;
   }
 
   /** Has Chrome save into our folder under names of its own, since a site's names cannot be trusted. */
@@ -51,7 +63,9 @@ export class Downloads {
   begin({ guid, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
     const crowded = this.#open.size >= MAX_AT_ONCE;
     const folder = this.owner.chrome.process.downloadDir;
-    this.#open.set(guid, { name: suggestedFilename, state: "inProgress", path: folder && join(folder, guid) });
+    const { person, journal } = this.owner;
+    const path = folder && join(folder, guid);
+    this.#open.set(guid, { name: suggestedFilename, state: "inProgress", path, byHand: person && { person, journal } });
     this.owner.journal.promised.download = undefined;
     if (this.owner.rules.denyDownloads) this.#cancel(guid, downloadsDenied());
     else if (crowded)
@@ -72,7 +86,7 @@ export class Downloads {
           `${download.name} is larger than the limit of ${MAX_DOWNLOAD_BYTES / 2 ** 20} MB for a download.`,
         ),
       );
-    }
+    } else if (state !== "inProgress") void this.#handOver(guid);
     this.owner.changed();
   }
 
@@ -81,20 +95,33 @@ export class Downloads {
     const saved: FileInfo[] = [];
     let failure: LegworkError | undefined;
     for (const [guid, download] of this.#open) {
-      if (download.state === "inProgress") continue;
+      if (download.state === "inProgress" || download.byHand) continue;
       this.#open.delete(guid);
       const { path } = download;
       try {
         if (download.state === "completed" && path) saved.push(await files.save(download.name, Bun.file(path)));
-        else
-          failure ??=
-            download.failure ??
-            new LegworkError("navigation_failed", `The download of ${download.name} was refused or broke off.`);
+        else failure ??= failureOf(download);
       } finally {
         if (path) await rm(path, { force: true });
       }
     }
     return { saved, failure };
+  }
+
+  get #ofActions(): Download[] {
+    return [...this.#open.values()].filter(({ byHand }) => !byHand);
+  }
+
+  async #handOver(guid: string): Promise<void> {
+    const download = this.#open.get(guid);
+    if (!download?.byHand) return;
+    const { name, state, path, byHand } = download;
+    const file = await byHand.person.keep(name, state === "completed" && path ? Bun.file(path) : failureOf(download));
+    if (file) byHand.journal.files.push(file);
+    this.#open.delete(guid);
+    this.owner.changed();
+    // In their own Chrome it lies in their own folder, and stays there.
+    if (path && this.owner.chrome.process.downloadDir) await rm(path, { force: true }).catch(() => undefined);
   }
 
   get #context(): { browserContextId?: string } {
@@ -105,5 +132,6 @@ export class Downloads {
     Object.assign(this.#open.get(guid) ?? {}, { state: "canceled", failure });
     // A small one may have finished already; collecting removes it.
     this.owner.chrome.send("Browser.cancelDownload", { guid, ...this.#context }).catch(() => undefined);
+    void this.#handOver(guid);
   }
 }

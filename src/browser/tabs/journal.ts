@@ -1,6 +1,6 @@
 import type { CDPSession } from "puppeteer";
 import type { LegworkError } from "../../base/errors.ts";
-import type { DialogAnswer } from "../../contract/actions.ts";
+import type { DialogAnswer, FileInfo } from "../../contract/actions.ts";
 import type { Glimpse } from "../../page/protocol.ts";
 import { isPending, isRead } from "../exchanges.ts";
 import type { DialogFacts, Exchange } from "../types.ts";
@@ -14,6 +14,8 @@ export class Journal {
   readonly exchanges: Exchange[] = [];
   readonly dialogs: DialogFacts[] = [];
   readonly glimpses: Glimpse[] = [];
+  /** What a person downloaded. An action collects its own. */
+  readonly files: FileInfo[] = [];
   /** Scripts, style sheets and answers on their way, which the hook cannot see. */
   readonly assets = new Set<string>();
   /** Whether a tab has gone on to another document. */
@@ -60,6 +62,7 @@ export function answerDialogs(session: CDPSession, tab: Tab): void {
     const accepted = answer?.accept ?? (type === "alert" || type === "beforeunload");
     const dialog = { type, message: owner.redact(message), accepted, answered: answer !== undefined };
     if (dialogs.length < MAX_ENTRIES) dialogs.push(dialog);
+    if (owner.person?.takeDialog(session, dialog, defaultPrompt ?? "")) return;
     if (type === "beforeunload" && !accepted) tab.main.enter("idle");
     // The dialog may have gone with its page.
     session

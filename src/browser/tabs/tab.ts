@@ -5,6 +5,7 @@ import { adviceOn } from "../../net/failures.ts";
 import type { HttpLogin } from "../../net/types.ts";
 import type { ChromeProcess } from "../chrome/launch.ts";
 import type { PageScripts } from "../chrome/scripts.ts";
+import type { Person } from "../input/person.ts";
 import type { BrowserSetup } from "../types.ts";
 import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
 import { FrameTree } from "./frame-tree.ts";
@@ -34,6 +35,7 @@ export interface TabOwner {
   readonly logins: HttpLogin[];
   readonly origins: Set<string>;
   readonly journal: Journal;
+  readonly person: Person | undefined;
   redact(text: string): string;
   changed(): void;
 }
@@ -185,7 +187,13 @@ export class Tab {
 
   async #guard<T>(work: Promise<T>, session: CDPSession, extraMs = 0): Promise<T> {
     try {
-      return await within(STUCK_MS + extraMs, unlessAborted(work, this.ended), () => this.#rescue(session));
+      return await within(STUCK_MS + extraMs, unlessAborted(work, this.ended), async () => {
+        // A page that has asked a person something is waiting, not stuck.
+        const { question } = this.owner.person ?? {};
+        if (!question) return this.#rescue(session);
+        await unlessAborted(question.closed.promise, this.ended);
+        return this.#guard(work, session);
+      });
     } catch (error) {
       // A dying browser fails its calls a moment before it says why.
       if (session.detached && !this.ended.aborted) await Bun.sleep(0);

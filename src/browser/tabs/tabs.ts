@@ -3,6 +3,7 @@ import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { HttpLogin } from "../../net/types.ts";
+import type { Person } from "../input/person.ts";
 import type { BrowserState } from "../types.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
@@ -31,6 +32,8 @@ export class Tabs implements TabOwner {
   journal = new Journal();
   active: Tab | undefined;
   acting = false;
+  /** Set from a person's first input until the next action. */
+  person: Person | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */

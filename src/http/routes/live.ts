@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { liveWindowSchema } from "../../contract/live.ts";
 import { controlSchema, inputRequestSchema } from "../../contract/sessions.ts";
-import { sendInput } from "../../runs/sessions/session-actions.ts";
+import { sendInput, windowOf } from "../../runs/sessions/session-actions.ts";
 import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 import { EVENT_STREAM, patience, streamFrames } from "../streams.ts";
@@ -9,7 +10,7 @@ import { sessionOf } from "./sessions.ts";
 const watching = {
   method: "get",
   description:
-    "Server-sent `frame` events: `{jpeg, width, height, url}`, with `jpeg` in Base64. Secrets are not hidden.",
+    "Server-sent `frame` events: `{jpeg, width, height}` and the fields of a `LiveWindow`, with `jpeg` in Base64. Secrets are not hidden.",
   audience: "token",
 } as const;
 
@@ -31,7 +32,7 @@ const typing = {
 
 export function addLiveRoutes(api: Api): void {
   const { services } = api;
-  const { runs } = services;
+  const { runs, files } = services;
 
   route(
     api,
@@ -43,6 +44,19 @@ export function addLiveRoutes(api: Api): void {
       produces: [EVENT_STREAM],
     },
     async (call) => streamFrames(call.c, services, (await sessionOf(api, call)).screen),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/sessions/{id}/window",
+      name: "getSessionWindow",
+      summary: "See a session's tabs, and any dialog or file chooser that waits",
+      audience: "token",
+      answer: liveWindowSchema,
+    },
+    async (call) => windowOf(await sessionOf(api, call)),
   );
 
   route(
@@ -71,7 +85,8 @@ export function addLiveRoutes(api: Api): void {
       summary: "Send mouse and keyboard input to a session",
     },
     async (call) => {
-      await sendInput(await sessionOf(api, call), call.body.events);
+      const session = await sessionOf(api, call);
+      await sendInput(session, call.body.events, (id) => files.pathOfUpload(call.principal, id));
       return { sent: call.body.events.length };
     },
   );
@@ -116,7 +131,8 @@ export function addLiveRoutes(api: Api): void {
     api,
     { ...typing, path: "/runs/{id}/input", name: "sendRunInput", summary: "Send mouse and keyboard input to a run" },
     async ({ principal, param, body }) => {
-      await (await runs.screen(principal, param("id"))).input(body.events);
+      const screen = await runs.screen(principal, param("id"));
+      await screen.input(body.events, (id) => files.pathOfUpload(principal, id));
       return { sent: body.events.length };
     },
   );

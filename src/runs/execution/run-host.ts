@@ -105,9 +105,9 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
   const screenshots = new Set<string>();
   const folders = folder.ownerId === row.id ? [folder] : [folder, ownFolder];
   const filesBut = (name: string): FileInfo[] => row.files.filter((file) => file.name !== name);
-  const driver = parts.screen.lend(station.driver, { signal, commit });
+  const driver = parts.screen.lend(station.driver, { signal, commit, files: () => host.files });
 
-  return {
+  const host: RunHost & Disposable = {
     runId: row.id,
     tenantId: row.tenantId,
     sessionId: conversation,
@@ -183,4 +183,5 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     ask: (question) => oneQuestionAtATime(() => ask(question)),
     [Symbol.dispose]: () => driver[Symbol.dispose](),
   };
+  return host;
 }

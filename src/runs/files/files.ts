@@ -16,6 +16,8 @@ export type OpenedFile = Omit<FileInfo, "url"> & { content: Blob | ReadableStrea
 export interface Files {
   upload(principal: Principal, name: string, content: Blob, receipt?: Receipt<Upload>): Promise<Upload>;
   getUpload(principal: Principal, id: string): Promise<Upload>;
+  /** Where an upload lies on this machine. Undefined if there is no such upload. */
+  pathOfUpload(principal: Principal, id: string): Promise<string | undefined>;
   listUploads(principal: Principal, query: PageQuery): Promise<Page<Upload>>;
   removeUpload(principal: Principal, id: string): Promise<void>;
   put(folder: Folder, name: string, content: Blob): Promise<FileInfo>;
@@ -46,6 +48,10 @@ export function createFiles({ store }: Context): Files {
       }
     },
     getUpload,
+    async pathOfUpload(principal, id) {
+      const upload = await store.uploads.get(id);
+      return upload && store.files.blobs.localPath(owned(principal, upload, "file", id).file.blob);
+    },
     listUploads: async (principal, query) => mapPage(await store.uploads.list(principal, query), describeUpload),
     removeUpload: async (principal, id) => store.uploads.remove((await getUpload(principal, id)).id),
     async put(folder, name, content) {

@@ -31,7 +31,7 @@ export class LiveSession {
   readonly setup: SessionSetup;
   readonly redactor: Redactor;
   readonly folder: Folder;
-  readonly screen = new Screen();
+  readonly screen: Screen;
   /** Orders whole pieces of work: a batch of actions, a run, a job. */
   readonly takeTurn = createTurns();
   /** The ids of its runs and jobs that have not ended. */
@@ -55,6 +55,7 @@ export class LiveSession {
     this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
     this.redactor = redactorFor(this.#saved.secrets);
     this.folder = new Folder(store, row.id, this.redactor);
+    this.screen = new Screen(this.folder);
   }
 
   get status(): Session["status"] {
@@ -130,6 +131,7 @@ export class LiveSession {
   async #release(save: boolean): Promise<void> {
     await using held = this.#held;
     this.#held = undefined;
+    await held?.browser.driver.handBack();
     this.screen.show(undefined);
     if (save) await this.#save(held);
   }

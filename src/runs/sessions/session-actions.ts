@@ -1,7 +1,7 @@
 import { LegworkError } from "../../base/errors.ts";
-import type { Picture } from "../../browser/types.ts";
+import type { FileBox, Picture } from "../../browser/types.ts";
 import type { ActionResult, Snapshot } from "../../contract/actions.ts";
-import type { LiveInput } from "../../contract/live.ts";
+import type { LiveInput, LiveWindow } from "../../contract/live.ts";
 import type { ActionsAnswer, ActionsRequest } from "../../contract/sessions.ts";
 import type { LiveSession } from "./live-session.ts";
 
@@ -40,7 +40,16 @@ export async function takeScreenshot(session: LiveSession, format: "jpeg" | "png
   return await lease.browser.driver.screenshot(format);
 }
 
-export async function sendInput(session: LiveSession, events: LiveInput[]): Promise<void> {
+export async function windowOf(session: LiveSession): Promise<LiveWindow> {
+  using lease = await session.lease();
+  return lease.browser.driver.window();
+}
+
+export async function sendInput(
+  session: LiveSession,
+  events: LiveInput[],
+  pathOfUpload?: FileBox["pathOf"],
+): Promise<void> {
   using _lease = await session.lease();
-  await session.screen.input(events);
+  await session.screen.input(events, pathOfUpload);
 }
