@@ -7,6 +7,7 @@ import { settle } from "./actions/settle.ts";
 import { Step } from "./actions/step.ts";
 import { Hands, unanswered } from "./input/hands.ts";
 import { LiveView } from "./input/live.ts";
+import { Recorder } from "./record/recorder.ts";
 import { GoneError } from "./tabs/frame.ts";
 import { Journal } from "./tabs/journal.ts";
 import type { Tab } from "./tabs/tab.ts";
@@ -81,15 +82,18 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
 
   const handBack = async (): Promise<void> => tabs.person?.leave();
 
+  const actInTurn: Driver["act"] = async (action, options) => {
+    if (tabs.person) await handBack();
+    // A wait changes nothing, so others may look meanwhile.
+    return action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options));
+  };
+
   const driver: Driver = {
     get url() {
       return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
     },
-    async act(action, options) {
-      if (tabs.person) await handBack();
-      // A wait changes nothing, so others may look meanwhile.
-      return action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options));
-    },
+    act: (action, options) => tabs.recorder?.take(action, options, actInTurn) ?? actInTurn(action, options),
+    record: (files) => Recorder.start(tabs, files, redactor),
     snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
       look(async (tab, step) => {
         if (tab.main.phase === "fetching")

@@ -6,8 +6,9 @@ import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
 import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
+import type { Recorder } from "./record/recorder.ts";
 
-export type { Activity, ListView, RecordLine };
+export type { Activity, ListView, Recorder, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -107,6 +108,8 @@ export interface Driver {
   /** The person has left: a question that they have not answered is dismissed. The next action says so too. */
   handBack(): Promise<void>;
   window(): LiveWindow;
+  /** Notes what a person does in these tabs from now on, and any action. `files` takes their downloads. */
+  record(files: FileBox): Promise<Recorder>;
 }
 
 export interface Picture {

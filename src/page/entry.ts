@@ -5,6 +5,7 @@ import { adoptRoot, linkToHook } from "./dom/hook-link.ts";
 import { setSecrets } from "./dom/secrets.ts";
 import { namesOfFrame } from "./names/frame-names.ts";
 import type { Reply, Request } from "./protocol.ts";
+import { hearChooser, record } from "./record/record.ts";
 
 /** A larger document is not searched for shadow roots that came in its HTML, since that means copying all of it. */
 const MAX_PROBED_ELEMENTS = 8000;
@@ -30,6 +31,8 @@ const legwork = {
   call,
   elementOf,
   adoptRoot,
+  record,
+  hearChooser,
   ownFrame(owner: Element, id: string): string {
     frameIds.set(owner, id);
     return JSON.stringify(namesOfFrame(owner));

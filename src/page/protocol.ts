@@ -1,4 +1,5 @@
 // What the page script and its caller say to each other. Plain JSON.
+import type { GestureReport } from "./record/types.ts";
 
 /** Stands for an element of one document. */
 export type Handle = number;
@@ -111,7 +112,7 @@ export interface Glimpse {
 export const REPORT_BINDING = "legworkReport";
 
 /** Sent unasked. `background` is an address that the page is about to call on its own account. */
-export type Report = { background: string } | { glimpse: Glimpse };
+export type Report = { background: string } | { glimpse: Glimpse } | { gesture: GestureReport };
 
 /** The rows of a table, or a run of like cards with a column for each of their pieces. */
 export interface ListView {

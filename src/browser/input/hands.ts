@@ -54,6 +54,7 @@ export class Hands {
         throw new LegworkError("conflict", "The page is asking nothing.");
       case "files":
         await tabs.until(() => person.chooser !== undefined, OPENING_MS);
+        await tabs.recorder?.hearingChooser;
         return this.#unlessAsked(person, person.choose(event.files, files));
       case "mouse":
       case "wheel":

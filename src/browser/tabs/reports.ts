@@ -22,6 +22,7 @@ export function recordActivity(session: CDPSession, tab: Tab): Promise<unknown> 
   session.on("Runtime.bindingCalled", ({ name, payload }) => {
     if (name !== REPORT_BINDING) return;
     const report: Report = JSON.parse(payload);
+    if ("gesture" in report) return owner.recorder?.hear(tab, report.gesture);
     if ("background" in report) {
       if (announced.push(report.background) > MAX_ANNOUNCED) announced.shift();
       return;

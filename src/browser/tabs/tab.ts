@@ -6,6 +6,7 @@ import type { HttpLogin } from "../../net/types.ts";
 import type { ChromeProcess } from "../chrome/launch.ts";
 import type { PageScripts } from "../chrome/scripts.ts";
 import type { Person } from "../input/person.ts";
+import type { Recorder } from "../record/recorder.ts";
 import type { BrowserSetup } from "../types.ts";
 import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
 import { FrameTree } from "./frame-tree.ts";
@@ -36,6 +37,7 @@ export interface TabOwner {
   readonly origins: Set<string>;
   readonly journal: Journal;
   readonly person: Person | undefined;
+  readonly recorder: Recorder | undefined;
   redact(text: string): string;
   changed(): void;
 }
@@ -160,6 +162,7 @@ export class Tab {
       session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.page, worldName: WORLD }),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.hook }),
       recordActivity(session, this),
+      this.owner.recorder?.attach(session, this),
       keepGate(session, this),
       this.emulate(session),
       session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),

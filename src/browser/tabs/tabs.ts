@@ -4,6 +4,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { HttpLogin } from "../../net/types.ts";
 import type { Person } from "../input/person.ts";
+import type { Recorder } from "../record/recorder.ts";
 import type { BrowserState } from "../types.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
@@ -34,6 +35,7 @@ export class Tabs implements TabOwner {
   acting = false;
   /** Set from a person's first input until the next action. */
   person: Person | undefined;
+  recorder: Recorder | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */

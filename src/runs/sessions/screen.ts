@@ -111,6 +111,7 @@ export class Screen {
       input: (event, files) => driver.input(event, files),
       handBack: () => driver.handBack(),
       window: () => driver.window(),
+      record: (files) => driver.record(files),
       [Symbol.dispose]: () => {
         this.#run = undefined;
       },
