@@ -6,7 +6,6 @@ import { holdsName } from "../../text/phrases.ts";
 import { deniesDownloads } from "../brief.ts";
 import { canSee, type RunContext, withVars } from "../context.ts";
 import { holdEntries } from "../dry-run.ts";
-import { loginsOf } from "../secrets.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
 
@@ -51,7 +50,7 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     downloads: deniesDownloads(run) ? "deny" : "allow",
     allowedDomains: confined ?? run.allowedDomains,
     secretDomains: secretDomains.length > 0 ? secretDomains : undefined,
-    logins: loginsOf(run.secrets),
+    logins: run.logins,
     beforeSend,
     hold: run.dryRun && holdEntries(run),
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
