@@ -75,6 +75,7 @@ export function createAgent(given: Omit<Services, "answers">): Agent {
   const services = { ...given, answers: new Map() };
   return {
     check: checkRequest,
+    open: (request, host) => openRun(request, host, services),
     async run(request, host) {
       const run = openRun({ ...request }, request.dryRun ? withoutCommits(host) : host, services);
       return outcomeOf(run).catch((error: unknown) => failedBy(run, error));

@@ -7,12 +7,15 @@ import type { Run, RunRequest, RunWrite, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
 import type { ModelCall } from "../models/types.ts";
 import type { Shelf } from "../workspace/shelf.ts";
+import type { RunContext } from "./context.ts";
 
 export interface Agent {
   /** Throws `invalid_request` for what can be known before a browser opens: a missing var, a bad URL or schema. */
   check(request: RunRequest): void;
   /** Does the work. Every failure is an outcome; it throws only the reason of the host's signal. */
   run(request: RunRequest, host: RunHost): Promise<RunOutcome>;
+  /** A run that has taken no step, for judging and learning what a person has done. */
+  open(request: RunRequest, host: RunHost): RunContext;
 }
 
 export type RunOutcome = Pick<Run, "result" | "verified" | "evidence" | "error">;

@@ -33,14 +33,17 @@ export function openSecrets(secrets: RunRequest["secrets"] = {}, redactor: Redac
     if (totp) {
       const generator = totpOf(name, totp);
       redactor.add(`${name}.seed`, totp);
-      opened.set(`${name}.totp`, {
-        domains,
-        reveal(): string {
-          const code = generator.generate();
-          redactor.add(`${name}.totp`, code);
-          return code;
-        },
-      });
+      // A recorded recipe cannot know whether its code will be given as a value or as a seed.
+      for (const each of value ? [`${name}.totp`] : [`${name}.totp`, name]) {
+        opened.set(each, {
+          domains,
+          reveal(): string {
+            const code = generator.generate();
+            redactor.add(each, code);
+            return code;
+          },
+        });
+      }
     }
   }
   return opened;

@@ -273,6 +273,10 @@ export const recipeDefinitionSchema = z
     reading: readingSchema.optional().describe("For a task that only reads: what its last page must show again."),
     excused: z.array(z.string().max(400)).max(100).optional().describe("Doubts that a verdict has settled."),
     confirm: confirmSchema.optional(),
+    signIn: z
+      .strictObject({ url: z.string().min(1).max(8192), actions: z.array(actionSchema).min(1).max(100) })
+      .optional()
+      .describe("The `signIn` of each run and job that gives none of its own."),
     ignores: z
       .array(name)
       .max(1000)
@@ -293,8 +297,10 @@ export const recipeSchema = z
   .object({
     id: z.string(),
     version: z.int(),
-    origin: z.enum(["learned", "mended", "edited", "imported"]).describe("How this version came about."),
-    curated: z.boolean().describe("It was edited or imported, so a model that mends it keeps to its domains too."),
+    origin: z.enum(["learned", "mended", "edited", "imported", "recorded"]).describe("How this version came about."),
+    curated: z
+      .boolean()
+      .describe("It was recorded, edited or imported, so a model that mends it keeps to its domains too."),
     signer: z.string().nullable().describe("Who signed it, if it was imported."),
     ...recipeDefinitionSchema.shape,
     needsModel: z.boolean().describe("False if it replays with no model."),

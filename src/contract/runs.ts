@@ -26,8 +26,12 @@ const signInSchema = z
       .optional()
       .describe("Literal steps or plain language, with the request's secrets."),
     recipe: z.string().max(100).optional().describe("A recipe's id, in place of `task`."),
+    actions: z.array(actionSchema).min(1).max(100).optional().describe("A fixed list, in place of `task`."),
   })
-  .refine(({ url, task, recipe }) => (recipe === undefined ? url && task : !task), "Give url and task, or a recipe.")
+  .refine(
+    ({ url, task, recipe, actions }) => [task, recipe, actions].filter(Boolean).length === 1 && (url || recipe),
+    "Give url and task, or a recipe.",
+  )
   .describe("Done before the work unless the browser is still signed in, and again when the site asks.")
   .meta({ id: "SignIn" });
 export type SignIn = z.infer<typeof signInSchema>;

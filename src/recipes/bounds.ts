@@ -22,6 +22,7 @@ export function checkBounds(recipe: RecipeDefinition): void {
   const places = [
     { place: "url", data: recipe.url, address: recipe.url, checkedIf: undefined },
     { place: "confirm", data: recipe.confirm, address: recipe.confirm?.url, checkedIf: undefined },
+    { place: "signIn", data: recipe.signIn, address: recipe.signIn?.url, checkedIf: undefined },
     ...everyStepOf(recipe).map(({ action, otherTargets, checkedIf }, index) => ({
       place: `steps.${index}`,
       data: [action, otherTargets],

@@ -16,7 +16,7 @@ import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
 import type { Vault } from "../store/vault.ts";
 import { checkBounds } from "./bounds.ts";
-import { covers, KEY_PREFIX, keyOf, varsUsed } from "./match.ts";
+import { covers, isOnlyForSignIn, KEY_PREFIX, keyOf, varsUsed } from "./match.ts";
 import { createSigner, isIntact, type Signer } from "./signing.ts";
 import { summaryOf } from "./summary.ts";
 import { keyOfStep, mapSteps, pathsOf, treeOf } from "./tree.ts";
@@ -31,7 +31,9 @@ export interface RecipeLibrary {
   remove(tenantId: string, id: string): Promise<void>;
   export(tenantId: string, id: string): Promise<SignedRecipe>;
   import(tenantId: string, signed: RecipeImport): Promise<Recipe>;
-  /** Gives a request that names a recipe that recipe's task, address and schema. Others come back as they are. */
+  /** Keeps a recipe that a person has shown, as a new one or as the next version of `earlier`. */
+  record(tenantId: string, definition: RecipeDefinition, earlier?: Recipe): Promise<Recipe>;
+  /** Gives a request that names a recipe, or has a recorded one's task, what that recipe brings. Others stay as they are. */
   complete<Request extends RunRequest>(tenantId: string, request: Request): Promise<Request>;
   /** The vars that a request's recipe cannot do without. */
   varsNeeded(tenantId: string, request: RunRequest): Promise<string[]>;
@@ -62,6 +64,26 @@ function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition
   return JSON.parse(JSON.stringify(mapSteps(rest, (step) => ({ ...step, receipts: undefined }))));
 }
 
+const taskKeyOf = ({ task }: Pick<RecipeDefinition, "task">): string => keyOf({ task });
+
+/** The request with what its recipe brings. One that has a login already may do without the recipe's sign-in. */
+function completed<Request extends RunRequest>(request: Request, { id, definition }: RecipeRow): Request {
+  const { task, url, schema, secrets, confirm, signIn } = definition;
+  const lacking = Object.keys(secrets).filter((name) => !Object.hasOwn(request.secrets ?? {}, name));
+  const hasLogin = Boolean(request.signIn ?? request.sessionId ?? request.session?.profile);
+  const secret = lacking.find((name) => !(hasLogin && isOnlyForSignIn(definition, name)));
+  if (secret) throw invalid(`secrets.${secret}`, "The recipe needs this secret. Add it.");
+  return {
+    ...request,
+    recipe: id,
+    task,
+    url: request.url === undefined || request.url === signIn?.url ? url : request.url,
+    schema: request.schema ?? schema,
+    confirm: request.confirm ?? confirm,
+    signIn: request.signIn ?? (lacking.length === 0 ? signIn : undefined),
+  };
+}
+
 /** Takes the stored fields out of a recipe. */
 export const definitionSchema = z.object(recipeDefinitionSchema.shape);
 
@@ -78,17 +100,22 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     return row;
   }
 
-  async function add(tenantId: string, definition: RecipeDefinition, signer: string | null): Promise<Recipe> {
+  async function add(
+    tenantId: string,
+    definition: RecipeDefinition,
+    signer: string | null,
+    origin: Recipe["origin"] = signer ? "imported" : "learned",
+  ): Promise<Recipe> {
     const now = Date.now();
-    const origin = signer ? "imported" : "learned";
     const key = keyOf(definition);
     const row: RecipeRow = {
       id: newId("rcp"),
       tenantId,
       key,
+      taskKey: origin === "recorded" || definition.signIn ? taskKeyOf(definition) : null,
       version: 1,
       origin,
-      curated: signer !== null,
+      curated: origin !== "learned",
       signer,
       definition,
       createdAt: now,
@@ -104,11 +131,13 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     definition: RecipeDefinition,
     origin: Recipe["origin"],
   ): Promise<Recipe | undefined> {
+    const isFoundByTask = definition.signIn || (await store.get(tenantId, id))?.taskKey;
     const row = await store.revise(tenantId, id, version, {
       key: keyOf(definition),
+      taskKey: isFoundByTask ? taskKeyOf(definition) : null,
       origin,
       definition,
-      ...(origin === "edited" && { curated: true }),
+      ...((origin === "edited" || origin === "recorded") && { curated: true }),
     });
     return row && recipeOf(row);
   }
@@ -120,6 +149,15 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
       rekeyed.add(tenantId);
     }
     return store.withKey(tenantId, key);
+  }
+
+  async function recordedFor(tenantId: string, request: RunRequest): Promise<RecipeRow | undefined> {
+    const { task, url, schema, learn, mode = "auto", workspace } = request;
+    if (task === undefined || learn === false || mode !== "auto" || workspace) return undefined;
+    const fits = ({ definition }: RecipeRow): boolean =>
+      [undefined, definition.url, definition.signIn?.url].includes(url) &&
+      (!schema || canonical(schema) === canonical(definition.schema));
+    return (await store.withTaskKey(tenantId, taskKeyOf({ task }))).find(fits);
   }
 
   /** A run that no path fitted adds its own, in place of those that it can do for. */
@@ -141,6 +179,14 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     list: async (tenantId, query) => mapPage(await store.list(tenantId, query), recipeOf),
     withKey: async (tenantId, key) => (await withKey(tenantId, key)).map(recipeOf),
     learn: (tenantId, definition) => takeTurn(() => learn(tenantId, definition)),
+    async record(tenantId, definition, earlier) {
+      checkBounds(definition);
+      const saved = earlier
+        ? await revise(tenantId, earlier, definition, "recorded")
+        : await add(tenantId, definition, null, "recorded");
+      if (saved) return saved;
+      throw new LegworkError("conflict", "The recipe has changed meanwhile. Run it again, and see if it still stops.");
+    },
     mend: (tenantId, recipe, definition) => revise(tenantId, recipe, definition, "mended"),
     amend: (tenantId, { id, version }, change) =>
       takeTurn(async () => {
@@ -201,17 +247,9 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     },
 
     async complete(tenantId, request) {
-      if (request.recipe === undefined) return request;
-      const { task, url, schema, secrets, confirm } = (await rowOf(tenantId, request.recipe)).definition;
-      const secret = Object.keys(secrets).find((name) => !Object.hasOwn(request.secrets ?? {}, name));
-      if (secret) throw invalid(`secrets.${secret}`, "The recipe needs this secret. Add it.");
-      return {
-        ...request,
-        task,
-        url: request.url ?? url,
-        schema: request.schema ?? schema,
-        confirm: request.confirm ?? confirm,
-      };
+      const row =
+        request.recipe === undefined ? await recordedFor(tenantId, request) : await rowOf(tenantId, request.recipe);
+      return row ? completed(request, row) : request;
     },
   };
 }

@@ -29,6 +29,11 @@ export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps"
   return new Set([...texts.flatMap(namesIn), ...bare]);
 }
 
+const namesToSignIn = ({ signIn }: Pick<RecipeDefinition, "signIn">): string[] => stringsIn(signIn).flatMap(namesIn);
+
+export const isOnlyForSignIn = (recipe: RecipeDefinition, name: string): boolean =>
+  namesToSignIn(recipe).includes(name) && !pathsOf(recipe).some((path) => namesUsed(path).has(name));
+
 /** Those, and the vars that say where its result stands. */
 export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result" | "evidence">): Set<string> {
   const anchors =
@@ -72,7 +77,7 @@ function isSpare(path: Path, name: string, { isChosen }: Offer): boolean {
 }
 
 function unusedBy(path: Path, { vars, varNames }: Offer): string[] {
-  const used = varsUsed(path).union(new Set(Object.keys(path.assumes)));
+  const used = varsUsed(path).union(new Set([...Object.keys(path.assumes), ...namesToSignIn(path)]));
   return varNames.filter((name) => vars.get(name)?.trim() && !used.has(name));
 }
 
@@ -92,7 +97,9 @@ export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<s
   const used = namesUsed(path);
   const isTyped = (name: string): boolean => used.has(name) || used.has(`${name}.totp`);
   const isOnlyForConfirm = (name: string): boolean => path.confirm !== undefined && !isTyped(name);
-  const secret = Object.keys(path.secrets).find((name) => !secrets.includes(name) && !isOnlyForConfirm(name));
+  const secret = Object.keys(path.secrets).find(
+    (name) => !secrets.includes(name) && !isOnlyForConfirm(name) && !isOnlyForSignIn(path, name),
+  );
   if (secret) return `it needs the secret {{${secret}}}`;
 
   const lacking = path.vars.find((name) => !vars.has(name) && used.has(name));

@@ -5,7 +5,7 @@ import { pageOf } from "./paging.ts";
 import { recipes, recipeVersions } from "./tables/recipes.ts";
 
 export type RecipeRow = typeof recipes.$inferSelect;
-type Revision = Pick<RecipeRow, "key" | "origin" | "definition"> & { curated?: true };
+type Revision = Pick<RecipeRow, "key" | "taskKey" | "origin" | "definition"> & { curated?: true };
 
 export interface RecipeStore {
   add(row: RecipeRow): Promise<void>;
@@ -21,6 +21,7 @@ export interface RecipeStore {
   get(tenantId: string, id: string): Promise<RecipeRow | undefined>;
   /** Most recently changed first. */
   withKey(tenantId: string, key: string): Promise<RecipeRow[]>;
+  withTaskKey(tenantId: string, taskKey: string): Promise<RecipeRow[]>;
   /** Those whose key is of an earlier form. */
   withOtherKeys(tenantId: string, prefix: string): Promise<RecipeRow[]>;
   rekey(id: string, key: string): Promise<void>;
@@ -55,6 +56,7 @@ export function createRecipeStore(db: Database): RecipeStore {
     },
     get: (tenantId, id) => select(tenantId, eq(recipes.id, id)).get(),
     withKey: (tenantId, key) => select(tenantId, eq(recipes.key, key)).orderBy(desc(recipes.updatedAt)),
+    withTaskKey: (tenantId, key) => select(tenantId, eq(recipes.taskKey, key)).orderBy(desc(recipes.updatedAt)),
     withOtherKeys: (tenantId, prefix) => select(tenantId, notLike(recipes.key, `${prefix}%`)),
     async rekey(id, key) {
       await db.update(recipes).set({ key }).where(eq(recipes.id, id));

@@ -8,7 +8,7 @@ import { plain } from "../../text/normalize.ts";
 import { canAskModel, observe, ownVars, type RunContext } from "../context.ts";
 import { type Moves, take } from "../moves.ts";
 import { listed } from "../text.ts";
-import type { PageSeen } from "../trace.ts";
+import { filesSavedBy, type PageSeen } from "../trace.ts";
 import { checkDelivery } from "../verifier/delivery.ts";
 import { type Doubt, doubt, type Finding } from "../verifier/finding.ts";
 import type { Verified } from "../verifier/judge.ts";
@@ -142,6 +142,10 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
       by: "recipe",
       standard: { doubts, excused: recipe.excused },
     });
+    // A recipe that was shown or imported may know of no proof at all. Then only its steps have worked.
+    const hasProof =
+      compared.length > 0 || quotes.length > 0 || read.result !== null || filesSavedBy(run.trace.steps).length > 0;
+    if (accepted?.outcome.verified === "evidence" && !hasProof) accepted.outcome.verified = "actions";
     if (accepted) return { verified: accepted, compared };
     if (!outcome.result.ok) return stop(outcome.result.error);
   }

@@ -3,7 +3,7 @@ import { namesIn } from "../../base/templates.ts";
 import { hopsOf } from "../../browser/exchanges.ts";
 import type { RecipeDefinition } from "../../contract/recipes.ts";
 import { learnRecipe } from "../../recipes/learn/learn.ts";
-import type { SeenStep } from "../../recipes/learn/lesson.ts";
+import type { Lesson, SeenStep } from "../../recipes/learn/lesson.ts";
 import { withAnswer } from "../../recipes/receipts/receipts.ts";
 import type { RunContext } from "../context.ts";
 import { failureOf, filesSavedBy, heldData, pageBefore, type TraceStep } from "../trace.ts";
@@ -87,8 +87,7 @@ export interface Takeover {
   from: number;
 }
 
-/** The recipe that a verified run teaches. It holds no secret, even one that the task spells out. */
-export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeover): RecipeDefinition | undefined {
+export function lessonFrom(run: RunContext, verified: Verified, takeover?: Takeover): Lesson | undefined {
   const { task = "", url, schema, vars = {}, secrets = {}, confirm } = run.request;
   const { steps, pages, brief } = run.trace;
   const { result, evidence } = verified.outcome;
@@ -103,7 +102,7 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
   });
   const mentioned = new Set([...Object.keys(vars), ...run.carried, ...namesIn(`${task} ${url}`)]);
   const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
-  const learned = learnRecipe({
+  return {
     ...{ task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence },
     varNames: Object.keys(vars),
     vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
@@ -131,6 +130,11 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
           )
         : [page],
     resultJudged: steps.at(-1)?.judged ?? false,
-  });
-  return run.host.redactor.deep(learned);
+  };
+}
+
+/** The recipe that a verified run teaches. It holds no secret, even one that the task spells out. */
+export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeover): RecipeDefinition | undefined {
+  const lesson = lessonFrom(run, verified, takeover);
+  return lesson && run.host.redactor.deep(learnRecipe(lesson).recipe);
 }

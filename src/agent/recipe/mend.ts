@@ -38,23 +38,33 @@ export function note({ bound, recipe, aside }: Replay, text: string): void {
   bound.host.update({ recipeNote: `Version ${recipe.version} of the recipe ${text}${aside}` });
 }
 
+function indexOf(recipe: Recipe, path: Path): number {
+  const isIt = ({ steps, assumes }: Path): boolean => Bun.deepEquals([steps, assumes], [path.steps, path.assumes]);
+  return Math.max(0, pathsOf(definitionSchema.parse(recipe)).findIndex(isIt));
+}
+
 /** Saves the next version, with other paths in place of the one that was followed. */
 export async function saveMended(replay: Replay, paths: Path[], told: string): Promise<void> {
   const { free: run, recipe, path } = replay;
-  const { task, url, schema, confirm } = recipe;
+  const { task, url, schema, confirm, signIn } = recipe;
   const all = pathsOf(definitionSchema.parse(recipe));
-  const at = Math.max(
-    0,
-    all.findIndex(({ steps, assumes }) => Bun.deepEquals([steps, assumes], [path.steps, path.assumes])),
-  );
-  const [main, ...others] = all.toSpliced(at, 1, ...paths);
+  const [main, ...others] = all.toSpliced(indexOf(recipe, path), 1, ...paths);
   if (!main) return;
   const tree = treeOf([main, ...others]);
   const secrets = Object.fromEntries(
     Object.entries(tree.secrets).map(([name, hosts]) => [name, recipe.secrets[name] ?? hosts]),
   );
   const domains = [...new Set([...recipe.domains, ...tree.domains])];
-  const next = { ...tree, secrets, domains, task, url, schema, confirm };
+  const next = {
+    ...tree,
+    secrets: { ...(signIn && recipe.secrets), ...secrets },
+    domains,
+    task,
+    url,
+    schema,
+    confirm,
+    signIn,
+  };
   const saved = await keep(run, (library, tenantId) => library.mend(tenantId, recipe, next));
   note(replay, saved ? `${told} Saved as version ${saved.version}. ${summaryOf(next).summary}` : told);
 }
@@ -75,6 +85,12 @@ function pathsAfter({ path, played, recipe }: Replay, found: Path, failure: Fail
   return dropsVar && paths.length === 1 && !failure.code.startsWith("target_") ? [] : paths;
 }
 
+/** Where a person could show the way on: which of the recipe's paths, and which step of it. */
+function placeOf({ recipe, path, played }: Replay, stop: object): { version: number; path: number; step: number } {
+  const step = played.findIndex((each) => each === stop);
+  return { version: recipe.version, path: indexOf(recipe, path), step: step < 0 ? played.length : step };
+}
+
 /** Lets a model go on from where the recipe stopped, and keeps what it did as the next version. */
 export async function* mend(
   replay: Replay,
@@ -85,7 +101,9 @@ export async function* mend(
   const failure = stop.failure ?? { code: "internal", message: "It stopped for no reason." };
   const told = `stopped ${where}: ${failure.message}`;
   note(replay, told);
-  if (isBeyondMending(replay, failure) || !canAskModel(run)) return { outcome: failed(failure) };
+  if (isBeyondMending(replay, failure)) return { outcome: failed(failure) };
+  if (!canAskModel(run))
+    return { outcome: failed({ ...failure, details: { ...failure.details, stoppedAt: placeOf(replay, stop) } }) };
   note(replay, `${told} A model took over.`);
   const from = run.trace.steps.length;
   const sentBefore = submissionsOf(run).length;

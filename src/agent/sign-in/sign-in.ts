@@ -18,7 +18,7 @@ async function requestFor({ request, services, host }: RunContext, signIn: SignI
   const { secrets, learn, screenshots, vars = {} } = request;
   const own = { ...signIn, secrets, learn, screenshots: screenshots === "off" ? screenshots : ("failures" as const) };
   const whole: RunRequest = await services.recipes.complete(host.tenantId, own);
-  const needed = [...stringsIn(whole).flatMap(namesIn), ...(await services.recipes.varsNeeded(host.tenantId, own))];
+  const needed = [...stringsIn(whole).flatMap(namesIn), ...(await services.recipes.varsNeeded(host.tenantId, whole))];
   return { ...whole, vars: Object.fromEntries(Object.entries(vars).filter(([name]) => needed.includes(name))) };
 }
 

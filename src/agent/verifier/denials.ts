@@ -13,6 +13,8 @@ const SOUNDS_INVALID =
 /** Whether text that is red already also says that something is wrong. */
 export const soundsInvalid = (complaint: string): boolean => SOUNDS_INVALID.test(complaint);
 
+export const soundsFailed = (line: string): boolean => SOUNDS_FAILED.test(line) || soundsInvalid(line);
+
 /** Each ends just before what it denies. */
 const NEGATIONS = [
   /(?:\bnot|n't|\bnever|\bcannot|\b(?:unable|failed) to) (?:(?:be|been|being|get|yet|\p{L}+ly) )*$/u,

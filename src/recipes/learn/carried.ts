@@ -38,7 +38,9 @@ function freeName({ vars }: Study, label: string): string {
 }
 
 /** The parts of a text that may have been read, longest first: what is left between words of the task's, and its codes. */
-function candidatesIn({ wording, vars }: Study, text: string): string[] {
+function candidatesIn({ wording, vars, byHand }: Study, text: string): string[] {
+  if (byHand)
+    return byHand.taken.filter((value) => text.includes(value) && !vars.values().some((each) => each === value));
   const words = text.split(" ");
   const isGiven = (part: string[]): boolean => {
     const rest = withSlots(part.join(" "), slotsOf(vars)).replace(/\{\{[^{}]+\}\}/g, " ");

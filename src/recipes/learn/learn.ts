@@ -5,6 +5,7 @@ import {
   type RecipeStep,
   recipeDefinitionSchema,
 } from "../../contract/recipes.ts";
+import { same } from "../../text/normalize.ts";
 import { namesUsed, varsUsed } from "../match.ts";
 import { ANY } from "../patterns.ts";
 import { readWording } from "../words.ts";
@@ -58,7 +59,9 @@ function studyOf(lesson: Lesson): Study {
   const steps = lesson.steps.filter(isNeeded).map((seen) => ({ ...byControl(seen) }));
   const written = stringsIn(steps.map(({ action }) => (action.type === "wait" ? undefined : action))).flatMap(namesIn);
   const replayed = namesUsed({ url: lesson.url, steps: lesson.replayed.map(({ step }) => step) });
-  const wording = readWording(lesson.task, labelsOf(lesson), lesson.brief);
+  const ofTask = readWording(lesson.task, labelsOf(lesson), lesson.brief);
+  const isFixed = (phrase: string): boolean => lesson.byHand?.fixed.some((text) => same(text, phrase)) ?? false;
+  const wording = { ...ofTask, names: (phrase: string) => isFixed(phrase) || ofTask.names(phrase) };
   return { ...lesson, steps, wording, assumes: { ...lesson.assumes }, claimed: replayed.union(new Set(written)) };
 }
 
@@ -134,17 +137,26 @@ function endingOf(
   const evidence = learnEvidence(study, drafts, result, isReceipt);
   // A receipt is proof enough. So are a saved file, and the fields of a form that must not be sent.
   const hasOtherProof =
-    study.brief?.mustNotSend || drafts.some(({ seen, step }) => seen?.receiptsWith || step.expect?.file);
+    study.brief?.mustNotSend ||
+    study.byHand ||
+    drafts.some(({ seen, step }) => seen?.receiptsWith || step.expect?.file);
   const needsEvidence = !hasOtherProof && (isReceipt || result.from === "evidence" || result.from === "nothing");
   if (!needsEvidence || evidence.length > 0) return { result, evidence };
   return { result: { from: "model", why: "No fixed words of the site show that the task is done." }, evidence };
 }
 
-function learnWith(lesson: Lesson, mayLoop: boolean): RecipeDefinition | undefined {
+export interface Learned {
+  /** Undefined if it passes the limits of the format. */
+  recipe: RecipeDefinition | undefined;
+  /** What became of the lesson's steps. */
+  drafts: Draft[];
+}
+
+function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
   const study = studyOf(lesson);
   const loop = mayLoop ? findLoop(study) : undefined;
   if (loop) enterLoop(study, loop);
-  study.list = learnList(study);
+  study.list = lesson.byHand ? lesson.byHand.list : learnList(study);
   if (study.list) study.steps = study.steps.slice(0, study.list.from);
   const carried = findCarried(study);
   const all = draftsOf(study, carried);
@@ -152,7 +164,8 @@ function learnWith(lesson: Lesson, mayLoop: boolean): RecipeDefinition | undefin
   const { result, evidence } = endingOf(study, all, stop?.why);
 
   const reading: Draft[] = study.list && result.from === "page" ? [{ step: { action: study.list.action } }] : [];
-  if (study.list && reading.length === 0) return learnWith({ ...lesson, pagesFrom: () => [] }, mayLoop);
+  if (study.list && reading.length === 0 && !lesson.byHand)
+    return learnWith({ ...lesson, pagesFrom: () => [] }, mayLoop);
   const isKept = ({ seen }: Draft): boolean => seen?.action.type !== "extract" || result.from === "extract";
   const kept = all.slice(0, stop?.at).filter(isKept);
   const used = varsUsed({
@@ -170,7 +183,9 @@ function learnWith(lesson: Lesson, mayLoop: boolean): RecipeDefinition | undefin
   const drafts = loop ? withLoop(study, flat, loop) : flat;
   if (!drafts || (loop && stop)) return learnWith(lesson, false);
 
-  const steps: RecipeStep[] = withOptionalSteps([...drafts, ...reading]).map(({ step }) => step);
+  const steps: RecipeStep[] = withOptionalSteps([...drafts, ...reading], lesson.byHand?.optional).map(
+    ({ step }) => step,
+  );
   const typed = study.claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
   const ignores = result.from === "model" ? [] : unused.filter((name) => !namesIn(lesson.task).includes(name));
   const { task, url, schema, domains, brief, confirm, excused } = lesson;
@@ -185,11 +200,11 @@ function learnWith(lesson: Lesson, mayLoop: boolean): RecipeDefinition | undefin
     reading: flat.some(({ seen }) => seen?.writes) ? undefined : learnReading(study, flat, result),
     excused: excused?.length ? excused : undefined,
   };
-  return recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data;
+  return { recipe: recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data, drafts: flat };
 }
 
-/** Makes a recipe of a verified run. Undefined if it passes the limits of the format. */
-export const learnRecipe = (lesson: Lesson): RecipeDefinition | undefined => learnWith(lesson, true);
+/** Makes a recipe of a verified run. */
+export const learnRecipe = (lesson: Lesson): Learned => learnWith(lesson, true);
 
 /** A recipe from before receipts, with those of a replay that was verified. Its steps stay as they are. */
 export function withReceiptsGained(

@@ -72,6 +72,18 @@ export interface Lesson
   resultRule?: Rule;
   /** The pages that were seen from the start of a step on; with none, the last page. */
   pagesFrom(step: SeenStep | undefined): PageFacts[];
+  byHand?: ByHand;
+}
+
+/** What is known of a task that a person showed, and has to be worked out of a model's run. */
+export interface ByHand {
+  /** Texts that are meant as they stand, as if the task named them. */
+  fixed: string[];
+  /** Values that may have been taken from a page. No others are sought. */
+  taken: string[];
+  /** The places of the steps that are done only if their control is there. */
+  optional: number[];
+  list?: LearnedList;
 }
 
 /** A list that was read, and how to read it again. */

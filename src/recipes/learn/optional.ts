@@ -8,13 +8,13 @@ function dismissesDialog({ step, seen }: Draft, previous: Draft | undefined): bo
   return cameWithPage && isPlainClick && seen?.outcome.target?.inDialog === true && !seen.outcome.navigated;
 }
 
-/** Marks what is done only if it is there: a welcome dialog, and a sign-in on the way to the task. */
-export function withOptionalSteps(drafts: Draft[]): Draft[] {
+/** Marks what is done only if it is there: a welcome dialog, and a sign-in on the way to the task. `chosen` are so too. */
+export function withOptionalSteps(drafts: Draft[], chosen: number[] = []): Draft[] {
   // A site may be told that its welcome was seen. The task's own write comes later.
   const isBeforeWork = (at: number): boolean =>
     drafts.slice(at + 1).some(({ step }) => step.receipts !== undefined || !drafts[at]?.step.receipts);
   const marked = drafts.map((draft, at) =>
-    isBeforeWork(at) && dismissesDialog(draft, drafts[at - 1])
+    chosen.includes(draft.seen?.at ?? -1) || (isBeforeWork(at) && dismissesDialog(draft, drafts[at - 1]))
       ? { ...draft, step: { ...draft.step, optional: true } }
       : draft,
   );

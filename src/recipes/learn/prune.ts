@@ -16,7 +16,8 @@ function isSameControl(a: SeenStep, b: SeenStep): boolean {
 function wasRefused({ outcome, before, after, fate }: SeenStep): boolean {
   const complaintsOn = (page: SeenStep["before"]): string[] => [...(page?.invalid ?? []), ...(page?.complaints ?? [])];
   const hasComplained = complaintsOn(after).some((text) => !complaintsOn(before).includes(text));
-  const didNothing = fate === undefined && !outcome.navigated && before?.text === after?.text;
+  const isAsBefore = before?.text === after?.text && Bun.deepEquals(before?.fields, after?.fields);
+  const didNothing = fate === undefined && !outcome.navigated && isAsBefore;
   return didNothing || fate === "refused" || hasComplained;
 }
 

@@ -36,7 +36,7 @@ export function assumesCode(study: Study, label: string): boolean {
 
 function addressOf(study: Study, url: string): string {
   const { vars, wording } = study;
-  if (study.task.includes(url)) return url;
+  if (study.task.includes(url) || study.byHand?.fixed.includes(url)) return url;
   const [, site = "", rest = ""] = /^((?:\w+:\/\/[^/?#]*)?)(.*)$/s.exec(url) ?? [];
   const whole = [...vars].find(([, value]) => value === url);
   const encoded = [...vars].flatMap(([name, value]) => {
@@ -69,7 +69,7 @@ function waitOf(study: Study, action: StepAction): StepAction {
 /** An action without its target, and with vars in place of values. `typedVar` is the one that it types whole. */
 export function valuesOf(study: Study, seen: SeenStep, typedVar: string | undefined): StepAction {
   const { target: _, ...action } = seen.action;
-  if (action.type === "wait" || action.type === "scroll") return waitOf(study, action);
+  if (action.type === "wait" || action.type === "scroll") return study.byHand ? action : waitOf(study, action);
   if (action.type === "press" && MOVING_KEY.test(String(action.key))) throw new Judged("It picks by position.");
   if (action.type === "extract") return action;
   return mapStrings(action, (text, key) => {

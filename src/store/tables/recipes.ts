@@ -13,6 +13,8 @@ export const recipes = sqliteTable("recipes", {
   tenantId: text("tenant_id").notNull(),
   /** A digest of the task, start address, var names and schema. */
   key: text("key").notNull(),
+  /** A digest of the task alone, if the recipe is found by that. */
+  taskKey: text("task_key"),
   signer: text("signer"),
   curated: integer("curated", { mode: "boolean" }).notNull(),
   createdAt: integer("created_at").notNull(),
