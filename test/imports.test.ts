@@ -19,8 +19,9 @@ const ALLOWED: Record<string, string> = {
   agent: "contract text base net store models browser workspace recipes",
   runs: "contract text base net store models browser workspace recipes agent",
   jobs: "contract base store browser agent runs",
+  recording: "contract text base store browser recipes agent runs jobs client",
   schedules: "contract base store runs jobs",
-  services: "contract base net store models browser recipes agent runs jobs schedules",
+  services: "contract base net store models browser recipes agent runs jobs schedules recording",
   http: "contract base runs jobs services client",
   cli: "contract base runs client",
 };

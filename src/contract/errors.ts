@@ -68,6 +68,7 @@ const failureReasonSchema = z.enum([
   "site_busy",
   "dry_run",
   "not_confirmed",
+  "needs_answers",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;
 

@@ -16,6 +16,7 @@ import { addJobRoutes } from "./routes/jobs.ts";
 import { addLiveRoutes } from "./routes/live.ts";
 import { addOperationRoutes } from "./routes/operations.ts";
 import { addRecipeRoutes } from "./routes/recipes.ts";
+import { addRecordingRoutes } from "./routes/recordings.ts";
 import { addRunRoutes } from "./routes/runs.ts";
 import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
@@ -28,6 +29,7 @@ const ROUTES = [
   addSessionRoutes,
   addFileRoutes,
   addLiveRoutes,
+  addRecordingRoutes,
   addRecipeRoutes,
   addTenantRoutes,
   addOperationRoutes,

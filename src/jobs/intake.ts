@@ -51,7 +51,7 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
   const { admission, quotas, sessions, states, jobDispatcher } = parts;
 
   const machineFor: JobIntake["machineFor"] = async (principal, { sessionId, session, signIn }) => {
-    if (sessionId !== undefined) await sessions.find(principal, sessionId);
+    if (sessionId !== undefined) (await sessions.find(principal, sessionId)).refuseIfRecording();
     return sessionId !== undefined || session?.profile || signIn || parts.oneShot ? machine : null;
   };
 

@@ -2,6 +2,7 @@ import { sleep } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
 import type { ItemStatus, Job, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { RunRequest } from "../contract/runs.ts";
 import type { Context } from "../runs/context.ts";
 import { type EventSource, eventsAfter, readUntil } from "../runs/events/follow.ts";
 import { notFound, owned, type Principal } from "../runs/tenants/principal.ts";
@@ -10,6 +11,7 @@ import type { JobRow } from "../store/jobs.ts";
 import type { JobDispatcher } from "./dispatcher.ts";
 import { resultsAsCsv, resultsAsJsonLines } from "./export.ts";
 import type { JobIntake } from "./intake.ts";
+import { planOf } from "./plan.ts";
 import { describeJob } from "./record.ts";
 import { retryOf } from "./retry.ts";
 import { type JobStates, notEnded } from "./states.ts";
@@ -31,9 +33,17 @@ export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
   events(principal: Principal, id: string, lastId: number): Promise<EventSource | undefined>;
   stop(principal: Principal, id: string): Promise<Job>;
   stopAll(tenantId: string): Promise<void>;
+  /** The item whose latest try is that run, for a person who is to show how it goes on. */
+  itemOfRun(principal: Principal, id: string, runId: string): Promise<ItemByHand | undefined>;
   retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
   setPaused(principal: Principal, id: string, isPaused: boolean): Promise<Job>;
   remove(principal: Principal, id: string): Promise<void>;
+}
+
+interface ItemByHand {
+  request: RunRequest;
+  /** They have sent it themselves, so a retry must leave it out. */
+  sentByHand(hasArrived: boolean): Promise<void>;
 }
 
 interface ExportQuery {
@@ -71,6 +81,15 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
     check: intake.check,
     submit: intake.submit,
     get,
+    async itemOfRun(principal, id, runId) {
+      const { request } = await find(principal, id);
+      const item = await states.items.ofRun(id, runId);
+      if (!request || !item) return undefined;
+      return {
+        request: planOf(store.vault.open(request)).requestFor(item.vars),
+        sentByHand: () => store.commit([states.items.commit(id, item.position)]),
+      };
+    },
     wait,
     async list({ tenantId, sessionId }, query) {
       if (sessionId && query.sessionId && query.sessionId !== sessionId) throw notFound("session", query.sessionId);

@@ -97,6 +97,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
       const request = await admission.admit(principal, given);
       const { sessionId } = request;
       const session = sessionId === undefined ? undefined : await sessions.find(principal, sessionId);
+      session?.refuseIfRecording();
       admission.checkWork(request, await admission.varsNeeded(principal, request));
       if (!request.actions) await quotas.checkTokens(principal);
       session?.hide(secretsIn(request));

@@ -6,6 +6,7 @@ import type { Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
+import { createRecordings, type Recordings } from "../recording/recordings.ts";
 import { type Admission, createAdmission } from "../runs/admission.ts";
 import type { Cluster } from "../runs/cluster/cluster.ts";
 import type { Context } from "../runs/context.ts";
@@ -59,6 +60,7 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   dispatcher: Dispatcher;
   runs: Runs;
   recipes: RecipeLibrary;
+  recordings: Recordings;
   metrics: Metrics;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
@@ -129,6 +131,7 @@ export function createServices(context: Context, engines: Engines): Services {
     jobs: automation.jobs,
     schedules: automation.schedules,
     recipes,
+    recordings: createRecordings(context, { agent, recipes, runs, dispatcher, jobs: automation.jobs }),
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
     stopped: stopped.signal,

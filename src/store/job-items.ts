@@ -30,6 +30,9 @@ export interface ItemStore {
   running(jobId: string): Promise<ItemRow[]>;
   stopQueued(jobId: string): Write;
   at(jobId: string, positions: number[]): Promise<ItemRow[]>;
+  ofRun(jobId: string, runId: string): Promise<ItemRow | undefined>;
+  /** Notes that it may have arrived. */
+  commit(jobId: string, position: number): Write;
   setVars(jobId: string, position: number, vars: Vars): Write;
   countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
   requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
@@ -98,6 +101,17 @@ export function createItemStore(db: Database): ItemStore {
         .select()
         .from(jobItems)
         .where(and(eq(jobItems.jobId, jobId), isAt(positions))),
+    ofRun: (jobId, runId) =>
+      db
+        .select()
+        .from(jobItems)
+        .where(and(having(jobId, "failed"), eq(jobItems.runId, runId)))
+        .get(),
+    commit: (jobId, at) =>
+      db
+        .update(jobItems)
+        .set({ committed: true, refused: false })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
     setVars: (jobId, at, vars) =>
       db
         .update(jobItems)

@@ -86,8 +86,11 @@ function pathsAfter({ path, played, recipe }: Replay, found: Path, failure: Fail
 }
 
 /** Where a person could show the way on: which of the recipe's paths, and which step of it. */
-function placeOf({ recipe, path, played }: Replay, stop: object): { version: number; path: number; step: number } {
-  const step = played.findIndex((each) => each === stop);
+function placeOf(
+  { recipe, path, played }: Replay,
+  stop: Played | object,
+): { version: number; path: number; step: number } {
+  const step = "step" in stop ? played.indexOf(stop) : -1;
   return { version: recipe.version, path: indexOf(recipe, path), step: step < 0 ? played.length : step };
 }
 

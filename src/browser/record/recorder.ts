@@ -36,14 +36,13 @@ export class Recorder {
   pointsAt: MarkKind | undefined;
   /** When the person last did something. */
   activeAt = performance.now();
-  /** Gives the name under which a secret that was typed is hidden. */
-  nameSecret: (deed: Deed) => string = () => "password";
   /** Resolves once the page listens to the file chooser that opened last. */
   hearingChooser: Promise<void> | undefined;
   readonly #byPagesId = new Map<number, Gesture>();
   readonly #undo: (() => void)[] = [];
   #latest: { tab: Tab | undefined; documents: number; known: Tab[] } | undefined;
   #pause: Timer | undefined;
+  #looking: Promise<void> | undefined;
   #isTaking = false;
 
   private constructor(
@@ -115,28 +114,42 @@ export class Recorder {
 
   /** Takes an action while recording. It is a step as if the person had done it. */
   async take(action: Action, options: ActOptions, act: Driver["act"]): Promise<Outcome> {
-    const { tabs } = this;
-    await tabs.person?.leave();
-    await this.#tellFrames(false);
-    this.hideSecrets();
-    const gesture = this.#begin(tabs.active, []);
-    let intent: Intent | undefined;
-    const beforeSend = async (found: Intent): Promise<undefined> => {
-      intent = found;
-    };
-    this.#isTaking = true;
-    try {
+    if (this.#isTaking) return act(action, options);
+    const outcome = await this.aside(async () => {
+      this.hideSecrets();
+      const gesture = this.#begin(this.tabs.active, []);
+      let intent: Intent | undefined;
+      const beforeSend = async (found: Intent): Promise<undefined> => {
+        intent = found;
+      };
       const outcome = await act(action, { beforeSend, glimpses: true, ...options });
-      gesture.journal = outcome;
-      gesture.host = URL.parse(gesture.from)?.hostname;
+      Object.assign(gesture, { journal: outcome, host: URL.parse(gesture.from)?.hostname });
       if (outcome.result.ok && !ACTION_TRAITS[action.type].informs) gesture.deeds = [deedOf(action, intent)];
       return outcome;
+    });
+    await this.#look(false);
+    return outcome;
+  }
+
+  /** Does something in the tabs that is not the person's doing. */
+  async aside<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.tabs.person?.leave();
+    await this.#tellFrames(false);
+    this.#isTaking = true;
+    try {
+      return await work();
     } finally {
       this.#isTaking = false;
-      personAt(tabs, this.files);
+      personAt(this.tabs, this.files);
       await this.#tellFrames(true);
-      await this.#look(false);
     }
+  }
+
+  /** Resolves once the page has been looked at after the last gesture. */
+  async rested(): Promise<void> {
+    if (this.tabs.person?.question) return;
+    if (this.#pause) this.#lookNow();
+    await this.#looking;
   }
 
   /** The next press marks something of this kind, and does not reach the page. */
@@ -155,7 +168,7 @@ export class Recorder {
     const typed = this.gestures.flatMap(({ deeds }) => deeds.filter(({ secret }) => secret && secret !== "likely"));
     for (const deed of new Map(typed.map((each) => [each.control, each])).values()) {
       const value = "value" in deed.action ? deed.action.value : "";
-      if (value.length >= MIN_HIDDEN) this.redactor.add(this.nameSecret(deed), value);
+      if (value.length >= MIN_HIDDEN) this.redactor.add(deed.secret ?? "password", value);
     }
   }
 
@@ -172,9 +185,9 @@ export class Recorder {
   async catchUp(): Promise<PageFacts | undefined> {
     const { tabs } = this;
     if (tabs.person?.question) throw unanswered(tabs.person.question.facts.message);
-    clearTimeout(this.#pause);
     if (tabs.chrome.process.gone.aborted) return undefined;
-    await this.#look();
+    this.#lookNow();
+    await this.#looking;
     await this.#inFrames((frame) => frame.call("endGesture"));
     const isSaved = (): boolean => !tabs.downloads.isSavingByHand;
     if (!(await tabs.until(isSaved, DOWNLOAD_MS)))
@@ -242,7 +255,13 @@ export class Recorder {
 
   #lookSoon(): void {
     clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => this.#look(), PAUSE_MS);
+    this.#pause = setTimeout(() => this.#lookNow(), PAUSE_MS);
+  }
+
+  #lookNow(): void {
+    clearTimeout(this.#pause);
+    this.#pause = undefined;
+    this.#looking = this.#look();
   }
 
   /** A look that another gesture has overtaken shows too much, and is dropped. */

@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { isRecord } from "../../base/json.ts";
 import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import {
   type Recipe,
@@ -6,11 +8,13 @@ import {
   recipeSchema,
   signedRecipeSchema,
 } from "../../contract/recipes.ts";
+import { recorderImportSchema } from "../../contract/recordings.ts";
 import type { Api } from "../env.ts";
+import { readJson, validate } from "../input.ts";
 import { route } from "../route.ts";
 
 export function addRecipeRoutes(api: Api): void {
-  const { recipes } = api.services;
+  const { recipes, recordings } = api.services;
 
   route(
     api,
@@ -32,16 +36,26 @@ export function addRecipeRoutes(api: Api): void {
       method: "post",
       path: "/recipes/import",
       name: "importRecipe",
-      summary: "Import an exported recipe",
+      summary: "Import an exported recipe, or a recording of Chrome's Recorder",
       description:
         "400 if it was changed after signing. 403 if its signer is unknown, until `trust` names that signer.",
       audience: "key",
       idempotent: true,
-      body: recipeImportSchema,
+      body: z.union([recipeImportSchema, recorderImportSchema]),
+      accepts: {},
       answer: recipeSchema,
       status: 201,
     },
-    ({ principal, body, once }) => once<Recipe>(() => recipes.import(principal.tenantId, body)),
+    async ({ c, principal, once }) => {
+      // Each is checked by itself, so that an error names the field and not the choice between the two.
+      const body = await readJson(c);
+      const isRecorders = isRecord(body) && !Object.hasOwn(body, "format") && Object.hasOwn(body, "steps");
+      const make = (): Promise<Recipe> =>
+        isRecorders
+          ? recordings.import(principal, validate(recorderImportSchema, body))
+          : recipes.import(principal.tenantId, validate(recipeImportSchema, body));
+      return once<Recipe>(make, body);
+    },
   );
 
   route(

@@ -76,9 +76,10 @@ export function onPointerDown(event: PointerEvent): void {
   if (!hit) return;
   if (state.pointsAt) {
     const mark = markAt(state.pointsAt, hit, pointOf(event));
+    swallow(event);
+    if (mark.kind === "list" ? !mark.list : !mark.text) return;
     state.pointsAt = undefined;
     highlight(undefined);
-    swallow(event);
     return void openGesture(() => ({ deeds: [], mark }));
   }
   const select = closest(hit, "select");

@@ -121,7 +121,8 @@ function draftsOf(study: Study, carried: Carried[]): Draft[] {
     const followsData = study.url?.includes("{{") || drafts.some(isOpen);
     drafts.push(...readsBefore(seen), { seen, step: learnStep(study, seen, bindings, followsData) });
   }
-  return [...prune(drafts), ...readsBefore(undefined)];
+  // A person has seen their steps without the false starts, and may have edited them since.
+  return [...(study.byHand ? drafts : prune(drafts)), ...readsBefore(undefined)];
 }
 
 /** The result's source and the evidence, or why the end is a model's. */

@@ -38,6 +38,8 @@ export class LiveSession {
   readonly pending = new Set<string>();
   /** Set when it is being deleted: work that has not started never will. */
   isEnding = false;
+  /** Set while a person is showing a task in it. */
+  isRecording = false;
   readonly #changeBrowser = createTurns();
   readonly #saved: Saved;
   #savedDigest = "";
@@ -61,6 +63,12 @@ export class LiveSession {
   get status(): Session["status"] {
     if (this.pending.size > 0) return "busy";
     return this.#held ? "active" : "idle";
+  }
+
+  /** A run's input would be taken for the person's. */
+  refuseIfRecording(): void {
+    if (this.isRecording)
+      throw new LegworkError("session_busy", "The session is recording. Finish or drop that first.");
   }
 
   hide(secrets: NamedSecret[]): void {
