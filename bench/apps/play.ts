@@ -14,12 +14,12 @@ export interface RowResult extends Judgement {
   calls: legwork.Calls;
 }
 
-async function factsOf({ applications }: Job): Promise<Fact[]> {
+export async function factsOf({ applications }: Job): Promise<Fact[]> {
   return (await Promise.all(applications.map((application) => application.facts()))).flat();
 }
 
 /** Six digits that no record holds yet. */
-async function freshSerial(job: Job): Promise<string> {
+export async function freshSerial(job: Job): Promise<string> {
   const known = JSON.stringify(await factsOf(job));
   for (;;) {
     const serial = `${randomInt(100_000, 1_000_000)}`;
@@ -47,7 +47,7 @@ async function send(server: TestServer, job: Job, { rows, uploads }: Round): Pro
 }
 
 /** A row answers for every change but those to the other rows' records. */
-function shareOf(row: Row, rows: Row[], changes: Changes): Changes {
+export function shareOf(row: Row, rows: Row[], changes: Changes): Changes {
   const theirs = rows.filter((other) => other !== row).flatMap((other) => other.writes?.() ?? []);
   return { ...changes, added: changes.added.filter(([record]) => !theirs.some((fact) => fact[0] === record)) };
 }
