@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { plural } from "../client/describe.ts";
 import { INTAKE_TASK, samplePatient } from "../client/samples.ts";
 import { connect, directTo } from "./connect.ts";
+import { asColumns, showIntake } from "./demo-lesson.ts";
 import { followJob } from "./follow-job.ts";
 import { followRun } from "./follow-run.ts";
 import type { Product } from "./product.ts";
@@ -42,10 +43,14 @@ export async function demo(product: Product, { headed }: { headed?: boolean }): 
   expectSuccess(await followRun(legwork, { ...intake, vars: samplePatient(0) }, interrupted));
   await print(`\nThe clinic's site received:\n${columns(intakes.splice(0).flatMap(Object.entries<string>))}`);
 
-  announce(`2. The same task as a job of ${JOB_ROWS} rows`, "Rows run in parallel tabs, and each is checked.");
-  const items = Array.from({ length: JOB_ROWS }, (_, index) => samplePatient(index + 1));
-  expectSuccess(await followJob(legwork, () => legwork.jobs.create({ ...intake, items }), interrupted));
-  const rows = intakes.map((sent) => Object.values(sent).slice(0, 6));
+  announce("2. The same form, shown once by hand", "A script presses the keys here. In the console's Teach, you do.");
+  const recipe = await showIntake(legwork, intake.url, samplePatient(JOB_ROWS + 1));
+  intakes.splice(0);
+
+  announce(`3. That recorded recipe as a job of ${JOB_ROWS} rows`, "Rows run in parallel tabs, and each is checked.");
+  const items = Array.from({ length: JOB_ROWS }, (_, index) => asColumns(samplePatient(index + 1)));
+  expectSuccess(await followJob(legwork, () => legwork.jobs.create({ recipe: recipe.id, items }), interrupted));
+  const rows = intakes.map((sent) => Object.values(sent).slice(0, 5));
   await print(`\nThe clinic's site received ${plural(rows.length, "more patient")}:\n${columns(rows)}`);
 
   say(

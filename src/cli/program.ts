@@ -6,6 +6,7 @@ import { doctor } from "./doctor.ts";
 import { job } from "./job.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
+import { record } from "./record.ts";
 import { retry } from "./retry.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
@@ -102,6 +103,24 @@ function createProgram(product: Product): Command {
     .option("--downloads <folder>", "where downloaded files go", "downloads")
     .option("--json", "print the job as JSON, in place of the results' path")
     .action((id, flags) => retry(product, id, flags));
+  program
+    .command("record")
+    .description("do a task once by hand in a window, and keep it as a recipe; needs no key")
+    .argument("[task]", "what the recipe does; asked for at the end if it is left out")
+    .option("--url <url>", "where to start")
+    .option("--var <name=value>", "a var, with the value that you will enter; repeat for more", addVar)
+    .option("--profile <name>", "start from this saved login, and save it afterwards")
+    .addOption(
+      new Option("--attach <url>", "record in your own Chrome, at its debugging address").conflicts([
+        "profile",
+        "import",
+      ]),
+    )
+    .option("--tab <text>", "with --attach: record in the open tab whose address or title holds this")
+    .option("--import <file>", "make the recipe of a JSON file from the Recorder of Chrome's DevTools")
+    .option("--server <url>", "with --import: keep it on a running server, with the key in LEGWORK_API_KEY")
+    .option("--json", "print the recipe as JSON, in place of its id")
+    .action((task, flags) => record(product, task, flags));
   withConnection(program.command("mcp"))
     .description("give an MCP client a browser, over stdio")
     .action((flags) => mcp(product, flags));

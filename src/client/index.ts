@@ -2,12 +2,15 @@ export type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contra
 export type { RunEvent } from "../contract/events.ts";
 export type { Job, JobEvent, JobItem, JobRetry } from "../contract/jobs.ts";
 export type { Page } from "../contract/lists.ts";
-export type { Confirm } from "../contract/recipes.ts";
+export type { LiveInput } from "../contract/live.ts";
+export type { Confirm, Recipe } from "../contract/recipes.ts";
+export type { RecordedRecipe, RecordedStep, Recording as RecordingState, StepEdit } from "../contract/recordings.ts";
 export type { Run, RunRequest, RunWrite, SignIn, Step, Usage, Waiting } from "../contract/runs.ts";
 export type { SessionSetup } from "../contract/sessions.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
 export type { JobInput } from "./jobs.ts";
 export { Legwork } from "./legwork.ts";
+export type { Recording } from "./recordings.ts";
 export type { RunInput, RunOptions, SucceededRun } from "./runs.ts";
 export type { Session } from "./sessions.ts";
 export type { ClientOptions } from "./transport.ts";

@@ -1,8 +1,10 @@
 import type { Action, ActionResult, FileInfo, Snapshot } from "../contract/actions.ts";
 import type { Page } from "../contract/lists.ts";
+import type { LiveInput } from "../contract/live.ts";
 import type { ActionsAnswer, Message, NewSession, Session as SessionInfo, SessionSetup } from "../contract/sessions.ts";
 import { ActionError, ApiError } from "./errors.ts";
 import { allOf, type PageOptions, pageOf } from "./pages.ts";
+import { Recording } from "./recordings.ts";
 import { type RunInput, type RunOptions, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
 import { type CallOptions, type CreateOptions, route, type Transport } from "./transport.ts";
 
@@ -13,6 +15,8 @@ export interface Acted {
 
 /** One browser that keeps its pages and logins between calls. Leaving an `await using` block closes it. */
 export class Session implements AsyncDisposable {
+  /** Teaches a recipe by showing it. */
+  readonly recording: Recording;
   readonly #transport: Transport;
   readonly #path: string;
 
@@ -24,6 +28,7 @@ export class Session implements AsyncDisposable {
   ) {
     this.#transport = transport;
     this.#path = route`/sessions/${id}`;
+    this.recording = new Recording(transport, this.#path);
   }
 
   /** Like `Legwork.run`, in this browser and after this session's earlier runs. */
@@ -45,6 +50,11 @@ export class Session implements AsyncDisposable {
       return result;
     });
     return { ...answer, results };
+  }
+
+  /** Sends a person's raw input. */
+  input(events: LiveInput[]): Promise<void> {
+    return this.#transport.command("POST", `${this.#path}/input`, { events });
   }
 
   /** The page as a model sees it; with `full`, all of it. */

@@ -90,6 +90,7 @@ export const recordingSchema = z
     vars: z.record(z.string(), z.string()).describe("The proposed vars, each with the value that was entered."),
     secrets: z.array(z.string()).describe("The names of the secrets that a run will need."),
     pointing: markKindSchema.nullable().describe("Set while the next click marks something."),
+    closed: z.boolean().describe("Its window has been closed. It can still be finished."),
     mends: z
       .object({ recipeId: z.string(), step: z.string(), why: z.string() })
       .nullable()

@@ -54,6 +54,7 @@ export class OpenRecording {
       sessionId: session.row.id,
       ...describeReview(this.review()),
       pointing: recorder.pointsAt ?? null,
+      closed: recorder.isClosed,
       mends: mending ? { recipeId: mending.recipe.id, step, why: mending.why } : null,
       startedAt: this.#startedAt.toISOString(),
     });
@@ -124,7 +125,7 @@ export class OpenRecording {
     const order = { ...request, task };
     await recorder.catchUp();
     recorder.hideSecrets();
-    if (this.lease.browser.alive) {
+    if (!recorder.isClosed) {
       // A page may save after a pause, and a site may be slow to answer.
       await awaitWrites(runOf(open, this.review(vars), order).run, AT_THE_END);
       await recorder.catchUp();

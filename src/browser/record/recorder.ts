@@ -70,6 +70,10 @@ export class Recorder {
     return recorder;
   }
 
+  get isClosed(): boolean {
+    return this.tabs.chrome.process.gone.aborted || this.tabs.list.length === 0;
+  }
+
   get isFull(): boolean {
     return this.gestures.length >= MAX_GESTURES;
   }
@@ -176,7 +180,7 @@ export class Recorder {
   update(): void {
     const last = this.gestures.at(-1);
     const { active } = this.tabs;
-    if (!last || !this.#latest) return;
+    if (!last || !this.#latest || this.isClosed) return;
     last.url = active?.main.url ?? last.url;
     last.navigated = active !== this.#latest.tab || active?.documents !== this.#latest.documents;
   }
@@ -185,7 +189,7 @@ export class Recorder {
   async catchUp(): Promise<PageFacts | undefined> {
     const { tabs } = this;
     if (tabs.person?.question) throw unanswered(tabs.person.question.facts.message);
-    if (tabs.chrome.process.gone.aborted) return undefined;
+    if (this.isClosed) return undefined;
     this.#lookNow();
     await this.#looking;
     await this.#inFrames((frame) => frame.call("endGesture"));
@@ -267,6 +271,8 @@ export class Recorder {
   /** A look that another gesture has overtaken shows too much, and is dropped. */
   async #look(settles = true): Promise<void> {
     const { tabs, files } = this;
+    // Settling would open a tab where there is none.
+    if (this.isClosed) return;
     const gesture = this.gestures.at(-1);
     const isLatest = (): boolean => this.gestures.at(-1) === gesture && tabs.recorder === this && !this.#isTaking;
     if (settles) await settle(new Step(tabs, { type: "look" }, { files, glimpses: true })).catch(ignore);

@@ -2,7 +2,7 @@
 
 from ._client import AsyncLegwork, Legwork
 from ._errors import ActionError, ApiError, ConnectionFailed, LegworkError, RunError
-from ._models import Acted, Event, File, Job, JobItem, Page, Run, Snapshot, Step
+from ._models import Acted, Event, File, Job, JobItem, Page, RecordedRecipe, RecordingState, Run, Snapshot, Step
 from ._sessions import AsyncSession, Session
 
 __all__ = [
@@ -19,6 +19,8 @@ __all__ = [
     "Legwork",
     "LegworkError",
     "Page",
+    "RecordedRecipe",
+    "RecordingState",
     "Run",
     "RunError",
     "Session",

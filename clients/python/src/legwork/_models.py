@@ -159,3 +159,43 @@ class JobItem(Answer):
     result: Any = None
     error: Failure | None
     files: list[File]
+
+
+class RecordedStep(Answer):
+    id: str
+    type: str
+    text: str
+    var: str | None
+    value: str | None
+    secret: bool
+    optional: bool
+    signs_in: bool
+    row: list[str]
+    columns: list[str]
+    write: str | None
+    problem: str | None
+
+
+class RecordingState(Answer):
+    session_id: str
+    url: str | None
+    steps: list[RecordedStep]
+    vars: dict[str, str]
+    secrets: list[str]
+    pointing: str | None
+    closed: bool
+    mends: Json | None
+    started_at: datetime
+
+
+class RecordedRecipe(Answer):
+    id: str
+    version: int
+    origin: str
+    task: str
+    url: str | None = None
+    vars: list[str]
+    secrets: dict[str, list[str]]
+    steps: list[Json]
+    sign_in: Json | None = None
+    notes: list[str]

@@ -62,10 +62,11 @@ class Confirm(_ConfirmOptions):
 
 
 class SignIn(TypedDict, total=False):
-    """Either `url` and `task`, or `recipe`."""
+    """Either `url` with `task` or `actions`, or `recipe`."""
 
     url: str
     task: str
+    actions: Sequence[Json]
     recipe: str
 
 
@@ -105,6 +106,15 @@ class JobFields(RunFields, total=False):
     per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
+
+
+class FinishFields(TypedDict, total=False):
+    vars: Mapping[str, Scalar]
+    steps: Sequence[Json]
+    url: str
+    schema: Schema
+    confirm: Confirm
+    changes: bool
 
 
 #: The fields whose keys are the API's own. Keys of `vars`, `secrets`, `items` and `schema` are the user's.

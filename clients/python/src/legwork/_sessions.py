@@ -4,6 +4,7 @@ from typing import Literal, Self, Unpack
 from ._errors import ActionError, ApiError
 from ._io import IO, Awaiting, Blocking, finish, method
 from ._models import Acted, File, Json, Message, Page, SessionInfo, Snapshot
+from ._recordings import Recording
 from ._requests import FileSource, SessionSetup, named_bytes, wire
 from ._runs import AwaitingRunner, BlockingRunner, Runner
 from ._transport import Resource, Transport, route
@@ -16,6 +17,8 @@ class _Session(Runner[IO]):
         #: A credential for this session alone, known only to whoever created it.
         self.token = token
         self._path = route("sessions", id)
+        #: Teaches a recipe by showing it.
+        self.recording: Recording[IO] = Recording(io, transport, self._path)
 
     @method
     async def act(self, actions: Sequence[Json], *, snapshot: Literal["changes", "page"] | None = None) -> Acted:
@@ -26,6 +29,11 @@ class _Session(Runner[IO]):
             if result.error:
                 raise ActionError(index, result.error)
         return acted
+
+    @method
+    async def input(self, events: Sequence[Json]) -> None:
+        """Sends a person's raw input."""
+        await self._transport.post(f"{self._path}/input", events=events)
 
     @method
     async def snapshot(self, *, full: bool | None = None) -> Snapshot:
