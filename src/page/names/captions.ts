@@ -2,8 +2,9 @@
 import { gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
 import { CELLS, headerOf } from "../dom/cells.ts";
 import { isChoice } from "../dom/roles.ts";
-import { surfaceOf } from "../dom/stand-ins.ts";
+import { standInFor, surfaceOf } from "../dom/stand-ins.ts";
 import { closest, elementsIn, holds, parentOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { HEADINGS } from "./nearby.ts";
 import { drawnBox, type Neighbour, neighboursOf } from "./neighbours.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
@@ -73,7 +74,7 @@ function isBlocked({ box, neighbours }: Layout, text: DOMRect, side: Side, isOwn
   });
 }
 
-function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMRect): number {
+function costOfPlace(layout: Layout, { text = "", level, element }: Neighbour, line: DOMRect): number {
   const { box, role } = layout;
   const side = sideOf(line, box);
   const isOwn = level < layout.sharedFrom;
@@ -87,6 +88,7 @@ function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMR
   }
   if (side === "left" || side === "right")
     return gap > REACH_PX.beside || (!isOwn && sideRuledOut(layout) === side) ? NEVER : cost + gap / 10;
+  if (/^[A-Za-z]$/.test(text) && !isChoice(role) && !element.matches(LABELS)) return NEVER;
   const isInLine = line.left < box.right && (isOwn || line.left >= box.left - REACH_PX.indent);
   const reaches = isOwn ? gap <= REACH_PX.inOwnHolder : side === "above" && gap <= REACH_PX.stacked;
   return isInLine && reaches ? cost + gap : NEVER;
@@ -96,7 +98,7 @@ function costOfPlace(layout: Layout, { text = "", level }: Neighbour, line: DOMR
 function isSentence(text: string): boolean {
   const words = Math.max(text.split(" ").length, (text.match(/\p{sc=Han}/gu)?.length ?? 0) / 3);
   if (/[:：?？*]$/.test(text)) return false;
-  return text.length > MAX_LENGTH.prose || words > 8 || (words > 3 && /[.!。！]$/.test(text));
+  return text.length > MAX_LENGTH.prose || words > 8 || (words > 2 && /[.!。！]$/.test(text));
 }
 
 function costOfText(
@@ -117,6 +119,7 @@ function costOfText(
 }
 
 function bestCaption(field: Element, role: string, isHinted: boolean): Caption | undefined {
+  if (drawnBox(field).width === 0 || !(isVisible(field) || standInFor(field))) return undefined;
   const surface = surfaceOf(field);
   const neighbours = neighboursOf(surface ?? field);
   const levels = (isText: boolean): number[] =>
@@ -127,7 +130,6 @@ function bestCaption(field: Element, role: string, isHinted: boolean): Caption |
     fontSize: Number.parseFloat(getComputedStyle(field).fontSize),
     sharedFrom: Math.min(...levels(false)),
   };
-  if (layout.box.width === 0) return undefined;
   const holders = [...new Set(levels(true))].sort((a, b) => a - b);
   let best: { caption?: Caption; cost: number } = { cost: isHinted ? MOST.hinted : MOST.bare };
   for (const neighbour of neighbours) {
