@@ -26,12 +26,8 @@ const varsOf = ({ action, checkedIf }: RecipeStep): string[] =>
 
 /** A refusal shows only after the last step, but what is missing comes before the step that sends. */
 export function stepToShow(steps: RecipeStep[], stoppedAt: number): number {
-  return stoppedAt < steps.length
-    ? stoppedAt
-    : Math.max(
-        0,
-        steps.findLastIndex(({ submits }) => submits),
-      );
+  const lastSent = steps.findLastIndex(({ submits }) => submits);
+  return stoppedAt < steps.length ? stoppedAt : Math.max(0, lastSent);
 }
 
 /** The person may have tried the new field with a value of their own. It takes what the old one took. */
@@ -58,12 +54,15 @@ function spliced(old: RecipeStep[], given: RecipeStep[], isBack: boolean): Recip
   const shown = isBack ? given : withOldValue(given, stopped);
   const oldWrite = old.findIndex(writes);
   const newWrite = shown.findIndex(writes);
-  const isRedone = (step: RecipeStep, at: number): boolean =>
-    shown.some(
-      (each) => keyOfStep(each) === keyOfStep(step) || varsOf(step).some((name) => varsOf(each).includes(name)),
-    ) ||
-    (at === oldWrite && newWrite >= 0) ||
-    (at === 0 && !isBack && shown.some((each) => enters(each) === enters(step) && (writes(step) || !writes(each))));
+  const doesItsWork = (each: RecipeStep, step: RecipeStep): boolean =>
+    keyOfStep(each) === keyOfStep(step) || varsOf(step).some((name) => varsOf(each).includes(name));
+  const isOfItsKind = (each: RecipeStep, step: RecipeStep): boolean =>
+    enters(each) === enters(step) && (writes(step) || !writes(each));
+  function isRedone(step: RecipeStep, at: number): boolean {
+    if (at === oldWrite && newWrite >= 0) return true;
+    const isGone = at === 0 && !isBack;
+    return shown.some((each) => doesItsWork(each, step) || (isGone && isOfItsKind(each, step)));
+  }
   const kept = (from: number, to?: number): RecipeStep[] =>
     old.slice(from, to).filter((step) => !isRedone(step, old.indexOf(step)));
   if (oldWrite < 0 || newWrite < 0) return [...shown, ...kept(0)];
@@ -77,18 +76,11 @@ export function mended(stop: Stop, shown: RecipeDefinition, isBack: boolean): Re
     if (at !== stop.path) return path;
     const steps = [...path.steps.slice(0, stop.step), ...spliced(path.steps.slice(stop.step), shown.steps, isBack)];
     const isEnd = shown.steps.some(writes) && shown.steps.findLast(writes) === steps.findLast(writes);
-    const used = stringsIn(shown.steps).flatMap(namesIn);
+    const used = [...stringsIn(shown.steps).flatMap(namesIn), ...shown.steps.flatMap(varsOf)];
     return {
       ...path,
       steps,
-      vars: [
-        ...new Set([
-          ...path.vars,
-          ...shown.vars.filter(
-            (name) => used.includes(name) || shown.steps.some(({ checkedIf }) => checkedIf === name),
-          ),
-        ]),
-      ],
+      vars: [...new Set([...path.vars, ...shown.vars.filter((name) => used.includes(name))])],
       domains: [...new Set([...path.domains, ...shown.domains])],
       secrets: { ...shown.secrets, ...path.secrets },
       ...(isEnd && {

@@ -3,14 +3,17 @@ import { LegworkError } from "../base/errors.ts";
 import type { Question } from "../contract/recordings.ts";
 import { readWording } from "../recipes/words.ts";
 import { holdsName } from "../text/phrases.ts";
+import { type Attempt, canBeRead, judgedIn, type Order } from "./attempt.ts";
 import type { Review } from "./review.ts";
 import { sentenceOf } from "./sentences.ts";
 import { rowTextsOf, type Shown } from "./shown.ts";
 import { rowKeyOf } from "./writing.ts";
 
 const MAX_TOLD = 3;
+const BY_POSITION = "Only its position tells it from others.";
+const NO_PLACE = "No label, row or column tells where it stands, or the page was left for good after it.";
 
-export function questionAbout(review: Review, step: Shown, why: string): Question {
+function questionAbout(review: Review, step: Shown, why: string): Question {
   const row = rowTextsOf(step);
   const subject = `Step ${step.id} (${sentenceOf(review, step)})`;
   if (step.deed?.problem || row.length === 0)
@@ -26,7 +29,7 @@ export function questionAbout(review: Review, step: Shown, why: string): Questio
 }
 
 /** A control that is called after its record, as "Delete Ana Silva" is, has a name of its own and is in a row all the same. */
-export function namesItsRecord(review: Review, step: Shown, task: string): boolean {
+function namesItsRecord(review: Review, step: Shown, task: string): boolean {
   const { name = "", row } = step.deed?.target ?? {};
   const others = row && row.count > 1 ? row.texts.filter((text) => text.length > 2 && !name.startsWith(text)) : [];
   const wording = readWording(task);
@@ -34,7 +37,40 @@ export function namesItsRecord(review: Review, step: Shown, task: string): boole
   return !isExplained && others.some((text) => holdsName(name, text) && text.length < name.length);
 }
 
-export function asking(questions: Question[]): LegworkError {
+function asking(questions: Question[]): LegworkError {
   const told = questions.slice(0, MAX_TOLD).map(({ message }) => message);
   return new LegworkError("conflict", told.join("\n"), { questions }).because("needs_answers");
+}
+
+export function askWhatFollowsList({ steps }: Review): void {
+  const list = steps.findIndex(({ mark }) => mark?.kind === "list");
+  const late = list < 0 ? undefined : steps.slice(list + 1).find(({ mark }) => !mark || mark.kind === "list");
+  if (!late) return;
+  const message = `Step ${late.id} comes after a list, which must be read last. Remove one of them.`;
+  throw asking([{ step: late.id, row: [], message }]);
+}
+
+function hasOnlyItsPosition(review: Review, step: Shown, task: string): boolean {
+  const { action, target } = step.deed ?? {};
+  // The learner judges the work, but never sees the sign-in.
+  const isLost = review.signIn.includes(step) && action?.type !== "press" && target?.locators.length === 0;
+  return isLost || namesItsRecord(review, step, task);
+}
+
+/** Throws `needs_answers` if a step cannot be replayed, or a value cannot be read, without a model. */
+export function askAboutSteps(review: Review, order: Order, tried: Attempt): void {
+  const judged = judgedIn(tried);
+  const questions = [...review.signIn, ...review.steps].flatMap((step) => {
+    const why = step.deed?.problem ?? judged.get(step.id);
+    if (why !== undefined) return questionAbout(review, step, why);
+    return hasOnlyItsPosition(review, step, order.task) ? questionAbout(review, step, BY_POSITION) : [];
+  });
+  if (questions.length > 0) throw asking(questions);
+
+  const { result } = tried.recipe ?? {};
+  if (result?.from !== "model") return;
+  const values = [...review.keys.keys()].filter(({ mark }) => mark?.kind === "value");
+  const unread = values.filter((step) => values.length === 1 || !canBeRead(review, step, order, tried));
+  if (unread.length === 0) throw new LegworkError("conflict", `The recording cannot be replayed. ${result.why}`);
+  throw asking(unread.map((step) => questionAbout(review, step, NO_PLACE)));
 }

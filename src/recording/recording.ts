@@ -12,11 +12,12 @@ import type { Lease, LiveSession } from "../runs/sessions/live-session.ts";
 import { plain } from "../text/normalize.ts";
 import { placesOf } from "../text/phrases.ts";
 import type { OpenRun } from "./as-run.ts";
+import { type Order, runOf } from "./attempt.ts";
 import { mended, type Stop, stepsOf } from "./mend.ts";
 import { type Review, reviewOf } from "./review.ts";
 import { describeReview } from "./sentences.ts";
 import { rowTextsOf, shownIn } from "./shown.ts";
-import { checkVars, runOf, type Taught, teach } from "./teach.ts";
+import { checkVars, type Taught, teach } from "./teach.ts";
 
 /** A look at the steps waits this long for the page to come to rest, and then shows what is known. */
 const REST_MS = 1500;
@@ -137,15 +138,12 @@ export class OpenRecording {
     return taught;
   }
 
-  async #mend(mending: Mending, review: Review, order: Parameters<typeof teach>[2]): Promise<Taught> {
-    const { recipe, notes } = teach(this.open, review, { changes: mending.recipe.brief?.changes, ...order });
+  async #mend(mending: Mending, review: Review, order: Order): Promise<Taught> {
+    const { recipe, notes } = teach(this.open, review, { changes: mending.recipe.brief?.changes, ...order, isPart: true });
     const stopped = stepsOf(mending)[mending.step];
     const isBack = await this.recorder.aside(
       async () => !stopped || isThere(this.open({ vars: mending.vars }), stopped),
     );
-    return {
-      recipe: mended(mending, recipe, isBack),
-      notes: notes.filter((note) => !note.startsWith("Nothing was sent")),
-    };
+    return { recipe: mended(mending, recipe, isBack), notes };
   }
 }

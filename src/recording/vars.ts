@@ -76,10 +76,8 @@ export function propose(parts: Parts): Binding {
     const isFixed = parts.signIn.includes(step) || value.trim() === "" || isRead;
     if (edited === null || (edited === undefined && isFixed)) continue;
     // What is typed twice, as into a search and then a form, is one var.
-    const [twin] =
-      [...vars].find(
-        ([, each]) => kind === "text" && value.length > SHORT_VALUE && each === value && isTypedTwice(entries, entry),
-      ) ?? [];
+    const isRepeat = kind === "text" && value.length > SHORT_VALUE && isTypedTwice(entries, entry);
+    const twin = isRepeat ? [...vars.keys()].find((name) => vars.get(name) === value) : undefined;
     const isFree = edited !== undefined && (vars.get(edited) ?? value) === value;
     entry.name = isFree ? edited : (twin ?? takeName(taken, edited ?? nameFor(label, "value")));
     vars.set(entry.name, value);
@@ -90,11 +88,10 @@ export function propose(parts: Parts): Binding {
 /** Two fields of one form may be equal by chance, as a start and an end date are. */
 function isTypedTwice(entries: Entry[], entry: Entry): boolean {
   const first = entries.find(({ value }) => value === entry.value);
-  return (
-    first !== undefined &&
-    (first.step.from !== entry.step.from ||
-      (affinity(first.label, entry.label) > 0.8 && !/^[\d\W]+$/.test(entry.value)))
-  );
+  if (!first) return false;
+  const isOnAnotherPage = first.step.from !== entry.step.from;
+  const isConfirmation = affinity(first.label, entry.label) > 0.8 && !/^[\d\W]+$/.test(entry.value);
+  return isOnAnotherPage || isConfirmation;
 }
 
 /** How well a var's value gives an entry. 0 if it does not. */

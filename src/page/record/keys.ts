@@ -22,6 +22,8 @@ const SELECTING = /^[ac]$/i;
 
 /** The character of the key that is down. The `beforeinput` that follows it tells nothing new. */
 let typedByKey: string | undefined;
+/** The field in which Enter is down. Its line break is read with whatever is typed next. */
+let lineBreakIn: Element | undefined;
 let sliding: Reader | undefined;
 
 const isShortcut = (event: KeyboardEvent): boolean =>
@@ -32,7 +34,7 @@ const isCharacter = (event: KeyboardEvent): boolean => [...event.key].length ===
 function pressOf(event: KeyboardEvent, element: Element | null, needs?: Deed["needs"]): Meaning {
   const held = HELD_KEYS.filter((name) => event.getModifierState(name) && !isCharacter(event));
   const key = [...held, event.key === " " ? "Space" : event.key].join("+");
-  const { target, control } = element && element !== document.body ? aimAt(element, "click") : ({} as Deed);
+  const { target, control } = (element && element !== document.body && aimAt(element, "click")) || {};
   const maySubmit = (event.key === "Enter" && focus().enterMaySubmit) || (isShortcut(event) && event.key === "s");
   return { deeds: [{ control, target: target && { ...target, maySubmit }, action: { type: "press", key }, needs }] };
 }
@@ -87,9 +89,6 @@ function enterInText(event: KeyboardEvent, field: Element): void {
   });
   lineBreakIn = field;
 }
-
-/** The field in which Enter is down. Its line break is read with whatever is typed next. */
-let lineBreakIn: Element | undefined;
 
 function keyInField(event: KeyboardEvent, field: Element): void {
   const { key } = event;
