@@ -44,6 +44,8 @@ export interface JobTerms {
   login?: Login;
   /** The job waits for a site that is in this state, so the run ends as soon as it finds it so. */
   waitsForSite?: "busy" | "busy or down";
+  /** The date that a value stands for, as YYYY-MM-DD and perhaps a time, where the job's file or its user has said so. */
+  dateOf?(value: string): string | undefined;
   /** Tells the job of the vars that its recipe leaves aside. */
   reportIgnored?(names: string[]): void;
 }
@@ -85,5 +87,5 @@ export interface RunHost extends JobTerms {
   /** Whether `commit` has been called. */
   hasUnseenWrites(): boolean;
   /** Holds the run as `waiting` until someone answers. */
-  ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<{ approve?: boolean; text?: string }>;
+  ask(question: Pick<Waiting, "kind" | "message" | "action" | "values">): Promise<{ approve?: boolean; text?: string }>;
 }

@@ -142,6 +142,8 @@ export interface ActOptions {
   hold?: Hold;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
+  /** The date that a value stands for, as YYYY-MM-DD and perhaps a time. Only a date field is given that in its place. */
+  dateOf?(value: string): string | undefined;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
   /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */

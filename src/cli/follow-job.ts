@@ -30,7 +30,8 @@ export async function followJob(
     for await (const { event, data } of legwork.jobs.events(id, { after })) {
       if (event === "item.finished" && data.status === "failed") {
         const warning = data.committed && !data.error?.details?.refused ? " It may have been submitted." : "";
-        bar.note(`${mark(false)} Row ${data.index + 1}: ${printable(data.error?.message ?? "")}${warning}`);
+        const place = data.row && data.row !== data.index + 1 ? ` In the file it is row ${data.row}.` : "";
+        bar.note(`${mark(false)} Row ${data.index + 1}: ${printable(data.error?.message ?? "")}${warning}${place}`);
       }
       if (event === "job.waiting" && data.resumesAt) {
         bar.note(`The site is busy or down. Trying again at ${new Date(data.resumesAt).toLocaleTimeString()}.`);

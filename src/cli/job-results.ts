@@ -21,7 +21,8 @@ export async function saveResults(
   job: Job,
   { out, downloads, json }: { out: string; downloads: string; json?: boolean },
 ): Promise<void> {
-  const path = await writeNew(out, await legwork.jobs.export(job.id, out.endsWith(".jsonl") ? "jsonl" : "csv"));
+  const format = (["jsonl", "xlsx"] as const).find((each) => out.endsWith(`.${each}`)) ?? "csv";
+  const path = await writeNew(out, await legwork.jobs.export(job.id, format));
   say(`The results of ${job.id} are in ${path}`);
   if (job.status !== "succeeded") say(`To try the other rows again: legwork retry ${job.id}`);
   let saved = 0;

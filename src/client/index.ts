@@ -1,6 +1,6 @@
 export type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 export type { RunEvent } from "../contract/events.ts";
-export type { Job, JobEvent, JobItem, JobRetry } from "../contract/jobs.ts";
+export type { Job, JobEvent, JobItem, JobPreview, JobRetry } from "../contract/jobs.ts";
 export type { Page } from "../contract/lists.ts";
 export type { Confirm } from "../contract/recipes.ts";
 export type { Run, RunRequest, RunWrite, SignIn, Step, Usage, Waiting } from "../contract/runs.ts";

@@ -9,7 +9,7 @@ export interface RunEventData {
   thought: { text: string };
   /** Has no id and is not stored. */
   "thought.delta": { text: string };
-  "step.started": Pick<Step, "index" | "specialist" | "action">;
+  "step.started": Pick<Step, "index" | "specialist" | "action" | "values">;
   "step.finished": Step;
   verdict: { ok: boolean; reason: string };
   "run.waiting": Waiting;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { fileSchema } from "./actions.ts";
 import { failureSchema } from "./errors.ts";
-import { runRequestSchema, usageSchema, varsSchema } from "./runs.ts";
+import { runRequestSchema, secretsWithoutValues, usageSchema, varsSchema, waitingSchema } from "./runs.ts";
 
 export const MAX_ITEMS = 100_000;
 const MAX_CONCURRENCY = 32;
@@ -30,10 +30,34 @@ export const jobFieldsSchema = runRequestSchema
     dateOrder: z
       .enum(["dmy", "mdy"])
       .optional()
-      .describe("Turns cells such as 03/04/2026 into YYYY-MM-DD, reading the day or the month first."),
+      .describe(
+        "Whether a date field reads 03/04/2026 with the day or the month first. Other fields get it unchanged.",
+      ),
+    sheet: z.string().min(1).max(200).optional().describe("Which sheet of a workbook to read, by its name."),
+    encoding: z
+      .string()
+      .min(1)
+      .max(40)
+      .optional()
+      .describe("Of a text file that is not Unicode, such as windows-1250."),
+    columns: z
+      .record(z.string().min(1).max(200), z.string().min(1).max(200))
+      .refine((columns) => Object.keys(columns).length <= 1000, "Give at most 1000 columns.")
+      .optional()
+      .describe("For each var, the header of the column that holds it, where their names differ."),
+    resend: z
+      .boolean()
+      .optional()
+      .describe("If the items are a job's results: also takes the rows that succeeded or may have arrived."),
   })
   .meta({ id: "JobFields" });
 export type JobFields = z.infer<typeof jobFieldsSchema>;
+
+export const jobSettingsSchema = jobFieldsSchema
+  .extend({ secrets: secretsWithoutValues })
+  .describe("A job's fields, without `actions` and without anything secret.")
+  .meta({ id: "JobSettings" });
+export type JobSettings = z.infer<typeof jobSettingsSchema>;
 
 export const jobRequestSchema = jobFieldsSchema
   .extend({ items: z.array(varsSchema).min(1).max(MAX_ITEMS).describe("The vars of each item, over those in `vars`.") })
@@ -70,7 +94,10 @@ export const jobSchema = z
     scheduleId: z.string().nullable(),
     status: jobStatusSchema.describe("`succeeded` only if every item did."),
     task: z.string().nullable(),
+    fileName: z.string().nullable().describe("The file that its items came from."),
+    dryRun: z.boolean(),
     counts: jobCountsSchema,
+    skipped: z.int().describe("Rows of an earlier job's results that were left out. They are not in `counts`."),
     usage: usageSchema,
     error: failureSchema.nullable().describe("Why the job ended before it had tried every item."),
     notes: z.array(z.string()).describe("What holds for all items, such as the columns that were ignored."),
@@ -93,17 +120,58 @@ export type JobFilter = z.infer<typeof jobFilterSchema>;
 export const jobItemSchema = z
   .object({
     index: z.int(),
+    row: z.int().nullable().describe("Its number in the file, as a spreadsheet shows it."),
     vars: varsSchema,
     runId: z.string().nullable().describe("Its latest try; null before the first."),
     status: itemStatusSchema,
     committed: z.boolean().describe("True once any try may have submitted something."),
     refused: z.boolean().describe("It is committed, but the site provably took nothing. A retry needs no `force`."),
+    arrived: z.enum(["yes", "no", "maybe"]).describe("Whether the site has it. Always `no` in a dry run."),
+    marked: z.boolean().describe("`arrived` is the word of a person who looked on the site."),
+    waiting: waitingSchema.nullable().describe("What its run asks of a person."),
     result: z.unknown(),
     error: failureSchema.nullable(),
     files: z.array(fileSchema),
   })
   .meta({ id: "JobItem" });
 export type JobItem = z.infer<typeof jobItemSchema>;
+
+export const itemMarkSchema = z
+  .strictObject({ arrived: z.boolean().describe("True makes it `succeeded`; false lets a retry take it.") })
+  .meta({ id: "ItemMark", example: { arrived: true } });
+
+export const jobPreviewSchema = z
+  .object({
+    total: z.int().describe("How many items the job would have."),
+    skipped: z.int(),
+    columns: z.array(
+      z.object({
+        header: z.string(),
+        var: z.string().describe("The name that the task knows it by."),
+        used: z.boolean().nullable().describe("Null if a model will decide."),
+      }),
+    ),
+    missing: z.array(z.string()).describe("Vars that the task names, and that nothing gives."),
+    rows: z.array(
+      z.object({
+        row: z.int().nullable(),
+        cells: varsSchema.describe("By header."),
+        dates: z.record(z.string(), z.string()).optional().describe("The date that each date cell's text stands for."),
+      }),
+    ),
+    encoding: z.string().nullable(),
+    sheet: z.string().nullable(),
+    sheets: z.array(z.string()),
+    model: z
+      .enum(["never", "first", "always"])
+      .nullable()
+      .describe("Which items need a model, as long as the site behaves. Null with no task."),
+    recipeId: z.string().nullable().describe("The recipe that they would replay."),
+    notes: z.array(z.string()),
+    error: failureSchema.nullable().describe("Why the job would be refused."),
+  })
+  .meta({ id: "JobPreview" });
+export type JobPreview = z.infer<typeof jobPreviewSchema>;
 
 const indexSchema = z.int().min(0);
 const mendedItemSchema = z.strictObject({
@@ -134,12 +202,12 @@ export interface JobEventData {
   "job.queued": Job;
   "job.started": Job;
   /** The item's result stays out, since it may be large. */
-  "item.finished": Pick<JobItem, "index" | "runId" | "status" | "committed" | "error"> & { counts: JobCounts };
+  "item.finished": Pick<JobItem, "index" | "row" | "runId" | "status" | "committed" | "error"> & { counts: JobCounts };
   /** The site is busy or down; `resumesAt` says until when the job waits. */
   "job.waiting": Job;
   "job.paused": Job;
   "job.resumed": Job;
-  /** Takes the place of `job.finished` once the job is retried, so that `job.finished` is always last. */
+  /** Takes the place of `job.finished` once the job is retried or an item is marked, so that `job.finished` is always last. */
   "job.retried": Job;
   "job.finished": Job;
 }

@@ -97,6 +97,14 @@ export const runRequestSchema = z
   });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 
+export const secretsWithoutValues = z.record(z.string(), z.object({ domains: domainsSchema })).optional();
+
+export const runSettingsSchema = runRequestSchema
+  .extend({ secrets: secretsWithoutValues })
+  .describe("A run's request, without `actions` and without anything secret.")
+  .meta({ id: "RunSettings" });
+export type RunSettings = z.infer<typeof runSettingsSchema>;
+
 export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
 export type Usage = z.infer<typeof usageSchema>;
 
@@ -104,11 +112,15 @@ export type Usage = z.infer<typeof usageSchema>;
 const stepActionSchema = z.looseObject({ type: z.string() });
 export type StepAction = z.infer<typeof stepActionSchema>;
 
-const waitingSchema = z.object({
+export const waitingSchema = z.object({
   id: z.string(),
   kind: z.enum(["approval", "question"]),
   message: z.string(),
   action: stepActionSchema.optional(),
+  values: z
+    .array(z.object({ field: z.string(), value: z.string() }))
+    .optional()
+    .describe("For an approval: what the page's fields hold, and so what a submit would send."),
   expiresAt: z.iso.datetime(),
 });
 export type Waiting = z.infer<typeof waitingSchema>;
@@ -129,6 +141,7 @@ export const runFilterSchema = z.object({
   sessionId: z.string().max(100).optional(),
   jobId: z.string().max(100).optional().describe("A job's items are listed only with this."),
   scheduleId: z.string().max(100).optional(),
+  withItems: z.enum(["true", "false"]).optional().describe("With `status=waiting`: also the items of all jobs."),
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
 
@@ -187,6 +200,7 @@ export const stepSchema = z
     index: z.int(),
     specialist: z.string(),
     action: stepActionSchema,
+    values: z.record(z.string(), z.string()).optional().describe("Of the vars in `action`, cut to 500 characters."),
     targetName: z.string().optional().describe("What the page calls the target."),
     result: actionResultSchema,
     url: z.string(),

@@ -39,6 +39,10 @@ export const scheduleSchema = z
     nextAt: z.iso.datetime().nullable().describe("Null while it is paused, or if no tick is left."),
     lastAt: z.iso.datetime().nullable(),
     lastId: z.string().nullable().describe("The run or job that it last started."),
+    lastOutcome: z
+      .object({ id: z.string(), status: z.string(), error: failureSchema.nullable() })
+      .nullable()
+      .describe("Of the latest of its runs or jobs that has ended."),
     error: failureSchema.nullable().describe("Why the last tick could start nothing."),
     createdAt: z.iso.datetime(),
   })

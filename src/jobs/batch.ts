@@ -66,7 +66,13 @@ export async function runItems({ job, plan, states, learning, login, held, runs,
     try {
       ended = await runs.run(item, {
         request,
-        terms: { onlyConfirms: item.onlyConfirms, login, waitsForSite: plan.waitsForSite(now), reportIgnored },
+        terms: {
+          onlyConfirms: item.onlyConfirms,
+          login,
+          waitsForSite: plan.waitsForSite(now),
+          reportIgnored,
+          dateOf: plan.datesOf(item),
+        },
         admit: (run) => learning.admit(run),
         async takeTabs() {
           lane = await lanes.take();

@@ -4,33 +4,48 @@ import type { JobItem } from "../contract/jobs.ts";
 /** Goes through all of a job's items in input order, a page at a time. */
 export type ItemPages = () => AsyncIterable<JobItem[]>;
 
-export const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
+const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
+/** Added where `status` and `committed` alone would mislead: for a dry run, and for rows that the site refused. */
+export const ARRIVED_COLUMN = "item.arrived";
 const MAX_RESULT_COLUMNS = 100;
+
+export const isOutcome = (name: string): boolean =>
+  OWN_COLUMNS.includes(name) || name === ARRIVED_COLUMN || name.startsWith("result.");
+
+export const varColumn = (name: string): string => (isOutcome(name) ? `vars.${name}` : name);
 
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
 /** A column for each var, then the outcome. A result that is an object also gets a column for each field. */
-export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
+export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
+  let tellsArrival = false;
   const varNames = new Set<string>();
   const fieldNames = new Set<string>();
   for await (const page of pages()) {
-    for (const { vars, result } of page) {
+    for (const { vars, result, arrived, status, committed } of page) {
+      tellsArrival ||= arrived === "no" && (committed || status === "succeeded");
       for (const name of Object.keys(vars)) varNames.add(name);
       for (const name of fieldsOf(result).keys()) if (fieldNames.size < MAX_RESULT_COLUMNS) fieldNames.add(name);
     }
   }
   const [names, fields] = [[...varNames], [...fieldNames]];
-  const varColumns = names.map((name) => (OWN_COLUMNS.includes(name) ? `vars.${name}` : name));
   const [first, ...outcome] = OWN_COLUMNS;
-  yield BYTE_ORDER_MARK + csvLine([first, ...varColumns, ...outcome, ...fields.map((name) => `result.${name}`)]);
+  const last = [...fields.map((name) => `result.${name}`), ...(tellsArrival ? [ARRIVED_COLUMN] : [])];
+  yield [[first, ...names.map(varColumn), ...outcome, ...last]];
 
-  const lineOf = ({ index, vars, status, committed, result, error, runId }: JobItem): string => {
+  const rowOf = ({ index, vars, status, committed, result, error, runId, arrived }: JobItem): unknown[] => {
     const [given, found] = [fieldsOf(vars), fieldsOf(result)];
     const told = [status, committed, result, error?.code, error?.message, runId];
-    return csvLine([index, ...names.map((name) => given.get(name)), ...told, ...fields.map((name) => found.get(name))]);
+    const rest = [...fields.map((name) => found.get(name)), ...(tellsArrival ? [arrived] : [])];
+    return [index, ...names.map((name) => given.get(name)), ...told, ...rest];
   };
-  for await (const page of pages()) yield page.map(lineOf).join("");
+  for await (const page of pages()) yield page.map(rowOf);
+}
+
+export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
+  yield BYTE_ORDER_MARK;
+  for await (const rows of resultRows(pages)) yield rows.map(csvLine).join("");
 }
 
 export async function* resultsAsJsonLines(pages: ItemPages): AsyncGenerator<string> {

@@ -1,30 +1,31 @@
 import { invalid, LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Job, JobFields } from "../contract/jobs.ts";
+import type { Job, JobFields, JobPreview } from "../contract/jobs.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Admission } from "../runs/admission.ts";
 import type { Context } from "../runs/context.ts";
 import { Journal } from "../runs/events/journal.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
+import { settingsOf } from "../runs/settings.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
 import type { Quotas } from "../runs/tenants/quotas.ts";
 import type { JobDispatcher } from "./dispatcher.ts";
 import { fitItems, type Needs, needsOf } from "./items/fit.ts";
-import { readItemFile } from "./items/read.ts";
+import { badItems, type SourceItem } from "./items/source.ts";
+import { itemsOf, type JobOrder, needsFor, type OrderedItems } from "./order.ts";
 import { planOf } from "./plan.ts";
+import { previewOf } from "./preview.ts";
 import { allowanceOf, describeJob, newJobRow } from "./record.ts";
 import type { JobStates } from "./states.ts";
 
 const MOST_OPEN_JOBS = 100;
 
-/** A job's fields, and its items as a list or as the bytes of a file. */
-export type JobOrder = JobFields & { items: Vars[] | Uint8Array };
-
 export interface JobIntake {
   /** Throws for whatever is wrong with the job or any of its items, and stores nothing. */
-  check(principal: Principal, order: JobOrder): Promise<{ fields: JobFields; items: Vars[]; ignored: string[] }>;
+  check(principal: Principal, order: JobOrder): Promise<OrderedItems & { fields: JobFields; ignored: string[] }>;
+  preview(principal: Principal, order: JobOrder, rowCount: number): Promise<JobPreview>;
   /** Gives the check of an item whose vars are mended, which returns all its vars. */
   mending(principal: Principal, fields: JobFields): Promise<(place: string, vars: Vars, mended: Vars) => Vars>;
   /** Resolves once the job is stored, along with what `alongside` gives. */
@@ -55,33 +56,35 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
     return sessionId !== undefined || session?.profile || signIn || parts.oneShot ? machine : null;
   };
 
-  async function needsFor(principal: Principal, fields: JobFields): Promise<Needs> {
-    const ofRecipe = (await admission.varsNeeded(principal, fields)).map((name) => `{{${name}}}`);
-    return needsOf(fields, [fields.task, fields.url, fields.actions, fields.confirm, ofRecipe]);
-  }
-
-  const check: JobIntake["check"] = async (principal, { items: given, ...order }) => {
-    const fields = await admission.admit(principal, order);
+  function checkItems(read: OrderedItems, needs: Needs, fields: JobFields): SourceItem[] {
     const [ofItems] = needsOf(fields, fields.signIn).required;
     if (ofItems)
       throw invalid("signIn", `It is done once for all items, so {{${ofItems}}} must be in vars or secrets.`);
-    const needs = await needsFor(principal, fields);
-    const source = Array.isArray(given)
-      ? given.map((vars, index) => ({ place: `items[${index}]`, vars }))
-      : readItemFile(given, needs.names);
-    const items = fitItems(source, needs, fields);
-    const plan = planOf(fields);
-    admission.checkWork(plan.requestFor(items[0] ?? {}));
+    if (read.items.length === 0 && read.skipped > 0)
+      throw badItems(`${read.notes[0]} None is left. To send them a second time, ask for that with resend.`);
+    const items = fitItems(read.items, needs, fields);
+    admission.checkWork(planOf(fields).requestFor(items[0]?.vars ?? {}));
+    return items;
+  }
+
+  const check: JobIntake["check"] = async (principal, { items: given, fileName: _, ...order }) => {
+    const fields = await admission.admit(principal, order);
+    const needs = await needsFor(admission, principal, fields);
+    const read = await itemsOf(given, needs, fields);
+    const items = checkItems(read, needs, fields);
     // Of a task in plain language, only its first run can tell which columns it needs.
-    const columns = plan.isLiteral ? [...new Set(items.flatMap(Object.keys))] : [];
-    return { fields, items, ignored: columns.filter((name) => !needs.names.includes(name)).slice(0, 1000) };
+    const columns = planOf(fields).isLiteral ? [...new Set(items.flatMap(({ vars }) => Object.keys(vars)))] : [];
+    return { ...read, fields, items, ignored: columns.filter((name) => !needs.names.includes(name)).slice(0, 1000) };
   };
 
   return {
     check,
     machineFor,
+    preview: (principal, order, rowCount) => previewOf({ admission, checkItems }, principal, order, rowCount),
     async mending(principal, fields) {
-      const needs = await needsFor(principal, fields);
+      const needs = await needsFor(admission, principal, fields);
+      // Stored items have their vars' names already.
+      const { columns: _, ...named } = fields;
       return (place, vars, mended) => {
         const stranger = Object.keys(mended).find((name) => !Object.hasOwn(vars, name) && !needs.names.includes(name));
         if (stranger)
@@ -89,12 +92,13 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
             "items",
             `${place} has no var "${stranger}". It has ${Object.keys(vars).slice(0, 30).join(", ")}.`,
           );
-        return fitItems([{ place, vars: { ...vars, ...mended } }], needs, fields)[0] ?? vars;
+        return fitItems([{ place, vars: { ...vars, ...mended } }], needs, named)[0]?.vars ?? vars;
       };
     },
     async submit(principal, order, { scheduleId, alongside } = {}) {
-      const { fields, items, ignored } = await check(principal, order);
+      const { fields, items, ignored, skipped, notes } = await check(principal, order);
       const { tenantId } = principal;
+      const redactor = redactorFor(secretsIn(fields));
       const job = newJobRow({
         id: newId("job"),
         tenantId,
@@ -103,7 +107,11 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
         machine: await machineFor(principal, fields),
         request: store.vault.seal(fields),
         webhook: fields.webhook ?? null,
-        task: fields.task === undefined ? null : redactorFor(secretsIn(fields)).text(fields.task),
+        task: fields.task === undefined ? null : redactor.text(fields.task),
+        settings: settingsOf(fields, redactor),
+        fileName: order.fileName ?? null,
+        skipped,
+        notes,
         total: items.length,
         ignored,
       });

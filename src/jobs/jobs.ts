@@ -1,9 +1,11 @@
 import { sleep } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
-import type { ItemStatus, Job, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
+import type { ItemStatus, Job, JobFilter, JobItem, JobRetry, JobSettings } from "../contract/jobs.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
 import type { Context } from "../runs/context.ts";
 import { type EventSource, eventsAfter, readUntil } from "../runs/events/follow.ts";
+import { redactorFor, secretsIn } from "../runs/secrets.ts";
+import { settingsOf } from "../runs/settings.ts";
 import { notFound, owned, type Principal } from "../runs/tenants/principal.ts";
 import { createHistory } from "../store/history.ts";
 import type { JobRow } from "../store/jobs.ts";
@@ -19,7 +21,7 @@ const STOP_WAIT_MS = 5000;
 const EXPORT_PAGE = 200;
 
 /** Reads and steers jobs, on whichever machine they are. Each method throws `not_found` for someone else's. */
-export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
+export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
   get(principal: Principal, id: string): Promise<Job>;
   /** The job once it has ended, or as it is when the signal aborts. */
   wait(principal: Principal, id: string, signal: AbortSignal): Promise<Job>;
@@ -32,12 +34,15 @@ export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
   stop(principal: Principal, id: string): Promise<Job>;
   stopAll(tenantId: string): Promise<void>;
   retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
+  mark(principal: Principal, id: string, index: number, arrived: boolean): Promise<Job>;
+  /** What it was asked to do, without its secrets. */
+  settings(principal: Principal, id: string): Promise<JobSettings>;
   setPaused(principal: Principal, id: string, isPaused: boolean): Promise<Job>;
   remove(principal: Principal, id: string): Promise<void>;
 }
 
 interface ExportQuery {
-  format: "csv" | "jsonl";
+  format: "csv" | "jsonl" | "xlsx";
   status?: ItemStatus;
 }
 
@@ -69,6 +74,7 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
 
   return {
     check: intake.check,
+    preview: intake.preview,
     submit: intake.submit,
     get,
     wait,
@@ -82,6 +88,7 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
     },
     async export(principal, id, { format, status }) {
       await find(principal, id);
+      if (format === "xlsx") return (await import("./export-workbook.ts")).resultsAsWorkbook(() => pagesOf(id, status));
       const pieces = (format === "csv" ? resultsAsCsv : resultsAsJsonLines)(() => pagesOf(id, status));
       return new ReadableStream({
         async pull(controller) {
@@ -105,6 +112,17 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
     async setPaused(principal, id, isPaused) {
       await find(principal, id);
       return describeJob(owned(principal, await states.setPaused(id, isPaused), "job", id));
+    },
+    async mark(principal, id, index, arrived) {
+      await find(principal, id);
+      return describeJob(owned(principal, await states.mark(id, index, arrived), "job", id));
+    },
+    async settings(principal, id) {
+      const { settings, request, task } = await find(principal, id);
+      if (settings || !request) return settings ?? { task: task ?? undefined };
+      // A job from before these were kept.
+      const fields = store.vault.open(request);
+      return settingsOf(fields, redactorFor(secretsIn(fields)));
     },
     async retry(principal, id, request) {
       const row = await find(principal, id);

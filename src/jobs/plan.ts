@@ -3,7 +3,9 @@ import { parseInstructions } from "../agent/instructions/parse.ts";
 import { LegworkError } from "../base/errors.ts";
 import type { JobFields } from "../contract/jobs.ts";
 import type { RunRequest, Vars } from "../contract/runs.ts";
+import type { ItemRow } from "../store/job-items.ts";
 import type { JobRow } from "../store/jobs.ts";
+import { isoDateOf } from "./items/dates.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_MAX_FAILURES = 5;
@@ -17,6 +19,8 @@ export interface Plan {
   gapMs: number;
   /** `here` is the page that the job's session or sign-in has left. */
   requestFor(vars: Vars, here?: string): RunRequest;
+  /** What an item's workbook says of a date goes before the job's `dateOrder`. */
+  datesOf(item: ItemRow): JobTerms["dateOf"];
   /** How many items a machine may have under way. */
   room(job: JobRow): number;
   /** Whether there are items to start, now or after a wait. */
@@ -42,7 +46,8 @@ function failureOf(
 
 export function planOf(fields: JobFields): Plan {
   const { concurrency = DEFAULT_CONCURRENCY, maxFailures = DEFAULT_MAX_FAILURES, isolate = true, ...rest } = fields;
-  const { retries: _retries, dateOrder: _dateOrder, webhook: _webhook, perMinute, ...shared } = rest;
+  const { sheet: _sheet, encoding: _encoding, columns: _columns, resend: _resend, ...ofWork } = rest;
+  const { retries: _retries, webhook: _webhook, dateOrder, perMinute, ...shared } = ofWork;
   const steps = shared.actions ?? parseInstructions(shared.task ?? "");
   const namesStart = steps ? steps[0]?.type === "goto" : !!shared.recipe || /https?:\/\//.test(shared.task ?? "");
   const start = shared.url ?? (steps?.[0]?.type === "goto" ? steps[0].url : "");
@@ -57,6 +62,10 @@ export function planOf(fields: JobFields): Plan {
       ...shared,
       vars: { ...shared.vars, ...vars },
     }),
+    datesOf({ dates }) {
+      const known = new Map(Object.entries(dates ?? {}));
+      return (value) => known.get(value) ?? (dateOrder && isoDateOf(value, dateOrder));
+    },
     room({ failuresInRow, troubledSince }) {
       if (troubledSince !== null) return 1;
       // After a failure, no more start than could fail before the job ends.

@@ -25,10 +25,13 @@ export function describeJob(row: JobRow): Job {
     scheduleId: row.scheduleId,
     status: row.status,
     task: row.task,
+    fileName: row.fileName,
+    dryRun: row.settings?.dryRun === true,
+    skipped: row.skipped,
     counts: { total, queued, running, succeeded, failed, stopped },
     usage: { modelCalls, inputTokens, outputTokens },
     error: row.error,
-    notes: row.ignored.length > 0 ? [ignoredNote(row.ignored)] : [],
+    notes: row.ignored.length > 0 ? [...row.notes, ignoredNote(row.ignored)] : row.notes,
     resumesAt: row.troubledSince !== null && row.status === "running" ? timeOf(row.nextStartAt) : null,
     eventsUrl: `${API_ROOT}/jobs/${row.id}/events`,
     createdAt: new Date(row.createdAt).toISOString(),
@@ -37,9 +40,10 @@ export function describeJob(row: JobRow): Job {
   };
 }
 
-type Given = "id" | "tenantId" | "sessionId" | "scheduleId" | "machine" | "request" | "webhook" | "task" | "total";
+type Given = "id" | "tenantId" | "sessionId" | "scheduleId" | "machine" | "request" | "webhook" | "task" | "settings";
+type OfItems = "total" | "fileName" | "skipped" | "notes" | "ignored";
 
-export function newJobRow(given: Pick<JobRow, Given | "ignored">): JobRow {
+export function newJobRow(given: Pick<JobRow, Given | OfItems>): JobRow {
   const counts = { queued: given.total, running: 0, succeeded: 0, failed: 0, stopped: 0, failuresInRow: 0 };
   const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   const times = { createdAt: Date.now(), startedAt: null, endedAt: null, nextStartAt: 0, troubledSince: null };

@@ -34,6 +34,8 @@ export interface JobStates {
   conclude(id: string): Promise<JobRow | undefined>;
   /** Queues an ended job's items that did not succeed. `machine` is the one that alone may run them. */
   reopen(id: string, retry: Retry, machine: string | null): Promise<JobRow | undefined>;
+  /** Takes a person's word on whether an item of an ended job arrived. */
+  mark(id: string, index: number, arrived: boolean): Promise<JobRow | undefined>;
   /** Takes back the items of machines that have died, and those of `idle`, which is known to be running none. */
   reclaim(id: string, idle?: string): Promise<void>;
   /** Tells followers of the events that items' ends have stored, and of the wait that `ended` has begun. */
@@ -108,6 +110,25 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
     };
   }
 
+  async function marking(row: JobRow, index: number, arrived: boolean): Promise<Change | undefined> {
+    if (row.endedAt === null) throw notEnded();
+    const [item] = await items.at(row.id, [index]);
+    if (!item) throw new LegworkError("not_found", `The job has no item ${index}. They count from 0.`);
+    if (arrived ? item.status === "succeeded" : !item.committed || item.refused) return undefined;
+    if (item.status === "succeeded") throw new LegworkError("conflict", `Item ${index} has succeeded.`);
+    const counts = arrived ? { succeeded: row.succeeded + 1, [item.status]: row[item.status] - 1 } : {};
+    const isWhole = counts.succeeded === row.total;
+    return {
+      event: "job.finished",
+      fields: isWhole ? { status: "succeeded", request: null, error: null } : { status: row.status },
+      counts,
+      alongside: (_, finishedId) => [
+        jobs.renameEvent(row.id, finishedId, "job.retried"),
+        items.mark(row.id, index, arrived),
+      ],
+    };
+  }
+
   async function pausing(row: JobRow, isPaused: boolean): Promise<Change | undefined> {
     if (row.endedAt !== null)
       throw new LegworkError("conflict", "The job has ended. Retry it to run more of its items.");
@@ -146,6 +167,7 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
       store.commit([jobs.halt(id, { halt: failure ? "failed" : "stopped", error: failure ?? null })]),
     conclude: (id) => change(id, ending),
     reopen: (id, retry, machine) => change(id, (row) => reopening(row, retry, machine)),
+    mark: (id, index, arrived) => change(id, (row) => marking(row, index, arrived)),
     async reclaim(id, idle) {
       for (const item of await items.running(id)) {
         const isHeld = item.machine !== idle && (item.heldUntil ?? 0) > Date.now() && !isEndedCommand(item.machine);

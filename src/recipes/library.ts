@@ -27,6 +27,8 @@ export interface RecipeLibrary {
   list(tenantId: string, query: PageQuery): Promise<Page<Recipe>>;
   /** Newest first. */
   versions(tenantId: string, id: string): Promise<Recipe[]>;
+  /** It and the others with its task, address and schema, in the order in which that task tries them. */
+  copies(tenantId: string, id: string): Promise<Recipe[]>;
   edit(tenantId: string, id: string, edit: RecipeEdit): Promise<Recipe>;
   remove(tenantId: string, id: string): Promise<void>;
   export(tenantId: string, id: string): Promise<SignedRecipe>;
@@ -155,6 +157,11 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     async versions(tenantId, id) {
       const row = await rowOf(tenantId, id);
       return [row, ...(await store.earlierVersions(row))].map(recipeOf);
+    },
+
+    async copies(tenantId, id) {
+      const rows = await withKey(tenantId, keyOf((await rowOf(tenantId, id)).definition));
+      return rows.toSorted((a, b) => Number(b.curated) - Number(a.curated)).map(recipeOf);
     },
 
     async edit(tenantId, id, edit) {

@@ -8,6 +8,7 @@ import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
 import type { Files } from "./files/files.ts";
+import { type Forecast, forecast } from "./forecast.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
 import type { Principal } from "./tenants/principal.ts";
 
@@ -19,6 +20,7 @@ export interface Admission {
   checkWork(request: RunRequest, needed?: string[]): void;
   /** The vars that the request's recipe uses, which its task need not mention. */
   varsNeeded(principal: Principal, request: RunRequest): Promise<string[]>;
+  forecast(principal: Principal, request: RunRequest): Promise<Forecast>;
   checkSetup(setup: SessionSetup): Promise<void>;
 }
 
@@ -90,6 +92,7 @@ export function createAdmission(
       return recipes.complete(principal.tenantId, request);
     },
     varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),
+    forecast: ({ tenantId }, request) => forecast(recipes, tenantId, request),
     checkWork(request, needed = []) {
       const missing = needed.find((name) => !Object.hasOwn(request.vars ?? {}, name));
       if (missing) throw invalid(`vars.${missing}`, "The recipe needs this var. Add it.");

@@ -5,6 +5,7 @@ import type { Run, RunRequest } from "../contract/runs.ts";
 import type { Write } from "../store/database.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { settingsOf } from "./settings.ts";
 
 export type RunOwner = Pick<RunRow, "tenantId"> &
   Partial<Pick<RunRow, "sessionId" | "jobId" | "scheduleId" | "machine">>;
@@ -59,6 +60,7 @@ export function newRun(
     machine: owner.machine ?? null,
     status: "queued",
     request: store.vault.seal(request),
+    settings: owner.jobId ? null : settingsOf(request, redactor),
     webhook: request.webhook ?? null,
     task: request.task === undefined ? null : redactor.text(request.task),
     via: null,

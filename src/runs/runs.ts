@@ -1,6 +1,6 @@
 import { invalid, LegworkError } from "../base/errors.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
-import type { Answer, ModelCallRecord, Run, RunFilter, Step } from "../contract/runs.ts";
+import type { Answer, ModelCallRecord, Run, RunFilter, RunSettings, Step } from "../contract/runs.ts";
 import { numberIn, pageOf } from "../store/paging.ts";
 import type { RunRow } from "../store/runs.ts";
 import { Elsewhere } from "./cluster/machines.ts";
@@ -22,6 +22,8 @@ export interface Runs {
   /** Likewise, once it has left the queue. */
   started(principal: Principal, id: string, signal: AbortSignal): Promise<Run>;
   list(principal: Principal, query: PageQuery & RunFilter): Promise<Page<Run>>;
+  /** Empty for the item of a job, and for a run from before these were kept. */
+  settings(principal: Principal, id: string): Promise<RunSettings>;
   steps(principal: Principal, id: string, query: PageQuery): Promise<Page<Step>>;
   calls(principal: Principal, id: string, query: PageQuery): Promise<Page<ModelCallRecord>>;
   /** The events after `lastId`, up to `run.finished`. Undefined if the run has ended and none is left. */
@@ -64,6 +66,7 @@ export function createRuns(context: Context, executor: Executor): Runs {
       if (sessionId && query.sessionId && query.sessionId !== sessionId) throw notFound("session", query.sessionId);
       return mapPage(await store.runs.list(tenantId, { ...query, ...(sessionId && { sessionId }) }), describeRun);
     },
+    settings: async (principal, id) => (await find(principal, id)).settings ?? {},
     async steps(principal, id, query) {
       await find(principal, id);
       const events = await store.events.after(id, numberIn(query), query.limit + 1, "step.finished");

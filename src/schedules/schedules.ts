@@ -1,6 +1,6 @@
 import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { Page, PageQuery } from "../contract/lists.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Schedule, ScheduleRequest } from "../contract/schedules.ts";
 import type { Jobs } from "../jobs/jobs.ts";
@@ -11,6 +11,7 @@ import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
 import { notFound } from "../runs/tenants/principal.ts";
+import type { JobStore } from "../store/jobs.ts";
 import type { ScheduleRow, ScheduleStore } from "../store/schedules.ts";
 import { OPERATOR } from "../store/tenants.ts";
 import type { Clock } from "./clock.ts";
@@ -38,9 +39,10 @@ export interface ScheduleParts {
   admission: Admission;
   sessions: Sessions;
   jobs: Jobs;
+  jobStore: JobStore;
 }
 
-function describe(row: ScheduleRow): Schedule {
+function describe(row: ScheduleRow, lastOutcome: Schedule["lastOutcome"] = null): Schedule {
   const { id, kind, task, everyMs, cron, timezone, lastId, error } = row;
   const status = row.paused ? "paused" : "active";
   const times = {
@@ -48,11 +50,11 @@ function describe(row: ScheduleRow): Schedule {
     lastAt: timeOf(row.lastAt),
     createdAt: new Date(row.createdAt).toISOString(),
   };
-  return { id, kind, status, task, everyMs, cron, timezone, lastId, error, ...times };
+  return { id, kind, status, task, everyMs, cron, timezone, lastId, lastOutcome, error, ...times };
 }
 
 export function createSchedules({ store, settings, machine }: Context, parts: ScheduleParts): Schedules {
-  const { schedules, clock, admission, sessions, jobs } = parts;
+  const { schedules, clock, admission, sessions, jobs, jobStore } = parts;
 
   /** Refuses now what every tick would fail on. */
   async function checkWork(tenantId: string, { run = {}, job }: ScheduleRequest): Promise<RunRequest> {
@@ -86,6 +88,14 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
     };
   }
 
+  /** Only the latest of its runs or jobs can still be under way. */
+  async function withOutcome(row: ScheduleRow): Promise<Schedule> {
+    const query = { scheduleId: row.id, limit: 2 };
+    const { data } = await (row.kind === "run" ? store.runs : jobStore).list(row.tenantId, query);
+    const ended = data.find(({ endedAt }) => endedAt !== null);
+    return describe(row, ended && { id: ended.id, status: ended.status, error: ended.error });
+  }
+
   async function find(tenantId: string, id: string): Promise<ScheduleRow> {
     const row = await schedules.get(id);
     if (row?.tenantId !== tenantId) throw notFound("schedule", id);
@@ -100,17 +110,20 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
       }
       await store.commit([schedules.put(row), ...(receipt?.(describe(row)) ?? [])]);
       await clock.wind(row);
-      return describe(row);
+      return withOutcome(row);
     },
-    get: async (tenantId, id) => describe(await find(tenantId, id)),
-    list: async (tenantId, query) => mapPage(await schedules.list(tenantId, query), describe),
+    get: async (tenantId, id) => withOutcome(await find(tenantId, id)),
+    async list(tenantId, query) {
+      const { data, nextCursor } = await schedules.list(tenantId, query);
+      return { data: await Promise.all(data.map(withOutcome)), nextCursor };
+    },
     async setPaused(tenantId, id, paused) {
       const row = await find(tenantId, id);
       if (row.paused === paused) return describe(row);
       const fields = { paused, nextAt: paused ? null : tickAfter(row, Date.now()) };
       await store.commit([schedules.update(id, fields)]);
       await clock.wind({ ...row, ...fields });
-      return describe({ ...row, ...fields });
+      return withOutcome({ ...row, ...fields });
     },
     async remove(tenantId, id) {
       await store.commit([schedules.remove((await find(tenantId, id)).id)]);

@@ -44,7 +44,13 @@ export function createAutomation(context: Context, parts: AutomationParts): Auto
   );
   const scheduleStore = createScheduleStore(store.db);
   const clock = createClock(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
-  const schedules = createSchedules(context, { ...parts, schedules: scheduleStore, clock, jobs });
+  const schedules = createSchedules(context, {
+    ...parts,
+    schedules: scheduleStore,
+    jobStore: states.jobs,
+    clock,
+    jobs,
+  });
   let pruning: Repeater | undefined;
 
   executor.onEnd((run) => (run.webhook ? webhooks.tell(run, "run.finished", describeRun(run)) : []));

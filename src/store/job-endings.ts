@@ -82,7 +82,7 @@ export function itemEndWrites(db: Database, jobId: string, run: RunRow, end: Ite
     FROM ${jobs} WHERE id = ${jobId}))`;
   const announce = db.insert(events).select(sql`
     SELECT ${jobId}, (SELECT max(id) + 1 FROM ${events} WHERE stream_id = ${jobId}), 'item.finished', json_object(
-      'index', position, 'runId', run_id, 'status', ${run.status},
+      'index', position, 'row', file_row, 'runId', run_id, 'status', ${run.status},
       'committed', json(iif(${isCommitted}, 'true', 'false')),
       'error', json(${JSON.stringify(run.error)}), 'counts', ${counts})
     ${ending}`);

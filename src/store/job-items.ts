@@ -18,8 +18,19 @@ export interface Choice {
   forced: number[] | true;
 }
 
+export type NewItem = Pick<ItemRow, "vars"> & Partial<Pick<ItemRow, "row" | "dates">>;
+
+function arrivalOf({
+  status,
+  committed,
+  refused,
+}: Pick<JobItem, "status" | "committed" | "refused">): JobItem["arrived"] {
+  if (status === "succeeded") return "yes";
+  return committed && !refused ? "maybe" : "no";
+}
+
 export interface ItemStore {
-  addAll(jobId: string, items: Vars[], allowance: Allowance): Write;
+  addAll(jobId: string, items: NewItem[], allowance: Allowance): Write;
   /** Takes the first queued item of a job that may start one now, and lets the next wait `gapMs`. No two callers get the same. */
   claim(jobId: string, terms: { machine: string; heldUntil: number; gapMs: number }): Promise<ItemRow | undefined>;
   /** Gives a claimed item its run, along with the writes that store that. False if the claim has lapsed. */
@@ -31,6 +42,8 @@ export interface ItemStore {
   stopQueued(jobId: string): Write;
   at(jobId: string, positions: number[]): Promise<ItemRow[]>;
   setVars(jobId: string, position: number, vars: Vars): Write;
+  /** Takes a person's word on an item that may have arrived. */
+  mark(jobId: string, position: number, arrived: boolean): Write;
   countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
   requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
   /** In input order, each with the outcome of its latest run. */
@@ -61,8 +74,9 @@ export function createItemStore(db: Database): ItemStore {
   return {
     addAll: (jobId, items, { retries, restarts, confirms }) =>
       db.insert(jobItems).select(sql`
-        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms}, 0, 0, NULL, 0
-        FROM json_each(${JSON.stringify(items)})`),
+        SELECT ${jobId}, key, value -> 'vars', 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms},
+          0, 0, NULL, 0, value ->> 'row', value -> 'dates', 0
+        FROM json_each(${JSON.stringify(items.map(({ vars, row, dates }) => ({ vars, row, dates })))})`),
     async claim(jobId, { machine, heldUntil, gapMs }) {
       const now = Date.now();
       const mayStart = sql`id = ${jobId} AND halt IS NULL AND status <> 'paused' AND next_start_at <= ${now}`;
@@ -103,6 +117,11 @@ export function createItemStore(db: Database): ItemStore {
         .update(jobItems)
         .set({ vars })
         .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
+    mark: (jobId, at, arrived) =>
+      db
+        .update(jobItems)
+        .set({ marked: true, refused: !arrived, ...(arrived && { status: "succeeded" }) })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
     async countRetriable(jobId, choice) {
       const count = (wanted: ItemStatus): Promise<number> =>
         db.$count(jobItems, and(retriable(jobId, choice), eq(status, wanted)));
@@ -111,27 +130,32 @@ export function createItemStore(db: Database): ItemStore {
     requeue: (jobId, choice, allowance) =>
       db
         .update(jobItems)
-        .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, ...allowance })
+        .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, marked: false, ...allowance })
         .where(retriable(jobId, choice)),
     async list(jobId, query) {
-      const { vars, runId, committed, refused } = jobItems;
-      const run = { committed: runs.committed, result: runs.result, error: runs.error, files: runs.files };
+      const { row, vars, runId, committed, refused, marked } = jobItems;
+      const { result, error, files, verified, waiting } = runs;
+      const run = { committed: runs.committed, result, error, files, verified, waiting };
       const ofJob = query.status ? having(jobId, query.status) : eq(jobItems.jobId, jobId);
       const rows = await db
-        .select({ item: { index: position, vars, runId, status, committed, refused }, run })
+        .select({ item: { index: position, row, vars, runId, status, committed, refused, marked }, run })
         .from(jobItems)
         .leftJoin(runs, eq(runs.id, runId))
         .where(and(ofJob, gte(position, numberIn(query))))
         .orderBy(position)
         .limit(query.limit + 1);
-      const items = rows.map(({ item, run }) => ({
-        ...item,
-        vars: mapStrings(item.vars, maskPasswords),
-        committed: item.committed || (item.status === "running" && run?.committed === true),
-        result: run?.result ?? null,
-        error: item.status === "failed" ? (run?.error ?? null) : null,
-        files: run?.files ?? [],
-      }));
+      const items = rows.map(
+        ({ item, run }): JobItem => ({
+          ...item,
+          vars: mapStrings(item.vars, maskPasswords),
+          committed: item.committed || (item.status === "running" && run?.committed === true),
+          arrived: run?.verified === "dry_run" ? "no" : item.status === "running" ? "maybe" : arrivalOf(item),
+          waiting: run?.waiting ?? null,
+          result: run?.result ?? null,
+          error: item.status === "failed" ? (run?.error ?? null) : null,
+          files: run?.files ?? [],
+        }),
+      );
       return pageOf(items, query, (item) => item.index + 1);
     },
   };

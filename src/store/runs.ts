@@ -29,10 +29,12 @@ export function createRunStore(db: Database): RunStore {
     get: (wanted) => db.select().from(runs).where(eq(id, wanted)).get(),
     async list(tenant, query) {
       const narrowed = query.sessionId ?? query.jobId ?? query.scheduleId;
+      // Few runs wait, and they have an index of their own.
+      const withItems = query.withItems === "true" && query.status === "waiting";
       const wanted = and(
         // The plus keeps SQLite off the tenant's index where a narrower one applies.
         narrowed ? sql`+${tenantId} = ${tenant}` : eq(tenantId, tenant),
-        query.jobId ? eq(jobId, query.jobId) : isNull(jobId),
+        query.jobId ? eq(jobId, query.jobId) : withItems ? sql`${status} = 'waiting'` : isNull(jobId),
         query.sessionId ? eq(sessionId, query.sessionId) : undefined,
         query.scheduleId ? eq(scheduleId, query.scheduleId) : undefined,
         query.status ? eq(status, query.status) : undefined,

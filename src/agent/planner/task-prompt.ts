@@ -9,11 +9,15 @@ const MAX_FILES = 20;
 const VALUE_LENGTHS = [1000, 200, 60, 20];
 
 /** Every var is named, since the model writes the name. Values are cut as far as need be. */
-function varLines({ request, vars, carried }: RunContext, tokens: number): string {
+function varLines({ request, vars, carried, host }: RunContext, tokens: number): string {
   const used = namesIn(request.task ?? "").filter((name) => vars.has(name));
   const names = [...new Set([...used, ...Object.keys(request.vars ?? {}), ...carried])];
-  const listing = (length: number): string =>
-    names.map((name) => `{{${name}}} = ${JSON.stringify(shorten(vars.get(name) ?? "", length))}`).join("\n");
+  const lineOf = (name: string, length: number): string => {
+    const value = vars.get(name) ?? "";
+    const date = host.dateOf?.(value);
+    return `{{${name}}} = ${JSON.stringify(shorten(value, length))}${date ? ` (as a date, ${date})` : ""}`;
+  };
+  const listing = (length: number): string => names.map((name) => lineOf(name, length)).join("\n");
   return VALUE_LENGTHS.map(listing).find((text) => estimateTokens(text) <= tokens) ?? clip(listing(8), tokens * 2);
 }
 

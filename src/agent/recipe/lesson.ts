@@ -86,6 +86,15 @@ export interface Takeover {
   from: number;
 }
 
+/** A model may write out the date that a var stands for, and the learner must still know it for that var. */
+function varsAsEntered({ vars, host, trace }: RunContext): [string, string][] {
+  const entered = trace.steps.map((step) => step.entered);
+  return [...vars].map(([name, value]) => {
+    const date = entered.includes(value) ? undefined : host.dateOf?.(value)?.slice(0, 10);
+    return [name, date ?? value];
+  });
+}
+
 /** The recipe that a verified run teaches. It holds no secret, even one that the task spells out. */
 export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeover): RecipeDefinition | undefined {
   const { task = "", url, schema, vars = {}, secrets = {}, confirm } = run.request;
@@ -105,7 +114,7 @@ export function recipeFrom(run: RunContext, verified: Verified, takeover?: Takeo
   const learned = learnRecipe({
     ...{ task, url, schema, confirm, brief, page, result, evidence },
     varNames: Object.keys(vars),
-    vars: new Map([...run.vars].filter(([name]) => mentioned.has(name))),
+    vars: new Map(varsAsEntered(run).filter(([name]) => mentioned.has(name))),
     secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
     domains: hostsOf(run),
     replayed: takeover?.played.map(({ step, at }) => ({ step, seen: at === undefined ? undefined : seen[at] })) ?? [],

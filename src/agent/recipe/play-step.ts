@@ -85,7 +85,7 @@ function withValueFitted(run: RunContext, { yesOrNo, format, action }: RecipeSte
   const [name] = format && action?.type === "fill" ? namesIn(action.value) : [];
   if (!format || name === undefined) return run;
   const given = run.vars.get(name) ?? "";
-  const value = formatted(given, format);
+  const value = formatted(run.host.dateOf?.(given)?.slice(0, 10) ?? given, format);
   if (value !== undefined) return { ...run, vars: new Map(run.vars).set(name, value) };
   if (format !== WHOLE_NUMBER) return `"${given}" cannot be written as ${format} without a guess.`;
   return `The recipe has entered only whole numbers here, so how the site would read "${given}" is not known.`;

@@ -55,6 +55,7 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     beforeSend,
     hold: run.dryRun && holdEntries(run),
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
+    dateOf: run.host.dateOf,
     glimpses: true,
   });
 }

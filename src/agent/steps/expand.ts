@@ -3,6 +3,9 @@ import { matchesDomain } from "../../base/domains.ts";
 import { mapStrings, namesIn, stringsIn, substitute, substituteInUrl } from "../../base/templates.ts";
 import type { RunContext } from "../context.ts";
 import { StepFailure } from "../specialists/tool.ts";
+import { shorten } from "../text.ts";
+
+const MAX_SHOWN_VALUE = 500;
 
 /** The secrets that stand anywhere in some data. */
 export function secretsIn(run: RunContext, data: unknown): { name: string; domains: string[] }[] {
@@ -11,6 +14,15 @@ export function secretsIn(run: RunContext, data: unknown): { name: string; domai
     const secret = run.secrets.get(name);
     return secret ? [{ name, domains: secret.domains }] : [];
   });
+}
+
+/** The value of each var that stands in some data, for showing. It is redacted before it is cut, or half a secret could stay. */
+export function valuesIn({ vars, host }: RunContext, data: unknown): Record<string, string> | undefined {
+  const names = stringsIn(data)
+    .flatMap(namesIn)
+    .filter((name) => vars.has(name));
+  const shown = names.map((name) => [name, shorten(host.redactor.text(vars.get(name) ?? ""), MAX_SHOWN_VALUE)]);
+  return shown.length > 0 ? Object.fromEntries(shown) : undefined;
 }
 
 /** Fills in vars and secrets in one pass. Whoever sends the outcome must hold it to the secrets' domains. */

@@ -12,6 +12,7 @@ import type { Standard, Verified } from "../verifier/judge.ts";
 import { reportWrites } from "../writes/committed.ts";
 import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
 import { approve } from "./approval.ts";
+import { valuesIn } from "./expand.ts";
 import { guardNames, guardPortal, guardVision, guardWholeNames } from "./guards.ts";
 import { recordScreenshot } from "./screenshots.ts";
 import { clearToSend, type Sending } from "./sending.ts";
@@ -84,7 +85,11 @@ async function attempt(
       guardNames(run, action);
       guardPortal(run, action);
     }
-    if (run.request.approve === "all" && !tool.traits.onlyLooks && !isOpening) await approve(run, action);
+    if (run.request.approve === "all" && !tool.traits.onlyLooks && !isOpening) {
+      // The person is shown what the fields hold now.
+      if (needsLook(run, tool)) await observe(run, by === "model" && run.request.learn !== false);
+      await approve(run, action);
+    }
     // What an earlier run left in the tab is no part of this one.
     if (!isOpening && !tool.traits.onlyLooks) {
       await awaitWrites(run, tool.traits.leaves ? AT_THE_END : {});
@@ -114,7 +119,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
   const index = budget.takeStep();
-  const heading = { index, specialist: tool.traits.specialist, action };
+  const heading = { index, specialist: tool.traits.specialist, action, values: valuesIn(run, action) };
   const from = driver.url;
   const began = performance.now();
   host.emit("step.started", heading);

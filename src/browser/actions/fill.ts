@@ -55,15 +55,19 @@ async function fillSlider(entry: Entry): Promise<void> {
     throw await refusal(entry, `cannot be set to ${quote(value)}; it stops at ${end}, and is now at ${now}`);
 }
 
+/** What a date field gets. Any other field gets the value as it was written. */
+const asDate = ({ options }: Step, value: string): string => options.dateOf?.(value) ?? value;
+
 /** Writes into a field that has been entered. */
 async function fillField(entry: Entry): Promise<void> {
-  const { facts, value } = entry;
-  if (facts.kind === "picker") return fillPicker(entry);
+  const { step, facts, value } = entry;
+  const dated = { ...entry, value: asDate(step, value) };
+  if (facts.kind === "picker") return fillPicker(dated);
   if (facts.kind === "slider") return fillSlider(entry);
   if (facts.kind === "code") return fillCode(entry);
-  if ((facts.partOf === "date" || facts.kind === "segment") && (await fillDate(entry))) return;
+  if ((facts.partOf === "date" || facts.kind === "segment") && (await fillDate(dated))) return;
   if (facts.partOf === "code" && (await fillBoxes(entry))) return;
-  return fillText({ ...entry, value: inFormatOf(facts.placeholder, value) });
+  return fillText({ ...entry, value: inFormatOf(facts.placeholder, dated.value) ?? value });
 }
 
 async function enterAndFill(entry: Entry): Promise<void> {
@@ -89,17 +93,18 @@ async function fillCell(entry: Entry): Promise<void> {
 
 export async function fill(step: Step, { target, value }: ActionOf<"fill">): Promise<void> {
   const seen: { facts?: FieldFacts; as?: Holder["as"] } = {};
+  const date = asDate(step, value);
   const isChosen = (): boolean =>
     seen.facts?.kind === "select" || (seen.facts?.opensList === true && seen.facts.readOnly);
   const mayHaveCalendar = (): boolean =>
-    (seen.as === "opener" || seen.facts?.readOnly === true) && daysIn(value).length > 0;
+    (seen.as === "opener" || seen.facts?.readOnly === true) && daysIn(date).length > 0;
 
   async function refine(found: Located): Promise<Located | null> {
     seen.facts = found.early?.facts ?? (await found.frame.call("fieldFacts", found.handle));
     seen.as = "field";
     if (!["other", "choice", "file"].includes(seen.facts.kind)) return found;
     const holder = seen.facts.kind === "other" ? await found.frame.call("fieldFor", found.handle) : null;
-    if (!holder || (holder.as === "opener" && daysIn(value).length === 0)) return null;
+    if (!holder || (holder.as === "opener" && daysIn(date).length === 0)) return null;
     seen.facts = await found.frame.call("fieldFacts", holder.handle);
     seen.as = holder.as;
     return { ...found, handle: holder.handle };
@@ -118,8 +123,8 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
   guardSecret(step, field.frame);
   const entry: Entry = { step, field, facts: seen.facts, value, target };
   if (seen.as === "cell") return fillCell(entry);
-  if (seen.as === "date") return void (await fillDate(entry));
-  if (mayHaveCalendar() && (await fillCalendar(entry, daysIn(value)))) return;
+  if (seen.as === "date") return void (await fillDate({ ...entry, value: date }));
+  if (mayHaveCalendar() && (await fillCalendar({ ...entry, value: date }, daysIn(date)))) return;
   if (isChosen()) return select(step, { target, option: value });
   if (seen.as === "opener") throw await refusal(entry, "opens no calendar");
   return mayHaveCalendar() ? enterAndFill(entry) : fillField(entry);

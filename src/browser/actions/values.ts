@@ -55,7 +55,16 @@ export function holdsLines(shown: string, wanted: string, keepsIndent: boolean):
   return isAmount && holdsValue(shown, wanted);
 }
 
+/** Exports write a day with no time as its midnight. */
+const withoutMidnight = (text: string): string =>
+  text.replace(/(?:,? +|T)(?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am)$/i, "");
+
 function dateParts(text: string): (string | number | undefined)[] | undefined {
+  if (/^\d\d?([-/.])\d\d?\1\d\d$/.test(text)) {
+    throw rejected(`${quote(text)} could be read in several orders; write the date as YYYY-MM-DD.`).because(
+      "ambiguous_date",
+    );
+  }
   const yearFirst = /^(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})日?$/.exec(text);
   if (yearFirst) return yearFirst.slice(1);
   const [, first = "", second = "", year] = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text) ?? [];
@@ -75,9 +84,10 @@ function dateParts(text: string): (string | number | undefined)[] | undefined {
 export function forPicker(type: string, value: string): string {
   const text = value.trim();
   const padded = (part: string | number | undefined): string => String(part).padStart(2, "0");
-  if (type === "date") return dateParts(text)?.map(padded).join("-") ?? text;
+  if (type === "date") return dateParts(withoutMidnight(text))?.map(padded).join("-") ?? text;
   const [, hour, rest, half] = (type === "time" && /^(\d{1,2})((?::\d\d){1,2}) ?(?:([ap])\.?m\.?)?$/i.exec(text)) || [];
-  if (!hour) return type === "datetime-local" ? text.replace(" ", "T") : text;
+  const withTime = (_: string, time: string): string => `T${forPicker("time", time)}`;
+  if (!hour) return type === "datetime-local" ? text.replace(/ (.*)/, withTime) : text;
   return padded(half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : hour) + rest;
 }
 
@@ -120,13 +130,13 @@ export function partsOfMoment(value: string, hasPeriod: boolean): Partial<Record
   return { year, month, day, minute, second, ...(hours && (hasPeriod ? { hour: onClock, period } : { hour: hours })) };
 }
 
-/** A date in the form that a field's placeholder asks for, such as DD.MM.YYYY. Any other value stays as it is. */
-export function inFormatOf(placeholder: string, value: string): string {
-  const [, year = "", month = "", day = ""] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value) ?? [];
+/** A date in the form that a field's placeholder asks for, such as DD.MM.YYYY. Undefined for any other value or field. */
+export function inFormatOf(placeholder: string, value: string): string | undefined {
+  const [, year = "", month = "", day = ""] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(withoutMidnight(value)) ?? [];
   const isPattern =
     /^(\p{L})\1+([-./] ?)(\p{L})\3+\2(\p{L})\4+$/u.test(placeholder) &&
     /mm/i.test(placeholder) &&
     /(\p{L})\1{3}/u.test(placeholder);
-  if (!year || !isPattern) return value;
+  if (!year || !isPattern) return undefined;
   return placeholder.replace(/\p{L}+/gu, (part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day));
 }

@@ -2,18 +2,22 @@ import { z } from "zod";
 import { invalid } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import {
+  itemMarkSchema,
   itemStatusSchema,
   type Job,
   type JobItem,
   jobFieldsSchema,
   jobFilterSchema,
   jobItemSchema,
+  jobPreviewSchema,
   jobRequestSchema,
   jobRetrySchema,
   jobSchema,
+  jobSettingsSchema,
+  MAX_ITEMS,
 } from "../../contract/jobs.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
-import type { JobOrder } from "../../jobs/intake.ts";
+import type { JobOrder } from "../../jobs/order.ts";
 import type { Services } from "../../services/services.ts";
 import { sendAttachment } from "../attachments.ts";
 import type { Api, Exchange } from "../env.ts";
@@ -23,15 +27,23 @@ import { BINARY } from "../openapi.ts";
 import { type Call, route } from "../route.ts";
 import { EVENT_STREAM, lastEventId, patience, streamEvents, waitQuerySchema, wantsEvents } from "../streams.ts";
 
-const EXPORT_TYPES = { csv: "text/csv", jsonl: "application/x-ndjson" };
+const EXPORT_TYPES = {
+  csv: "text/csv",
+  jsonl: "application/x-ndjson",
+  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+};
+const MAX_FILE_NAME = 255;
 const FORM_PARTS = {
   job: { type: "string", description: "The job's fields but for `items`, as JSON." },
-  items: { ...BINARY, description: "A CSV, TSV, JSON or JSON Lines file." },
+  items: { ...BINARY, description: "An .xlsx, CSV, TSV, JSON or JSON Lines file." },
 } as const;
+const AS_FORM = {
+  "multipart/form-data": { schema: { type: "object" as const, properties: FORM_PARTS, required: ["items"] } },
+};
 
 const resultsQuerySchema = pageQuerySchema(1000).extend({
   status: itemStatusSchema.optional(),
-  format: z.enum(["json", "csv", "jsonl"]).default("json").describe("`csv` and `jsonl` give all items as one file."),
+  format: z.enum(["json", "csv", "jsonl", "xlsx"]).default("json").describe("The others give all items as one file."),
 });
 
 const signJob = (job: Job, sign: Sign): Job => ({ ...job, eventsUrl: sign(job.eventsUrl) });
@@ -49,7 +61,13 @@ async function readOrder(c: Exchange): Promise<JobOrder> {
   const [file, ...others] = form.getAll("items");
   if (file === undefined || others.length > 0) throw invalid("items", "Send one file, as the part `items`.");
   const fields = validate(jobFieldsSchema, parseJson(await new Blob([form.get("job") ?? ""]).text()));
-  return { ...fields, items: await new Blob([file]).bytes() };
+  const name = typeof file === "string" ? "" : (file.name ?? "");
+  const fileName =
+    name
+      .replace(/^.*[/\\]|\p{Cc}/gsu, "")
+      .slice(-MAX_FILE_NAME)
+      .toWellFormed() || undefined;
+  return { ...fields, fileName, items: await new Blob([file]).bytes() };
 }
 
 async function sendEvents(services: Services, { c, principal, sign }: Call, id: string): Promise<Response> {
@@ -84,7 +102,7 @@ function addStarts(api: Api): void {
       idempotent: true,
       query: waitQuerySchema,
       body: jobRequestSchema,
-      accepts: { "multipart/form-data": { schema: { type: "object", properties: FORM_PARTS, required: ["items"] } } },
+      accepts: AS_FORM,
       answer: jobSchema,
       produces: [EVENT_STREAM],
       status: [
@@ -97,7 +115,7 @@ function addStarts(api: Api): void {
       const id = await call.once<string>(
         async (receipt) =>
           (await services.jobs.submit(call.principal, order, { alongside: (job) => receipt?.(job.id) ?? [] })).id,
-        Array.isArray(order.items) ? order : { ...order, items: sha256(order.items) },
+        Array.isArray(order.items) ? order : { ...order, fileName: undefined, items: sha256(order.items) },
       );
       return wantsEvents(call.c) ? sendEvents(services, call, id) : sendJob(services, call, id);
     },
@@ -130,10 +148,63 @@ function addStarts(api: Api): void {
   );
 }
 
+/** What a person needs before a job and after it. */
+function addReviews(api: Api): void {
+  const { jobs } = api.services;
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/preview",
+      name: "previewJob",
+      summary: "See how a job's items would be read, and start nothing",
+      description: "It takes what `POST /jobs` takes, but the task may be left out.",
+      audience: "token",
+      query: z.object({ rows: z.coerce.number().int().min(0).max(MAX_ITEMS).default(5).describe("How many to show.") }),
+      body: jobRequestSchema,
+      accepts: AS_FORM,
+      answer: jobPreviewSchema,
+    },
+    async ({ c, principal, query }) => jobs.preview(principal, await readOrder(c), query.rows),
+  );
+
+  route(
+    api,
+    {
+      method: "post",
+      path: "/jobs/{id}/items/{index}/mark",
+      name: "markJobItem",
+      summary: "Say whether an item arrived, having looked on the site",
+      description: "409 until the job has ended. An item that is marked as arrived has succeeded for good.",
+      audience: "token",
+      body: itemMarkSchema,
+      answer: jobSchema,
+    },
+    async ({ principal, param, body, sign }) => {
+      if (!/^\d{1,9}$/.test(param("index"))) throw invalid("index", "Give the item's `index`, from 0.");
+      return signJob(await jobs.mark(principal, param("id"), Number(param("index")), body.arrived), sign);
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/jobs/{id}/settings",
+      name: "getJobSettings",
+      summary: "Get what a job was asked to do, without its secrets",
+      audience: "key",
+      answer: jobSettingsSchema,
+    },
+    ({ principal, param }) => jobs.settings(principal, param("id")),
+  );
+}
+
 export function addJobRoutes(api: Api): void {
   const { services } = api;
   const { jobs } = services;
   addStarts(api);
+  addReviews(api);
 
   route(
     api,
@@ -183,7 +254,8 @@ export function addJobRoutes(api: Api): void {
       const id = param("id");
       if (format === "json") return mapPage(await jobs.results(principal, id, query), (item) => signItem(item, sign));
       const content = await jobs.export(principal, id, { format, status: query.status });
-      return sendAttachment(c, { name: `${id}.${format}`, type: `${EXPORT_TYPES[format]}; charset=utf-8`, content });
+      const type = format === "xlsx" ? EXPORT_TYPES.xlsx : `${EXPORT_TYPES[format]}; charset=utf-8`;
+      return sendAttachment(c, { name: `${id}.${format}`, type, content });
     },
   );
 

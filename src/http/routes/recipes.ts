@@ -108,6 +108,23 @@ export function addRecipeRoutes(api: Api): void {
     api,
     {
       method: "get",
+      path: "/recipes/{id}/copies",
+      name: "listRecipeCopies",
+      summary: "A recipe and the others for the same task, in the order of use",
+      description: "A run that gives the task, and names no recipe, replays the first of them that fits its vars.",
+      audience: "key",
+      answer: pageSchema(recipeSchema),
+    },
+    async ({ principal, param }) => ({
+      data: await recipes.copies(principal.tenantId, param("id")),
+      nextCursor: null,
+    }),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
       path: "/recipes/{id}/export",
       name: "exportRecipe",
       summary: "Export a recipe, signed with the tenant's key",

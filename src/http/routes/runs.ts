@@ -6,6 +6,7 @@ import {
   runFilterSchema,
   runRequestSchema,
   runSchema,
+  runSettingsSchema,
   stepSchema,
 } from "../../contract/runs.ts";
 import type { Services } from "../../services/services.ts";
@@ -104,6 +105,20 @@ export function addRunRoutes(api: Api): void {
       if (call.query.wait === "true") return sendWhenEnded(services, call, call.param("id"));
       return signRun(await runs.get(call.principal, call.param("id")), call.sign);
     },
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/runs/{id}/settings",
+      name: "getRunSettings",
+      summary: "Get what a run was asked to do, without its secrets",
+      description: "Empty for the item of a job, which has its job's.",
+      audience: "key",
+      answer: runSettingsSchema,
+    },
+    ({ principal, param }) => runs.settings(principal, param("id")),
   );
 
   route(

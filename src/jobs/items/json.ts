@@ -1,5 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
+import { ARRIVED_COLUMN, varColumn } from "../export.ts";
 import { badItems, type SourceItem } from "./source.ts";
 
 /** Numbers keep their spelling, so that 1.50 and a 20-digit id are typed as they were written. */
@@ -10,13 +11,22 @@ function parseAsText(text: string): unknown {
   });
 }
 
-function itemOf(value: unknown, place: string): SourceItem {
+/** An item of a job's results is laid out as in their CSV. */
+function flattened(value: unknown): unknown {
+  if (!isRecord(value) || !isRecord(value.vars) || !("status" in value && "runId" in value)) return value;
+  const { vars, index, status, committed, runId, arrived = "" } = value;
+  const own = Object.entries(vars).map(([name, cell]) => [varColumn(name), cell]);
+  return { ...Object.fromEntries(own), index, status, committed, runId, [ARRIVED_COLUMN]: arrived };
+}
+
+function itemOf(given: unknown, place: string, row: number): SourceItem {
+  const value = flattened(given);
   if (!isRecord(value)) throw badItems(`${place} is not an object of vars, such as {"name": "Ana"}.`);
   const entries = Object.entries(value).map(([name, cell]): [string, string] => {
     if (typeof cell !== "string") throw badItems(`${place} has a list or an object in "${name}". Give text there.`);
     return [name, cell];
   });
-  return { place, vars: Object.fromEntries(entries) };
+  return { place, row, vars: Object.fromEntries(entries) };
 }
 
 /** A list, an object that wraps one list of objects, or one item alone. */
@@ -35,7 +45,7 @@ function readLines(text: string): SourceItem[] {
     } catch (error) {
       throw badItems(`Line ${at + 1} is not valid JSON (${messageOf(error)}).`);
     }
-    return [itemOf(value, `Line ${at + 1}`)];
+    return [itemOf(value, `Line ${at + 1}`, at + 1)];
   });
 }
 
@@ -48,5 +58,5 @@ export function readJson(text: string): SourceItem[] {
     if (/^\s*\{[^\r\n]/.test(text)) return readLines(text);
     throw badItems(`The file is not valid JSON (${messageOf(error)}).`);
   }
-  return listIn(document).map((value, at) => itemOf(value, `Item ${at + 1}`));
+  return listIn(document).map((value, at) => itemOf(value, `Item ${at + 1}`, at + 1));
 }

@@ -31,7 +31,7 @@ export interface Executor {
 }
 
 export function interruption(cause: string): LegworkError {
-  const advice = "If `committed` is true, check the site before you run it again.";
+  const advice = "If it had sent anything by then, check the site before you run it again.";
   return new LegworkError("interrupted", `${cause} while the run was under way. ${advice}`);
 }
 

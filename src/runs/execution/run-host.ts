@@ -78,7 +78,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     if (isNews) storeSoon(() => journal.write([writer.change(fields)]));
   }
 
-  async function ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<Answer> {
+  async function ask(question: Pick<Waiting, "kind" | "message" | "action" | "values">): Promise<Answer> {
     signal.throwIfAborted();
     const id = newId("ask");
     const waiting = {

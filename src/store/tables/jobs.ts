@@ -1,6 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Failure } from "../../contract/errors.ts";
-import type { ItemStatus, JobFields, JobStatus } from "../../contract/jobs.ts";
+import type { ItemStatus, JobFields, JobSettings, JobStatus } from "../../contract/jobs.ts";
 import type { Confirm } from "../../contract/recipes.ts";
 import type { Vars } from "../../contract/runs.ts";
 import type { Sealed } from "../vault.ts";
@@ -17,6 +17,12 @@ export const jobs = sqliteTable("jobs", {
   halt: text("halt").$type<"stopped" | "failed">(),
   /** Holds the secrets, so it is erased once there is nothing to retry. */
   request: text("request").$type<Sealed<JobFields>>(),
+  settings: text("settings", { mode: "json" }).$type<JobSettings>(),
+  fileName: text("file_name"),
+  /** Rows of an earlier job's results that were left out. */
+  skipped: integer("skipped").notNull(),
+  /** How the file was read. */
+  notes: text("notes", { mode: "json" }).$type<string[]>().notNull(),
   webhook: text("webhook"),
   task: text("task"),
   error: text("error", { mode: "json" }).$type<Failure>(),
@@ -64,4 +70,9 @@ export const jobItems = sqliteTable("job_items", {
   readBack: text("read_back", { mode: "json" }).$type<Confirm>(),
   /** Items start in the order of their turn, and then of their position. */
   turn: integer("turn").notNull(),
+  row: integer("file_row"),
+  /** The date that the text of each of a workbook's date cells stands for. */
+  dates: text("dates", { mode: "json" }).$type<Record<string, string>>(),
+  /** A person has said whether it arrived. */
+  marked: integer("marked", { mode: "boolean" }).notNull(),
 });

@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Run, RunRequest } from "../../contract/runs.ts";
+import type { Run, RunRequest, RunSettings } from "../../contract/runs.ts";
 import type { Sealed } from "../vault.ts";
 
 export const runs = sqliteTable("runs", {
@@ -13,6 +13,8 @@ export const runs = sqliteTable("runs", {
   status: text("status").$type<Run["status"]>().notNull(),
   /** Holds the secrets, so it is erased when the run starts. */
   request: text("request").$type<Sealed<RunRequest>>(),
+  /** Null for a job's item, which has its job's. */
+  settings: text("settings", { mode: "json" }).$type<RunSettings>(),
   webhook: text("webhook"),
   /** As JSON, since libSQL cuts plain text off at a NUL. */
   task: text("task", { mode: "json" }).$type<string>(),

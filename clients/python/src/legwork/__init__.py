@@ -2,7 +2,7 @@
 
 from ._client import AsyncLegwork, Legwork
 from ._errors import ActionError, ApiError, ConnectionFailed, LegworkError, RunError
-from ._models import Acted, Event, File, Job, JobItem, Page, Run, Snapshot, Step
+from ._models import Acted, Event, File, Job, JobItem, JobPreview, Page, Run, Snapshot, Step
 from ._sessions import AsyncSession, Session
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "File",
     "Job",
     "JobItem",
+    "JobPreview",
     "Legwork",
     "LegworkError",
     "Page",

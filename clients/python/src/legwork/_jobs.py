@@ -1,11 +1,19 @@
 import json
 from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from ._io import IO, method, stream
-from ._models import Event, Job, JobItem, Json, Page
+from ._models import Event, Job, JobItem, JobPreview, Json, Page
 from ._requests import FileSource, JobFields, MendedItem, Schema, Vars, named_bytes, wire
 from ._transport import Resource, route
+
+
+def _content(fields: Mapping[str, Any], items: Iterable[Vars] | None, items_file: FileSource | None) -> dict[str, Any]:
+    if (items is None) == (items_file is None):
+        raise TypeError("Give either items or items_file.")
+    if items_file is None:
+        return {"json": {**wire(fields), "items": [*map(dict, items or [])]}}
+    return {"data": {"job": json.dumps(wire(fields))}, "files": {"items": named_bytes(items_file)}}
 
 
 class Jobs(Resource[IO]):
@@ -20,18 +28,25 @@ class Jobs(Resource[IO]):
         idempotency_key: str | None = None,
         **fields: Unpack[JobFields],
     ) -> Job:
-        """Starts one task over `items`, or over the rows of a CSV, TSV, JSON or JSON Lines file."""
-        if (items is None) == (items_file is None):
-            raise TypeError("Give either items or items_file.")
-        body = wire({"task": task, "schema": schema, **fields})
-        if items_file is None:
-            created = self._transport.create(
-                "/jobs", idempotency_key, json={**body, "items": [*map(dict, items or [])]}
-            )
-        else:
-            files = {"items": named_bytes(items_file)}
-            created = self._transport.create("/jobs", idempotency_key, data={"job": json.dumps(body)}, files=files)
-        return Job.model_validate(await created)
+        """Starts one task over `items`, or over the rows of an .xlsx, CSV, TSV, JSON or JSON Lines file."""
+        content = _content({"task": task, "schema": schema, **fields}, items, items_file)
+        return Job.model_validate(await self._transport.create("/jobs", idempotency_key, **content))
+
+    @method
+    async def preview(
+        self,
+        task: str | None = None,
+        *,
+        items: Iterable[Vars] | None = None,
+        items_file: FileSource | None = None,
+        schema: Schema | None = None,
+        rows: int = 5,
+        **fields: Unpack[JobFields],
+    ) -> JobPreview:
+        """How the items would be read, with the first `rows` of them. It starts nothing."""
+        content = _content({"task": task, "schema": schema, **fields}, items, items_file)
+        answer = await self._transport.send("POST", "/jobs/preview", params={"rows": rows}, **content)
+        return JobPreview.model_validate(answer.json())
 
     @method
     async def get(self, id: str) -> Job:
@@ -53,8 +68,9 @@ class Jobs(Resource[IO]):
             yield JobItem.model_validate(item)
 
     @method
-    async def export(self, id: str, format: Literal["csv", "jsonl"]) -> bytes:
-        return (await self._transport.send("GET", route("jobs", id, "results"), params={"format": format})).content
+    async def export(self, id: str, format: Literal["csv", "jsonl", "xlsx"], *, status: str | None = None) -> bytes:
+        params = {"format": format, **({"status": status} if status else {})}
+        return (await self._transport.send("GET", route("jobs", id, "results"), params=params)).content
 
     @method
     async def stop(self, id: str) -> Job:
@@ -81,6 +97,12 @@ class Jobs(Resource[IO]):
         """Runs the items that did not succeed again; `committed` ones only if they were `refused`, or with `force`."""
         retried = self._transport.post(route("jobs", id, "retry"), items=items, force=force, secrets=secrets)
         return Job.model_validate(await retried)
+
+    @method
+    async def mark(self, id: str, index: int, *, arrived: bool) -> Job:
+        """Says whether an item arrived, once someone has looked on the site. If not, a retry takes it."""
+        marked = self._transport.post(route("jobs", id, "items", str(index), "mark"), arrived=arrived)
+        return Job.model_validate(await marked)
 
     @method
     async def list(self, *, limit: int | None = None, cursor: str | None = None) -> Page[Job]:

@@ -50,6 +50,7 @@ class Waiting(Answer):
     kind: str
     message: str
     action: Json | None = None
+    values: list[Json] | None = None
     expires_at: datetime
 
 
@@ -97,6 +98,7 @@ class Step(Answer):
     result: ActionResult
     url: str
     duration_ms: float
+    values: dict[str, str] | None = None
     screenshot: File | None = None
 
 
@@ -147,6 +149,24 @@ class Job(Answer):
     error: Failure | None
     notes: list[str] = []
     resumes_at: str | None = None
+    file_name: str | None = None
+    dry_run: bool = False
+    skipped: int = 0
+
+
+class JobPreview(Answer):
+    total: int
+    skipped: int
+    columns: list[Json]
+    missing: list[str]
+    rows: list[Json]
+    encoding: str | None
+    sheet: str | None
+    sheets: list[str]
+    model: str | None
+    recipe_id: str | None
+    notes: list[str]
+    error: Failure | None
 
 
 class JobItem(Answer):
@@ -156,6 +176,10 @@ class JobItem(Answer):
     status: str
     committed: bool
     refused: bool = False
+    row: int | None = None
+    arrived: str | None = None
+    marked: bool = False
+    waiting: Waiting | None = None
     result: Any = None
     error: Failure | None
     files: list[File]

@@ -105,6 +105,10 @@ class JobFields(RunFields, total=False):
     per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
+    sheet: str
+    encoding: str
+    columns: Mapping[str, str]
+    resend: bool
 
 
 #: The fields whose keys are the API's own. Keys of `vars`, `secrets`, `items` and `schema` are the user's.

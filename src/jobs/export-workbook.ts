@@ -1,0 +1,22 @@
+import { writeXlsxStream } from "hucre/xlsx";
+import { type ItemPages, resultRows } from "./export.ts";
+
+/** Excel calls a workbook with a longer cell damaged. */
+const MAX_CELL_LENGTH = 32_767;
+const TEXT_COLUMN = { width: 18, numFmt: "@" };
+
+function textOf(value: unknown): string {
+  const text = typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
+  return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1).toWellFormed()}…` : text;
+}
+
+/** The CSV's columns, with every cell as text: none is run as a formula, and 007 stays so when it is edited. */
+export async function resultsAsWorkbook(pages: ItemPages): Promise<ReadableStream<Uint8Array>> {
+  const batches = resultRows(pages);
+  const [header = []]: unknown[][] = (await batches.next()).value ?? [];
+  async function* rows(): AsyncGenerator<string[]> {
+    for await (const batch of batches) yield* batch.map((cells) => cells.map(textOf));
+  }
+  const columns = header.map((name) => ({ ...TEXT_COLUMN, header: textOf(name) }));
+  return writeXlsxStream(rows(), { name: "Results", columns, freezePane: { rows: 1 } });
+}
