@@ -2,6 +2,7 @@ import type { Intent, TargetFacts } from "../../browser/types.ts";
 import type { Target } from "../../contract/actions.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
+import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
 import { observe, type RunContext } from "../context.ts";
@@ -26,6 +27,8 @@ function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?
   const isRenamed = target && learned?.name && tried?.field && !meansTheSame(learned.name, target, maySubmit);
   const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, situation);
   if (objection) throw new StepFailure("target_not_found", `"${target?.name ?? "The step"}" ${objection}.`);
+  if (step.expect?.closed && target?.isExpanded)
+    throw new StepFailure("conflict", "It is open already.").because("already_open");
   const field = fieldTargetOf(step)?.field;
   if (field && tried?.name && target && target.field !== field) {
     throw new StepFailure("target_stale", `"${target.name}" is no longer the field ${field}.`);
@@ -53,7 +56,8 @@ async function exists(run: RunContext, target: Target): Promise<boolean> {
 export async function isThere(run: RunContext, node: RecipeStep): Promise<boolean> {
   const step: RecipeStep = node.steps?.[0] ?? node;
   const target = step.action && "target" in step.action ? step.action.target : undefined;
-  if (!target || step.nameFrom) return true;
+  if (!target) return true;
+  if (step.nameFrom) return readAnchors([step.nameFrom], layoutOf(await observe(run)), run.vars) !== undefined;
   const page = step.expect?.row ? await observe(run) : undefined;
   let isRight = false;
   const found = new StepFailure("conflict", "Found.");
