@@ -55,7 +55,7 @@ export const route = (parts: TemplateStringsArray, ...values: string[]): string 
   String.raw(parts, ...values.map(encodeURIComponent));
 
 /** `crypto.randomUUID` is missing from pages served over plain HTTP. */
-const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 async function refusalOf(response: Response): Promise<ApiError> {
   const body: { error?: Failure } | null = await response.json().catch(() => null);

@@ -1,8 +1,8 @@
-import { createContext, use, useState } from "react";
+import { createContext, use } from "react";
 import useSWR, { type SWRResponse } from "swr";
 import useSWRInfinite from "swr/infinite";
-import { Legwork, type Page } from "../client/index.ts";
-import { Transport } from "../client/transport.ts";
+import { ApiError, Legwork, type Page } from "../client/index.ts";
+import { pause, Transport } from "../client/transport.ts";
 
 export interface Api {
   legwork: Legwork;
@@ -10,8 +10,14 @@ export interface Api {
   transport: Transport;
 }
 
-export function createApi(apiKey: string): Api {
-  const options = { url: location.origin, apiKey };
+/** `onRefused` is called when the server no longer knows the key, whichever request finds that out. */
+export function createApi(apiKey: string, onRefused?: () => void): Api {
+  async function send(address: string, init: RequestInit): Promise<Response> {
+    const response = await fetch(address, init);
+    if (response.status === 401) onRefused?.();
+    return response;
+  }
+  const options = { url: location.origin, apiKey, fetch: send };
   return { legwork: new Legwork(options), transport: new Transport(options) };
 }
 
@@ -40,10 +46,10 @@ export interface List<Item> {
   reload(): Promise<unknown>;
 }
 
-export function useList<Item>(path: string, refreshInterval = 0): List<Item> {
+export function useList<Item>(path: string | undefined, refreshInterval = 0): List<Item> {
   const { legwork } = useApi();
   const pathAfter = (_: number, before: Page<Item> | null): string | null => {
-    if (!before) return path;
+    if (!path || !before) return path ?? null;
     return (
       before.nextCursor && `${path}${path.includes("?") ? "&" : "?"}cursor=${encodeURIComponent(before.nextCursor)}`
     );
@@ -59,25 +65,20 @@ export function useList<Item>(path: string, refreshInterval = 0): List<Item> {
   };
 }
 
-export interface Attempt {
-  busy: boolean;
-  error: Error | undefined;
-  attempt(work: () => unknown): Promise<void>;
-}
+/** Whether asking again later may help: the server is away, and has not said no. */
+export const isPassing = (error: unknown): boolean =>
+  !(error instanceof ApiError) || error.status >= 500 || error.status === 429;
 
-/** Runs what a button asks for, and keeps its failure for showing. */
-export function useAttempt(): Attempt {
-  const [state, setState] = useState<Omit<Attempt, "attempt">>({ busy: false, error: undefined });
-  async function attempt(work: () => unknown): Promise<void> {
-    setState({ busy: true, error: undefined });
+export const RECONNECT_MS = 1500;
+
+/** Follows a stream to its end, through outages of any length. It throws what the server refuses. */
+export async function reconnecting(follow: () => Promise<void>, signal: AbortSignal): Promise<void> {
+  for (;;) {
     try {
-      await work();
-      setState({ busy: false, error: undefined });
+      return await follow();
     } catch (error) {
-      setState({ busy: false, error: asError(error) });
+      if (!isPassing(error)) throw error;
+      await pause(RECONNECT_MS, signal);
     }
   }
-  return { ...state, attempt };
 }
-
-export const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(String(thrown)));

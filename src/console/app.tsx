@@ -1,79 +1,55 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { SWRConfig, type SWRConfiguration } from "swr";
-import { Route, Router, Switch } from "wouter";
+import { Router, useLocation } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
-import { ApiError } from "../client/index.ts";
-import { KeysView } from "./account/keys-view.tsx";
-import { UsageView } from "./account/usage-view.tsx";
-import { ApiContext, createApi } from "./api.ts";
-import { ChatView } from "./chat/chat-view.tsx";
-import { JobView } from "./jobs/job-view.tsx";
-import { JobsView } from "./jobs/jobs-view.tsx";
-import { NewJob } from "./jobs/new-job.tsx";
-import { RecipeView } from "./library/recipe-view.tsx";
-import { RecipesView } from "./library/recipes-view.tsx";
-import { SchedulesView } from "./library/schedules-view.tsx";
-import { Navigation } from "./navigation.tsx";
-import { ReplayView } from "./replay/replay-view.tsx";
-import { RunsView } from "./replay/runs-view.tsx";
+import { ApiContext, createApi, isPassing, RECONNECT_MS } from "./api.ts";
+import { Navigation, OutageBar } from "./navigation.tsx";
 import { SignIn } from "./sign-in.tsx";
-import { Empty } from "./ui/layout.tsx";
+import { useKey } from "./use-key.ts";
+import { Views } from "./views.tsx";
+import { WaitingBar } from "./waiting.tsx";
 
-const STORAGE_KEY = "legwork.key";
+const FETCHING: SWRConfiguration = {
+  // A cache for each sign-in, so that one key never shows what another fetched.
+  provider: () => new Map(),
+  dedupingInterval: 0,
+  onErrorRetry: (error, _key, _config, revalidate) => isPassing(error) && setTimeout(revalidate, RECONNECT_MS),
+};
 
-function Views(): ReactNode {
+function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
+  const [location] = useLocation();
+  const main = useRef<HTMLElement>(null);
+  // The keyboard goes on in the new view, as it would after a page has loaded.
+  useEffect(() => {
+    if (!location) return;
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+    for (const scrolled of [window, main.current]) scrolled?.scrollTo(0, 0);
+  }, [location]);
   return (
-    <Switch>
-      <Route path="/" component={ChatView} />
-      <Route path="/runs" component={RunsView} />
-      <Route path="/runs/:id">{({ id }) => <ReplayView key={id} id={id} />}</Route>
-      <Route path="/jobs" component={JobsView} />
-      <Route path="/jobs/new" component={NewJob} />
-      <Route path="/jobs/:id">{({ id }) => <JobView key={id} id={id} />}</Route>
-      <Route path="/recipes" component={RecipesView} />
-      <Route path="/recipes/:id">{({ id }) => <RecipeView key={id} id={id} />}</Route>
-      <Route path="/schedules" component={SchedulesView} />
-      <Route path="/keys" component={KeysView} />
-      <Route path="/usage" component={UsageView} />
-      <Route>
-        <Empty icon="alert" title="There is no such page" />
-      </Route>
-    </Switch>
+    <div className="flex min-h-dvh flex-col lg:h-dvh lg:flex-row">
+      <Navigation onSignOut={onSignOut} />
+      <div className="flex min-w-0 flex-1 flex-col">
+        <div className="sticky top-0 z-10">
+          <OutageBar />
+          <WaitingBar />
+        </div>
+        <main ref={main} tabIndex={-1} className="min-h-0 flex-1 outline-none lg:overflow-y-auto">
+          <Views />
+        </main>
+      </div>
+    </div>
   );
 }
 
 export function App(): ReactNode {
-  const [key, setKey] = useState(() => sessionStorage.getItem(STORAGE_KEY) ?? localStorage.getItem(STORAGE_KEY));
-  const api = useMemo(() => (key ? createApi(key) : undefined), [key]);
-
-  function signIn(newKey: string, remember: boolean): void {
-    (remember ? localStorage : sessionStorage).setItem(STORAGE_KEY, newKey);
-    setKey(newKey);
-  }
-
-  function signOut(): void {
-    sessionStorage.clear();
-    localStorage.removeItem(STORAGE_KEY);
-    setKey(null);
-  }
-
-  if (!api) return <SignIn onSignIn={signIn} />;
-  const fetching: SWRConfiguration = {
-    // A cache for each sign-in, so that one key never shows what another fetched.
-    provider: () => new Map(),
-    dedupingInterval: 0,
-    onError: (error) => error instanceof ApiError && error.status === 401 && signOut(),
-  };
+  const { key, wasRevoked, signIn, signOut, revoked } = useKey();
+  const api = useMemo(() => (key ? createApi(key, () => revoked(key)) : undefined), [key, revoked]);
+  if (!api) return <SignIn onSignIn={signIn} wasRevoked={wasRevoked} />;
   return (
     <ApiContext value={api}>
-      <SWRConfig value={fetching}>
+      <SWRConfig value={FETCHING}>
         <Router hook={useHashLocation}>
-          <div className="flex min-h-dvh flex-col lg:h-dvh lg:flex-row">
-            <Navigation onSignOut={signOut} />
-            <main className="min-w-0 flex-1 lg:overflow-y-auto">
-              <Views />
-            </main>
-          </div>
+          <Shell onSignOut={signOut} />
         </Router>
       </SWRConfig>
     </ApiContext>

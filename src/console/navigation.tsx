@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import useSWR from "swr";
+import useSWR, { type SWRResponse } from "swr";
 import { Link, useLocation } from "wouter";
 import { plural } from "../client/describe.ts";
 import type { Health } from "../contract/health.ts";
@@ -16,6 +16,7 @@ const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/jobs", "Jobs", "table"],
   ["/recipes", "Recipes", "repeat"],
   ["/schedules", "Schedules", "clock"],
+  ["/logins", "Logins", "lock"],
   ["/keys", "Keys", "key"],
   ["/usage", "Usage", "chart"],
 ];
@@ -24,8 +25,21 @@ const LINK = "flex shrink-0 items-center gap-2.5 rounded-lg px-2.5 py-1.5 font-m
 /** A server that is down answers 503, and says why all the same. */
 const readHealth = async (): Promise<Health> => (await fetch(`${API_ROOT}/health`)).json();
 
+const useHealth = (refreshInterval = 0): SWRResponse<Health, Error> =>
+  useSWR("health", readHealth, { refreshInterval });
+
+export function OutageBar(): ReactNode {
+  if (!useHealth().error) return null;
+  return (
+    <p role="alert" className="flex items-center gap-2 border-b bg-panel px-4 py-2.5 text-bad">
+      <Icon name="spinner" />
+      Legwork cannot be reached, so what you see may be out of date. Trying again…
+    </p>
+  );
+}
+
 function ServerState(): ReactNode {
-  const { data, error } = useSWR<Health, Error>("health", readHealth, { refreshInterval: HEALTH_REFRESH_MS });
+  const { data, error } = useHealth(HEALTH_REFRESH_MS);
   if (!data && !error) return null;
   const fault = data?.pool.launchError ? "Chrome will not start" : data?.status === "down" ? "Server down" : undefined;
   const problem = error ? "Server unreachable" : fault;
@@ -48,7 +62,7 @@ export function Navigation({ onSignOut }: { onSignOut(): void }): ReactNode {
       <div className="px-1.5 py-1 max-lg:mr-auto">
         <Brand />
       </div>
-      <nav className="flex gap-0.5 overflow-x-auto p-0.5 max-lg:order-last max-lg:w-full lg:flex-1 lg:flex-col">
+      <nav className="flex gap-0.5 p-0.5 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1 lg:flex-col">
         {PLACES.map(([path, label, icon]) => (
           <Link
             key={path}

@@ -1,10 +1,16 @@
 import type { ReactNode } from "react";
 import { ApiError } from "../client/index.ts";
 import { createApi } from "./api.ts";
-import { Field, Form, Input, textOf } from "./ui/controls.tsx";
-import { Brand, Card } from "./ui/layout.tsx";
+import { Input } from "./ui/controls.tsx";
+import { Field, Form, textOf } from "./ui/form.tsx";
+import { Brand, Card, Notice } from "./ui/layout.tsx";
 
-export function SignIn({ onSignIn }: { onSignIn(key: string, remember: boolean): void }): ReactNode {
+interface SignInProps {
+  wasRevoked?: boolean;
+  onSignIn(key: string, remember: boolean): void;
+}
+
+export function SignIn({ onSignIn, wasRevoked }: SignInProps): ReactNode {
   async function check(form: FormData): Promise<void> {
     const key = textOf(form, "key") ?? "";
     await createApi(key)
@@ -21,6 +27,7 @@ export function SignIn({ onSignIn }: { onSignIn(key: string, remember: boolean):
     <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 p-5">
       <Brand />
       <h1 className="font-semibold text-2xl tracking-tight">Give a task. Watch it get done.</h1>
+      {wasRevoked && <Notice>The server no longer takes the key that you were signed in with.</Notice>}
       <Card className="p-5">
         <Form submit="Sign in" onSubmit={check}>
           <Field label="API key" hint="The server printed it when it first started, or it is LEGWORK_API_KEY in .env.">

@@ -1,25 +1,28 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { route } from "../../client/transport.ts";
 import { hasEnded } from "../../client/wait.ts";
 import { useApi } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
-import { ActionButton } from "../ui/controls.tsx";
+import { ActionButton, Button } from "../ui/controls.tsx";
 import { Problem } from "../ui/layout.tsx";
 import { Composer } from "./composer.tsx";
-import { EMPTY_DRAFT, requestOf } from "./draft.ts";
+import type { Approval, Draft } from "./draft.ts";
 import { Examples } from "./examples.tsx";
 import { Exchange } from "./exchange.tsx";
 import { useChat } from "./use-chat.ts";
+import { useComposer } from "./use-composer.ts";
 
 export function ChatView(): ReactNode {
   const { legwork } = useApi();
-  const { sessionId, runs, error, send, reload, end } = useChat();
-  const [draft, setDraft] = useState(EMPTY_DRAFT);
+  const chat = useChat();
+  const composing = useComposer(chat);
+  const { sessionId, runs, error, showEarlier, reload, end } = chat;
   const active = runs.find((run) => !hasEnded(run));
 
-  async function run(): Promise<void> {
-    await send(requestOf(draft));
-    setDraft({ ...EMPTY_DRAFT, approve: draft.approve });
+  function pick(example: Draft, approval?: Approval): void {
+    composing.setDraft({ ...example, values: { ...composing.draft.values, ...example.values } });
+    // An example may ask more often than its user has chosen, and never less.
+    if (approval && composing.approval === "never") composing.setApproval(approval);
   }
 
   return (
@@ -28,7 +31,13 @@ export function ChatView(): ReactNode {
         <div className="flex h-14 shrink-0 items-center justify-between px-4">
           <h1 className="font-semibold">Agent</h1>
           {sessionId && (
-            <ActionButton look="ghost" icon="plus" action={end} title="Closes this chat's browser">
+            <ActionButton
+              look="ghost"
+              icon="plus"
+              action={end}
+              ask={active && "A task is still running. Stop it, and start a new chat?"}
+              title="Closes this chat's browser"
+            >
               New chat
             </ActionButton>
           )}
@@ -36,23 +45,26 @@ export function ChatView(): ReactNode {
         {/* A reversed column stays at its end as it grows, unless the reader has scrolled up. */}
         <div className="flex flex-1 flex-col-reverse overflow-y-auto px-4">
           {runs.length === 0 ? (
-            <Examples onPick={setDraft} />
+            <Examples onPick={pick} />
           ) : (
-            <div className="mb-auto grid gap-7 pb-2">
+            <div className="mb-auto grid grid-cols-1 gap-7 pb-2">
+              {showEarlier && <Button onClick={showEarlier}>Show earlier turns</Button>}
               {runs.map((listed) => (
-                <Exchange key={listed.id} listed={listed} latest={listed === runs.at(-1)} onEnd={reload} />
+                <Exchange
+                  key={listed.id}
+                  listed={listed}
+                  latest={listed === runs.at(-1)}
+                  replayHref={`#/runs/${listed.id}`}
+                  onEnd={reload}
+                  onTryAgain={active ? undefined : composing.tryAgain}
+                />
               ))}
             </div>
           )}
         </div>
         <div className="grid gap-2 p-4 pt-2">
           <Problem error={error} />
-          <Composer
-            draft={draft}
-            onChange={setDraft}
-            onRun={run}
-            onStop={active && (() => legwork.runs.stop(active.id))}
-          />
+          <Composer {...composing} onStop={active && (() => legwork.runs.stop(active.id))} />
         </div>
       </section>
       <section

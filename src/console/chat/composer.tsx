@@ -1,46 +1,36 @@
 import type { KeyboardEvent, ReactNode, SubmitEvent } from "react";
-import { useAttempt } from "../api.ts";
-import { ActionButton, Button } from "../ui/controls.tsx";
+import { ActionButton, Button, Checkbox, Choice } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Problem } from "../ui/layout.tsx";
-import { type Draft, placeholdersIn } from "./draft.ts";
+import { fieldOf } from "../ui/problems.ts";
+import { APPROVALS } from "../work/approvals.ts";
+import { Lock } from "../work/value-fields.tsx";
+import { type Value, valueNamed } from "../work/values.ts";
+import { namesIn } from "./draft.ts";
+import type { Composing } from "./use-composer.ts";
 
-const APPROVALS: [Draft["approve"], string][] = [
-  ["never", "Never ask"],
-  ["submits", "Ask before submitting"],
-  ["all", "Ask at every step"],
-];
 const ROW = "flex items-center gap-2 border-t px-3 text-[13px] focus-within:bg-well/50";
 
-interface DraftProps {
-  draft: Draft;
-  onChange(draft: Draft): void;
-}
-
-function ValueRow({ name, draft, onChange }: DraftProps & { name: string }): ReactNode {
-  const isSecret = draft.secret.includes(name);
-  const secret = isSecret ? draft.secret.filter((other) => other !== name) : [...draft.secret, name];
+function ValueRow({ name, draft, setDraft, error }: Composing & { name: string }): ReactNode {
+  const value = valueNamed(draft.values, name);
+  const change = (changed: Value): void => setDraft({ ...draft, values: { ...draft.values, [name]: changed } });
+  const isUnfilled = error !== undefined && fieldOf(error) !== undefined && value.text === "";
   return (
-    <div className={`${ROW} pr-2`}>
+    <div className={`${ROW} pr-1 ${isUnfilled && !value.blank ? "bg-bad/10" : ""}`}>
       <label className="flex min-w-0 flex-1 items-center gap-2">
-        <span className="font-mono text-accent text-xs">{name}</span>
+        <span className="max-w-32 truncate font-mono text-accent text-xs">{name}</span>
         <input
-          type={isSecret ? "password" : "text"}
-          autoComplete="off"
-          className="h-9 min-w-0 flex-1 outline-none"
-          value={draft.values[name] ?? ""}
-          onChange={(event) => onChange({ ...draft, values: { ...draft.values, [name]: event.target.value } })}
+          type={value.secret ? "password" : "text"}
+          autoComplete={value.secret ? "new-password" : "off"}
+          className="h-9 w-0 min-w-0 flex-1 outline-none"
+          value={value.text}
+          onChange={(event) => change({ ...value, text: event.target.value })}
         />
       </label>
-      <button
-        type="button"
-        aria-pressed={isSecret}
-        title={`Keep ${name} secret: typed only on the start site, and hidden from models and logs`}
-        className="rounded-md p-1.5 text-muted aria-pressed:bg-accent/10 aria-pressed:text-accent"
-        onClick={() => onChange({ ...draft, secret })}
-      >
-        <Icon name="lock" />
-      </button>
+      {!value.secret && (isUnfilled || value.blank) && (
+        <Checkbox label="Leave empty" checked={!!value.blank} onChange={(blank) => change({ ...value, blank })} />
+      )}
+      <Lock name={name} value={value} onChange={change} />
     </div>
   );
 }
@@ -51,22 +41,20 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-interface ComposerProps extends DraftProps {
-  onRun(): Promise<void>;
+interface ComposerProps extends Composing {
   /** Set while a run is going on. */
   onStop?(): Promise<unknown>;
 }
 
-export function Composer({ draft, onChange, onRun, onStop }: ComposerProps): ReactNode {
-  const { busy, error, attempt } = useAttempt();
+export function Composer({ onStop, ...composing }: ComposerProps): ReactNode {
+  const { draft, setDraft, approval, setApproval, busy, error, send } = composing;
   const ready = !busy && !onStop && draft.task.trim() !== "";
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    if (ready) await attempt(onRun);
+    if (ready) await send();
   }
-  const approveOf = (value: string): Draft["approve"] => APPROVALS.find(([name]) => name === value)?.[0] ?? "never";
   return (
-    <form className="grid gap-2" onSubmit={submit}>
+    <form className="grid grid-cols-1 gap-2" onSubmit={submit}>
       <Problem error={error} />
       <div className="overflow-hidden rounded-xl border bg-panel shadow-sm focus-within:border-accent">
         <textarea
@@ -74,12 +62,12 @@ export function Composer({ draft, onChange, onRun, onStop }: ComposerProps): Rea
           placeholder="What should the browser do?"
           className="field-sizing-content block max-h-44 min-h-16 w-full resize-none p-3 outline-none"
           value={draft.task}
-          onChange={(event) => onChange({ ...draft, task: event.target.value })}
+          onChange={(event) => setDraft({ ...draft, task: event.target.value })}
           onKeyDown={submitOnEnter}
         />
         <div className="max-h-40 overflow-y-auto">
-          {placeholdersIn(draft).map((name) => (
-            <ValueRow key={name} name={name} draft={draft} onChange={onChange} />
+          {namesIn(draft).map((name) => (
+            <ValueRow key={name} name={name} {...composing} />
           ))}
         </div>
         <div className={ROW}>
@@ -89,31 +77,26 @@ export function Composer({ draft, onChange, onRun, onStop }: ComposerProps): Rea
             placeholder="Start address (optional)"
             className="h-9 min-w-0 flex-1 outline-none"
             value={draft.url}
-            onChange={(event) => onChange({ ...draft, url: event.target.value })}
+            onChange={(event) => setDraft({ ...draft, url: event.target.value })}
           />
         </div>
-        <div className="flex items-center justify-between border-t p-2">
-          <select
+        <div className="flex items-center gap-2 border-t p-2">
+          <Choice
             aria-label="Approval"
-            className="field-sizing-content rounded-md p-1 text-[13px] text-muted"
-            value={draft.approve}
-            onChange={(event) => onChange({ ...draft, approve: approveOf(event.target.value) })}
-          >
-            {APPROVALS.map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
-          {onStop ? (
+            className="field-sizing-content mr-auto min-w-0 rounded-md p-1 text-[13px] text-muted"
+            options={APPROVALS}
+            value={approval}
+            onChange={setApproval}
+          />
+          {/* Stop never takes the place of Run, where a second click would land on it. */}
+          {onStop && (
             <ActionButton icon="stop" action={onStop}>
               Stop
             </ActionButton>
-          ) : (
-            <Button type="submit" look="primary" icon="send" disabled={!ready}>
-              Run
-            </Button>
           )}
+          <Button type="submit" look="primary" icon="send" disabled={!ready}>
+            Run
+          </Button>
         </div>
       </div>
     </form>

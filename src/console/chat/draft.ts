@@ -1,39 +1,34 @@
-import type { RunRequest } from "../../client/index.ts";
+import type { RunRequest, RunSettings } from "../../contract/runs.ts";
+import { hostsOf, startUrl } from "../work/address.ts";
+import { placeholdersIn } from "../work/placeholders.ts";
+import { emptied, type Values, valuesFrom, varsAndSecrets, withoutSecrets } from "../work/values.ts";
 
 /** A task as it stands in the composer. */
 export interface Draft {
   task: string;
   url: string;
-  values: Record<string, string>;
-  /** The names of the values that are sent as secrets. */
-  secret: string[];
-  approve: NonNullable<RunRequest["approve"]>;
+  values: Values;
 }
 
-export const EMPTY_DRAFT: Draft = { task: "", url: "", values: {}, secret: [], approve: "never" };
+export type Approval = NonNullable<RunRequest["approve"]>;
 
-/** The `{{names}}` that need a value; `today` and the dotted ones are built in. */
-export function placeholdersIn({ task, url }: Pick<Draft, "task" | "url">): string[] {
-  const names = [...`${task} ${url}`.matchAll(/\{\{\s*([^{}.]+?)\s*\}\}/g)].map(([, name = ""]) => name);
-  return [...new Set(names)].filter((name) => name !== "today");
+export const EMPTY_DRAFT: Draft = { task: "", url: "", values: {} };
+
+export const namesIn = ({ task, url }: Draft): string[] => placeholdersIn(task, url);
+
+export const storableDraft = (draft: Draft): Draft => ({ ...draft, values: withoutSecrets(draft.values) });
+
+/** The composer once this has been sent: empty, but what was locked stays so. */
+export const afterSending = ({ url, values }: Draft): Draft => ({
+  ...EMPTY_DRAFT,
+  values: emptied(values, hostsOf(url)),
+});
+
+export function draftOf({ task = "", url = "", ...settings }: RunSettings): Draft {
+  return { task, url, values: valuesFrom(settings, placeholdersIn(task, url)) };
 }
 
-/** People leave the scheme out, as in an address bar. */
-export function startUrl(typed: string | undefined): string | undefined {
-  const url = typed?.trim();
-  return !url ? undefined : /^([a-z]+:\/\/|\{\{)/i.test(url) ? url : `https://${url}`;
-}
-
-export function requestOf(draft: Draft): RunRequest {
-  const url = startUrl(draft.url);
-  const request = { task: draft.task.trim(), url, approve: draft.approve, screenshots: "all" } as const;
-  const vars: RunRequest["vars"] = {};
-  const secrets: RunRequest["secrets"] = {};
-  for (const name of placeholdersIn(draft)) {
-    const value = draft.values[name] ?? "";
-    if (!draft.secret.includes(name)) vars[name] = value;
-    else if (url && URL.canParse(url)) secrets[name] = { value, domains: [new URL(url).hostname] };
-    else throw new Error(`Give a start address: the secret ${name} is typed only on that site.`);
-  }
-  return { ...request, vars, secrets };
+export function requestOf(draft: Draft, approve: Approval): RunRequest {
+  const given = varsAndSecrets(namesIn(draft), draft.values, () => hostsOf(draft.url));
+  return { task: draft.task.trim(), url: startUrl(draft.url), approve, screenshots: "all", ...given };
 }

@@ -3,7 +3,7 @@ import type { Health } from "../../contract/health.ts";
 import { useGet } from "../api.ts";
 import { sampleSite } from "../sample-site.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { type Draft, EMPTY_DRAFT } from "./draft.ts";
+import { type Approval, type Draft, EMPTY_DRAFT } from "./draft.ts";
 
 interface Example {
   icon: IconName;
@@ -11,6 +11,7 @@ interface Example {
   about: string;
   path: string;
   draft: Partial<Draft>;
+  approval?: Approval;
 }
 
 const EXAMPLES: Example[] = [
@@ -21,8 +22,8 @@ const EXAMPLES: Example[] = [
     path: "/intake",
     draft: {
       task: 'Fill "First name" with "Ana", "Last name" with "Souza", "Date of birth" with "1988-04-12" and "Medical ID" with "00070411", click "Medical information", select "O-" in "Blood type", click "Submit", then wait for "Thank you"',
-      approve: "submits",
     },
+    approval: "submits",
   },
   {
     icon: "download",
@@ -31,8 +32,7 @@ const EXAMPLES: Example[] = [
     path: "/login",
     draft: {
       task: 'Fill "Email" with "ana@example.com", fill "Password" with {{password}}, click "Sign in", then download "Download" near "INV-2050"',
-      values: { password: "alder-street-42" },
-      secret: ["password"],
+      values: { password: { text: "alder-street-42", secret: true } },
     },
   },
   {
@@ -44,7 +44,7 @@ const EXAMPLES: Example[] = [
   },
 ];
 
-export function Examples({ onPick }: { onPick(draft: Draft): void }): ReactNode {
+export function Examples({ onPick }: { onPick(draft: Draft, approval?: Approval): void }): ReactNode {
   const site = sampleSite();
   const { data: health } = useGet<Health>("/health");
   return (
@@ -54,12 +54,12 @@ export function Examples({ onPick }: { onPick(draft: Draft): void }): ReactNode 
         Describe a task in plain language. {site && "These examples use a sample site, and need no model."}
       </p>
       {site &&
-        EXAMPLES.map(({ icon, title, about, path, draft }) => (
+        EXAMPLES.map(({ icon, title, about, path, draft, approval }) => (
           <button
             key={title}
             type="button"
             className="flex items-center gap-3 rounded-xl border bg-panel p-3 text-left shadow-xs hover:border-accent"
-            onClick={() => onPick({ ...EMPTY_DRAFT, ...draft, url: site + path })}
+            onClick={() => onPick({ ...EMPTY_DRAFT, ...draft, url: site + path }, approval)}
           >
             <span className="rounded-lg bg-accent/10 p-2 text-accent">
               <Icon name={icon} />

@@ -1,48 +1,64 @@
-import { useState } from "react";
-import { ApiError, type Page, type Run, type RunRequest } from "../../client/index.ts";
-import { useApi, useGet } from "../api.ts";
+import { ApiError, type Run, type RunRequest } from "../../client/index.ts";
+import { useApi, useGet, useList } from "../api.ts";
+import { recall, useKept } from "../kept.ts";
+import { once } from "../once.ts";
 
-const STORAGE_KEY = "legwork.session";
-const TURNS_SHOWN = 30;
+const SESSION_KEY = "chat session";
+const TURNS_A_PAGE = 30;
+/** A run whose answer was lost, or that began before an outage, shows by the next look. */
+const REFRESH_MS = 3000;
 
 export interface Chat {
   sessionId: string | undefined;
   /** Oldest first. */
   runs: Run[];
   error: Error | undefined;
-  send(request: RunRequest): Promise<void>;
+  /** Set while there are earlier turns. */
+  showEarlier?(): void;
+  send(request: RunRequest): Promise<Run>;
   reload(): void;
   end(): Promise<void>;
 }
 
 const isGone = (error: unknown): boolean => error instanceof ApiError && error.status === 404;
 
+export const chatSessionId = (): string | undefined => recall(SESSION_KEY);
+
 /** A chat is one session, which this tab remembers across reloads. */
 export function useChat(): Chat {
   const { legwork } = useApi();
-  const [storedId, setStoredId] = useState(() => sessionStorage.getItem(STORAGE_KEY) ?? undefined);
+  const [storedId, setStoredId] = useKept<string | undefined>(SESSION_KEY, undefined);
   const stored = useGet(storedId && `/sessions/${storedId}`);
   const sessionId = isGone(stored.error) ? undefined : storedId;
-  const { data, error, mutate } = useGet<Page<Run>>(sessionId && `/runs?sessionId=${sessionId}&limit=${TURNS_SHOWN}`);
+  const list = useList<Run>(sessionId && `/runs?sessionId=${sessionId}&limit=${TURNS_A_PAGE}`, REFRESH_MS);
 
-  async function send(request: RunRequest): Promise<void> {
-    const id = sessionId ?? (await legwork.sessions.create()).id;
-    sessionStorage.setItem(STORAGE_KEY, id);
+  async function send(request: RunRequest): Promise<Run> {
+    const id = sessionId ?? (await once("chat session", (options) => legwork.sessions.create({}, options))).id;
+    setStoredId(id);
     try {
-      await legwork.runs.create({ ...request, sessionId: id });
+      return await once(`task in ${id}`, (options) => legwork.runs.create({ ...request, sessionId: id }, options));
+    } catch (error) {
+      if (!isGone(error)) throw error;
+      setStoredId(undefined);
+      throw new Error("This chat's browser has closed, so nothing was sent. Press Run to go on in a new one.");
     } finally {
-      setStoredId(id);
-      // If the session has just expired, the next task starts a new one.
-      void stored.mutate();
+      void list.reload();
     }
-    await mutate();
   }
 
   async function end(): Promise<void> {
-    sessionStorage.removeItem(STORAGE_KEY);
-    setStoredId(undefined);
     if (sessionId) await legwork.sessions.use(sessionId).close();
+    setStoredId(undefined);
   }
 
-  return { sessionId, runs: data?.data.toReversed() ?? [], error, send, reload: () => void mutate(), end };
+  const { items = [], error, loadMore } = list;
+  return {
+    sessionId,
+    runs: items.toReversed(),
+    error,
+    showEarlier: loadMore,
+    send,
+    reload: () => void list.reload(),
+    end,
+  };
 }

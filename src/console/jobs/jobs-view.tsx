@@ -4,8 +4,9 @@ import type { Job } from "../../client/index.ts";
 import { useList } from "../api.ts";
 import { Button } from "../ui/controls.tsx";
 import { Empty, View } from "../ui/layout.tsx";
-import { Status, Time } from "../ui/status.tsx";
+import { Time } from "../ui/status.tsx";
 import { type Column, RowLink, Table } from "../ui/table.tsx";
+import { JobStatus } from "./job-status.tsx";
 import { Progress } from "./progress.tsx";
 
 const REFRESH_MS = 2000;
@@ -19,9 +20,16 @@ const rowsDone = ({ counts }: Job): ReactNode => (
   </div>
 );
 
+const nameOf = ({ id, fileName, task }: Job): ReactNode => (
+  <>
+    <RowLink href={`/jobs/${id}`}>{fileName ?? task ?? id}</RowLink>
+    {fileName && <p className="truncate text-muted text-xs">{task}</p>}
+  </>
+);
+
 const COLUMNS: Column<Job>[] = [
-  { title: "Task", kind: "main", cell: (job) => <RowLink href={`/jobs/${job.id}`}>{job.task ?? job.id}</RowLink> },
-  { title: "Status", cell: (job) => <Status status={job.status} /> },
+  { title: "Job", kind: "main", cell: nameOf },
+  { title: "Status", cell: (job) => <JobStatus job={job} /> },
   { title: "Rows", kind: "extra", cell: rowsDone },
   { title: "Model calls", kind: "extra", cell: (job) => job.usage.modelCalls },
   { title: "Created", kind: "extra", cell: (job) => <Time at={job.createdAt} /> },
@@ -37,7 +45,7 @@ export function JobsView(): ReactNode {
   );
   const empty = (
     <Empty icon="table" title="No jobs yet">
-      Bring a spreadsheet saved as CSV, and a task to do for each of its rows.
+      Bring a spreadsheet, and a task to do for each of its rows.
     </Empty>
   );
   return (

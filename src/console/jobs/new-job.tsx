@@ -1,15 +1,20 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { INTAKE_TASK, samplePatient } from "../../client/samples.ts";
 import { useApi } from "../api.ts";
-import { startUrl } from "../chat/draft.ts";
+import { keep } from "../kept.ts";
+import { once } from "../once.ts";
 import { sampleSite } from "../sample-site.ts";
-import { Button, Field, Form, Input, Select, TextArea, textOf } from "../ui/controls.tsx";
-import { DropZone } from "../ui/drop-zone.tsx";
+import { Button } from "../ui/controls.tsx";
+import { Form } from "../ui/form.tsx";
 import { Card, View } from "../ui/layout.tsx";
+import { FieldError } from "../ui/problems.ts";
+import type { FormStart } from "../work/prefilled.tsx";
+import { useWork, WORK_KEEPING } from "../work/use-work.ts";
+import { EMPTY_WORK, fieldsOf } from "../work/work-draft.ts";
+import { WorkFields } from "../work/work-fields.tsx";
 
 const SAMPLE_ROWS = 20;
-const DATE_ORDERS = ["dmy", "mdy"] as const;
 
 function sampleFile(): File {
   const patients = Array.from({ length: SAMPLE_ROWS }, (_, index) => samplePatient(index));
@@ -17,65 +22,41 @@ function sampleFile(): File {
   return new File([rows.map((cells) => cells.join("\t")).join("\n")], "patients.tsv");
 }
 
-export function NewJob(): ReactNode {
+export function NewJob({ name = "new", initial = EMPTY_WORK }: Partial<FormStart>): ReactNode {
   const { legwork } = useApi();
   const [, navigate] = useLocation();
-  const [itemsFile, setItemsFile] = useState<File>();
-  const [task, setTask] = useState("");
-  const [url, setUrl] = useState("");
+  const { work, drop } = useWork(`job ${name}`, initial);
+  const { draft } = work;
   const site = sampleSite();
 
-  async function start(form: FormData): Promise<void> {
-    if (!itemsFile) throw new Error("Choose a file of rows first.");
-    const concurrency = Number(textOf(form, "concurrency"));
-    const dateOrder = DATE_ORDERS.find((order) => order === form.get("dateOrder"));
-    const { id } = await legwork.jobs.create({ task, url: startUrl(url), concurrency, dateOrder, itemsFile });
-    navigate(`/jobs/${id}`);
+  function leave(path: string): void {
+    drop();
+    navigate(path);
   }
 
-  function fillSample(): void {
-    setItemsFile(sampleFile());
-    setTask(INTAKE_TASK);
-    setUrl(`${site}/intake`);
+  async function start(): Promise<void> {
+    const itemsFile = draft.file;
+    if (!itemsFile) throw new FieldError("items", "Choose a file of rows first.");
+    const input = { ...fieldsOf(draft, true), itemsFile };
+    const { id } = await once("job", (options) => legwork.jobs.create(input, options));
+    // What follows a dry run is the same file in earnest. Any other job is run again with a new one.
+    const next = draft.dryRun ? { dryRun: false } : { file: undefined, resend: false };
+    keep(`job ${id}`, { ...draft, ...next }, WORK_KEEPING);
+    leave(`/jobs/${id}`);
   }
 
-  const sample = site && <Button onClick={fillSample}>Use a sample</Button>;
-  return (
-    <View
-      title="New job"
-      lead="One task for each row of a file. The first row learns it, and the rest replay."
-      actions={sample}
+  const sample = site && initial === EMPTY_WORK && (
+    <Button
+      onClick={() => work.onChange({ ...EMPTY_WORK, file: sampleFile(), task: INTAKE_TASK, url: `${site}/intake` })}
     >
-      <Card className="p-5">
-        <Form submit="Start job" onSubmit={start} onCancel={() => navigate("/jobs")}>
-          <DropZone label="a file of rows" hint="CSV, TSV, JSON or JSON Lines" file={itemsFile} onFile={setItemsFile} />
-          <Field
-            label="Task"
-            hint="Write {{column}} for a row's value. Columns that you do not name are given to the model as data."
-          >
-            <TextArea
-              required
-              rows={4}
-              value={task}
-              onChange={(event) => setTask(event.target.value)}
-              placeholder="Register {{name}} as a new patient"
-            />
-          </Field>
-          <div className="grid gap-4 md:grid-cols-[1fr_9rem_13rem]">
-            <Field label="Start address">
-              <Input value={url} onChange={(event) => setUrl(event.target.value)} placeholder="https://" />
-            </Field>
-            <Field label="Rows at once">
-              <Input name="concurrency" type="number" required min={1} max={32} defaultValue={4} />
-            </Field>
-            <Field label="Dates like 03/04/2026">
-              <Select name="dateOrder">
-                <option value="">Leave as they are</option>
-                <option value="dmy">Day first</option>
-                <option value="mdy">Month first</option>
-              </Select>
-            </Field>
-          </div>
+      Use a sample
+    </Button>
+  );
+  return (
+    <View title="New job" lead="One task for each row of a file." actions={sample} narrow>
+      <Card className="p-4 md:p-5">
+        <Form submit={draft.dryRun ? "Start dry run" : "Start job"} onSubmit={start} onCancel={() => leave("/jobs")}>
+          <WorkFields {...work} hasRows />
         </Form>
       </Card>
     </View>

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { asError, useApi } from "../api.ts";
+import { useApi } from "../api.ts";
 import { ActionButton } from "../ui/controls.tsx";
 import { Empty, Problem } from "../ui/layout.tsx";
+import { asError } from "../ui/use-attempt.ts";
 import { BrowserFrame } from "./browser-frame.tsx";
 import { createInputQueue } from "./input-queue.ts";
 import { InputSurface } from "./input-surface.tsx";

@@ -1,7 +1,8 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { streamEvents } from "../../client/stream.ts";
 import type { LiveFrame } from "../../contract/live.ts";
-import { asError, useApi } from "../api.ts";
+import { useApi } from "../api.ts";
+import { asError } from "../ui/use-attempt.ts";
 
 function onVisibilityChange(listener: () => void): () => void {
   document.addEventListener("visibilitychange", listener);

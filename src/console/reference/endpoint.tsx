@@ -46,12 +46,8 @@ export function EndpointSection({ document, endpoint }: { document: OpenApi; end
     ...bodies,
   ] as const;
   return (
-    <section id={endpoint.anchor} className="grid items-start gap-x-8 gap-y-4 border-t py-8 xl:grid-cols-2">
+    <div className="grid items-start gap-x-8 gap-y-4 xl:grid-cols-2">
       <div className="grid min-w-0 gap-2">
-        <h3 className="font-semibold text-base">{endpoint.summary}</h3>
-        <p className="wrap-anywhere font-mono text-[13px]">
-          <Method name={endpoint.method} /> {endpoint.path}
-        </p>
         <Prose text={endpoint.description} />
         {groups.map(
           ([title, schema]) =>
@@ -67,6 +63,6 @@ export function EndpointSection({ document, endpoint }: { document: OpenApi; end
         <Code value={curlOf(document, endpoint)} />
         <Responses responses={endpoint.responses} />
       </div>
-    </section>
+    </div>
   );
 }

@@ -1,15 +1,34 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { Waiting } from "../../client/index.ts";
 import { useApi } from "../api.ts";
-import { ActionButton, Form, Input, textOf } from "../ui/controls.tsx";
+import { ActionButton, Input } from "../ui/controls.tsx";
+import { Form, textOf } from "../ui/form.tsx";
+import { Caption, Pairs } from "../ui/layout.tsx";
 
-export function Question({ runId, waiting: { id, kind, message } }: { runId: string; waiting: Waiting }): ReactNode {
+interface QuestionProps {
+  runId: string;
+  waiting: Waiting;
+  /** What it is about, where several may be asked at once. */
+  about?: string;
+}
+
+export function Question({ runId, waiting: { id, kind, message, values = [] }, about }: QuestionProps): ReactNode {
   const { runs } = useApi().legwork;
+  const box = useRef<HTMLDivElement>(null);
+  // On a phone it would lie below the picture of the browser, out of sight.
+  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), []);
   return (
-    <div className="grid gap-3 rounded-lg border border-warn/40 bg-warn/5 p-3">
+    <div ref={box} className="grid scroll-my-14 grid-cols-1 gap-3 rounded-lg border border-warn/40 bg-warn/5 p-3">
       <p role="alert" className="wrap-anywhere font-medium">
+        {about && `${about}: `}
         {message}
       </p>
+      {values.length > 0 && (
+        <div className="grid gap-1">
+          <Caption>The form holds</Caption>
+          <Pairs pairs={values.map(({ field, value }) => [field, value])} />
+        </div>
+      )}
       {kind === "approval" ? (
         <div className="flex gap-2">
           <ActionButton look="primary" icon="check" action={() => runs.answer(runId, { id, approve: true })}>

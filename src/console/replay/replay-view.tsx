@@ -1,13 +1,15 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import type { Step } from "../../client/index.ts";
+import { useLocation } from "wouter";
+import type { Run, Step } from "../../client/index.ts";
 import { route } from "../../client/transport.ts";
 import { hasEnded } from "../../client/wait.ts";
-import { useApi } from "../api.ts";
+import type { RunSettings } from "../../contract/runs.ts";
+import { useApi, useGet } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
-import { Card, Empty, Pending, Problem, View } from "../ui/layout.tsx";
+import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
-import { Outcome, summaryOf, titleOf } from "./outcome.tsx";
+import { mayHaveArrived, Outcome, SEND_AGAIN, summaryOf, titleOf } from "./outcome.tsx";
 import { Question } from "./question.tsx";
 import { StepDetail } from "./step-detail.tsx";
 import { Plan, StepLine, Timeline } from "./story.tsx";
@@ -40,8 +42,36 @@ function Stepper({ at, count, onMove }: { at: number; count: number; onMove(to: 
   );
 }
 
-export function ReplayView({ id }: { id: string }): ReactNode {
+function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNode {
   const { legwork } = useApi();
+  const [, navigate] = useLocation();
+  return (
+    <>
+      {run.jobId && (
+        <Button icon="table" onClick={() => navigate(`/jobs/${run.jobId}`)}>
+          Open its job
+        </Button>
+      )}
+      {!hasEnded(run) && (
+        <ActionButton icon="stop" action={() => legwork.runs.stop(run.id)}>
+          Stop
+        </ActionButton>
+      )}
+      {hasEnded(run) && canRepeat && (
+        <ActionButton
+          icon="repeat"
+          ask={mayHaveArrived(run) ? SEND_AGAIN : undefined}
+          action={() => navigate(`/runs/${run.id}/again`)}
+        >
+          {run.status === "succeeded" ? "Run again" : "Try again"}
+        </ActionButton>
+      )}
+    </>
+  );
+}
+
+export function ReplayView({ id }: { id: string }): ReactNode {
+  const { data: settings } = useGet<RunSettings>(route`/runs/${id}/settings`);
   const story = useRun(id);
   const [chosen, setChosen] = useState<number>();
   const { run, waiting, error } = story;
@@ -66,18 +96,14 @@ export function ReplayView({ id }: { id: string }): ReactNode {
       <Status status={waiting ? "waiting" : run.status} /> {ended && summaryOf(run)}
     </span>
   );
-  const stop = !ended && (
-    <ActionButton icon="stop" action={() => legwork.runs.stop(id)}>
-      Stop
-    </ActionButton>
-  );
   return (
-    <View title={titleOf(run)} lead={lead} actions={stop}>
+    <View title={titleOf(run)} lead={lead} actions={<Actions run={run} canRepeat={settings?.task !== undefined} />}>
       <Problem error={error} />
       <div className="grid items-start gap-4 lg:grid-cols-[22rem_1fr]">
-        <Card className="grid gap-3 p-4 empty:hidden">
+        <Card className="grid grid-cols-1 gap-3 p-4 empty:hidden">
           {ended && <Outcome run={run} />}
-          {ended && run.recipeNote && <p className="text-muted text-xs">{run.recipeNote}</p>}
+          {ended && run.recipeNote && <p className="wrap-anywhere text-muted text-xs">{run.recipeNote}</p>}
+          <Pairs pairs={Object.entries(settings?.vars ?? {})} />
           <Plan plan={story.plan} active={!ended} />
           <Timeline story={story} renderStep={ended ? stepButton : undefined} />
           {waiting && <Question key={waiting.id} runId={id} waiting={waiting} />}
@@ -91,7 +117,7 @@ export function ReplayView({ id }: { id: string }): ReactNode {
               controls={<Stepper at={at} count={steps.length} onMove={setChosen} />}
             />
           )}
-          {ended && !shown && <Empty icon="play" title="This run took no steps" />}
+          {ended && !shown && <Empty icon="play" title="This run finished no step" />}
         </div>
       </div>
     </View>

@@ -1,7 +1,8 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { describeDuration, durationOf } from "../../client/describe.ts";
 import type { Run } from "../../client/index.ts";
 import { useList } from "../api.ts";
+import { useKept } from "../kept.ts";
 import { Empty, View } from "../ui/layout.tsx";
 import { Status, StatusFilter, Time } from "../ui/status.tsx";
 import { type Column, RowLink, Table } from "../ui/table.tsx";
@@ -24,8 +25,8 @@ const COLUMNS: Column<Run>[] = [
 ];
 
 export function RunsView(): ReactNode {
-  const [status, setStatus] = useState("");
-  const list = useList<Run>(`/runs?limit=50${status && `&status=${status}`}`, REFRESH_MS);
+  const [status, setStatus] = useKept<string>("filter of runs", "");
+  const list = useList<Run>(`/runs?limit=50&withItems=true${status && `&status=${status}`}`, REFRESH_MS);
   const filter = <StatusFilter value={status} also={["waiting"]} onChange={setStatus} />;
   const empty = (
     <Empty icon="play" title={status ? `No run is ${status}` : "No runs yet"}>

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import useSWRImmutable from "swr/immutable";
-import { describeDuration, describeUsage } from "../../client/describe.ts";
+import { describeDuration, describeStep, describeUsage } from "../../client/describe.ts";
 import type { FileInfo, Step } from "../../client/index.ts";
 import { useApi } from "../api.ts";
 import { BrowserFrame } from "../live/browser-frame.tsx";
-import { Caption, Card, Code, Empty, Pending } from "../ui/layout.tsx";
+import { Caption, Card, Code, Empty, Pairs, Pending } from "../ui/layout.tsx";
 
 const MARK_MARGIN = 4;
 
@@ -65,7 +65,7 @@ export function StepDetail({ step, snapshot, controls }: StepDetailProps): React
           <MarkedScreenshot file={screenshot} box={box} />
         ) : (
           <Empty icon="globe" title="No screenshot of this step">
-            A run keeps one for every step when it has screenshots: "all".
+            Choose screenshots “Of every step” under More options to keep them all.
           </Empty>
         )}
       </BrowserFrame>
@@ -74,7 +74,12 @@ export function StepDetail({ step, snapshot, controls }: StepDetailProps): React
           Action · {step.specialist} · {describeDuration(step.durationMs)}
           {usage && ` · ${describeUsage(usage)}`}
         </Caption>
-        <Code value={JSON.stringify(step.action)} />
+        <p className="wrap-anywhere font-medium">{describeStep(step)}</p>
+        <Pairs pairs={Object.entries(step.values ?? {})} />
+        <details>
+          <summary className="w-fit text-muted text-xs">As the API has it</summary>
+          <Code value={JSON.stringify(step.action)} />
+        </details>
         {Object.entries(texts).map(
           ([title, text]) =>
             text && (

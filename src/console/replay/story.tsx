@@ -3,6 +3,7 @@ import { describeAction, describeDuration, describeStep } from "../../client/des
 import type { Step } from "../../client/index.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Caption } from "../ui/layout.tsx";
+import { inWords } from "../ui/problems.ts";
 import type { RunStory } from "./use-run.ts";
 
 export function Plan({ plan, active }: Pick<RunStory, "plan"> & { active: boolean }): ReactNode {
@@ -28,14 +29,24 @@ export function Plan({ plan, active }: Pick<RunStory, "plan"> & { active: boolea
   );
 }
 
+/** The values that stand behind a step's `{{names}}`. */
+const ValuesOf = ({ step: { values = {} } }: { step: Pick<Step, "values"> }): ReactNode =>
+  Object.entries(values).map(([name, value]) => (
+    <span key={name} className="line-clamp-3 text-muted text-xs">
+      {name}: {value || "(empty)"}
+    </span>
+  ));
+
 export function StepLine({ step }: { step: Step }): ReactNode {
-  const { result, durationMs } = step;
+  const { action, result, durationMs } = step;
   return (
     <span className="flex gap-2">
       <Icon name={result.ok ? "check" : "cross"} className={`mt-0.5 ${result.ok ? "text-good" : "text-bad"}`} />
       <span className="wrap-anywhere min-w-0 flex-1">
         {describeStep(step)}
-        {!result.ok && <span className="block text-bad text-xs">{result.error.message}</span>}
+        <ValuesOf step={step} />
+        {action.type === "ask" && result.ok && <span className="block font-medium">Your answer: {result.text}</span>}
+        {!result.ok && <span className="block text-bad text-xs">{inWords(result.error)}</span>}
       </span>
       <span className="whitespace-nowrap pt-0.5 text-muted text-xs tabular-nums">{describeDuration(durationMs)}</span>
     </span>
@@ -55,6 +66,17 @@ export function Timeline({ story: { entries, thinking, doing }, renderStep }: Ti
       {entries.map((entry) => (
         <li key={entry.id}>
           {"step" in entry && (renderStep?.(entry.step) ?? <StepLine step={entry.step} />)}
+          {"unfinished" in entry && (
+            <span className="flex gap-2">
+              <Icon name="stop" className="mt-0.5 text-warn" />
+              <span className="wrap-anywhere min-w-0">
+                {describeAction(entry.unfinished.action)}
+                <ValuesOf step={entry.unfinished} />
+                <span className="block text-warn text-xs">This was under way when the run ended.</span>
+              </span>
+            </span>
+          )}
+          {"approval" in entry && <p className={THOUGHT}>{entry.approval}</p>}
           {"thought" in entry && <p className={THOUGHT}>{entry.thought}</p>}
           {"refusal" in entry && <p className={`${THOUGHT} border-warn text-warn`}>Not verified: {entry.refusal}</p>}
         </li>

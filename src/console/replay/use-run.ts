@@ -1,10 +1,17 @@
 import { useEffect, useReducer, useState } from "react";
 import type { Run, RunEvent, Step, Waiting } from "../../client/index.ts";
 import type { RunEventData } from "../../contract/events.ts";
-import { asError, useApi } from "../api.ts";
+import { reconnecting, useApi } from "../api.ts";
+import { asError } from "../ui/use-attempt.ts";
 
 /** One line of a run's story, keyed by the id of its event. */
-export type Entry = { id: number } & ({ step: Step } | { thought: string } | { refusal: string });
+export type Entry = { id: number } & (
+  | { step: Step }
+  | { unfinished: RunEventData["step.started"] }
+  | { approval: string }
+  | { thought: string }
+  | { refusal: string }
+);
 
 export interface RunStory {
   run?: Run;
@@ -16,14 +23,22 @@ export interface RunStory {
   waiting?: Waiting;
 }
 
+function answerTo({ message }: Waiting, { result }: Step): string {
+  const wasDeclined = !result.ok && result.error.code === "approval_denied";
+  return `You ${wasDeclined ? "declined" : "approved"}: ${message}`;
+}
+
 function advance(before: RunStory, { id = 0, event, data }: RunEvent): RunStory {
   // Any later event means that the question has been answered.
   const story = { ...before, waiting: undefined };
   switch (event) {
     case "run.queued":
     case "run.started":
-    case "run.finished":
-      return { ...story, run: data, thinking: "", doing: undefined };
+      return { ...story, run: data };
+    case "run.finished": {
+      const cutOff = story.doing ? [{ id, unfinished: story.doing }] : [];
+      return { ...story, run: data, thinking: "", doing: undefined, entries: [...story.entries, ...cutOff] };
+    }
     case "run.waiting":
       return { ...story, waiting: data };
     case "plan":
@@ -34,8 +49,12 @@ function advance(before: RunStory, { id = 0, event, data }: RunEvent): RunStory 
       return { ...story, thinking: "", entries: [...story.entries, { id, thought: data.text }] };
     case "step.started":
       return { ...story, thinking: "", doing: data };
-    case "step.finished":
-      return { ...story, doing: undefined, entries: [...story.entries, { id, step: data }] };
+    case "step.finished": {
+      // Event ids are positive, so this one is no other entry's.
+      const answered =
+        before.waiting?.kind === "approval" ? [{ id: -id, approval: answerTo(before.waiting, data) }] : [];
+      return { ...story, doing: undefined, entries: [...story.entries, ...answered, { id, step: data }] };
+    }
     case "verdict":
       return data.ok ? story : { ...story, entries: [...story.entries, { id, refusal: data.reason }] };
     default:
@@ -50,10 +69,15 @@ export function useRun(id: string): RunStory & { error?: Error } {
   const [error, setError] = useState<Error>();
   useEffect(() => {
     const leaving = new AbortController();
-    const follow = async (): Promise<void> => {
-      for await (const event of legwork.runs.events(id, { signal: leaving.signal })) dispatch(event);
-    };
-    follow().catch((thrown: unknown) => leaving.signal.aborted || setError(asError(thrown)));
+    const { signal } = leaving;
+    let after: number | undefined;
+    async function follow(): Promise<void> {
+      for await (const event of legwork.runs.events(id, { after, signal })) {
+        after = event.id ?? after;
+        dispatch(event);
+      }
+    }
+    reconnecting(follow, signal).catch((thrown: unknown) => signal.aborted || setError(asError(thrown)));
     return () => leaving.abort();
   }, [legwork, id]);
   return { ...story, error };

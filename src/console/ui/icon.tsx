@@ -10,12 +10,15 @@ const PATHS = {
   code: "m8 7-5 5 5 5M16 7l5 5-5 5",
   contrast: `${RING}v18M12 8h7.5M12 12h9M12 16h7.5`,
   cross: "M6 6l12 12M18 6 6 18",
+  down: "m6 9.5 6 6 6-6",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   exit: "M10 4H5v16h5M10 12h10m-4-4 4 4-4 4",
   globe: `${RING}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18`,
   key: "M8 11a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M11.5 12.5 20 4m-3.5 3.5 3 3",
   left: "m14.5 6-6 6 6 6",
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
+  pause: "M9 6v12M15 6v12",
+  pencil: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
   play: `${RING}M10 8.5v7l5.5-3.5z`,
   plus: "M12 5v14M5 12h14",
   pointer: "M5 4l6 16 2.5-6.5L20 11z",
@@ -27,6 +30,7 @@ const PATHS = {
   stop: "M7 7h10v10H7z",
   table: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 10v9",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  up: "m6 14.5 6-6 6 6",
   upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
 };
 

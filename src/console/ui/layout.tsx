@@ -1,5 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Icon, type IconName } from "./icon.tsx";
+import { inWords, type Trouble } from "./problems.ts";
 
 export function Brand(): ReactNode {
   return (
@@ -14,12 +15,14 @@ interface ViewProps {
   title: string;
   lead?: ReactNode;
   actions?: ReactNode;
+  /** For a form, whose lines should not run across a wide screen. */
+  narrow?: boolean;
   children: ReactNode;
 }
 
-export function View({ title, lead, actions, children }: ViewProps): ReactNode {
+export function View({ title, lead, actions, narrow, children }: ViewProps): ReactNode {
   return (
-    <div className="mx-auto flex max-w-7xl flex-col gap-5 p-4 lg:p-8">
+    <div className={`mx-auto flex flex-col gap-5 p-4 lg:p-8 ${narrow ? "max-w-4xl" : "max-w-7xl"}`}>
       <div className="flex flex-wrap items-start justify-between gap-3">
         <div className="min-w-0 flex-1 basis-72">
           <h1 className="wrap-anywhere line-clamp-2 font-semibold text-xl tracking-tight" title={title}>
@@ -67,13 +70,51 @@ export function Empty({ icon, title, children }: { icon: IconName; title: string
   );
 }
 
-export function Problem({ error }: { error: { message: string } | null | undefined }): ReactNode {
+export function Problem({ error }: { error: Trouble | null | undefined }): ReactNode {
   if (!error) return null;
   return (
     <p role="alert" className="wrap-anywhere flex gap-2 whitespace-pre-line rounded-lg bg-bad/10 px-3 py-2 text-bad">
       <Icon name="alert" className="mt-0.5" />
-      {error.message}
+      {inWords(error)}
     </p>
+  );
+}
+
+export function Notice({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p role="status" className="wrap-anywhere flex gap-2 rounded-lg bg-warn/10 px-3 py-2 text-warn">
+      <Icon name="alert" className="mt-0.5" />
+      <span className="min-w-0">{children}</span>
+    </p>
+  );
+}
+
+/** Names with their values, such as a form's fields. */
+export function Pairs({ pairs }: { pairs: [name: string, value: unknown][] }): ReactNode {
+  const lines = pairs.map(([name, value], place) => ({ name, value, place }));
+  return (
+    <dl className="grid grid-cols-[fit-content(40%)_1fr] gap-x-3 gap-y-0.5 text-[13px] empty:hidden">
+      {lines.map(({ name, value, place }) => (
+        <div key={place} className="contents">
+          <dt className="wrap-anywhere text-muted">{name}</dt>
+          <dd className="wrap-anywhere whitespace-pre-wrap">{textOfValue(value) || "–"}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export const textOfValue = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** What few need, folded away. */
+export function Fold({ title, open, children }: { title: string; open?: boolean; children: ReactNode }): ReactNode {
+  // It only starts open, and is the user's from then on.
+  const [startsOpen] = useState(open);
+  return (
+    <details open={startsOpen} className="min-w-0 rounded-lg border">
+      <summary className="rounded-lg px-3 py-2 font-medium">{title}</summary>
+      <div className="grid grid-cols-1 gap-4 p-3 pt-1">{children}</div>
+    </details>
   );
 }
 

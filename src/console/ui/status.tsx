@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Select } from "./controls.tsx";
+import { Choice } from "./controls.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 
 const QUIET = "bg-well text-muted";
@@ -9,6 +9,9 @@ const LOOKS: Record<string, [colours: string, icon: IconName]> = {
   succeeded: ["bg-good/10 text-good", "check"],
   active: ["bg-good/10 text-good", "check"],
   failed: ["bg-bad/10 text-bad", "cross"],
+  failing: ["bg-bad/10 text-bad", "alert"],
+  paused: [QUIET, "pause"],
+  "dry run": [QUIET, "check"],
   queued: [QUIET, "clock"],
 };
 
@@ -35,23 +38,23 @@ export function Time({ at }: { at: string | null | undefined }): ReactNode {
   );
 }
 
-const STATUSES = ["queued", "running", "succeeded", "failed", "stopped"];
+const STATUSES = ["queued", "running", "succeeded", "failed", "stopped"] as const;
 
-interface StatusFilterProps {
-  value: string;
-  also?: string[];
-  onChange(status: string): void;
+interface StatusFilterProps<Also> {
+  value: (typeof STATUSES)[number] | NoInfer<Also> | "";
+  also?: Also[];
+  onChange(status: (typeof STATUSES)[number] | NoInfer<Also> | ""): void;
 }
 
-export function StatusFilter({ value, also = [], onChange }: StatusFilterProps): ReactNode {
+export function StatusFilter<Also extends string = never>({
+  value,
+  also = [],
+  onChange,
+}: StatusFilterProps<Also>): ReactNode {
+  const options = (["", ...also, ...STATUSES] as const).map((name) => [name, name || "Any status"] as const);
   return (
     <div>
-      <Select aria-label="Status" value={value} onChange={(event) => onChange(event.target.value)}>
-        <option value="">Any status</option>
-        {[...also, ...STATUSES].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      <Choice aria-label="Status" options={options} value={value} onChange={onChange} />
     </div>
   );
 }

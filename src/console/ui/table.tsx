@@ -1,5 +1,4 @@
-import type { ReactNode } from "react";
-import { Link } from "wouter";
+import { Fragment, type ReactNode } from "react";
 import type { List } from "../api.ts";
 import { Button } from "./controls.tsx";
 import { Card, Pending, Problem } from "./layout.tsx";
@@ -16,12 +15,29 @@ interface TableProps<Row> {
   keyOf(row: Row): string | number;
   columns: Column<Row>[];
   empty: ReactNode;
+  /** What stands under a row, across all columns. */
+  below?(row: Row): ReactNode;
 }
 
-const KINDS = { main: "w-full max-w-0 min-w-36 truncate", extra: "text-muted max-md:hidden" };
-const cellClass = (kind: keyof typeof KINDS | undefined): string => `px-4 py-2.5 ${kind ? KINDS[kind] : ""}`;
+const KINDS = { main: "w-full max-w-0 min-w-24 truncate", extra: "text-muted max-md:hidden" };
+const cellClass = (kind: keyof typeof KINDS | undefined): string => `px-3 md:px-4 py-2.5 ${kind ? KINDS[kind] : ""}`;
 
-export function Table<Row>({ list: { items, error, loadMore }, keyOf, columns, empty }: TableProps<Row>): ReactNode {
+const Below = ({ span, children }: { span: number; children: ReactNode }): ReactNode =>
+  children && (
+    <tr>
+      <td colSpan={span} className="max-w-0 whitespace-normal px-3 pb-3 md:px-4">
+        {children}
+      </td>
+    </tr>
+  );
+
+export function Table<Row>({
+  list: { items, error, loadMore },
+  keyOf,
+  columns,
+  empty,
+  below,
+}: TableProps<Row>): ReactNode {
   if (!items?.length) return <Card>{items && !error ? empty : <Pending error={error} />}</Card>;
   return (
     <>
@@ -39,13 +55,16 @@ export function Table<Row>({ list: { items, error, loadMore }, keyOf, columns, e
           </thead>
           <tbody>
             {items.map((row) => (
-              <tr key={keyOf(row)} className="border-t hover:bg-well/40">
-                {columns.map(({ title, kind, cell }) => (
-                  <td key={title} className={cellClass(kind)}>
-                    {cell(row)}
-                  </td>
-                ))}
-              </tr>
+              <Fragment key={keyOf(row)}>
+                <tr className="border-t hover:bg-well/40">
+                  {columns.map(({ title, kind, cell }) => (
+                    <td key={title} className={cellClass(kind)}>
+                      {cell(row)}
+                    </td>
+                  ))}
+                </tr>
+                <Below span={columns.length}>{below?.(row)}</Below>
+              </Fragment>
             ))}
           </tbody>
         </table>
@@ -56,7 +75,7 @@ export function Table<Row>({ list: { items, error, loadMore }, keyOf, columns, e
 }
 
 export const RowLink = ({ href, children }: { href: string; children: ReactNode }): ReactNode => (
-  <Link href={href} className="font-medium underline-offset-2 hover:underline">
+  <a href={`#${href}`} className="font-medium underline-offset-2 hover:underline">
     {children}
-  </Link>
+  </a>
 );

@@ -30,7 +30,9 @@ export function createOnce({ store }: Context): Once {
     const row = await store.receipts.get(id);
     if (!row) return undefined;
     if (row.fingerprint === fingerprint) return { made: store.vault.open<Made>(row.answer), replayed: true };
-    throw new LegworkError("conflict", "This Idempotency-Key was used for another request. Send a new key.");
+    throw new LegworkError("conflict", "This Idempotency-Key was used for another request. Send a new key.", {
+      field: "Idempotency-Key",
+    });
   }
 
   async function makeOnce<Made>(
