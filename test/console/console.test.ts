@@ -1,27 +1,14 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
-import { mkdtempDisposableSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { startApp } from "../../src/app.ts";
-import { readSettings } from "../../src/base/settings.ts";
+import { beforeAll, expect, test } from "bun:test";
 import { Legwork } from "../../src/client/index.ts";
-import { startDemoSite } from "../../src/demo/site.ts";
-import { bareEnv } from "../support/cli.ts";
-import { decide, startScriptedModel } from "../support/scripted-model.ts";
-import { openViewer } from "./viewer.ts";
+import { decide } from "../support/scripted-model.ts";
+import { until } from "../support/server.ts";
+import { KEY, openConsole } from "./setup.ts";
+import { viewerOf } from "./viewer.ts";
 
-const KEY = "console-test-key";
-const scratch = mkdtempDisposableSync(join(tmpdir(), "legwork-console-"));
-const site = startDemoSite();
-const model = startScriptedModel();
-const env = { PORT: "0", LEGWORK_API_KEY: KEY, DATA_DIR: scratch.path, LOG_LEVEL: "silent", DRAIN_TIMEOUT_MS: "0" };
-const settings = readSettings({ ...env, ...model.env, ALLOW_PRIVATE_HOSTS: new URL(site.url).host }, bareEnv());
-const app = await startApp(settings, { sampleSite: site.url });
-const legwork = new Legwork({ url: app.origin, apiKey: KEY });
-const user = await openViewer(app.origin, scratch.path);
+const { site, model, line, user, legwork, newChat, ask, downloaded, fileOf } = await openConsole();
 
 beforeAll(async () => {
-  await user.page.goto(app.origin);
+  await user.page.goto(line.origin);
   await user.type("API key", "wrong");
   await user.press("Sign in");
   await user.sees("does not know that key");
@@ -29,31 +16,14 @@ beforeAll(async () => {
   await user.page.keyboard.press("Enter");
   await user.sees("What needs doing?");
 });
-afterEach(() => expect(user.faults.splice(0)).toEqual([]));
-afterAll(async () => {
-  await user.close();
-  await Promise.all([app.close(), site.close(), model[Symbol.asyncDispose]()]);
-  scratch.remove();
-});
 
-async function newChat() {
-  await user.follow("Agent");
-  await user.sees("Never ask");
-  if (await user.page.evaluate(() => sessionStorage.getItem("legwork.session"))) await user.press("New chat");
-  await user.sees("What needs doing?");
-}
-
-async function ask(task: string, path: string) {
-  await newChat();
-  await user.type("Task", task);
-  await user.type("Start address", site.url + path);
-  await user.page.keyboard.press("Enter");
-}
-
-async function downloaded(name: string): Promise<string> {
-  const path = join(scratch.path, name);
-  while (Bun.file(path).size === 0) await Bun.sleep(50);
-  return Bun.file(path).text();
+async function signedInTab(key: string) {
+  const tab = await viewerOf(await user.page.browser().newPage({ type: "window" }), line.origin);
+  await tab.page.goto(line.origin);
+  await tab.type("API key", key);
+  await tab.press("Sign in");
+  await tab.sees("What needs doing?");
+  return tab;
 }
 
 test("an example runs live with no model, waits for approval, and can be replayed step by step", async () => {
@@ -61,6 +31,7 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.press("Run");
   await user.sees("Approve");
   await user.named("The browser, live").wait();
+  expect(await user.text()).toMatch(/The form holds[\s\S]*Last name\s+Souza[\s\S]*Blood type\s+O-/);
   expect(site.received.intakes).toEqual([]);
   await user.press("Approve");
   await user.sees("Succeeded");
@@ -72,7 +43,12 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.sees("Step 2 of");
   await user.named("The target").wait();
   await user.page.keyboard.press("ArrowRight");
-  await user.sees('"value":"Souza"');
+  await user.sees("Step 3 of");
+  await user.sees("You approved");
+  await user.follow("Agent");
+  await user.page.reload();
+  expect(await user.valueIn("Approval", "combobox")).toBe("submits");
+  await user.select("Approval", "Never ask");
 });
 
 test("the other examples work, and a secret is never shown", async () => {
@@ -80,7 +56,7 @@ test("the other examples work, and a secret is never shown", async () => {
   await user.pick("Sign in and download");
   await user.press("Run");
   await user.press("INV-2050.pdf");
-  expect(await downloaded("INV-2050.pdf")).toStartWith("%PDF");
+  expect(await Bun.file(await downloaded("INV-2050.pdf")).text()).toStartWith("%PDF");
   expect(await user.page.content()).not.toContain("alder-street-42");
   await newChat();
   await user.pick("Read a table");
@@ -88,13 +64,70 @@ test("the other examples work, and a secret is never shown", async () => {
   await user.sees("Cefalexin");
 });
 
-test("a run survives a reload, and can be stopped", async () => {
-  await ask("Wait 50 seconds", "/");
+test("a run outlasts a double click, a reload and an outage, and its task comes back when it is stopped", async () => {
+  await newChat();
+  await user.type("Task", "Wait 50 seconds");
+  await user.type("Start address", new URL(site.url).host);
+  await user.named("Run", "button").click({ count: 2, delay: 300 });
   await user.sees("Wait for 50.0 s");
   await user.page.reload();
+  user.dialogs.accept = false;
+  await user.press("New chat");
+  user.dialogs.accept = true;
+  expect(user.dialogs.asked.at(-1)).toContain("still running");
+  const [run] = (await legwork.runs.list()).data;
+  expect(run!.status).toBe("running");
+
+  line.cut();
+  await user.sees("cannot be reached");
+  await legwork.runs.stop(run!.id);
+  line.isDown = false;
+  await user.sees("This was under way when the run ended");
+  await user.sees("Try again");
+  await user.loses("cannot be reached");
+  expect(await user.valueIn("Task")).toBe("Wait 50 seconds");
+  await user.press("Try again");
   await user.press("Stop");
-  await user.sees("Stopped");
-  expect((await legwork.runs.list()).data[0]!.status).toBe("stopped");
+  await user.loses("Running");
+  expect((await legwork.runs.list({ sessionId: run!.sessionId! })).data).toHaveLength(2);
+});
+
+test("an unfilled value is asked for, a lost answer starts one run, and a lock stays shut", async () => {
+  await ask('Fill "First name" with {{who}}, fill "Last name" with {{hush}}', "/intake");
+  await user.sees("{{who}} has no value yet");
+  await user.type("who", "Ana");
+  await user.page.locator('button[title^="Keep hush secret"]').click();
+  await user.type("hush", "Tr0ub4dor");
+  await user.follow("Runs");
+  await user.follow("Agent");
+  const before = (await legwork.runs.list()).data.length;
+  line.losesAnswerOf = "POST /api/v1/runs";
+  await user.press("Run");
+  await user.sees("nothing will be done twice");
+  line.losesAnswerOf = "";
+  await user.sees("who: Ana");
+  await user.sees("Succeeded");
+  await user.press("Run");
+  await user.loses("nothing will be done twice");
+  await until(async () => (await user.valueIn("Task")) === "");
+  expect((await legwork.runs.list()).data).toHaveLength(before + 1);
+  await user.type("Task", 'Fill "Last name" with {{hush}}');
+  expect(await user.named("hush").map((field: any) => field.type).wait()).toBe("password");
+  expect(await user.page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain("Tr0ub4dor");
+});
+
+test("earlier turns can be shown, and a filter is as it was after Back", async () => {
+  const sessionId = (await legwork.runs.list()).data[0]!.sessionId!;
+  const busy = await legwork.runs.create({ task: "Wait 50 seconds", sessionId });
+  for (let turn = 0; turn < 29; turn++) await legwork.runs.stop((await legwork.runs.create({ task: "Go back", sessionId })).id);
+  await legwork.runs.stop(busy.id);
+  await user.follow("Runs");
+  await user.select("Status", "succeeded");
+  await user.follow("Agent");
+  await user.press("Show earlier turns");
+  await user.sees("who: Ana");
+  await user.page.goBack();
+  expect(await user.valueIn("Status", "combobox")).toBe("succeeded");
 });
 
 test("a person takes over with mouse and keyboard, then hands back", async () => {
@@ -132,6 +165,7 @@ test("a model's plan, thoughts and question show as text, and its recipe can be 
   await user.type("Your answer", "The pharmacy's");
   await user.press("Answer");
   await user.sees("Succeeded");
+  await user.sees("Your answer: The pharmacy's");
   expect(await user.text()).toContain(markup);
   expect(await user.text()).toContain("Open the list");
   expect(model.calls[1]!.user).toContain("The pharmacy's");
@@ -144,95 +178,87 @@ test("a model's plan, thoughts and question show as text, and its recipe can be 
   await user.follow("Show me what the pharmacy sells");
   await user.sees("Click “Pharmacy”");
   await user.press("Edit");
-  await user.named("The recipe as JSON", "textbox").fill(JSON.stringify({ evidence: ["Price list"] }));
+  await user.select("Kind of step", "Wait for text");
+  await user.press("Add step");
   await user.press("Save as a new version");
-  await user.sees("Version 2, edited");
+  await user.sees("Fill in the empty box of this step");
+  await user.type("Step 2: text", "{{drug}}");
+  await user.press("Save as a new version");
+  await user.sees("Wait for “{{drug}}”");
   await user.press("Export");
-  await downloaded(`${recipeId}.json`);
-  await user.press("Delete this recipe");
+  const exported = await downloaded(`${recipeId}.json`);
+  await user.follow("Recipes");
   await user.press("Import a recipe");
-  await user.choose(join(scratch.path, `${recipeId}.json`));
+  await user.choose(fileOf("rows.json", "First name,Last name"));
   await user.press("Import");
-  await user.sees("imported");
+  await user.sees("This file is not a recipe");
+  await user.choose(exported);
+  await user.sees(`${recipeId}.json`);
+  await user.press("Import");
+  await user.sees("This one will run, in place of the copy that was edited");
+  await user.press("Run");
+  await user.type("drug", "Amoxicillin");
+  await user.press("Run");
+  await user.sees("replayed from a recipe");
+  expect((await legwork.runs.list()).data[0]).toMatchObject({ status: "succeeded", usage: { modelCalls: 0 } });
 });
 
-test("a CSV job runs, shows its failure, retries it and downloads its results", async () => {
-  const path = join(scratch.path, "rows.csv");
-  writeFileSync(path, "name,born\nZoë,1990-01-02\nJosé,soon\nMei,1985-11-30\n");
-  model.play({ decision: [decide({ type: "give_up", reason: "That is no date." })] });
-  await user.follow("Jobs");
-  await user.press("New job");
-  await user.choose(path);
-  await user.type(
-    "Task",
-    'Fill "First name" with {{name}}, fill "Last name" with "Chen", fill "Date of birth" with {{born}}, fill "Medical ID" with "123456", click "Submit", then wait for "Thank you"',
-  );
-  await user.type("Start address", `${site.url}/intake`);
-  await user.press("Start job");
-  await user.sees("Retry the rest");
-  await user.sees("That is no date");
-  expect(await user.text()).toContain("2 of 3");
-
-  model.play({ decision: [decide({ type: "give_up", reason: "It is still no date." })] });
-  await user.press("Retry the rest");
-  await user.sees("still no date");
-  expect(site.received.intakes.map(({ firstName }) => firstName).sort()).toEqual(["Mei", "Zoë"]);
-  await user.press("Results");
-  expect(await downloaded(`${(await legwork.jobs.list()).data[0]!.id}.csv`)).toContain("José");
-});
-
-test("schedules and keys are made and removed", async () => {
-  await user.follow("Schedules");
-  await user.press("New schedule");
-  await user.type("Task", "Read the page");
-  await user.press("Schedule it");
-  await user.press("Pause");
-  await user.sees("Paused");
-  await user.press("Delete this schedule");
-  await user.sees("Nothing is scheduled");
-
+test("a key is made and revoked, and is then gone from the screen and from the tab that used it", async () => {
   await user.follow("Keys");
   await user.press("New key");
   await user.type("Whose key is it?", "Billing");
   await user.press("Make key");
   await user.sees("not shown again");
-  const tenant = new Legwork({ url: app.origin, apiKey: /lwk_\S+/.exec(await user.text())![0] });
+  const [apiKey] = /lwk_\S+/.exec(await user.text())!;
+  const tenant = new Legwork({ url: line.origin, apiKey });
   expect((await tenant.runs.list()).data).toEqual([]);
-  await user.press("Done");
+  const other = await signedInTab(apiKey);
   await user.press("Revoke the key of Billing");
   await user.loses("Billing");
+  await user.loses(apiKey);
   await expect(tenant.runs.list()).rejects.toMatchObject({ status: 401 });
+  await other.sees("no longer takes the key");
+  await other.page.close();
 });
 
 test("no view overflows a phone, and the reference lists every route", async () => {
   await user.page.setViewport({ width: 380, height: 800 });
-  const [run, job] = [(await legwork.runs.list()).data[0]!, (await legwork.jobs.list()).data[0]!];
+  const run = (await legwork.runs.list()).data[0]!;
   const views = {
     "#/": "Never ask",
     "#/runs": "Succeeded",
     [`#/runs/${run.id}`]: "Step ",
     "#/jobs/new": "Start job",
-    [`#/jobs/${job.id}`]: "Row 3",
+    [`#/recipes/${run.recipeId}`]: "Run with a file",
+    "#/schedules/new": "Schedule it",
     "#/usage": "scripted",
     docs: "Objects",
   };
   for (const [path, sign] of Object.entries(views)) {
-    await user.page.goto(`${app.origin}/${path}`);
+    await user.page.goto(`${line.origin}/${path}`);
     await user.sees(sign);
     expect(await user.page.evaluate(() => document.documentElement.scrollWidth), path).toBe(380);
   }
+  expect(await user.page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(12_000);
   const reference = await user.text();
-  const { paths } = await (await fetch(`${app.origin}/openapi.json`)).json();
+  const { paths } = await (await fetch(`${line.origin}/openapi.json`)).json();
   for (const [path, operations] of Object.entries<object>(paths)) {
     for (const method of Object.keys(operations)) expect(reference).toContain(`${method.toUpperCase()} ${path}`);
   }
 });
 
+test("signing out signs out every tab", async () => {
+  await user.page.goto(line.origin);
+  const other = await signedInTab(KEY);
+  await other.press("Sign out");
+  await user.sees("Give a task. Watch it get done.");
+});
+
 test("the page is under a strict CSP, and unchanged files are not sent twice", async () => {
-  const policy = (await fetch(app.origin)).headers.get("content-security-policy");
+  const policy = (await fetch(line.origin)).headers.get("content-security-policy");
   expect(policy).toContain("default-src 'none'");
   expect(policy).not.toMatch(/unsafe|\*|http/);
-  const { headers } = await fetch(`${app.origin}/console/app.js`);
-  const again = await fetch(`${app.origin}/console/app.js`, { headers: { "if-none-match": headers.get("etag")! } });
+  const { headers } = await fetch(`${line.origin}/console/app.js`);
+  const again = await fetch(`${line.origin}/console/app.js`, { headers: { "if-none-match": headers.get("etag")! } });
   expect(again.status).toBe(304);
 });

@@ -1,4 +1,4 @@
-import puppeteer from "puppeteer";
+import puppeteer, { type Page } from "puppeteer";
 import { findChrome } from "../../src/browser/find-chrome.ts";
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
@@ -8,11 +8,17 @@ export async function openViewer(origin: string, downloadPath: string) {
   const browser = await puppeteer.launch({
     executablePath: findChrome(process.env.CHROME_PATH),
     pipe: true,
+    // A wait has its own time limit.
+    protocolTimeout: 0,
     args: [...QUIET, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
     defaultViewport: { width: 1440, height: 900 },
     downloadBehavior: { policy: "allow", downloadPath },
   });
-  const page = await browser.newPage();
+  return { ...(await viewerOf(await browser.newPage(), origin)), close: () => browser.close() };
+}
+
+/** One tab of theirs. */
+export async function viewerOf(page: Page, origin: string) {
   // Spinners are costly to draw without a GPU.
   await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
   page.setDefaultTimeout(40_000);
@@ -24,7 +30,12 @@ export async function openViewer(origin: string, downloadPath: string) {
     "request",
     (request) => /^http/.test(request.url()) && !request.url().startsWith(origin) && faults.push(request.url()),
   );
-  page.on("dialog", (dialog) => dialog.accept());
+  /** What the console has asked, and how the next questions are answered. */
+  const dialogs = { asked: [] as string[], accept: true };
+  page.on(
+    "dialog",
+    (dialog) => dialogs.asked.push(dialog.message()) && (dialogs.accept ? dialog.accept() : dialog.dismiss()),
+  );
 
   const named = (name: string, role = "") => page.locator(`aria/${name}${role && `[role="${role}"]`}`);
   const text = () => page.evaluate(() => document.body.innerText);
@@ -37,6 +48,7 @@ export async function openViewer(origin: string, downloadPath: string) {
   return {
     page,
     faults,
+    dialogs,
     named,
     text,
     sees: (wanted: string) => until(wanted, true),
@@ -45,10 +57,20 @@ export async function openViewer(origin: string, downloadPath: string) {
     follow: (name: string) => named(name, "link").click(),
     pick: (words: string) => page.locator(`text/${words}`).click(),
     async type(name: string, value: string) {
-      await named(name, "textbox").click({ count: 3 });
+      await named(name, "textbox").click();
+      await page.keyboard.press("Home", { commands: ["SelectAll"] });
       await page.keyboard.sendCharacter(value);
     },
     choose: async (path: string) => (await page.waitForSelector("input[type=file]"))!.uploadFile(path),
-    close: () => browser.close(),
+    tick: (name: string) => named(name, "checkbox").click(),
+    async select(name: string, label: string) {
+      const list = await named(name, "combobox").waitHandle();
+      const find = (select, wanted) => [...select.options].find(({ text }) => text.startsWith(wanted))?.value;
+      await list.select(await (await page.waitForFunction(find, {}, list, label)).jsonValue());
+    },
+    valueIn: (name: string, role = "textbox") =>
+      named(name, role)
+        .map((field: any) => field.value)
+        .wait(),
   };
 }

@@ -1,12 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { route } from "../../client/transport.ts";
-import type { Profile } from "../../contract/sessions.ts";
 import type { Key, NewKey, Tenant } from "../../contract/tenants.ts";
 import { useApi, useGet, useList } from "../api.ts";
 import { ActionButton, Button, Input } from "../ui/controls.tsx";
 import { DeleteButton } from "../ui/delete-button.tsx";
 import { Field, Form, textOf } from "../ui/form.tsx";
-import { Caption, Card, Code, Empty, Pending, View } from "../ui/layout.tsx";
+import { Card, Code, Empty, Pending, View } from "../ui/layout.tsx";
 import { Time } from "../ui/status.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
@@ -42,9 +41,14 @@ function KeyMaker({ onMade, onClose }: { onMade(): void; onClose(): void }): Rea
 
 function TenantKeys({ making, onClose, ownId }: { making: boolean; onClose(): void; ownId: string }): ReactNode {
   const list = useList<Key>("/keys");
+  function revoked(): unknown {
+    // The key that was just made may be the one.
+    onClose();
+    return list.reload();
+  }
   const revoke = ({ id, name }: Key): ReactNode =>
     id !== ownId && (
-      <DeleteButton verb="Revoke" what={`the key of ${name}`} path={route`/keys/${id}`} onDeleted={list.reload} />
+      <DeleteButton verb="Revoke" what={`the key of ${name}`} path={route`/keys/${id}`} onDeleted={revoked} />
     );
   const columns: Column<Key>[] = [
     { title: "Name", kind: "main", cell: (key) => key.name },
@@ -66,24 +70,6 @@ function TenantKeys({ making, onClose, ownId }: { making: boolean; onClose(): vo
       <Table list={list} keyOf={(key) => key.id} columns={columns} empty={empty} />
     </>
   );
-}
-
-function Profiles(): ReactNode {
-  const list = useList<Profile>("/profiles");
-  const forget = ({ name }: Profile): ReactNode => (
-    <DeleteButton what={`the saved login ${name}`} path={route`/profiles/${name}`} onDeleted={list.reload} />
-  );
-  const columns: Column<Profile>[] = [
-    { title: "Profile", kind: "main", cell: (profile) => profile.name },
-    { title: "Saved", cell: (profile) => (profile.inUse ? "In use" : <Time at={profile.savedAt} />) },
-    { title: "", cell: forget },
-  ];
-  const empty = (
-    <Empty icon="lock" title="No saved logins">
-      A session that names a profile keeps its cookies here, encrypted.
-    </Empty>
-  );
-  return <Table list={list} keyOf={(profile) => profile.name} columns={columns} empty={empty} />;
 }
 
 export function KeysView(): ReactNode {
@@ -108,8 +94,6 @@ export function KeysView(): ReactNode {
           <Code value={tenant.webhookSecret} />
         </details>
       </Card>
-      <Caption>Saved logins</Caption>
-      <Profiles />
     </View>
   );
 }

@@ -25,7 +25,7 @@ const COLUMNS: Column<Run>[] = [
 ];
 
 export function RunsView(): ReactNode {
-  const [status, setStatus] = useKept<string>("filter of runs", "");
+  const [status, setStatus] = useKept<Run["status"] | "">("filter of runs", "");
   const list = useList<Run>(`/runs?limit=50&withItems=true${status && `&status=${status}`}`, REFRESH_MS);
   const filter = <StatusFilter value={status} also={["waiting"]} onChange={setStatus} />;
   const empty = (
