@@ -13,7 +13,8 @@ export interface Api {
 /** `onRefused` is called when the server no longer knows the key, whichever request finds that out. */
 export function createApi(apiKey: string, onRefused?: () => void): Api {
   async function send(address: string, init: RequestInit): Promise<Response> {
-    const response = await fetch(address, init);
+    // Handing a browser back must outlive a page that is being closed.
+    const response = await fetch(address, { ...init, keepalive: address.endsWith("/control") });
     if (response.status === 401) onRefused?.();
     return response;
   }

@@ -112,20 +112,26 @@ test("an unfilled value is asked for, a lost answer starts one run, and a lock s
   await until(async () => (await user.valueIn("Task")) === "");
   expect((await legwork.runs.list()).data).toHaveLength(before + 1);
   await user.type("Task", 'Fill "Last name" with {{hush}}');
-  expect(await user.named("hush").map((field: any) => field.type).wait()).toBe("password");
+  expect(
+    await user
+      .named("hush")
+      .map((field: any) => field.type)
+      .wait(),
+  ).toBe("password");
   expect(await user.page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain("Tr0ub4dor");
 });
 
 test("earlier turns can be shown, and a filter is as it was after Back", async () => {
   const sessionId = (await legwork.runs.list()).data[0]!.sessionId!;
   const busy = await legwork.runs.create({ task: "Wait 50 seconds", sessionId });
-  for (let turn = 0; turn < 29; turn++) await legwork.runs.stop((await legwork.runs.create({ task: "Go back", sessionId })).id);
+  for (let turn = 0; turn < 29; turn++)
+    await legwork.runs.stop((await legwork.runs.create({ task: "Go back", sessionId })).id);
   await legwork.runs.stop(busy.id);
   await user.follow("Runs");
   await user.select("Status", "succeeded");
   await user.follow("Agent");
   await user.press("Show earlier turns");
-  await user.sees("who: Ana");
+  await user.sees("with {{who}}");
   await user.page.goBack();
   expect(await user.valueIn("Status", "combobox")).toBe("succeeded");
 });
@@ -144,10 +150,29 @@ test("a person takes over with mouse and keyboard, then hands back", async () =>
   await user.page.keyboard.sendCharacter(" 陈");
   const session = legwork.sessions.use(run.sessionId!);
   while (!(await session.snapshot()).text.includes('"Last name" ="Chen 陈"')) await Bun.sleep(50);
-  await user.press("Hand back");
+  // A reload hands back, or the next task would wait for minutes.
+  await user.page.reload();
+  await user.sees("Take over");
+  line.cut();
+  await user.sees("cannot be reached");
+  line.isDown = false;
   await user.type("Task", 'Click "Pharmacy", then wait for "Price list"');
   await user.press("Run");
   await user.sees("Seen on the page: “Price list”");
+  await user.sees("/medicines");
+});
+
+test("a browser that has closed is not shown as if it were open, and a task for its page is questioned", async () => {
+  const { id } = await legwork.sessions.create({ idleTimeoutMs: 100 });
+  await user.page.evaluate((kept) => sessionStorage.setItem("legwork.kept.chat session", kept), JSON.stringify(id));
+  await user.page.reload();
+  await user.sees("The browser has closed");
+  await user.type("Task", 'Click "Submit"');
+  user.dialogs.accept = false;
+  await user.press("Run");
+  await until(() => user.dialogs.asked.at(-1)?.includes("what was typed on its page is gone"));
+  user.dialogs.accept = true;
+  expect((await legwork.runs.list({ sessionId: id })).data).toEqual([]);
 });
 
 test("a model's plan, thoughts and question show as text, and its recipe can be edited, exported and imported", async () => {

@@ -45,7 +45,14 @@ async function byKeys(name: string, input: { key?: "Enter" | "Space"; text?: str
 }
 
 test("by keyboard alone, a workbook goes in behind a login, and its bad rows are settled and mended", async () => {
-  const rows = [["Staff"], ["Name", "Code", "Desk"], ["Zoë", "007", 1], ["Lost", "008", 2], ["Bad", "x", 3], ["Kept", "010", 4]];
+  const rows = [
+    ["Staff"],
+    ["Name", "Code", "Desk"],
+    ["Zoë", "007", 1],
+    ["Lost", "008", 2],
+    ["Bad", "x", 3],
+    ["Kept", "010", 4],
+  ];
   office.before = ({ post, data }) => {
     if (post && data.name === "Kept") office.stored.push(data);
     if (post && data.code === "x") return busy(422);
@@ -87,7 +94,9 @@ test("by keyboard alone, a workbook goes in behind a login, and its bad rows are
   await user.sees("4 of 4");
   await user.loses("Retry the rest");
   expect(office.sorted().map(({ code }) => code)).toEqual(["007", "008", "009", "010"]);
-  expect(JSON.stringify(await legwork.request("GET", `/jobs/${(await latestJob()).id}/settings`))).not.toContain(PASSWORD);
+  expect(JSON.stringify(await legwork.request("GET", `/jobs/${(await latestJob()).id}/settings`))).not.toContain(
+    PASSWORD,
+  );
 });
 
 test("a refused file is mended and dropped again, and a job's results send nothing twice", async () => {
@@ -107,7 +116,9 @@ test("a refused file is mended and dropped again, and a job's results send nothi
   const all = await Bun.file(await downloaded("more.results.csv")).text();
   await user.select("Status", "failed");
   await user.press("Results");
-  expect(await Bun.file(await downloaded("more.results.failed.csv")).text()).toMatch(/runId\S*\s+1,Bo,x,failed[^\n]*\n$/);
+  expect(await Bun.file(await downloaded("more.results.failed.csv")).text()).toMatch(
+    /runId\S*\s+1,Bo,x,failed[^\n]*\n$/,
+  );
 
   await user.press("Run again with a new file");
   await user.choose(fileOf("mended.csv", all.replace("Bo,x", "Bo,2")));
@@ -137,7 +148,9 @@ test("day first is for date fields alone, and a row that waits shows in every vi
     await user.press("Approve");
   }
   await user.sees("2 of 2");
-  expect(site.received.intakes).toMatchObject(items.map(() => ({ firstName: "03/04/2026", dateOfBirth: "2026-04-03" })));
+  expect(site.received.intakes).toMatchObject(
+    items.map(() => ({ firstName: "03/04/2026", dateOfBirth: "2026-04-03" })),
+  );
 });
 
 test("a login that was saved by hand serves a schedule, which says when it fails", async () => {

@@ -15,6 +15,8 @@ export interface Chat {
   error: Error | undefined;
   /** Set while there are earlier turns. */
   showEarlier?(): void;
+  /** Whether its browser has closed since it was last used, and with it whatever was typed on its page. */
+  hasLostPage(): Promise<boolean>;
   send(request: RunRequest): Promise<Run>;
   reload(): void;
   end(): Promise<void>;
@@ -46,6 +48,11 @@ export function useChat(): Chat {
     }
   }
 
+  async function hasLostPage(): Promise<boolean> {
+    const session = sessionId === undefined ? undefined : await legwork.sessions.get(sessionId).catch(() => undefined);
+    return session?.status === "idle";
+  }
+
   async function end(): Promise<void> {
     if (sessionId) await legwork.sessions.use(sessionId).close();
     setStoredId(undefined);
@@ -57,6 +64,7 @@ export function useChat(): Chat {
     runs: items.toReversed(),
     error,
     showEarlier: loadMore,
+    hasLostPage,
     send,
     reload: () => void list.reload(),
     end,

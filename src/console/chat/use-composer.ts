@@ -10,6 +10,9 @@ import { type Attempt, useAttempt } from "../ui/use-attempt.ts";
 import { type Approval, afterSending, type Draft, draftOf, EMPTY_DRAFT, requestOf, storableDraft } from "./draft.ts";
 import type { Chat } from "./use-chat.ts";
 
+const PAGE_LOST =
+  "The browser has closed since the last task, so what was typed on its page is gone. Go on with the page loaded afresh?";
+
 /** The last task that was sent, until it has succeeded. */
 interface Sent {
   runId: string;
@@ -52,6 +55,7 @@ export function useComposer(chat: Chat): Composing {
   async function start(task: Draft, earlier: Run | undefined): Promise<void> {
     const request = requestOf(task, approval);
     if (earlier && mayHaveArrived(earlier) && !confirm(SEND_AGAIN)) return;
+    if (!request.url && (await chat.hasLostPage()) && !confirm(PAGE_LOST)) return;
     const { id } = await chat.send(request);
     setSent({ runId: id, draft: task });
     setDraft((now) => (now === task ? afterSending(task) : now));

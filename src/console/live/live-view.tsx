@@ -1,11 +1,13 @@
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useApi } from "../api.ts";
 import { ActionButton } from "../ui/controls.tsx";
 import { Empty, Problem } from "../ui/layout.tsx";
+import { inWords } from "../ui/problems.ts";
 import { asError } from "../ui/use-attempt.ts";
 import { BrowserFrame } from "./browser-frame.tsx";
 import { createInputQueue } from "./input-queue.ts";
 import { InputSurface } from "./input-surface.tsx";
+import { useControl } from "./use-control.ts";
 import { useFrame } from "./use-frame.ts";
 
 function Blank({ error }: { error?: Error }): ReactNode {
@@ -16,17 +18,29 @@ function Blank({ error }: { error?: Error }): ReactNode {
           icon={error ? "alert" : "globe"}
           title={error ? "The browser cannot be shown" : "The browser appears here"}
         >
-          {error?.message ?? "Watch each step as it happens, and take over for a login or a CAPTCHA."}
+          {(error && inWords(error)) ?? "Watch each step as it happens, and take over for a login or a CAPTCHA."}
         </Empty>
       </div>
     </BrowserFrame>
   );
 }
 
-function Screen({ path }: { path: string }): ReactNode {
+function Closed({ onOpen }: { onOpen(): Promise<void> }): ReactNode {
+  return (
+    <BrowserFrame url={undefined} controls={<ActionButton action={onOpen}>Open it again</ActionButton>}>
+      <div role="status" className="flex lg:aspect-16/10">
+        <Empty icon="clock" title="The browser has closed">
+          It was not used for a while, or the server restarted. Its logins are kept, but what was typed on the page is
+          gone.
+        </Empty>
+      </div>
+    </BrowserFrame>
+  );
+}
+
+function Screen({ path, startsTaken }: { path: string; startsTaken: boolean }): ReactNode {
   const { legwork } = useApi();
   const { frame, error } = useFrame(path);
-  const [taken, setTaken] = useState(false);
   const [refusal, setRefusal] = useState<Error>();
   const send = useMemo(
     () =>
@@ -36,22 +50,14 @@ function Screen({ path }: { path: string }): ReactNode {
       ),
     [legwork, path],
   );
-  // Handing back is the clean-up of having taken over, so that leaving the view also frees the agent.
-  useEffect(() => {
-    if (!taken) return;
-    return () => {
-      legwork
-        .request("POST", `${path}/control`, { taken: false })
-        .catch((thrown: unknown) => setRefusal(asError(thrown)));
-    };
-  }, [legwork, path, taken]);
+  const { taken, isClosed, take, handBack } = useControl(path, startsTaken, (thrown) => setRefusal(asError(thrown)));
 
   async function toggle(): Promise<void> {
     setRefusal(undefined);
-    if (!taken) await legwork.request("POST", `${path}/control`, { taken: true });
-    setTaken(!taken);
+    await (taken ? handBack() : take());
   }
 
+  if (isClosed) return <Closed onOpen={take} />;
   if (!frame) return <Blank error={error} />;
   const control = (
     <ActionButton look={taken ? "primary" : "plain"} icon="pointer" action={toggle}>
@@ -63,7 +69,7 @@ function Screen({ path }: { path: string }): ReactNode {
       <BrowserFrame url={frame.url} controls={control}>
         <div className="relative">
           <img src={`data:image/jpeg;base64,${frame.jpeg}`} alt="The browser, live" className="w-full" />
-          {taken && <InputSurface frame={frame} send={send} onLeave={() => setTaken(false)} />}
+          {taken && <InputSurface frame={frame} send={send} onLeave={handBack} />}
         </div>
       </BrowserFrame>
       {taken && (
@@ -77,6 +83,12 @@ function Screen({ path }: { path: string }): ReactNode {
 }
 
 /** The browser of the session or run at `path`, live, with take-over. */
-export function LiveView({ path }: { path: string | undefined }): ReactNode {
-  return path ? <Screen key={path} path={path} /> : <Blank />;
+export function LiveView({
+  path,
+  startsTaken = false,
+}: {
+  path: string | undefined;
+  startsTaken?: boolean;
+}): ReactNode {
+  return path ? <Screen key={path} path={path} startsTaken={startsTaken} /> : <Blank />;
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { streamEvents } from "../../client/stream.ts";
 import type { LiveFrame } from "../../contract/live.ts";
-import { useApi } from "../api.ts";
+import { reconnecting, useApi } from "../api.ts";
 import { asError } from "../ui/use-attempt.ts";
 
 function onVisibilityChange(listener: () => void): () => void {
@@ -21,7 +21,9 @@ export function useFrame(path: string): { frame?: LiveFrame; error?: Error } {
       const events = streamEvents<{ event: string; data: LiveFrame }>(transport, `${path}/live`, undefined, leaving);
       for await (const { event, data } of events) if (event === "frame") setState({ frame: data });
     };
-    watch().catch((thrown: unknown) => leaving.signal.aborted || setState({ error: asError(thrown) }));
+    reconnecting(watch, leaving.signal).catch(
+      (thrown: unknown) => leaving.signal.aborted || setState({ error: asError(thrown) }),
+    );
     return () => leaving.abort();
   }, [transport, path, hidden]);
   return state;

@@ -81,7 +81,7 @@ function ByHand({ opened: { sessionId, profile, isNew }, onEnd }: { opened: Sign
       lead="Sign in on the page below, then save. Nothing can use this login until you do."
       actions={actions}
     >
-      <LiveView path={route`/sessions/${sessionId}`} />
+      <LiveView path={route`/sessions/${sessionId}`} startsTaken />
     </View>
   );
 }
