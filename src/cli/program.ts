@@ -4,6 +4,7 @@ import { backup, restore } from "./backup.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { job } from "./job.ts";
+import { mark } from "./mark.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
 import { retry } from "./retry.ts";
@@ -107,6 +108,11 @@ function createProgram(product: Product): Command {
     .option("--downloads <folder>", "where downloaded files go", "downloads")
     .option("--json", "print the job as JSON, in place of the results' path")
     .action((id, flags) => retry(product, id, flags));
+  withConnection(program.command("mark <job>"))
+    .description("say whether rows that may have arrived did, having looked on the site")
+    .requiredOption("--item <index>", "the row with this index in the results; repeat for more", addNumber)
+    .addOption(new Option("--arrived <answer>", "whether the site has it").choices(["yes", "no"]).makeOptionMandatory())
+    .action((id, flags) => mark(product, id, flags));
   withConnection(program.command("mcp"))
     .description("give an MCP client a browser, over stdio")
     .action((flags) => mcp(product, flags));

@@ -58,7 +58,7 @@ export async function runJob(
       await using runs = openItemRuns(context, { executor, states }, job, held);
       await states.begin(id);
       const batch = { job, plan, states, learning, login, held, runs, signal };
-      await pause(job.nextStartAt - Date.now());
+      await pause(Math.max(0, job.nextStartAt - Date.now()));
       if (login?.isDue) await signIn(batch, login);
       if (!login?.isDue) await runItems(batch);
     }

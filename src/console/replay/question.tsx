@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Waiting } from "../../client/index.ts";
 import { useApi } from "../api.ts";
-import { ActionButton, Input } from "../ui/controls.tsx";
+import { ActionButton, Button, Input } from "../ui/controls.tsx";
 import { Form, textOf } from "../ui/form.tsx";
 import { Caption, Pairs } from "../ui/layout.tsx";
 
@@ -15,10 +15,24 @@ interface QuestionProps {
 export function Question({ runId, waiting: { id, kind, message, values = [] }, about }: QuestionProps): ReactNode {
   const { runs } = useApi().legwork;
   const box = useRef<HTMLDivElement>(null);
-  // On a phone it would lie below the picture of the browser, out of sight.
-  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), []);
+  // It may lie below the picture of the browser, or far above the rows of a job.
+  const [isOutOfSight, setOutOfSight] = useState(false);
+  useEffect(() => {
+    const watcher = new IntersectionObserver((seen) => setOutOfSight(!seen.at(-1)?.isIntersecting), {
+      rootMargin: "-60px 0px",
+    });
+    if (box.current) watcher.observe(box.current);
+    return () => watcher.disconnect();
+  }, []);
   return (
-    <div ref={box} className="grid scroll-my-14 grid-cols-1 gap-3 rounded-lg border border-warn/40 bg-warn/5 p-3">
+    <div ref={box} className="grid grid-cols-1 gap-3 rounded-lg border border-warn/40 bg-warn/5 p-3">
+      {isOutOfSight && (
+        <div className="fixed bottom-4 left-1/2 z-10 -translate-x-1/2">
+          <Button look="primary" icon="alert" onClick={() => box.current?.scrollIntoView({ block: "center" })}>
+            Waiting for you
+          </Button>
+        </div>
+      )}
       <p role="alert" className="wrap-anywhere font-medium">
         {about && `${about}: `}
         {message}

@@ -19,8 +19,9 @@ interface TableProps<Row> {
   below?(row: Row): ReactNode;
 }
 
-const KINDS = { main: "w-full max-w-0 min-w-24 truncate", extra: "text-muted max-md:hidden" };
-const cellClass = (kind: keyof typeof KINDS | undefined): string => `px-3 md:px-4 py-2.5 ${kind ? KINDS[kind] : ""}`;
+const KINDS = { main: "w-full max-w-0 min-w-16 truncate", extra: "text-muted max-md:hidden" };
+const cellClass = (kind: keyof typeof KINDS | undefined): string =>
+  `px-2 first:pl-3 last:pr-3 md:px-4! py-2.5 ${kind ? KINDS[kind] : ""}`;
 
 const Below = ({ span, children }: { span: number; children: ReactNode }): ReactNode =>
   children && (

@@ -28,5 +28,8 @@ export function FromRecipe({ id, form: Form }: PrefilledProps): ReactNode {
 /** A form that starts from an earlier run or job. */
 export function FromEarlier({ id, kind, form: Form }: PrefilledProps & { kind: "runs" | "jobs" }): ReactNode {
   const { data: settings, error } = useGet<JobSettings>(route`/${kind}/${id}/settings`);
-  return settings ? <Form key={id} name={id} initial={draftFrom(settings)} /> : <Pending error={error} />;
+  if (!settings) return <Pending error={error} />;
+  // What follows a job's dry run is the job in earnest.
+  const dryRun = kind === "runs" && settings.dryRun;
+  return <Form key={id} name={id} initial={draftFrom({ ...settings, dryRun })} />;
 }

@@ -71,9 +71,9 @@ const MODEL_NEEDS = {
   always: "A model is needed for every row.",
 };
 
-export function ModelNeed({ preview: { model, recipeId, total } }: { preview: JobPreview }): ReactNode {
+export function ModelNeed({ preview: { model, recipeId, total, missing } }: { preview: JobPreview }): ReactNode {
   const { data: health } = useGet<Health>("/health");
-  if (!model || total === 0) return null;
+  if (!model || total === 0 || missing.length > 0) return null;
   if (model !== "never" && health?.models.length === 0) {
     return (
       <Notice>
