@@ -60,6 +60,7 @@ async function perform(step: StepAction, { run, options, beforeSend }: ToolConte
     acceptsOption: options.acceptsOption ?? wholeOptions(run, written),
     // No approval was asked for a step that only looks, so it may press nothing.
     leavesConsent: run.request.approve === "all" && ACTION_TRAITS[written.type].onlyLooks,
+    dateOf: run.host.dateOf,
     glimpses: true,
   });
 }

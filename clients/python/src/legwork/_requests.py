@@ -106,6 +106,10 @@ class JobFields(RunFields, total=False):
     per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
+    sheet: str
+    encoding: str
+    columns: Mapping[str, str]
+    resend: bool
 
 
 class FinishFields(TypedDict, total=False):
