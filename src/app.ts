@@ -4,8 +4,11 @@ import { messageOf } from "./base/errors.ts";
 import { createLog } from "./base/log.ts";
 import type { Settings } from "./base/settings.ts";
 import { createBrowserPool } from "./browser/pool.ts";
+import { withOtherSources } from "./browser/sources.ts";
 import type { StartedApp, StartOptions } from "./cli/product.ts";
 import { createApi } from "./http/api.ts";
+import type { SocketData } from "./http/env.ts";
+import { socketHandlers } from "./http/sockets.ts";
 import { describeDestinations } from "./models/destinations.ts";
 import { createEmbedder } from "./models/embedders/index.ts";
 import { createModels } from "./models/router.ts";
@@ -26,9 +29,10 @@ import { chooseSandbox } from "./workspace/choose.ts";
 const MAX_BODY_BYTES = 4 * 1024 ** 3;
 const LAST_ANSWERS_MS = 1000;
 
-function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["fetch"]): Bun.Server<undefined> {
+function listen({ HOST, PORT }: Settings, fetch: ReturnType<typeof createApi>["fetch"]): Bun.Server<SocketData> {
   try {
-    return Bun.serve({ hostname: HOST, port: PORT, fetch, maxRequestBodySize: MAX_BODY_BYTES, development: false });
+    const options = { maxRequestBodySize: MAX_BODY_BYTES, websocket: socketHandlers, development: false };
+    return Bun.serve({ hostname: HOST, port: PORT, fetch, ...options });
   } catch (error) {
     throw new Error(`Cannot listen on HOST ${HOST}, PORT ${PORT}: ${messageOf(error)}`, { cause: error });
   }
@@ -67,7 +71,7 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
     memories: createMemoryStore(store.db),
     embedder,
   });
-  const pool = createBrowserPool({
+  const launched = createBrowserPool({
     min: settings.POOL_MIN,
     max: settings.POOL_MAX,
     chromePath: settings.CHROME_PATH,
@@ -78,9 +82,9 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
     provesLaunch: !oneShot,
     log,
     headed,
-    attach,
-    tab,
   });
+  const usual = attach === undefined ? undefined : ({ source: "attached", url: attach, tab } as const);
+  const pool = withOtherSources(launched, { dataDir: settings.DATA_DIR, usual });
   stack.defer(() => pool.close());
 
   const context = { settings, log, store, bus, machine, redis: cluster?.redis };

@@ -5,8 +5,8 @@ export function newId(prefix: string): string {
   return `${prefix}_${Bun.randomUUIDv7().replaceAll("-", "")}`;
 }
 
-/** An unguessable credential: `lwk` for an API key, `lwt` for a session's token. */
-export function newCredential(prefix: "lwk" | "lwt"): string {
+/** An unguessable credential: `lwk` for an API key, `lwt` for a session's token, `lwx` for an extension's. */
+export function newCredential(prefix: "lwk" | "lwt" | "lwx"): string {
   return `${prefix}_${randomBytes(32).toString("base64url")}`;
 }
 

@@ -132,6 +132,8 @@ const settingsSchema = z.object({
   SCHEDULE_INTERVAL_MS: whole(1000).optional(),
   SCHEDULE_RUN_ON_START: flag.default(false),
   WORKSPACE: flag.default(false),
+  CDP: flag.default(false),
+  ATTACH_URLS: list(z.url({ protocol: /^(http|ws)s?$/, error: "must list Chromes' debugging addresses" })).default([]),
 
   SESSION_TTL_MS: whole(100, 365 * 86_400_000).default(86_400_000),
   DRAIN_TIMEOUT_MS: whole(0, MAX_TIMER_MS).default(25_000),

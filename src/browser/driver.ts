@@ -108,6 +108,8 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     inspect: (withLists) => look(async (tab) => redactor.deep(await inspect(tabs, tab, withLists))),
     remembers: (url) =>
       look(async (tab) => {
+        // Its cookies cannot be read, and it is in use because it has them.
+        if (tabs.chrome.process.source === "relayed") return true;
         const { cookies } = await tab.send("Network.getCookies", { urls: [url] });
         const origin = URL.parse(url)?.origin ?? "";
         return cookies.length > 0 || origin in tabs.knownStorage || tabs.origins.has(origin);

@@ -117,7 +117,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
     void destroy(chrome);
   }
 
-  const refill = (): void => order(Math.min(waiters.size + (options.attach ? 0 : min), max - inUse));
+  const refill = (): void => order(Math.min(waiters.size + min, max - inUse));
 
   async function take(signal: AbortSignal | undefined, waitMs: number | undefined): Promise<Chrome> {
     const stop = AbortSignal.any(signal ? [signal, closed.signal] : [closed.signal]);

@@ -1,5 +1,6 @@
 import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
+import { createDoor } from "./door/door.ts";
 import { createDriver } from "./driver.ts";
 import { adoptStorage, restoreState, saveState } from "./tabs/state.ts";
 import type { BrowserSetup, BrowserState, Lane, SessionBrowser, TabStorage } from "./types.ts";
@@ -14,8 +15,8 @@ export async function openSession(
   const { blockedDomains, proxy: upstream, clientCertificates, redactor } = setup;
   if (blockedDomains || upstream || clientCertificates) {
     const unfit = "blockedDomains, proxy and clientCertificates do not work in an attached Chrome.";
-    if (chrome.process.attached) throw new LegworkError("invalid_request", unfit);
-    chrome.process.proxy?.setRules({ blockedDomains, upstream, clientCertificates });
+    if (!chrome.process.proxy) throw new LegworkError("invalid_request", unfit);
+    chrome.process.proxy.setRules({ blockedDomains, upstream, clientCertificates });
   }
   await main.configure(setup).catch((error: unknown) => {
     if (error instanceof LegworkError) throw error;
@@ -26,8 +27,11 @@ export async function openSession(
   });
   if (setup.state) await restoreState(main, setup.state);
   const driver = createDriver(main, redactor);
+  const copiesCookies = chrome.process.source !== "relayed";
 
   async function openLane(state?: BrowserState, sharedContext?: string): Promise<Lane> {
+    if (state && !copiesCookies)
+      throw new LegworkError("forbidden", "The cookies of your own browser cannot be copied or left out.");
     const ownContext =
       state && (await chrome.send("Target.createBrowserContext", { disposeOnDetach: true })).browserContextId;
     const tabs = chrome.newTabs(setup, ownContext ?? sharedContext);
@@ -36,6 +40,8 @@ export async function openSession(
     try {
       await Promise.all([tabs.current(), state && tabs.downloads.capture()]);
       if (state) await restoreState(tabs, { ...state, page: undefined });
+      // The user signed in by hand, and some sites keep that in the tab's own storage.
+      if (!copiesCookies) await adoptStorage(tabs, await driver.tabStorage());
     } catch (error) {
       await close();
       throw error;
@@ -56,8 +62,11 @@ export async function openSession(
     get alive() {
       return chrome.alive;
     },
+    copiesCookies,
+    door: setup.cdp ? createDoor(chrome) : undefined,
     openLane,
     async saveState() {
+      if (!copiesCookies) return { cookies: [], localStorage: {} };
       const scratch = chrome.newTabs({});
       try {
         return await saveState(main, scratch);

@@ -2,6 +2,7 @@ import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { CdpMessage } from "../contract/relay.ts";
 import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
@@ -18,7 +19,49 @@ export interface BrowserPool {
   close(): Promise<void>;
 }
 
+/** Launched by the pool, attached at a debugging address, or relayed by the extension. */
+export type BrowserSource =
+  | { source: "launched" }
+  | { source: "attached"; url: string; tab?: string | undefined }
+  | { source: "relayed"; relay: Relay };
+
+/** One end of a WebSocket. */
+export interface Wire {
+  send(text: string): void;
+  close(code?: number, reason?: string): void;
+}
+
+/** What is told of a wire's messages and of its end. */
+export interface WireListener {
+  message(text: string): void;
+  closed(): void;
+}
+
+/** The way to a tab that the extension relays. It outlasts any one connection. */
+export interface Relay {
+  /** Waits for the extension, and begins a spell of work in the tab. `hear` gets its messages until it has ended. */
+  begin(hear: (message: CdpMessage) => void, signal?: AbortSignal): Promise<RelaySpell>;
+}
+
+export interface RelaySpell {
+  send(message: CdpMessage): void;
+  /** Aborts with the reason why the tab has gone. */
+  ended: AbortSignal;
+  end(): void;
+}
+
+/** Lets people's own scripts into a launched Chrome. */
+export interface Door {
+  /** `files` gives what the script uploads, and takes what it downloads. */
+  admit(wire: Wire, files: FileBox): WireListener;
+  /** Legwork's turn, until disposed: scripts' input and navigation wait, and dialogs are not theirs. */
+  takeTurn(): Disposable;
+}
+
 export interface BrowserSetup {
+  browser?: BrowserSource;
+  /** Whether it gets a `door`. */
+  cdp?: boolean;
   allowedDomains?: string[];
   blockedDomains?: string[];
   viewport?: { width: number; height: number };
@@ -58,6 +101,9 @@ export interface SessionBrowser {
   readonly driver: Driver;
   /** False once Chrome has died or frozen: close it and acquire another. A crashed tab heals by itself. */
   readonly alive: boolean;
+  /** False for a relayed browser. Its `saveState` is empty, and its `openLane` takes no `state`. */
+  readonly copiesCookies: boolean;
+  readonly door: Door | undefined;
   /** Tabs that work beside the others: in a private copy of `state`, or without it on the session's own cookies. */
   openLane(state?: BrowserState): Promise<Lane>;
   saveState(): Promise<BrowserState>;
@@ -88,7 +134,7 @@ export interface Driver {
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
   inspect(withLists?: boolean): Promise<PageFacts>;
-  /** Whether the browser holds cookies or storage of this address's. */
+  /** Whether the browser holds, or may hold, cookies or storage of this address's. */
   remembers(url: string): Promise<boolean>;
   /** The text of every frame, with the records that each line stands in. */
   recordLines(sought: string[]): Promise<RecordLine[]>;

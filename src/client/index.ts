@@ -4,7 +4,7 @@ export type { Job, JobEvent, JobItem, JobRetry } from "../contract/jobs.ts";
 export type { Page } from "../contract/lists.ts";
 export type { Confirm } from "../contract/recipes.ts";
 export type { Run, RunRequest, RunWrite, SignIn, Step, Usage, Waiting } from "../contract/runs.ts";
-export type { SessionSetup } from "../contract/sessions.ts";
+export type { SessionRequest, SessionSetup } from "../contract/sessions.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
 export type { JobInput } from "./jobs.ts";
 export { Legwork } from "./legwork.ts";

@@ -1,6 +1,12 @@
 import type { Action, ActionResult, FileInfo, Snapshot } from "../contract/actions.ts";
 import type { Page } from "../contract/lists.ts";
-import type { ActionsAnswer, Message, NewSession, Session as SessionInfo, SessionSetup } from "../contract/sessions.ts";
+import type {
+  ActionsAnswer,
+  Message,
+  NewSession,
+  Session as SessionInfo,
+  SessionRequest,
+} from "../contract/sessions.ts";
 import { ActionError, ApiError } from "./errors.ts";
 import { allOf, type PageOptions, pageOf } from "./pages.ts";
 import { type RunInput, type RunOptions, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
@@ -21,6 +27,8 @@ export class Session implements AsyncDisposable {
     readonly id: string,
     /** A credential for this session alone, known only to whoever created it. */
     readonly token?: string,
+    /** With `cdp: true`: the address for `connectOverCDP` or `puppeteer.connect`. `sessions.get` gives a fresh one. */
+    readonly cdpUrl?: string,
   ) {
     this.#transport = transport;
     this.#path = route`/sessions/${id}`;
@@ -90,7 +98,7 @@ export class Session implements AsyncDisposable {
 }
 
 export interface SessionsApi {
-  create(setup?: SessionSetup, options?: CreateOptions): Promise<Session>;
+  create(setup?: SessionRequest, options?: CreateOptions): Promise<Session>;
   /** A handle on a session that exists already. It makes no request. */
   use(id: string): Session;
   get(id: string): Promise<SessionInfo>;
@@ -100,8 +108,8 @@ export interface SessionsApi {
 export function sessionsApi(transport: Transport): SessionsApi {
   return {
     async create(setup = {}, options) {
-      const { id, token } = await transport.create<NewSession>("/sessions", setup, options);
-      return new Session(transport, id, token);
+      const { id, token, cdpUrl } = await transport.create<NewSession>("/sessions", setup, options);
+      return new Session(transport, id, token, cdpUrl);
     },
     use: (id) => new Session(transport, id),
     get: (id) => transport.json("GET", route`/sessions/${id}`),

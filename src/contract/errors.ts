@@ -68,6 +68,8 @@ const failureReasonSchema = z.enum([
   "site_busy",
   "dry_run",
   "not_confirmed",
+  "tab_withdrawn",
+  "site_not_allowed",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;
 

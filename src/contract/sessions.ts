@@ -89,11 +89,38 @@ export const sessionSetupSchema = z
   .meta({ id: "SessionSetup", example: { allowedDomains: ["*.example.com"] } });
 export type SessionSetup = z.infer<typeof sessionSetupSchema>;
 
+const browserSchema = z
+  .discriminatedUnion("source", [
+    z.strictObject({ source: z.literal("launched") }),
+    z.strictObject({
+      source: z.literal("attached"),
+      url: z.string().max(2000).describe("A running Chrome's debugging address, from ATTACH_URLS."),
+      tab: z.string().min(1).max(2000).optional().describe("Work in the open tab whose address or title holds this."),
+    }),
+    z.strictObject({ source: z.literal("relayed") }).describe("Only the extension makes these."),
+  ])
+  .describe("Where its browser comes from; launched by the server unless given.");
+
+export const sessionRequestSchema = sessionSetupSchema
+  .extend({
+    browser: browserSchema.optional(),
+    cdp: z.boolean().optional().describe("Gives a `cdpUrl` for Playwright or Puppeteer, if the server has CDP=on."),
+  })
+  .meta({ id: "SessionRequest", example: { allowedDomains: ["*.example.com"] } });
+export type SessionRequest = z.infer<typeof sessionRequestSchema>;
+
 export const sessionSchema = z
   .object({
     id: z.string(),
     status: z.enum(["active", "busy", "idle"]).describe("`busy` has runs to do; `idle` has given up its browser."),
     profile: z.string().nullable(),
+    browser: z.enum(["launched", "attached", "relayed"]),
+    cdp: z.boolean(),
+    cdpUrl: z
+      .string()
+      .optional()
+      .describe("Signed: it takes new connections for at least an hour. Ask again for a fresh one."),
+    relayUrl: z.string().optional().describe("A signed path, told only to the extension that relays the tab."),
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime().describe("When the session and its token end."),
   })

@@ -5,12 +5,14 @@ import { routePath } from "hono/route";
 import { version } from "../../package.json";
 import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
+import { isExtensionOrigin } from "../contract/pairings.ts";
 import type { Services } from "../services/services.ts";
 import { authenticate } from "./auth.ts";
 import { consoleRoutes } from "./console.ts";
 import type { Env } from "./env.ts";
 import { answerError } from "./errors.ts";
 import { mcpRoute } from "./mcp/route.ts";
+import { addExtensionRoutes } from "./routes/extension.ts";
 import { addFileRoutes } from "./routes/files.ts";
 import { addJobRoutes } from "./routes/jobs.ts";
 import { addLiveRoutes } from "./routes/live.ts";
@@ -19,8 +21,10 @@ import { addRecipeRoutes } from "./routes/recipes.ts";
 import { addRunRoutes } from "./routes/runs.ts";
 import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
+import { addSocketRoutes } from "./routes/sockets.ts";
 import { addTenantRoutes } from "./routes/tenants.ts";
 
+const PREFLIGHT_SECONDS = 3600;
 const ROUTES = [
   addRunRoutes,
   addJobRoutes,
@@ -28,6 +32,8 @@ const ROUTES = [
   addSessionRoutes,
   addFileRoutes,
   addLiveRoutes,
+  addSocketRoutes,
+  addExtensionRoutes,
   addRecipeRoutes,
   addTenantRoutes,
   addOperationRoutes,
@@ -67,6 +73,9 @@ export function createApi(services: Services, sampleSite?: string): OpenAPIHono<
     services.metrics.countRequest(labels, (performance.now() - began) / 1000);
     log.debug({ requestId: c.get("requestId") }, "%s %s: %d", labels.method, c.req.path, labels.status);
   });
+  // So that the extension needs no leave to read every site. It still needs its credential.
+  const forExtension = cors({ origin: (origin) => origin, exposeHeaders: ["Retry-After"], maxAge: PREFLIGHT_SECONDS });
+  app.use((c, next) => (isExtensionOrigin(c.req.header("origin") ?? "") ? forExtension(c, next) : next()));
   if (settings.CORS_ORIGINS.length > 0) {
     const origin = settings.CORS_ORIGINS.includes("*") ? "*" : settings.CORS_ORIGINS;
     app.use(cors({ origin, exposeHeaders: ["Retry-After", "X-Request-Id", "Content-Disposition"] }));

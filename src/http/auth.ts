@@ -4,13 +4,21 @@ import type { Principal } from "../runs/tenants/principal.ts";
 import type { Services } from "../services/services.ts";
 import type { Exchange } from "./env.ts";
 
-/** Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token. */
-export type Audience = "link" | "token" | "key" | "operator";
+/**
+ * Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token.
+ * `extension` stands apart: its credential opens only its routes, and no other opens them.
+ */
+export type Audience = "link" | "token" | "key" | "operator" | "extension";
 
-async function identify(c: Exchange, { access }: Services, audience: Audience): Promise<Principal> {
+async function identify(c: Exchange, { access, pairings }: Services, audience: Audience): Promise<Principal> {
   const header = c.req.header("authorization");
   const signature = header === undefined && audience === "link" ? c.req.query("signature") : undefined;
   const credential = header?.match(/^Bearer +(\S+)$/i)?.[1];
+  if (audience === "extension") {
+    const paired = credential && (await pairings.identify(credential, c.req.header("origin")));
+    if (paired) return paired;
+    throw new LegworkError("unauthorized", "This browser is not paired, or its pairing was revoked. Pair it again.");
+  }
   const principal = signature
     ? await access.identifySigned(new URL(c.req.url).pathname, signature)
     : credential && (await access.identify(credential));

@@ -1,9 +1,16 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import type { Wire, WireListener } from "../runs/sessions/wires.ts";
 import type { Services } from "../services/services.ts";
 
+/** What a WebSocket brings to the server's handlers. */
+export interface SocketData {
+  open(wire: Wire): WireListener;
+  listener?: WireListener;
+}
+
 export interface Env {
-  Bindings: Bun.Server<undefined>;
+  Bindings: Bun.Server<SocketData>;
   Variables: { requestId: string };
 }
 

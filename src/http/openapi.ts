@@ -41,6 +41,7 @@ const AUDIENCES: Record<Audience | "anyone", string> = {
   token: "Takes an API key or a session token.",
   key: "Takes an API key.",
   operator: "Takes the operator's key.",
+  extension: "Takes a paired extension's credential.",
 };
 
 const idempotencyHeader = z.object({

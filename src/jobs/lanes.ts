@@ -18,7 +18,8 @@ function asCrash(error: unknown): never {
 }
 
 /** Isolated, each item gets a new copy of the browser's cookies and storage as they are now. `storage` is each tab's own. */
-export async function openLanes(browser: SessionBrowser, isolates: boolean, storage?: TabStorage): Promise<Lanes> {
+export async function openLanes(browser: SessionBrowser, isWanted: boolean, storage?: TabStorage): Promise<Lanes> {
+  const isolates = isWanted && browser.copiesCookies;
   const state = isolates ? await browser.saveState().catch(asCrash) : undefined;
   /** Starting a tab's process is most of an item's cost, so items that share everything else share tabs too. */
   const spare: Lane[] = [];

@@ -72,7 +72,8 @@ export async function runJob(
       if (signal.aborted) return;
       const failure = explain(error, context.log);
       // A full disk is waited out. A halt could not be stored then anyway.
-      const isPassing = storageFailure(error) || (failure.code === "browser_crashed" && ++faults < MOST_FAULTS);
+      const mayComeBack = failure.code === "browser_crashed" && failure.reason !== "tab_withdrawn";
+      const isPassing = storageFailure(error) || (mayComeBack && ++faults < MOST_FAULTS);
       if (isPassing) await pause(PAUSE_MS * Math.max(1, faults));
       else await states.halt(id, failure.toFailure());
     }

@@ -70,6 +70,7 @@ export const api = {
     document.body.getBoundingClientRect();
     document.body.replaceChildren();
   },
+  viewport: () => ({ width: innerWidth, height: innerHeight }),
   isConnected: (handle: Handle): boolean => handles.get(handle) !== undefined,
   /** The control that takes an action in an element's place, if there is one. */
   controlFor(handle: Handle, purpose: Purpose): Handle | null {

@@ -1,7 +1,7 @@
 import type { Agent } from "../agent/host.ts";
 import { invalid, LegworkError, messageOf } from "../base/errors.ts";
 import type { RunRequest } from "../contract/runs.ts";
-import type { SessionSetup } from "../contract/sessions.ts";
+import type { SessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { identityOf } from "../net/certificates.ts";
 import { portOf } from "../net/sockets.ts";
 import type { AddressPolicy } from "../net/types.ts";
@@ -9,6 +9,7 @@ import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
 import type { Files } from "./files/files.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
+import { checkSource, fitToSession } from "./sessions/sources.ts";
 import type { Principal } from "./tenants/principal.ts";
 
 /** Refuses, before anything is stored, what can be known to be wrong with a request. */
@@ -19,12 +20,13 @@ export interface Admission {
   checkWork(request: RunRequest, needed?: string[]): void;
   /** The vars that the request's recipe uses, which its task need not mention. */
   varsNeeded(principal: Principal, request: RunRequest): Promise<string[]>;
-  checkSetup(setup: SessionSetup): Promise<void>;
+  checkSetup(principal: Principal, setup: SessionRequest): Promise<void>;
 }
 
-function checkTokenRules(request: RunRequest): void {
-  const own = (["session", "webhook", "recipe"] as const).find((name) => request[name] !== undefined);
-  const field = own ?? (request.signIn?.recipe === undefined ? undefined : "signIn.recipe");
+function checkTokenRules({ pairingId }: Principal, request: RunRequest): void {
+  const { session, webhook, recipe, signIn } = request;
+  const barred = { session, webhook, ...(!pairingId && { recipe, "signIn.recipe": signIn?.recipe }) };
+  const [field] = Object.entries(barred).find(([, value]) => value !== undefined) ?? [];
   if (field) throw new LegworkError("forbidden", `A session token cannot set ${field}. Use an API key.`, { field });
 }
 
@@ -50,7 +52,7 @@ function checkCertificates(field: string, { clientCertificates = [] }: SessionSe
 }
 
 export function createAdmission(
-  { settings }: Context,
+  { settings, store }: Context,
   { agent, policy, files, recipes }: { agent: Agent; policy: AddressPolicy; files: Files; recipes: RecipeLibrary },
 ): Admission {
   /** A name that does not resolve now may later; the policy is applied again at every connection. */
@@ -72,9 +74,14 @@ export function createAdmission(
     }
   }
 
+  async function setupOf({ tenantId }: Principal, { sessionId }: RunRequest): Promise<SessionRequest | undefined> {
+    const row = sessionId === undefined ? undefined : await store.sessions.get(sessionId);
+    return row?.tenantId === tenantId ? store.vault.open(row.setup) : undefined;
+  }
+
   return {
     async admit(principal, given) {
-      if (principal.sessionId) checkTokenRules(given);
+      if (principal.sessionId) checkTokenRules(principal, given);
       const namesWork = (given.task ?? given.recipe ?? given.actions) !== undefined;
       const defaults = namesWork ? {} : { task: settings.DEFAULT_TASK, url: given.url ?? settings.DEFAULT_URL };
       const request = { ...given, ...defaults, sessionId: given.sessionId ?? principal.sessionId };
@@ -87,7 +94,7 @@ export function createAdmission(
       await checkAddress("session.proxy", request.session?.proxy);
       checkCertificates("session.clientCertificates", request.session);
       if (request.signIn) await recipes.complete(principal.tenantId, { ...request.signIn, secrets: request.secrets });
-      return recipes.complete(principal.tenantId, request);
+      return fitToSession(await setupOf(principal, request), await recipes.complete(principal.tenantId, request));
     },
     varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),
     checkWork(request, needed = []) {
@@ -100,7 +107,8 @@ export function createAdmission(
         throw new LegworkError(error.code, redactorFor(secretsIn(request)).text(error.message), error.details);
       }
     },
-    async checkSetup(setup) {
+    async checkSetup(principal, setup) {
+      checkSource(settings, principal, setup);
       checkCertificates("clientCertificates", setup);
       await checkAddress("proxy", setup.proxy);
     },

@@ -13,6 +13,7 @@ import { createDispatcher, type Dispatcher } from "../runs/dispatcher.ts";
 import { createExecutor, type Executor } from "../runs/execution/executor.ts";
 import { createFiles, type Files } from "../runs/files/files.ts";
 import { createMetrics, type Metrics } from "../runs/metrics.ts";
+import { createPairings, type Pairings } from "../runs/pairings/pairings.ts";
 import type { RunQueue } from "../runs/queue.ts";
 import { type Repeater, repeat } from "../runs/repeat.ts";
 import { createRuns, type Runs } from "../runs/runs.ts";
@@ -52,6 +53,7 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   once: Once;
   files: Files;
   profiles: Profiles;
+  pairings: Pairings;
   openBrowser: OpenBrowser;
   sessions: Sessions;
   admission: Admission;
@@ -120,6 +122,7 @@ export function createServices(context: Context, engines: Engines): Services {
     once: createOnce(context),
     files,
     profiles,
+    pairings: createPairings(context, { sessions, access }),
     openBrowser,
     sessions,
     admission,

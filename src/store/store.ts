@@ -8,6 +8,7 @@ import { createEventStore, type EventStore } from "./events.ts";
 import { isDuplicate } from "./failures.ts";
 import { createFileStore, createUploadStore, type FileStore, type UploadStore } from "./files.ts";
 import { type Commit, createGroupCommit } from "./group-commit.ts";
+import { createPairingStore, type PairingStore } from "./pairings.ts";
 import { createProfileStore, type ProfileStore } from "./profiles.ts";
 import { createRunStore, type RunStore } from "./runs.ts";
 import { createS3Blobs } from "./s3-blobs.ts";
@@ -28,6 +29,7 @@ export interface Store {
   receipts: ReceiptStore;
   sessions: SessionStore;
   messages: MessageStore;
+  pairings: PairingStore;
   profiles: ProfileStore;
   runs: RunStore;
   events: EventStore;
@@ -58,6 +60,7 @@ export async function openStore(settings: Settings): Promise<Store> {
     receipts: createReceiptStore(db),
     sessions: createSessionStore(db),
     messages: createMessageStore(db),
+    pairings: createPairingStore(db),
     profiles: createProfileStore(db),
     runs: createRunStore(db),
     events: createEventStore(db),

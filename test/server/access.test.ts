@@ -43,6 +43,7 @@ async function ownersIds(): Promise<Record<string, string>> {
     jobs: job.id,
     schedules: schedule.id,
     recipes: recipe?.id,
+    pairings: (await server.post("/pairings", {}, asOwner)).id,
   };
 }
 

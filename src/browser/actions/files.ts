@@ -1,6 +1,7 @@
 import type { Protocol } from "puppeteer";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
+import { chooseIn, dropOn } from "../input/files.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import { downloadsDenied } from "../tabs/gate.ts";
 import { readyFrames } from "../view/frames.ts";
@@ -41,9 +42,7 @@ async function chooserBehind(step: Step, button: Located): Promise<Protocol.Page
 async function dropFiles(step: Step, zone: Located, files: string[]): Promise<void> {
   const aim = await aimAt(zone, "hover", false);
   if (aim.state !== "ready") throw await notReady(zone, aim);
-  const data = { items: [], files, dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"] as const)
-    await zone.tab.send("Input.dispatchDragEvent", { type, ...aim.point, data });
+  await dropOn(zone, aim.point, files);
   await zone.frame.call("nextFrame");
   await settle(step, zone.frame);
 }
@@ -74,7 +73,7 @@ export async function upload(step: Step, { target, files: names }: ActionOf<"upl
     input = { objectId: await frame.objectOf(handle) };
   }
   beginInFrames(tab);
-  await frame.session.send("DOM.setFileInputFiles", { files, ...input });
+  await chooseIn(tab, frame.session, input, files);
   await settle(step, frame);
 }
 

@@ -79,7 +79,7 @@ async function tryOut(step: Step, control: Located, name: string): Promise<void>
   );
   step.tabs.rules.hold = (request) => (isRead(request) ? undefined : refusal);
   step.tabs.rules.denyDownloads = true;
-  if (control.tab.openSockets.size > 0) throw refusal;
+  if (control.tab.hasSocket) throw refusal;
   await control.tab.gateScripts();
   await clickLocated(step, control).catch((error: unknown) => {
     if (!(error instanceof LegworkError) || error.code !== "blocked_download") throw error;

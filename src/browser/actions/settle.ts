@@ -11,6 +11,8 @@ export const NAVIGATION_MS = 30_000;
 const CAP_MS = { afterInput: 5000, afterLoad: 2500, write: 15_000, download: 60_000 };
 /** How long a tab, navigation or download that the page has announced may take to begin. */
 const PROMISE_MS = 1000;
+/** The extension must first join a new tab, and every word with it crosses a network. */
+const RELAYED_PROMISE_MS = 4000;
 const MAX_OTHER_FRAMES = 8;
 const MAX_ROUNDS = 12;
 
@@ -29,8 +31,9 @@ async function arrive(step: Step): Promise<boolean> {
   const { tabs, signal } = step;
   const { promised, began } = tabs.journal;
   const phase = (): string => (tabs.active?.ended.aborted === false ? tabs.active.main.phase : "idle");
-  if (!(await tabs.until(() => promised.tab === undefined, PROMISE_MS, signal))) promised.tab = undefined;
-  if (!(await tabs.until(() => phase() !== "requested", PROMISE_MS, signal))) tabs.active?.main.enter("idle");
+  const promiseMs = tabs.chrome.process.source === "relayed" ? RELAYED_PROMISE_MS : PROMISE_MS;
+  if (!(await tabs.until(() => promised.tab === undefined, promiseMs, signal))) promised.tab = undefined;
+  if (!(await tabs.until(() => phase() !== "requested", promiseMs, signal))) tabs.active?.main.enter("idle");
   const main = tabs.active?.main;
   if (!main || (main.phaseAt < began && phase() !== "fetching")) return true;
   const limit = Math.max(step.limit(NAVIGATION_MS), step.action.type === "goto" ? 0 : NAVIGATION_MS);

@@ -79,7 +79,7 @@ export class Step {
     this.target = intent.target;
     const asked = performance.now();
     const { tabs, options } = this;
-    const hasSocket = (tabs.active?.openSockets.size ?? 0) > 0;
+    const hasSocket = tabs.active?.hasSocket ?? false;
     const veto = (cause: unknown): Promise<never> => Promise.reject(new Vetoed("", { cause }));
     tabs.rules.hold = await options.beforeSend?.({ ...intent, hasSocket }).catch(veto);
     if (tabs.rules.hold) await tabs.active?.gateScripts();

@@ -1,10 +1,11 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { sleep, unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
+import { joinedLate } from "../tabs/catch-up.ts";
 import { letGo, type Tab, type TabHost } from "../tabs/tab.ts";
 import { Tabs } from "../tabs/tabs.ts";
 import type { BrowserSetup } from "../types.ts";
-import { catchUp, findTab } from "./borrow.ts";
+import { findTab } from "./borrow.ts";
 import type { ChromeProcess } from "./launch.ts";
 import type { PageScripts } from "./scripts.ts";
 
@@ -27,8 +28,9 @@ export class Chrome implements TabHost {
   constructor(
     readonly process: ChromeProcess,
     readonly scripts: PageScripts,
+    setup: Omit<BrowserSetup, "redactor"> = {},
   ) {
-    this.main = this.newTabs({});
+    this.main = this.newTabs(setup);
     const { root } = process;
     root.on("Target.attachedToTarget", (event) => this.#place(event));
     root.on("Target.detachedFromTarget", ({ targetId }) => {
@@ -37,7 +39,7 @@ export class Chrome implements TabHost {
     root.on("Browser.downloadWillBegin", (event) => {
       const sets = [...this.#sets];
       // A tab that opened only to download may have closed already. In an attached Chrome, it may be the user's.
-      const likeliest = process.attached
+      const likeliest = this.#isAttached
         ? sets.find((set) => set.journal.promised.download !== undefined)
         : (sets.find((set) => set.acting) ?? this.main);
       (sets.find((set) => set.tabWith(event.frameId)) ?? likeliest)?.downloads.begin(event);
@@ -51,9 +53,14 @@ export class Chrome implements TabHost {
     return !this.process.gone.aborted && !this.#closing;
   }
 
+  /** Only here does the protocol show pages that are none of our business. */
+  get #isAttached(): boolean {
+    return this.process.source === "attached";
+  }
+
   /** Takes over the first tab, or opens one, so that a session finds it ready. */
   async start(): Promise<void> {
-    const wanted = this.process.attached?.tab;
+    const wanted = this.process.tab;
     this.#borrowed = wanted === undefined ? undefined : await findTab(this.send, wanted);
     await this.send("Target.setAutoAttach", {
       autoAttach: true,
@@ -62,8 +69,8 @@ export class Chrome implements TabHost {
       filter: [{ type: "page" }],
     });
     const [tab] = await Promise.all([this.main.current(), this.main.downloads.capture()]);
-    if (tab.id === this.#borrowed) await catchUp(tab);
-    if (!this.process.attached) await Promise.all([tab.main.call("warmUp"), this.send("Storage.getCookies", {})]);
+    if (this.process.source === "launched")
+      await Promise.all([tab.main.call("warmUp"), this.send("Storage.getCookies", {})]);
   }
 
   /** A call to the browser itself. One that gets no answer means that it is frozen, and it is killed. */
@@ -109,12 +116,12 @@ export class Chrome implements TabHost {
 
   closePage({ id, session }: Tab): Promise<unknown> {
     if (id === this.#borrowed) return this.send("Target.detachFromTarget", { sessionId: session.id() });
-    if (this.process.attached) this.#closed.add(id);
+    if (this.#isAttached) this.#closed.add(id);
     return this.send("Target.closeTarget", { targetId: id });
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.process.attached ? this.#leave() : this.process.close();
+    this.#closing ??= this.#isAttached ? this.#leave() : this.process.close();
     return this.#closing;
   }
 
@@ -129,10 +136,11 @@ export class Chrome implements TabHost {
     await this.process.close();
   }
 
-  #place({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+  #place({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
     const session = this.process.root.connection()?.session(sessionId);
-    if (!session) return;
+    if (!session || targetInfo.type !== "page") return;
     const { targetId, openerId } = targetInfo;
+    if (this.process.source !== "launched" && !waitingForDebugger) joinedLate.add(session);
     const owner = openerId && [...this.#sets].find((set) => set.tabWith(openerId));
     if (owner) owner.adopt(targetId, session, openerId);
     else if (this.#creating > 0) this.#unclaimed.set(targetId, session);
@@ -141,7 +149,7 @@ export class Chrome implements TabHost {
 
   /** A page with no opener: the first tab, a middle click, or in an attached Chrome one of the user's own. */
   #adoptStray(id: string, session: CDPSession): void {
-    if (!this.process.attached || id === this.#borrowed)
+    if (!this.#isAttached || id === this.#borrowed)
       ([...this.#sets].find((set) => set.acting) ?? this.main).adopt(id, session);
     else letGo(this.process.root, session);
   }

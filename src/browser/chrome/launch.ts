@@ -1,14 +1,16 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import type { Browser, CDPSession, Target } from "puppeteer";
+import type { Browser, CDPSession } from "puppeteer";
 import { within } from "../../base/deadline.ts";
-import { LegworkError, messageOf } from "../../base/errors.ts";
+import { type LegworkError, messageOf } from "../../base/errors.ts";
 import { environmentWith } from "../../base/settings.ts";
 import { PROXY_KEY_HASH } from "../../net/private-tls.ts";
 import { startEgressProxy } from "../../net/proxy.ts";
 import type { AddressPolicy, EgressProxy, Network } from "../../net/types.ts";
 import { findChrome } from "../find-chrome.ts";
+import type { BrowserSource } from "../types.ts";
+import { BARE, crashed, takeControl } from "./control.ts";
 import { makeFolder, removeFolder } from "./folders.ts";
 
 const LAUNCH_MS = 30_000;
@@ -46,46 +48,24 @@ export interface LaunchOptions {
   policy: AddressPolicy;
   network?: Network;
   headed?: boolean | undefined;
-  /** The DevTools address of a Chrome that is already running and is not ours. */
-  attach?: string | undefined;
-  /** With `attach`: a part of the address or title of the tab to work in, in place of a new one. */
-  tab?: string | undefined;
 }
 
 export interface ChromeProcess {
+  source: BrowserSource["source"];
   root: CDPSession;
-  /** Absent for an attached Chrome, whose traffic is its own. */
+  /** Absent for somebody's own Chrome, whose traffic is its own. */
   proxy?: EgressProxy;
-  attached?: Pick<LaunchOptions, "tab">;
+  /** In an attached Chrome: a part of the address or title of the tab to work in, in place of a new one. */
+  tab?: string | undefined;
   /** Absent where Chrome keeps saving to its user's own folder. */
   downloadDir?: string;
   /** Aborts when the process or the connection to it has gone. */
   gone: AbortSignal;
-  /** Resolves once the process and its folder are gone. An attached Chrome is only let go of. */
+  /** Resolves once the process and its folder are gone. Somebody's own Chrome is only let go of. */
   close(): Promise<void>;
 }
 
-const crashed = (message: string): LegworkError => new LegworkError("browser_crashed", message);
 const isShell = (path: string): boolean => /headless.shell/.test(path);
-const common = {
-  targetFilter: (target: Target) => target.type() === "browser",
-  defaultViewport: null,
-  protocolTimeout: 0,
-};
-
-/** Puppeteer starts the browser and carries the protocol. Its own tracking of pages is turned off: we do that. */
-async function takeControl(browser: Browser): Promise<Pick<ChromeProcess, "root" | "gone">> {
-  const gone = new AbortController();
-  browser.once("disconnected", () =>
-    gone.abort(crashed("Chrome has crashed or was killed. The next call gets a new one.")),
-  );
-  const root = await browser.target().createCDPSession();
-  await root
-    .connection()
-    ?.send("Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false, flatten: true });
-  await root.connection()?.send("Target.setDiscoverTargets", { discover: false });
-  return { root, gone: gone.signal };
-}
 
 /** The whole group, since Debian's Chrome is started by a shell script. */
 async function kill(child: ChildProcess | null | undefined): Promise<void> {
@@ -120,24 +100,7 @@ async function launchFailure(path: string, args: string[], headed: boolean, erro
   return crashed(`Chrome (${path}) would not start: ${cause}. Check CHROME_PATH, or run \`legwork doctor\`.`);
 }
 
-async function attachTo(address: string, tab: string | undefined, folder: string): Promise<ChromeProcess> {
-  const { connect } = await import("puppeteer");
-  const where = address.startsWith("ws") ? { browserWSEndpoint: address } : { browserURL: address };
-  const browser = await connect({ ...common, ...where }).catch(async (error: unknown) => {
-    await removeFolder(folder);
-    throw crashed(`No Chrome answers at ${address} (${messageOf(error)}). Start it with --remote-debugging-port.`);
-  });
-  const close = async (): Promise<void> => {
-    await browser.disconnect();
-    await removeFolder(folder);
-  };
-  // Where downloads go is set for the whole browser, so only the shell, which has no user and no folder, is told.
-  const hasNoUser = (await browser.version()).startsWith("Headless");
-  return { ...(await takeControl(browser)), attached: { tab }, ...(hasNoUser && { downloadDir: folder }), close };
-}
-
 export async function launchChrome(options: LaunchOptions): Promise<ChromeProcess> {
-  if (options.attach) return attachTo(options.attach, options.tab, await makeFolder(options.dataDir));
   const executablePath = findChrome(options.chromePath, options.headed);
   if (!executablePath) {
     const missing = options.chromePath ? `CHROME_PATH (${options.chromePath}) is not a program` : "No Chrome was found";
@@ -170,7 +133,7 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
   try {
     await Bun.write(join(folder, "Default", "Preferences"), JSON.stringify(PREFERENCES));
     const starting = launch({
-      ...common,
+      ...BARE,
       executablePath,
       args,
       signal: giveUp.signal,
@@ -187,7 +150,8 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     browser = await within<Browser, never>(LAUNCH_MS, starting, () =>
       Promise.reject(new Error("no answer in 30 seconds")),
     );
-    return { ...(await takeControl(browser)), proxy, downloadDir: join(folder, "downloads"), close };
+    const downloadDir = join(folder, "downloads");
+    return { source: "launched", ...(await takeControl(browser)), proxy, downloadDir, close };
   } catch (error) {
     giveUp.abort();
     const failure = await launchFailure(executablePath, args, options.headed ?? false, error).catch(() =>

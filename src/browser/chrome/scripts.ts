@@ -5,6 +5,8 @@ export interface PageScripts {
   page: string;
   /** Runs in the page's own world, right after it. */
   hook: string;
+  /** Runs there too, in a relayed browser. */
+  keptFiles: string;
 }
 
 async function bundle(entry: string): Promise<string> {
@@ -14,5 +16,6 @@ async function bundle(entry: string): Promise<string> {
 }
 
 export async function bundlePageScripts(): Promise<PageScripts> {
-  return { page: await bundle("entry.ts"), hook: await bundle("hook/entry.ts") };
+  const [page, hook] = [await bundle("entry.ts"), await bundle("hook/entry.ts")];
+  return { page, hook, keptFiles: await bundle("hook/kept-files.ts") };
 }

@@ -76,6 +76,12 @@ export class Downloads {
     this.owner.changed();
   }
 
+  /** Where a download that is still wanted is to be written. */
+  pathOf(guid: string): string | undefined {
+    const download = this.#open.get(guid);
+    return download?.state === "inProgress" ? download.path : undefined;
+  }
+
   /** Moves the downloads that have ended into `files`. */
   async collect(files: FileBox): Promise<{ saved: FileInfo[]; failure: LegworkError | undefined }> {
     const saved: FileInfo[] = [];

@@ -29,10 +29,11 @@ export class FrameTree {
   }
 
   /** A cross-site frame has a session of its own, under the frame's id. */
-  moveTo(session: CDPSession, id: string, parentId: string | undefined): void {
+  moveTo(session: CDPSession, id: string, parentId: string | undefined): Frame {
     const frame = this.#frame(id, session, parentId);
+    if (frame.session !== session) frame.world = undefined;
     frame.session = session;
-    frame.world = undefined;
+    return frame;
   }
 
   listen(session: CDPSession): void {
@@ -71,7 +72,8 @@ export class FrameTree {
 
     session.on("Runtime.executionContextCreated", ({ context }) => {
       const frame = this.get(context.auxData?.frameId);
-      if (frame && context.auxData.isDefault) frame.origin = context.origin;
+      if (frame && context.auxData.isDefault)
+        Object.assign(frame, { origin: context.origin, pageWorld: context.uniqueId });
       if (frame && context.name === WORLD) Object.assign(frame, { session, world: context });
     });
     const leave = (left: (frame: Frame) => boolean): void => {

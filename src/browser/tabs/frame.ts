@@ -35,6 +35,8 @@ export class Frame {
   phaseAt = 0;
   /** Our isolated world in the current document. */
   world: Pick<Protocol.Runtime.ExecutionContextDescription, "id" | "uniqueId"> | undefined;
+  /** The unique id of the page's own world. */
+  pageWorld: string | undefined;
   #introduced: string | undefined;
   #probedIn: string | undefined;
 
@@ -67,6 +69,19 @@ export class Frame {
     context.nextRef = Math.max(context.nextRef, reply.nextRef);
     if (reply.gone) throw new GoneError();
     return reply.value;
+  }
+
+  /** Runs a script in the page's own world, where the page can tamper with it. */
+  async evaluateInPage(expression: string, includeCommandLineAPI = false): Promise<Protocol.Runtime.RemoteObject> {
+    if (!this.pageWorld) throw new GoneError();
+    const call = {
+      expression,
+      uniqueContextId: this.pageWorld,
+      includeCommandLineAPI,
+      awaitPromise: true,
+      silent: true,
+    };
+    return (await this.#send("Runtime.evaluate", call)).result;
   }
 
   async objectOf(handle: Handle): Promise<string> {
@@ -119,11 +134,15 @@ export class Frame {
   /** A document that runs no scripts, or has not run one yet, has no world until one is made. */
   async #enterWorld(): Promise<NonNullable<Frame["world"]>> {
     if (this.world) return this.world;
-    const { executionContextId } = await this.#send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
+    await this.#send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
     await this.#send("Runtime.evaluate", {
       expression: `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`,
-      contextId: executionContextId,
+      uniqueContextId: this.#madeWorld.uniqueId,
     });
+    return this.#madeWorld;
+  }
+
+  get #madeWorld(): NonNullable<Frame["world"]> {
     if (!this.world) throw new GoneError();
     return this.world;
   }

@@ -1,8 +1,10 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
+import { REFUSED_EVENT } from "../../contract/relay.ts";
 import { FAILURE_HEADER, UNSENT_HEADER } from "../../net/forward.ts";
 import { lastHopOf } from "../exchanges.ts";
+import { fetchAnswer } from "../relay/downloads.ts";
 import type { Exchange, Hold } from "../types.ts";
 import { answerChallenges, patternsFor } from "./http-logins.ts";
 import type { Tab } from "./tab.ts";
@@ -89,7 +91,8 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
     const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
     const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
-    if (header(FAILURE_HEADER)) {
+    // A script has no journal, so it is shown the proxy's own page, which says why.
+    if (header(FAILURE_HEADER) && !owner.script?.hasTurn) {
       if (exchange && header(UNSENT_HEADER)) exchange.wasNeverSent = true;
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
       return refuse(event);
@@ -102,7 +105,9 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
       .toLowerCase()
       .replace(/\s*;.*/, "");
     const disposition = header("content-disposition");
-    const attached = /^\s*attachment/i.test(disposition);
+    const isRelayed = owner.chrome.process.source === "relayed";
+    // What a link with a `download` attribute asks for is no request of the page's, and has no id there.
+    const attached = /^\s*attachment/i.test(disposition) || (isRelayed && !event.networkId);
     if (!attached && (owner.rules.saving ? /html$|^$/ : SHOWN_TYPES).test(type)) return pass();
     if (!attached && !owner.rules.saving && event.frameId !== tab.id && type === "application/pdf") {
       tab.embeddedPdf = request.url;
@@ -110,6 +115,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     }
     if (owner.rules.denyDownloads) return refuse(event, downloadsDenied());
     owner.journal.promised.download = performance.now();
+    if (isRelayed) return fetchAnswer(session, tab, event, disposition);
     if (attached) return pass();
     const others = responseHeaders.filter(({ name }) => name.toLowerCase() !== "content-disposition");
     const saved = { name: "Content-Disposition", value: `attachment; ${disposition.replace(/^\s*inline\s*;?/i, "")}` };
@@ -126,6 +132,15 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // The navigation may have been cancelled meanwhile.
     (answered ? onResponse(event) : onRequest(event)).catch(() => undefined);
   });
+  // The extension has a gate of its own, ahead of this one.
+  Reflect.apply(session.on, session, [
+    REFUSED_EVENT,
+    ({ message, networkId }: Record<string, unknown>) => {
+      tab.heldRequests.add(String(networkId));
+      if (!message) return;
+      owner.journal.failure = new LegworkError("blocked_url", String(message)).because("site_not_allowed");
+    },
+  ]);
   answerChallenges(session, tab);
   return stopRequests(session, tab, owner.rules.hold !== undefined);
 }

@@ -30,8 +30,9 @@ export function answerChallenges(session: CDPSession, tab: Tab): void {
     const login = authChallenge.source === "Proxy" ? undefined : loginFor(origin, tab.owner.logins);
     const isPage = frameId === tab.id && resourceType === "Document";
     if (!login) {
-      // Behind another scheme, such as Negotiate, there is often a form. In an attached Chrome its user may answer.
-      const isDeadEnd = /^(basic|digest)$/i.test(authChallenge.scheme) && !tab.owner.chrome.process.attached;
+      // Behind another scheme, such as Negotiate, there is often a form. In their own Chrome the user may answer.
+      const isDeadEnd =
+        /^(basic|digest)$/i.test(authChallenge.scheme) && tab.owner.chrome.process.source === "launched";
       if (isPage && isDeadEnd)
         fail(`${origin.host} asks for an HTTP login. Give the run a secret with a username for this host.`);
       return { response: "Default" };

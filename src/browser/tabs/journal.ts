@@ -56,6 +56,7 @@ export function answerDialogs(session: CDPSession, tab: Tab): void {
     owner.journal.promised.tab = performance.now();
   });
   session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
+    if (owner.script?.hasTurn) return owner.script.takeDialog(session);
     const { answer, dialogs } = owner.journal;
     const accepted = answer?.accept ?? (type === "alert" || type === "beforeunload");
     const dialog = { type, message: owner.redact(message), accepted, answered: answer !== undefined };

@@ -52,20 +52,25 @@ export function recordSockets(session: CDPSession, tab: Tab, isBackground: (url:
   const decoded = ({ opcode, payloadData }: { opcode: number; payloadData: string }): string =>
     textOf(opcode === 1 ? payloadData : Buffer.from(payloadData, "base64").toString());
 
-  function current(requestId: string): Socket | undefined {
-    const socket = sockets.get(requestId);
-    if (socket) socket.sent = socket.sent.filter(({ sentAt }) => Date.now() - sentAt < ANSWER_MS).slice(-MAX_KNOWN);
+  function add(requestId: string, url: string): Socket {
+    const socket: Socket = { url, sent: [], unasked: new Set() };
+    sockets.set(requestId, socket);
+    tab.openSockets.add(requestId);
     return socket;
   }
 
-  session.on("Network.webSocketCreated", ({ requestId, url }) => {
-    sockets.set(requestId, { url, sent: [], unasked: new Set() });
-    tab.openSockets.add(requestId);
-  });
+  function current(requestId: string): Socket {
+    // A frame does not give its socket's address, so of the sockets that opened before we came, the first stands for all.
+    const [earlier = tab.main.origin.replace(/^http/, "ws")] = tab.earlierSockets;
+    const socket = sockets.get(requestId) ?? add(requestId, earlier);
+    socket.sent = socket.sent.filter(({ sentAt }) => Date.now() - sentAt < ANSWER_MS).slice(-MAX_KNOWN);
+    return socket;
+  }
+
+  session.on("Network.webSocketCreated", ({ requestId, url }) => add(requestId, url));
 
   session.on("Network.webSocketFrameSent", ({ requestId, response }) => {
     const socket = current(requestId);
-    if (!socket) return;
     const exchange: Exchange = {
       method: "WS",
       url: owner.redact(socket.url),
@@ -81,7 +86,6 @@ export function recordSockets(session: CDPSession, tab: Tab, isBackground: (url:
 
   session.on("Network.webSocketFrameReceived", ({ requestId, response }) => {
     const socket = current(requestId);
-    if (!socket) return;
     const frame = decoded(response);
     const asker = askerOf(socket, frame);
     if (!asker && socket.unasked.size < MAX_KNOWN) socket.unasked.add(outlineOf(frame));

@@ -5,7 +5,10 @@ import { adviceOn } from "../../net/failures.ts";
 import type { HttpLogin } from "../../net/types.ts";
 import type { ChromeProcess } from "../chrome/launch.ts";
 import type { PageScripts } from "../chrome/scripts.ts";
+import { fetchPageFiles } from "../relay/downloads.ts";
 import type { BrowserSetup } from "../types.ts";
+import { catchUp, enterFrames, joinedLate } from "./catch-up.ts";
+import type { Downloads } from "./downloads.ts";
 import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
 import { FrameTree } from "./frame-tree.ts";
 import { type GateRules, keepGate, stopRequests } from "./gate.ts";
@@ -34,8 +37,16 @@ export interface TabOwner {
   readonly logins: HttpLogin[];
   readonly origins: Set<string>;
   readonly journal: Journal;
+  readonly downloads: Downloads;
+  /** Set if people's own scripts may come through the CDP door. */
+  readonly script: Script | undefined;
   redact(text: string): string;
   changed(): void;
+}
+
+export interface Script {
+  readonly hasTurn: boolean;
+  takeDialog(session: CDPSession): void;
 }
 
 /** Lets a target that is none of our business run, and leaves it. It may have gone already. */
@@ -61,6 +72,9 @@ export class Tab {
   /** The ids of requests that the gate stopped before they left. */
   readonly heldRequests = new Set<string>();
   readonly openSockets = new Set<string>();
+  /** The addresses of the sockets that were open before we came to the page. */
+  readonly earlierSockets = new Set<string>();
+  #measured: Tab["viewport"] | undefined;
   readonly #end = new AbortController();
 
   constructor(
@@ -79,7 +93,8 @@ export class Tab {
     session.on("Inspector.targetCrashed", () =>
       this.end(new LegworkError("browser_crashed", "The page crashed. The next call opens it again.")),
     );
-    this.ready = this.#instrument(session);
+    session.on("Page.frameResized", () => this.measure().catch(() => undefined));
+    this.ready = this.#instrument(session).then(() => this.measure().catch(() => undefined));
     // Whoever uses the tab awaits this; a popup may close before anyone does.
     this.ready.catch(() => undefined);
   }
@@ -89,7 +104,26 @@ export class Tab {
   }
 
   get viewport(): { width: number; height: number } {
-    return this.owner.setup.viewport ?? DEFAULT_VIEWPORT;
+    return this.#measured ?? this.owner.setup.viewport ?? DEFAULT_VIEWPORT;
+  }
+
+  /** Its size and its pixels are its user's or a script's choice, and not ours. */
+  get isSizedByOthers(): boolean {
+    return this.owner.chrome.process.source === "relayed" || this.owner.setup.cdp === true;
+  }
+
+  get hasSocket(): boolean {
+    return this.openSockets.size + this.earlierSockets.size > 0;
+  }
+
+  /** What runs in each document's own world. */
+  get scriptsOfPage(): string[] {
+    const { scripts, process } = this.owner.chrome;
+    return process.source === "relayed" ? [scripts.hook, scripts.keptFiles] : [scripts.hook];
+  }
+
+  async measure(): Promise<void> {
+    if (this.isSizedByOthers && this.main.world) this.#measured = await this.main.call("viewport");
   }
 
   readonly send = <Method extends Parameters<CDPSession["send"]>[0]>(
@@ -124,14 +158,15 @@ export class Tab {
   /** Applies the session's viewport, locale, time zone and user agent. */
   emulate(session = this.session): Promise<unknown> {
     const { locale, timezone, userAgent = "" } = this.owner.setup;
-    const { width, height } = this.viewport;
+    const { width, height } = this.owner.setup.viewport ?? DEFAULT_VIEWPORT;
+    const isResized = session === this.session && this.owner.chrome.process.source !== "relayed";
     const metrics = { width, height, screenWidth: width, screenHeight: height, deviceScaleFactor: 1, mobile: false };
     // Tabs that share a process share its locale, and only the first may set it.
     const shared = (error: unknown): void => {
       if (!/already in effect/.test(String(error))) throw error;
     };
     return Promise.all([
-      session === this.session && session.send("Emulation.setDeviceMetricsOverride", metrics),
+      isResized && session.send("Emulation.setDeviceMetricsOverride", metrics),
       locale && session.send("Emulation.setLocaleOverride", { locale }).catch(shared),
       (locale || userAgent) && session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: locale }),
       timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(shared),
@@ -139,24 +174,29 @@ export class Tab {
   }
 
   /** All is sent at once, and in this order: the page is held until the last call. */
-  #instrument(session: CDPSession): Promise<unknown> {
-    const { scripts } = this.owner.chrome;
+  async #instrument(session: CDPSession): Promise<void> {
+    const { scripts, process } = this.owner.chrome;
+    let children: Promise<void>[] | undefined = [];
     this.frames.listen(session);
     answerDialogs(session, this);
-    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+    if (process.source === "relayed") fetchPageFiles(session, this);
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo, waitingForDebugger }) => {
       const child = session.connection()?.session(sessionId);
       if (!child) return;
       // Chrome holds a worker too until it is told to run, even one that the filter would hide.
       if (targetInfo.type !== "iframe") return letGo(session, child);
       this.frames.moveTo(child, targetInfo.targetId, targetInfo.parentFrameId);
+      if (!waitingForDebugger && joinedLate.has(session)) joinedLate.add(child);
       // A frame that goes away meanwhile needs nothing more.
-      this.#instrument(child).catch(() => undefined);
+      const ready = this.#instrument(child).catch(() => undefined);
+      children?.push(ready);
     });
+    const running = joinedLate.has(session) ? await this.#guard(enterFrames(this, session), session) : undefined;
     const work = Promise.all([
       session.send("Page.enable"),
       session.send("Runtime.enable"),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.page, worldName: WORLD }),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.hook }),
+      ...this.scriptsOfPage.map((source) => session.send("Page.addScriptToEvaluateOnNewDocument", { source })),
       recordActivity(session, this),
       keepGate(session, this),
       this.emulate(session),
@@ -169,7 +209,10 @@ export class Tab {
       }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
-    return unlessAborted(work, this.ended);
+    await unlessAborted(work, this.ended);
+    // A stuck advert must not hold up its page.
+    if (running) await Promise.all([catchUp(this, running), within(RESCUE_MS, Promise.all(children), () => [])]);
+    children = undefined;
   }
 
   #committed(frame: Frame): void {
@@ -177,6 +220,7 @@ export class Tab {
     this.documents++;
     this.owner.journal.hasNavigated = true;
     this.openSockets.clear();
+    this.earlierSockets.clear();
     ({ posted: this.posted, status: this.status } = this.incoming);
     this.incoming = { posted: false };
     this.embeddedPdf = undefined;

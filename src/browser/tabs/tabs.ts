@@ -8,7 +8,7 @@ import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
 import type { GateRules } from "./gate.ts";
 import { Journal } from "./journal.ts";
-import { Tab, type TabHost, type TabOwner } from "./tab.ts";
+import { type Script, Tab, type TabHost, type TabOwner } from "./tab.ts";
 
 const MAX_TABS = 20;
 
@@ -29,6 +29,7 @@ export class Tabs implements TabOwner {
   rules: GateRules = {};
   logins: HttpLogin[] = [];
   journal = new Journal();
+  script: Script | undefined;
   active: Tab | undefined;
   acting = false;
   redact = (text: string): string => text;

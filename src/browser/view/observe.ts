@@ -87,6 +87,14 @@ export async function activityOf(tab: Tab): Promise<Activity> {
   return { owed: sum("owed"), polling: sum("polling"), ticking: sum("ticking"), toWorkers: sum("toWorkers") };
 }
 
+/** On a dense screen or a zoomed page, a picture has more pixels than the page. */
+async function inCssPixels(tab: Tab, bytes: Picture["bytes"], format: "jpeg" | "png"): Promise<Picture["bytes"]> {
+  await tab.measure();
+  const { width, height } = tab.viewport;
+  if ((await new Bun.Image(bytes).metadata()).width === width) return bytes;
+  return new Uint8Array(await new Bun.Image(bytes).resize(width, height)[format]().bytes());
+}
+
 export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"): Promise<Picture> {
   const frames = tabs.pageContext.secrets() ? await readyFrames(tab) : [];
   const veil = (on: boolean): Promise<unknown> =>
@@ -98,7 +106,9 @@ export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"):
       optimizeForSpeed: true,
       ...(format === "jpeg" && { quality: 75 }),
     });
-    return { bytes: Uint8Array.fromBase64(data), type: `image/${format}`, ...tab.viewport };
+    const taken = Uint8Array.fromBase64(data);
+    const bytes = tab.isSizedByOthers ? await inCssPixels(tab, taken, format) : taken;
+    return { bytes, type: `image/${format}`, ...tab.viewport };
   } finally {
     await veil(false);
   }

@@ -7,14 +7,15 @@ import {
   messageSchema,
   type NewSession,
   newSessionSchema,
+  sessionRequestSchema,
   sessionSchema,
-  sessionSetupSchema,
 } from "../../contract/sessions.ts";
 import type { LiveSession } from "../../runs/sessions/live-session.ts";
 import { act, takeScreenshot, takeSnapshot } from "../../runs/sessions/session-actions.ts";
 import type { Api } from "../env.ts";
 import { signResult } from "../links.ts";
 import { type Call, route } from "../route.ts";
+import { withSocketUrls } from "./sockets.ts";
 
 export function sessionOf({ services }: Api, { principal, param }: Call<"id">): Promise<LiveSession> {
   return services.sessions.find(principal, param("id"));
@@ -33,13 +34,15 @@ export function addSessionRoutes(api: Api): void {
       description: "If the pool is full it waits for POOL_WAIT_MS, then answers 429.",
       audience: "key",
       idempotent: true,
-      body: sessionSetupSchema,
+      body: sessionRequestSchema,
       answer: newSessionSchema,
       status: 201,
     },
-    async ({ c, principal, body, once }) => {
-      await admission.checkSetup(body);
-      return once<NewSession>((receipt) => sessions.create(principal, body, c.req.raw.signal, receipt));
+    async (call) => {
+      const { c, principal, body, once } = call;
+      await admission.checkSetup(principal, body);
+      const made = await once<NewSession>((receipt) => sessions.create(principal, body, c.req.raw.signal, receipt));
+      return withSocketUrls(api, call, made);
     },
   );
 
@@ -67,7 +70,7 @@ export function addSessionRoutes(api: Api): void {
       audience: "token",
       answer: sessionSchema,
     },
-    async (call) => sessions.describe(await sessionOf(api, call)),
+    async (call) => withSocketUrls(api, call, sessions.describe(await sessionOf(api, call))),
   );
 
   route(

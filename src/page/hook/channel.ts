@@ -4,6 +4,7 @@
  */
 export const CHANNEL = {
   hello: "legwork:hello",
+  again: "legwork:again",
   root: "legwork:root",
   listener: "legwork:listener",
   begin: "legwork:begin",
@@ -13,6 +14,9 @@ export const CHANNEL = {
   idle: "legwork:idle",
   aria: "legwork:aria",
 } as const;
+
+/** The name of the symbol under which a relayed page keeps the files that it has made. */
+export const KEPT_FILES = "legwork.files";
 
 export const WIDGET_ROLES = [
   ...["button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem", "slider", "spinbutton"],

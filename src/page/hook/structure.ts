@@ -20,7 +20,10 @@ export function reportStructure(line: Text): void {
   for (const kind of Object.keys(HEARS) as (keyof typeof HEARS)[]) {
     for (const type of EVENTS[kind]) bits.set(type, (bits.get(type) ?? 0) | HEARS[kind]);
   }
-  const reported = hardened(new WeakMap<EventTarget, number>());
+  let reported = hardened(new WeakMap<EventTarget, number>());
+  addEventListener(CHANNEL.again, () => {
+    reported = hardened(new WeakMap());
+  });
 
   const report = (target: unknown, type: unknown): void => {
     const detail = bits.get(type);

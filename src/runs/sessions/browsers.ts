@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
 import type { Redactor } from "../../base/redactor.ts";
-import type { BrowserPool, BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { BrowserPool, BrowserSource, BrowserState, SessionBrowser } from "../../browser/types.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Context } from "../context.ts";
 import type { Profiles } from "./profiles.ts";
@@ -13,7 +13,7 @@ export interface BrowserOrder {
   tenantId: string;
   /** The session, run or job that it is for. */
   holder: string;
-  setup: SessionSetup;
+  setup: SessionSetup & { browser?: BrowserSource; cdp?: boolean };
   redactor: Redactor;
   /** Where an earlier browser of the same holder left off. */
   state?: BrowserState;
@@ -43,7 +43,7 @@ export function createBrowserOpener({ settings, log }: Context, pool: BrowserPoo
     stack.defer(() => browser.close());
 
     async function checkpoint(): Promise<BrowserState | undefined> {
-      if (!browser.alive) return undefined;
+      if (!browser.alive || !browser.copiesCookies) return undefined;
       const current = await browser.saveState().catch((error: unknown) => {
         log.warn({ holder }, `The browser's cookies could not be read: ${messageOf(error)}`);
         return undefined;

@@ -3,8 +3,10 @@ import { LegworkError } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import type { Redactor } from "../../base/redactor.ts";
 import { createTurns } from "../../base/turns.ts";
-import type { BrowserState, SessionBrowser } from "../../browser/types.ts";
-import type { Session, SessionSetup } from "../../contract/sessions.ts";
+import { ExtensionRelay } from "../../browser/relay/relay.ts";
+import type { BrowserSource, BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { RelayEnding } from "../../contract/relay.ts";
+import type { Session, SessionRequest } from "../../contract/sessions.ts";
 import type { SessionRow } from "../../store/sessions.ts";
 import type { Context } from "../context.ts";
 import { inBackground } from "../failures.ts";
@@ -14,6 +16,8 @@ import type { HeldBrowser, OpenBrowser } from "./browsers.ts";
 import { Screen } from "./screen.ts";
 
 const DEFAULT_IDLE_MS = 5 * 60_000;
+/** Between tasks a relayed tab is its user's again: the server sees nothing of it, and answers none of its dialogs. */
+const RELAYED_IDLE_MS = 500;
 /** A login is stored at the first pause after it, so that it survives a crash of Chrome or of the server. */
 const CHECKPOINT_AFTER_MS = 400;
 
@@ -28,7 +32,9 @@ export type Lease = { browser: SessionBrowser } & Disposable;
 
 /** A session on its own machine: it gets a browser when one is needed, and gives it up when idle. */
 export class LiveSession {
-  readonly setup: SessionSetup;
+  readonly setup: SessionRequest;
+  /** Set if its browser is a tab that the extension relays. */
+  readonly relay: ExtensionRelay | undefined;
   readonly redactor: Redactor;
   readonly folder: Folder;
   readonly screen = new Screen();
@@ -38,6 +44,8 @@ export class LiveSession {
   readonly pending = new Set<string>();
   /** Set when it is being deleted: work that has not started never will. */
   isEnding = false;
+  /** How many are connected to its CDP door. */
+  scripts = 0;
   readonly #changeBrowser = createTurns();
   readonly #saved: Saved;
   #savedDigest = "";
@@ -49,10 +57,12 @@ export class LiveSession {
     private readonly context: Context,
     private readonly openBrowser: OpenBrowser,
     readonly row: SessionRow,
+    private readonly onTabClosed: () => Promise<void>,
   ) {
     const { store } = context;
     this.setup = store.vault.open(row.setup);
     this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
+    if (this.setup.browser?.source === "relayed") this.relay = new ExtensionRelay((ending) => this.#heard(ending));
     this.redactor = redactorFor(this.#saved.secrets);
     this.folder = new Folder(store, row.id, this.redactor);
   }
@@ -71,6 +81,14 @@ export class LiveSession {
 
   /** Replaces a browser that has died or was given up. Queued work passes a signal, and waits until it aborts. */
   async lease(signal?: AbortSignal): Promise<Lease> {
+    const stack = new DisposableStack();
+    const { browser } = stack.use(await this.keepAwake(signal));
+    stack.use(browser.door?.takeTurn());
+    return { browser, [Symbol.dispose]: () => stack.dispose() };
+  }
+
+  /** A lease that leaves the browser to the scripts at its CDP door. */
+  async keepAwake(signal?: AbortSignal): Promise<Lease> {
     this.#leases++;
     this.#clearTimers();
     try {
@@ -92,10 +110,24 @@ export class LiveSession {
     this.screen.close();
     this.#clearTimers();
     await this.#changeBrowser(() => this.#release(keep));
+    this.relay?.close();
+  }
+
+  get #source(): BrowserSource | undefined {
+    const { browser } = this.setup;
+    return browser?.source === "relayed" ? this.relay && { ...browser, relay: this.relay } : browser;
+  }
+
+  #heard(ending: RelayEnding): void {
+    const { bus, log } = this.context;
+    if (ending === "stopped") for (const workId of this.pending) bus.orders.publish(workId, { type: "stop" });
+    // After its work has failed for that reason, which a deletion would hide.
+    if (ending === "closed") inBackground(this.takeTurn(async () => {}).then(this.onTabClosed), log);
   }
 
   #wake(signal?: AbortSignal): Promise<HeldBrowser> {
-    const { context, row, setup, redactor, screen } = this;
+    const { context, row, redactor, screen } = this;
+    const setup = { ...this.setup, browser: this.#source };
     const waking = this.#changeBrowser(async () => {
       screen.closed.throwIfAborted();
       if (this.#held?.browser.alive) return this.#held;
@@ -117,9 +149,10 @@ export class LiveSession {
     if (--this.#leases > 0 || this.screen.closed.aborted) return;
     const { log } = this.context;
     const rest = async (): Promise<void> => (this.#leases === 0 ? this.#release(true) : undefined);
+    const idleMs = this.setup.idleTimeoutMs ?? (this.relay ? RELAYED_IDLE_MS : DEFAULT_IDLE_MS);
     this.#timers = [
       setTimeout(() => inBackground(this.checkpoint(), log), CHECKPOINT_AFTER_MS),
-      setTimeout(() => inBackground(this.#changeBrowser(rest), log), this.setup.idleTimeoutMs ?? DEFAULT_IDLE_MS),
+      setTimeout(() => inBackground(this.#changeBrowser(rest), log), idleMs),
     ];
   }
 

@@ -2,7 +2,7 @@ import { LegworkError } from "../../base/errors.ts";
 import { newCredential, newId, sha256 } from "../../base/ids.ts";
 import { Redactor } from "../../base/redactor.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
-import type { Message, NewSession, Session, SessionSetup } from "../../contract/sessions.ts";
+import type { Message, NewSession, Session, SessionRequest } from "../../contract/sessions.ts";
 import type { MessageRow, SessionRow } from "../../store/sessions.ts";
 import { Elsewhere } from "../cluster/machines.ts";
 import type { Context } from "../context.ts";
@@ -18,7 +18,7 @@ export interface Sessions {
   /** If `left` has aborted by the time that there is a browser, nobody would learn the id, so no session is made. */
   create(
     principal: Principal,
-    setup: SessionSetup,
+    setup: SessionRequest,
     left: AbortSignal,
     receipt?: Receipt<NewSession>,
   ): Promise<NewSession>;
@@ -52,20 +52,25 @@ export function createSessions(
   const live = new Map<string, LiveSession>();
 
   function describeRow({ id, setup, createdAt, expiresAt }: SessionRow): Session {
+    const { profile = null, browser, cdp = false } = store.vault.open(setup);
     return {
       id,
       status: live.get(id)?.status ?? "idle",
-      profile: store.vault.open(setup).profile ?? null,
+      profile,
+      browser: browser?.source ?? "launched",
+      cdp,
       createdAt: new Date(createdAt).toISOString(),
       expiresAt: new Date(expiresAt).toISOString(),
     };
   }
 
+  const open = (row: SessionRow): LiveSession => new LiveSession(context, openBrowser, row, () => remove(row.id));
+
   async function load({ tenantId }: Principal, id: string): Promise<LiveSession | undefined> {
     const row = await store.sessions.get(id);
     if (row?.tenantId !== tenantId) return undefined;
     if (row.machine !== machine) throw new Elsewhere(row.machine);
-    const session = live.get(id) ?? new LiveSession(context, openBrowser, row);
+    const session = live.get(id) ?? open(row);
     live.set(id, session);
     return session;
   }
@@ -100,10 +105,11 @@ export function createSessions(
         createdAt,
         expiresAt: createdAt + settings.SESSION_TTL_MS,
       };
-      const session = new LiveSession(context, openBrowser, row);
+      const session = open(row);
       live.set(row.id, session);
       try {
-        using _lease = await session.lease();
+        // The extension connects only once it knows the session.
+        using _lease = session.relay ? undefined : await session.lease();
         if (left.aborted) throw new LegworkError("too_busy", "The client left before a browser was free.");
         // Others may have been made while this one waited for its browser.
         await quotas.checkSessions(principal);

@@ -28,7 +28,8 @@ export function createAccess({ store, settings }: Context): Access {
     const until = Date.now() + REMEMBER_MS;
     const session = await store.sessions.withToken(hash);
     if (session) {
-      const principal = { tenantId: session.tenantId, sessionId: session.id };
+      const pairingId = (await store.pairings.ofSession(session.id))?.id;
+      const principal = { tenantId: session.tenantId, sessionId: session.id, pairingId };
       return { principal, until: Math.min(until, session.expiresAt) };
     }
     const tenant = await store.tenants.withKey(hash);

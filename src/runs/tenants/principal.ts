@@ -4,6 +4,8 @@ import { LegworkError } from "../../base/errors.ts";
 export interface Principal {
   tenantId: string;
   sessionId?: string;
+  /** Set for an extension: its own credential, or the token of a session that it made. */
+  pairingId?: string;
 }
 
 export function notFound(kind: string, id: string): LegworkError {

@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Message, SessionSetup } from "../../contract/sessions.ts";
+import type { Message, SessionRequest } from "../../contract/sessions.ts";
 import type { Sealed } from "../vault.ts";
 
 export const sessions = sqliteTable("sessions", {
@@ -7,7 +7,7 @@ export const sessions = sqliteTable("sessions", {
   tenantId: text("tenant_id").notNull(),
   tokenHash: text("token_hash").notNull(),
   machine: text("machine").notNull(),
-  setup: text("setup").$type<Sealed<SessionSetup>>().notNull(),
+  setup: text("setup").$type<Sealed<SessionRequest>>().notNull(),
   /** Sealed: what the session needs to go on in a new browser. */
   saved: text("saved"),
   createdAt: integer("created_at").notNull(),

@@ -121,6 +121,7 @@ class SessionInfo(Answer):
     id: str
     status: str
     expires_at: datetime
+    cdp_url: str | None = None
 
 
 class Message(Answer):

@@ -37,6 +37,11 @@ class SessionSetup(TypedDict, total=False):
     idle_timeout_ms: int
 
 
+class SessionRequest(SessionSetup, total=False):
+    browser: Mapping[str, str]
+    cdp: bool
+
+
 class Secret(TypedDict, total=False):
     value: str
     totp: str

@@ -4,17 +4,21 @@ from typing import Literal, Self, Unpack
 from ._errors import ActionError, ApiError
 from ._io import IO, Awaiting, Blocking, finish, method
 from ._models import Acted, File, Json, Message, Page, SessionInfo, Snapshot
-from ._requests import FileSource, SessionSetup, named_bytes, wire
+from ._requests import FileSource, SessionRequest, named_bytes, wire
 from ._runs import AwaitingRunner, BlockingRunner, Runner
 from ._transport import Resource, Transport, route
 
 
 class _Session(Runner[IO]):
-    def __init__(self, io: IO, transport: Transport, id: str, token: str | None = None) -> None:
+    def __init__(
+        self, io: IO, transport: Transport, id: str, token: str | None = None, cdp_url: str | None = None
+    ) -> None:
         Resource.__init__(self, io, transport)
         self.id = self._session_id = id
         #: A credential for this session alone, known only to whoever created it.
         self.token = token
+        #: With `cdp=True`: the address for `connect_over_cdp`. `sessions.get` gives a fresh one.
+        self.cdp_url = cdp_url
         self._path = route("sessions", id)
 
     @method
@@ -90,9 +94,9 @@ class AsyncSession(_Session[Awaiting], AwaitingRunner):
 
 
 class _Sessions(Resource[IO]):
-    async def _create(self, setup: SessionSetup) -> tuple[str, str]:
+    async def _create(self, setup: SessionRequest) -> tuple[str, str, str | None]:
         created = await self._transport.create("/sessions", None, json=wire(setup))
-        return created["id"], created["token"]
+        return created["id"], created["token"], created.get("cdpUrl")
 
     @method
     async def get(self, id: str) -> SessionInfo:
@@ -104,7 +108,7 @@ class _Sessions(Resource[IO]):
 
 
 class Sessions(_Sessions[Blocking]):
-    def create(self, **setup: Unpack[SessionSetup]) -> Session:
+    def create(self, **setup: Unpack[SessionRequest]) -> Session:
         return Session(self._io, self._transport, *finish(self._create(setup)))
 
     def use(self, id: str) -> Session:
@@ -113,7 +117,7 @@ class Sessions(_Sessions[Blocking]):
 
 
 class AsyncSessions(_Sessions[Awaiting]):
-    async def create(self, **setup: Unpack[SessionSetup]) -> AsyncSession:
+    async def create(self, **setup: Unpack[SessionRequest]) -> AsyncSession:
         return AsyncSession(self._io, self._transport, *await self._create(setup))
 
     def use(self, id: str) -> AsyncSession:

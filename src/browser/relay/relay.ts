@@ -1,0 +1,172 @@
+import { z } from "zod";
+import { unlessAborted, within } from "../../base/deadline.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import { parseJson } from "../../base/json.ts";
+import {
+  type CdpMessage,
+  RELAY_CONSENT_MS,
+  RELAY_ENDINGS,
+  RELAY_GRACE_MS,
+  RELAY_VERSION,
+  type RelayEnding,
+  type RelayGreeting,
+  type RelayMessage,
+  WRONG_VERSION,
+} from "../../contract/relay.ts";
+import type { Relay, RelaySpell, Wire, WireListener } from "../types.ts";
+import { Channel } from "./channel.ts";
+
+/** After a restart, the extension may have to be woken by an alarm, which rings every 30 seconds. */
+const CONNECT_MS = 35_000;
+const BAD_FRAME = 1008;
+
+const count = z.int().min(0);
+const spellId = z.string().max(100);
+const greetingSchema = z.object({ version: z.int(), channel: spellId, received: count });
+const cdpSchema = z.object({
+  id: z.int().optional(),
+  sessionId: z.string().max(200).optional(),
+  method: z.string().max(200).optional(),
+  params: z.record(z.string(), z.unknown()).optional(),
+  result: z.unknown().optional(),
+  error: z.object({ message: z.string() }).optional(),
+});
+const frameSchema = z.object({
+  received: count,
+  message: z
+    .discriminatedUnion("type", [
+      z.object({ type: z.literal("begun"), spell: spellId }),
+      z.object({ type: z.literal("cdp"), spell: spellId, message: cdpSchema }),
+      z.object({
+        type: z.literal("end"),
+        spell: spellId.optional(),
+        ending: z.enum(Object.keys(RELAY_ENDINGS) as RelayEnding[]),
+        detail: z.string().max(1000).optional(),
+      }),
+    ])
+    .optional(),
+});
+
+/** Only a lost connection may mend by itself, so only then does a job try again. */
+function failureOf(ending: RelayEnding, detail?: string): LegworkError {
+  const message = detail ?? RELAY_ENDINGS[ending];
+  return new LegworkError("browser_crashed", message).because(ending === "disconnected" ? undefined : "tab_withdrawn");
+}
+
+interface Spell {
+  id: string;
+  hear(message: CdpMessage): void;
+  begun: PromiseWithResolvers<void>;
+  ended: AbortController;
+}
+
+/** The server's end of the way to one handed-over tab. `onEnding` hears what the user has done there. */
+export class ExtensionRelay implements Relay {
+  #channel: Channel | undefined;
+  #wire: Wire | undefined;
+  #connected = Promise.withResolvers<void>();
+  #grace: Timer | undefined;
+  #spell: Spell | undefined;
+
+  constructor(private readonly onEnding: (ending: RelayEnding) => void) {}
+
+  /** Takes a new connection. Once it has greeted, it replaces the one before. */
+  accept(wire: Wire): WireListener {
+    let hasGreeted = false;
+    const refuse = (): void => wire.close(BAD_FRAME, "That is no frame of the relay.");
+    return {
+      message: (text) => {
+        const data = parseJson(text);
+        if (!hasGreeted) {
+          hasGreeted = true;
+          const greeting = greetingSchema.safeParse(data).data;
+          return greeting ? this.#greet(wire, greeting) : refuse();
+        }
+        if (wire !== this.#wire) return;
+        const frame = frameSchema.safeParse(data).data;
+        if (!frame) return refuse();
+        const message = this.#channel?.take(frame);
+        if (message) this.#take(message);
+        else this.#channel?.ping();
+      },
+      closed: () => wire === this.#wire && this.#dropped(),
+    };
+  }
+
+  async begin(hear: Spell["hear"], signal?: AbortSignal): Promise<RelaySpell> {
+    await within(CONNECT_MS, unlessAborted(this.#connected.promise, signal), () => {
+      const message = "Your browser is not connected. Open the tab that you handed over, or hand one over again.";
+      throw new LegworkError("browser_crashed", message);
+    });
+    const spell: Spell = { id: newId("spl"), hear, begun: Promise.withResolvers(), ended: new AbortController() };
+    const end = (): void => {
+      if (this.#spell !== spell) return;
+      this.#channel?.send({ type: "end", spell: spell.id });
+      this.#endSpell(failureOf("disconnected"));
+    };
+    this.#endSpell(failureOf("disconnected"));
+    this.#spell = spell;
+    this.#channel?.send({ type: "begin", spell: spell.id });
+    try {
+      const begun = unlessAborted(unlessAborted(spell.begun.promise, spell.ended.signal), signal);
+      await within(RELAY_CONSENT_MS + RELAY_GRACE_MS, begun, () => Promise.reject(failureOf("disconnected")));
+    } catch (error) {
+      end();
+      throw error;
+    }
+    const send = (message: CdpMessage): void => {
+      if (this.#spell === spell) this.#channel?.send({ type: "cdp", spell: spell.id, message });
+    };
+    return { send, ended: spell.ended.signal, end };
+  }
+
+  close(): void {
+    this.#wire?.close();
+    this.#startAfresh();
+  }
+
+  #greet(wire: Wire, { version, channel: name, received }: RelayGreeting): void {
+    if (version !== RELAY_VERSION) return wire.close(WRONG_VERSION, "The extension does not fit this server.");
+    const replaced = this.#wire;
+    this.#wire = wire;
+    replaced?.close();
+    clearTimeout(this.#grace);
+    if (this.#channel?.name !== name) this.#startAfresh();
+    const resumed = this.#channel;
+    const channel = resumed ?? new Channel(newId("chn"));
+    this.#channel = channel;
+    wire.send(JSON.stringify({ version, channel: channel.name, received: channel.received } satisfies RelayGreeting));
+    channel.connect((text) => wire.send(text), resumed ? received : 0);
+    this.#connected.resolve();
+  }
+
+  #dropped(): void {
+    this.#wire = undefined;
+    this.#channel?.disconnect();
+    this.#connected = Promise.withResolvers();
+    this.#grace = setTimeout(() => this.#startAfresh(), RELAY_GRACE_MS).unref();
+  }
+
+  #startAfresh(): void {
+    this.#channel = undefined;
+    this.#endSpell(failureOf("disconnected"));
+  }
+
+  #endSpell(reason: LegworkError): void {
+    const spell = this.#spell;
+    this.#spell = undefined;
+    spell?.ended.abort(reason);
+  }
+
+  #take(told: RelayMessage): void {
+    const spell = told.spell === this.#spell?.id ? this.#spell : undefined;
+    if (told.type === "cdp") spell?.hear(told.message);
+    else if (told.type === "begun") spell?.begun.resolve();
+    else if (told.type === "end" && told.ending) {
+      // First, so that a run that was stopped ends as stopped, and not as failed.
+      this.onEnding(told.ending);
+      if (spell) this.#endSpell(failureOf(told.ending, told.detail));
+    }
+  }
+}
