@@ -1,0 +1,166 @@
+import { RELAY_CONSENT_MS, RELAY_ENDINGS, type RelayEnding, type RelayMessage } from "../../../src/contract/relay.ts";
+import { Link } from "../relay/link.ts";
+import { type Lender, Spell } from "../relay/spell.ts";
+import { type Consent, ignore } from "../relay/target.ts";
+import { type HandOver, holdsTab, ruleFor, type SiteRule } from "../state.ts";
+import { markOpened } from "./marks.ts";
+
+const MAX_QUESTIONS = 20;
+
+export interface Keeper {
+  sites(): Record<string, SiteRule>;
+  /** Stores what has changed, for the panel and for the worker's next life. */
+  save(): void;
+  /** Its session has ended on the server. */
+  drop(tab: HandedTab): void;
+}
+
+/** A handed-over tab in the worker: the user's word on it, its link to the server, and the work in it. */
+export class HandedTab implements Lender, Consent {
+  readonly consent = this;
+  readonly #link: Link | undefined;
+  readonly #waiting = new Set<() => void>();
+  #spell: Spell | undefined;
+  /** A spell begins only once the one before has left the tabs. */
+  #vacated: Promise<unknown> = Promise.resolve();
+  #wanted: string | undefined;
+
+  constructor(
+    readonly state: HandOver,
+    url: string,
+    private readonly keeper: Keeper,
+  ) {
+    if (!state.isRelayed) return;
+    this.#link = new Link(url, state, {
+      hear: (message) => this.#hear(message),
+      changed: (link) => this.#change({ link }),
+      broke: () => this.#leave("disconnected"),
+      gone: () => keeper.drop(this),
+    });
+  }
+
+  get tabId(): number {
+    return this.state.tabId;
+  }
+
+  get isConnected(): boolean {
+    return this.#link?.isConnected ?? false;
+  }
+
+  tabIds(): number[] {
+    return [this.tabId, ...this.state.opened];
+  }
+
+  add(tabId: number): void {
+    if (holdsTab(this.state, tabId)) return;
+    this.#change({ opened: [...this.state.opened, tabId] });
+    markOpened(tabId, this.state).catch(ignore);
+  }
+
+  remove(tabId: number): void {
+    this.#change({ opened: this.state.opened.filter((id) => id !== tabId) });
+  }
+
+  allows(site: string): boolean {
+    const rule = this.#ruleFor(site);
+    return rule === "once" || rule === "always";
+  }
+
+  barred(): string[] {
+    return Object.keys(this.keeper.sites()).filter((site) => this.#ruleFor(site) === "never");
+  }
+
+  async ask(site: string): Promise<boolean> {
+    if (this.#ruleFor(site)) return this.allows(site);
+    this.#question(site, false);
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const look = (): void => this.#ruleFor(site) && resolve();
+    const timer = setTimeout(resolve, RELAY_CONSENT_MS);
+    this.#waiting.add(look);
+    await promise;
+    this.#waiting.delete(look);
+    clearTimeout(timer);
+    return this.allows(site);
+  }
+
+  mention(site: string): void {
+    if (!this.#ruleFor(site) && !this.state.questions.some((asked) => asked.site === site)) this.#question(site, true);
+  }
+
+  /** The user has decided on a site, here or in another tab. */
+  decided(site: string, isOnceHere: boolean): void {
+    const once = [...this.state.once.filter((other) => other !== site), ...(isOnceHere ? [site] : [])];
+    this.state.once = once;
+    this.#change({ questions: this.state.questions.filter((asked) => !this.#ruleFor(asked.site)) });
+    for (const look of this.#waiting) look();
+    this.#spell?.reconsider();
+  }
+
+  /** Takes effect here and now, whatever the server does about it. */
+  stop(): void {
+    this.#change({ halt: "stopped" });
+    this.#tell("stopped");
+  }
+
+  goOn(): void {
+    this.#change({ halt: undefined });
+  }
+
+  close(ending: "stopped" | "closed"): void {
+    this.#tell(ending);
+    this.#link?.close();
+  }
+
+  #ruleFor(site: string): SiteRule | undefined {
+    return ruleFor(site, this.keeper.sites(), this.state);
+  }
+
+  #question(site: string, isFrame: boolean): void {
+    const others = this.state.questions.filter((asked) => asked.site !== site);
+    this.#change({ questions: [{ site, isFrame }, ...others].slice(0, MAX_QUESTIONS) });
+  }
+
+  #change(fields: Partial<HandOver>): void {
+    Object.assign(this.state, fields);
+    this.keeper.save();
+  }
+
+  /** Ends the spell, and tells the server also if there is none. */
+  #tell(ending: RelayEnding): void {
+    if (!this.#spell) this.#link?.send({ type: "end", spell: this.#wanted, ending });
+    this.#leave(ending);
+  }
+
+  #leave(ending?: RelayEnding): void {
+    this.#wanted = undefined;
+    this.#vacated = this.#spell?.end(ending) ?? this.#vacated;
+    this.#spell = undefined;
+  }
+
+  #hear(told: RelayMessage): void {
+    if (told.type === "begin") void this.#begin(told.spell);
+    else if (told.spell !== this.#wanted) return;
+    else if (told.type === "cdp") this.#spell?.take(told.message);
+    else if (told.type === "end") this.#leave();
+  }
+
+  async #begin(spell: string): Promise<void> {
+    const { halt } = this.state;
+    if (halt) return this.#link?.send({ type: "end", spell, ending: "cancelled", detail: RELAY_ENDINGS[halt] });
+    this.#leave();
+    this.#wanted = spell;
+    await this.#vacated;
+    if (this.#wanted !== spell) return;
+    this.#change({ questions: [] });
+    const work = new Spell(this, {
+      send: (message) => this.#link?.send({ type: "cdp", spell, message }),
+      ended: (ending, detail) => {
+        this.#link?.send({ type: "end", spell, ending, detail });
+        if (ending === "cancelled") this.#change({ halt: ending });
+        if (this.#spell === work) this.#leave();
+      },
+    });
+    this.#spell = work;
+    if (await work.begin()) this.#link?.send({ type: "begun", spell });
+  }
+}
