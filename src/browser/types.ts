@@ -1,14 +1,15 @@
 import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
-import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { LiveFrame, LiveInput, LiveWindow } from "../contract/live.ts";
 import type { CdpMessage } from "../contract/relay.ts";
 import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
 import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
+import type { Recorder } from "./record/recorder.ts";
 
-export type { Activity, ListView, RecordLine };
+export type { Activity, ListView, Recorder, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -125,7 +126,7 @@ export interface TabStorage {
   entries: [key: string, value: string][];
 }
 
-/** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */
+/** A set of tabs, one of them active. Calls take turns, except those for a person. */
 export interface Driver {
   readonly url: string;
   /** Acts, then settles. A failure is a result; it throws only the signal's reason and what `beforeSend` throws. */
@@ -148,7 +149,13 @@ export interface Driver {
   readChat(known: string | null): Promise<ChatView>;
   /** Streams the active tab until the returned function is called. */
   watch(onFrame: (frame: LiveFrame) => void): () => void;
-  input(event: LiveInput): Promise<void>;
+  /** `files` takes what the person downloads, and gives what they choose. */
+  input(event: LiveInput, files: FileBox): Promise<void>;
+  /** The person has left: a question that they have not answered is dismissed. The next action says so too. */
+  handBack(): Promise<void>;
+  window(): LiveWindow;
+  /** Notes what a person does in these tabs from now on, and any action. `files` takes their downloads. */
+  record(files: FileBox): Promise<Recorder>;
 }
 
 export interface Picture {
@@ -290,6 +297,8 @@ export interface DialogFacts {
   accepted: boolean;
   /** Whether the action's `dialog` decided it. */
   answered: boolean;
+  /** What a person typed into a prompt. */
+  text?: string;
 }
 
 export interface PageFacts {

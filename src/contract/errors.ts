@@ -70,6 +70,7 @@ const failureReasonSchema = z.enum([
   "not_confirmed",
   "tab_withdrawn",
   "site_not_allowed",
+  "needs_answers",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;
 

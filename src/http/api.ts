@@ -18,6 +18,7 @@ import { addJobRoutes } from "./routes/jobs.ts";
 import { addLiveRoutes } from "./routes/live.ts";
 import { addOperationRoutes } from "./routes/operations.ts";
 import { addRecipeRoutes } from "./routes/recipes.ts";
+import { addRecordingRoutes } from "./routes/recordings.ts";
 import { addRunRoutes } from "./routes/runs.ts";
 import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
@@ -34,6 +35,7 @@ const ROUTES = [
   addLiveRoutes,
   addSocketRoutes,
   addExtensionRoutes,
+  addRecordingRoutes,
   addRecipeRoutes,
   addTenantRoutes,
   addOperationRoutes,

@@ -41,6 +41,9 @@ export interface ItemStore {
   running(jobId: string): Promise<ItemRow[]>;
   stopQueued(jobId: string): Write;
   at(jobId: string, positions: number[]): Promise<ItemRow[]>;
+  ofRun(jobId: string, runId: string): Promise<ItemRow | undefined>;
+  /** Notes that it may have arrived. */
+  commit(jobId: string, position: number): Write;
   setVars(jobId: string, position: number, vars: Vars): Write;
   /** Takes a person's word on an item that may have arrived. */
   mark(jobId: string, position: number, arrived: boolean): Write;
@@ -112,6 +115,17 @@ export function createItemStore(db: Database): ItemStore {
         .select()
         .from(jobItems)
         .where(and(eq(jobItems.jobId, jobId), isAt(positions))),
+    ofRun: (jobId, runId) =>
+      db
+        .select()
+        .from(jobItems)
+        .where(and(having(jobId, "failed"), eq(jobItems.runId, runId)))
+        .get(),
+    commit: (jobId, at) =>
+      db
+        .update(jobItems)
+        .set({ committed: true, refused: false })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
     setVars: (jobId, at, vars) =>
       db
         .update(jobItems)

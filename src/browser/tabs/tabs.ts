@@ -3,6 +3,8 @@ import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { HttpLogin } from "../../net/types.ts";
+import type { Person } from "../input/person.ts";
+import type { Recorder } from "../record/recorder.ts";
 import type { BrowserState } from "../types.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
@@ -32,6 +34,9 @@ export class Tabs implements TabOwner {
   script: Script | undefined;
   active: Tab | undefined;
   acting = false;
+  /** Set from a person's first input until the next action. */
+  person: Person | undefined;
+  recorder: Recorder | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */

@@ -37,7 +37,7 @@ export class LiveSession {
   readonly relay: ExtensionRelay | undefined;
   readonly redactor: Redactor;
   readonly folder: Folder;
-  readonly screen = new Screen();
+  readonly screen: Screen;
   /** Orders whole pieces of work: a batch of actions, a run, a job. */
   readonly takeTurn = createTurns();
   /** The ids of its runs and jobs that have not ended. */
@@ -46,6 +46,8 @@ export class LiveSession {
   isEnding = false;
   /** How many are connected to its CDP door. */
   scripts = 0;
+  /** Set while a person is showing a task in it. */
+  isRecording = false;
   readonly #changeBrowser = createTurns();
   readonly #saved: Saved;
   #savedDigest = "";
@@ -65,11 +67,18 @@ export class LiveSession {
     if (this.setup.browser?.source === "relayed") this.relay = new ExtensionRelay((ending) => this.#heard(ending));
     this.redactor = redactorFor(this.#saved.secrets);
     this.folder = new Folder(store, row.id, this.redactor);
+    this.screen = new Screen(this.folder);
   }
 
   get status(): Session["status"] {
     if (this.pending.size > 0) return "busy";
     return this.#held ? "active" : "idle";
+  }
+
+  /** A run's input would be taken for the person's. */
+  refuseIfRecording(): void {
+    if (this.isRecording)
+      throw new LegworkError("session_busy", "The session is recording. Finish or drop that first.");
   }
 
   hide(secrets: NamedSecret[]): void {
@@ -163,6 +172,7 @@ export class LiveSession {
   async #release(save: boolean): Promise<void> {
     await using held = this.#held;
     this.#held = undefined;
+    await held?.browser.driver.handBack();
     this.screen.show(undefined);
     if (save) await this.#save(held);
   }
