@@ -1,4 +1,5 @@
 // What the worker and the pages share. Only the worker writes `handOvers` and `sites`.
+import { browser } from "wxt/browser";
 import { storage } from "wxt/utils/storage";
 
 export interface OwnPairing {
@@ -30,6 +31,8 @@ export interface HandOver {
   questions: SiteQuestion[];
   /** Set by Stop, and by cancelling the debugging bar. No work begins until the user starts some. */
   halt?: "stopped" | "cancelled";
+  /** The server is at work in it. */
+  isInUse?: boolean;
   link: "connecting" | "connected" | "wrong version";
   /** The tab group that it was taken out of, to be marked. */
   formerGroup?: number;
@@ -37,9 +40,17 @@ export interface HandOver {
 
 export const pairingItem = storage.defineItem<OwnPairing | null>("local:pairing", { fallback: null });
 export const sitesItem = storage.defineItem<Record<string, "always" | "never">>("local:sites", { fallback: {} });
-export const asksFirstItem = storage.defineItem<boolean>("local:asksFirst", { fallback: true });
+export const approvalItem = storage.defineItem<"never" | "submits" | "all">("local:approval", { fallback: "submits" });
 /** They end with the browser, as their tabs' ids do. */
 export const handOversItem = storage.defineItem<HandOver[]>("session:handOvers", { fallback: [] });
+
+/** What the popup has asked the panel to do in a tab: a quick action, or the path of a view. */
+export const intentItem = storage.defineItem<{ tabId: number; wish: string } | null>("session:intent", {
+  fallback: null,
+});
+
+/** Firefox has no debugger API. */
+export const CAN_RELAY = browser.debugger !== undefined;
 
 export const holdsTab = ({ tabId, opened }: HandOver, wanted: number | undefined): boolean =>
   wanted !== undefined && (tabId === wanted || opened.includes(wanted));

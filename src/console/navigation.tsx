@@ -17,6 +17,7 @@ const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/recipes", "Recipes", "repeat"],
   ["/schedules", "Schedules", "clock"],
   ["/logins", "Logins", "lock"],
+  ["/extension", "Extension", "globe"],
   ["/keys", "Keys", "key"],
   ["/usage", "Usage", "chart"],
 ];

@@ -3,6 +3,7 @@ import { Route, Switch } from "wouter";
 import { KeysView } from "./account/keys-view.tsx";
 import { UsageView } from "./account/usage-view.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
+import { ExtensionView } from "./extension/extension-view.tsx";
 import { JobView } from "./jobs/job-view.tsx";
 import { JobsView } from "./jobs/jobs-view.tsx";
 import { NewJob } from "./jobs/new-job.tsx";
@@ -38,6 +39,7 @@ export function Views(): ReactNode {
       <Route path="/schedules/new">{() => <NewSchedule />}</Route>
       <Route path="/schedules/:id">{({ id }) => <ScheduleView key={id} id={id} />}</Route>
       <Route path="/logins" component={LoginsView} />
+      <Route path="/extension" component={ExtensionView} />
       <Route path="/keys" component={KeysView} />
       <Route path="/usage" component={UsageView} />
       <Route>

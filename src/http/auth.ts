@@ -5,10 +5,11 @@ import type { Services } from "../services/services.ts";
 import type { Exchange } from "./env.ts";
 
 /**
- * Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token.
+ * Who may call a route. Each level lets in those after it: `link` is a signed URL, `token` a session's token,
+ * `paired` the token of a session that an extension made.
  * `extension` stands apart: its credential opens only its routes, and no other opens them.
  */
-export type Audience = "link" | "token" | "key" | "operator" | "extension";
+export type Audience = "link" | "token" | "paired" | "key" | "operator" | "extension";
 
 async function identify(c: Exchange, { access, pairings }: Services, audience: Audience): Promise<Principal> {
   const header = c.req.header("authorization");
@@ -31,7 +32,8 @@ async function identify(c: Exchange, { access, pairings }: Services, audience: A
 /** Throws 401, 403 or 429. */
 export async function authenticate(c: Exchange, services: Services, audience: Audience): Promise<Principal> {
   const principal = await identify(c, services, audience);
-  if (principal.sessionId && (audience === "key" || audience === "operator")) {
+  const takesToken = audience === "link" || audience === "token" || (audience === "paired" && principal.pairingId);
+  if (principal.sessionId && !takesToken) {
     throw new LegworkError("forbidden", "A session token opens only its own session. Use an API key.");
   }
   if (audience === "operator" && !isOperator(principal)) {

@@ -39,6 +39,7 @@ const AUDIENCES: Record<Audience | "anyone", string> = {
   anyone: "Needs no credential.",
   link: "Takes an API key, a session token or a signed URL.",
   token: "Takes an API key or a session token.",
+  paired: "Takes an API key, or the token of an extension's session.",
   key: "Takes an API key.",
   operator: "Takes the operator's key.",
   extension: "Takes a paired extension's credential.",

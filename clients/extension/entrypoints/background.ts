@@ -2,7 +2,8 @@ import { browser } from "wxt/browser";
 import { defineBackground } from "wxt/utils/define-background";
 import type { Order, Receipt } from "../orders.ts";
 import { followNewTabs, updateRule } from "../relay/new-tabs.ts";
-import { canRelay, HandOvers } from "../worker/hand-overs.ts";
+import { CAN_RELAY } from "../state.ts";
+import { HandOvers } from "../worker/hand-overs.ts";
 import { showBadge } from "../worker/marks.ts";
 
 // Listeners are added at once, since the event that woke the worker would be lost otherwise.
@@ -22,7 +23,7 @@ export default defineBackground(() => {
     return true;
   });
   browser.tabs.onRemoved.addListener(async (tabId) => (await restored).tabClosed(tabId));
-  if (!canRelay()) return;
+  if (!CAN_RELAY) return;
 
   browser.alarms.onAlarm.addListener(() => {});
   browser.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) =>

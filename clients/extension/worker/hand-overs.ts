@@ -3,15 +3,12 @@ import { route, Transport } from "../../../src/client/transport.ts";
 import type { NewSession } from "../../../src/contract/sessions.ts";
 import type { Order } from "../orders.ts";
 import { ignore } from "../relay/target.ts";
-import { type HandOver, handOversItem, holdsTab, pairingItem, type SiteRule, sitesItem } from "../state.ts";
+import { CAN_RELAY, type HandOver, handOversItem, holdsTab, pairingItem, type SiteRule, sitesItem } from "../state.ts";
 import { HandedTab, type Keeper } from "./handed-tab.ts";
 import { markTab, showBadge, unmark } from "./marks.ts";
 
 /** While a tab is handed over, an alarm wakes a worker that has fallen asleep, so that it connects again. */
 const ALARM = "reconnect";
-
-/** Firefox has no debugger API. */
-export const canRelay = (): boolean => browser.debugger !== undefined;
 
 /** All the tabs that are handed over. */
 export class HandOvers implements Keeper {
@@ -26,7 +23,7 @@ export class HandOvers implements Keeper {
     all.#url = (await pairingItem.getValue())?.url ?? "";
     for (const state of await handOversItem.getValue()) {
       if (state.isRelayed) await Promise.all([state.tabId, ...state.opened].map(letGoOf));
-      all.#tabs.add(new HandedTab({ ...state, link: "connecting" }, all.#url, all));
+      all.#tabs.add(new HandedTab({ ...state, isInUse: false, link: "connecting" }, all.#url, all));
     }
     all.save();
     return all;
@@ -78,7 +75,7 @@ export class HandOvers implements Keeper {
   async #add(tabId: number): Promise<HandedTab> {
     const pairing = await pairingItem.getValue();
     if (!pairing) throw new Error("Pair this browser first.");
-    const isRelayed = canRelay();
+    const isRelayed = CAN_RELAY;
     const body = { source: isRelayed ? "relayed" : "launched" };
     const transport = new Transport({ url: pairing.url, apiKey: pairing.credential, retries: 1 });
     const { id: sessionId, token } = await transport.json<NewSession>("POST", "/extension/sessions", { body });

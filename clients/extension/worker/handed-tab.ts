@@ -103,7 +103,7 @@ export class HandedTab implements Lender, Consent {
   }
 
   goOn(): void {
-    this.#change({ halt: undefined });
+    if (this.state.halt) this.#change({ halt: undefined });
   }
 
   close(ending: "stopped" | "closed"): void {
@@ -135,6 +135,7 @@ export class HandedTab implements Lender, Consent {
     this.#wanted = undefined;
     this.#vacated = this.#spell?.end(ending) ?? this.#vacated;
     this.#spell = undefined;
+    if (this.state.isInUse) this.#change({ isInUse: false });
   }
 
   #hear(told: RelayMessage): void {
@@ -151,7 +152,7 @@ export class HandedTab implements Lender, Consent {
     this.#wanted = spell;
     await this.#vacated;
     if (this.#wanted !== spell) return;
-    this.#change({ questions: [] });
+    this.#change({ questions: [], isInUse: true });
     const work = new Spell(this, {
       send: (message) => this.#link?.send({ type: "cdp", spell, message }),
       ended: (ending, detail) => {

@@ -7,6 +7,7 @@ import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { DialogFacts, FileBox } from "../types.ts";
 import { inFrame } from "../view/frames.ts";
+import { chooseIn } from "./files.ts";
 
 /** A question that nobody answers is dismissed after this long, since it holds up its page. */
 const DIALOG_MS = 5 * 60_000;
@@ -104,7 +105,8 @@ export class Person {
     this.chooser = undefined;
     this.tabs.changed();
     const { session, backendNodeId } = chooser;
-    if (paths.length > 0) await session.send("DOM.setFileInputFiles", { files: paths, backendNodeId });
+    const tab = await this.tabs.current();
+    if (paths.length > 0 && backendNodeId) await chooseIn(tab, session, { backendNodeId }, paths);
   }
 
   /** Keeps a download of theirs, or says why it broke off. */

@@ -156,7 +156,7 @@ export function addExtensionRoutes(api: Api): void {
       path: "/extension/sessions",
       name: "handOverTab",
       summary: "Open a session for a tab",
-      description: "Its token may also run recipes by their id.",
+      description: "Its token may also record, and run recipes by their id.",
       audience: "extension",
       body: handOverSchema,
       answer: newSessionSchema,

@@ -12,7 +12,7 @@ import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 import { sessionOf } from "./sessions.ts";
 
-const recording = { path: "/sessions/{id}/recording", audience: "key", answer: recordingSchema } as const;
+const recording = { path: "/sessions/{id}/recording", audience: "paired", answer: recordingSchema } as const;
 
 export function addRecordingRoutes(api: Api): void {
   const { recordings } = api.services;

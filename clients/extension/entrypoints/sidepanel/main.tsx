@@ -1,1 +1,5 @@
-document.title = "x";
+import { Panel } from "../../panel/panel.tsx";
+import { mount } from "../../ui/mount.tsx";
+import { PairForm } from "../../ui/pair.tsx";
+
+mount({ paired: Panel, unpaired: PairForm });
