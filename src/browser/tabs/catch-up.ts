@@ -1,38 +1,57 @@
 import type { CDPSession, Protocol } from "puppeteer";
+import { EVENTS } from "../../page/hook/channel.ts";
 import type { Frame } from "./frame.ts";
 import type { Tab } from "./tab.ts";
 
 /** The sessions whose pages were running before we came to them. */
 export const joinedLate = new WeakSet<CDPSession>();
 
-/** Adding no listener changes nothing, but the hook takes note. `getEventListeners` is the DevTools console's. */
-const REPEAT_LISTENERS = `(function visit(root) {
-  for (const node of [root, ...root.querySelectorAll("*"), ...(root === document ? [window] : [])]) {
-    for (const type in getEventListeners(node)) node.addEventListener(type, null);
-    if (node.shadowRoot) visit(node.shadowRoot);
-  }
-})(document)`;
+const HEARD_TYPES = new Set(Object.values(EVENTS).flat());
+const MAX_LISTENING_NODES = 2000;
+/** Adding no listener, and setting the same role, change nothing. But the hook takes note. */
+const REPEAT_LISTENERS = "function (types) { for (const type of types) this.addEventListener(type, null); }";
+const REPEAT_ROLES = "function () { for (const each of this) try { if (each.role) each.role = each.role; } catch {} }";
 const OPEN_SOCKETS = `function () {
   return this.filter((socket) => { try { return socket.readyState < 2; } catch {} }).map((socket) => socket.url);
 }`;
+const INTERNALS_IF_ANY = `[...document.getElementsByTagName("*")].some((each) => each.localName.includes("-")) &&
+  ElementInternals.prototype`;
 
-/** The protocol tells only of the sockets that open from now on, so the page's heap is searched for the others. */
-async function findSockets(tab: Tab, frame: Frame): Promise<void> {
+/** Calls a function on the list of all of a page's objects that have some prototype. */
+async function withInstances(frame: Frame, prototype: string, functionDeclaration: string): Promise<unknown> {
   const { session } = frame;
-  const { objectId: prototypeObjectId } = await frame.evaluateInPage("WebSocket.prototype");
-  if (!prototypeObjectId) return;
+  const { objectId: prototypeObjectId } = await frame.evaluateInPage(prototype);
+  if (!prototypeObjectId) return undefined;
   const { objectId } = (await session.send("Runtime.queryObjects", { prototypeObjectId })).objects;
-  const call = { objectId, functionDeclaration: OPEN_SOCKETS, returnByValue: true };
-  const urls: unknown = (await session.send("Runtime.callFunctionOn", call)).result.value;
+  const call = { objectId, functionDeclaration, returnByValue: true };
+  return (await session.send("Runtime.callFunctionOn", call)).result.value;
+}
+
+/** The protocol tells only of the sockets that open from now on. */
+async function findSockets(tab: Tab, frame: Frame): Promise<void> {
+  const urls = await withInstances(frame, "WebSocket.prototype", OPEN_SOCKETS);
   for (const url of Array.isArray(urls) ? urls : []) tab.earlierSockets.add(String(url));
 }
 
-async function catchUpIn(tab: Tab, frame: Frame): Promise<void> {
+/** Tells the hook of the listeners on `window`, or on `document` and all below it, frames included. */
+async function repeatListeners(frame: Frame, top: "window" | "document"): Promise<void> {
+  const { session } = frame;
+  const { objectId: topId = "" } = await frame.evaluateInPage(top);
+  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId: topId, depth: -1, pierce: true });
+  const heard = listeners.filter(({ type }) => HEARD_TYPES.has(type));
+  const byNode = [...Map.groupBy(heard, ({ backendNodeId }) => backendNodeId)].slice(0, MAX_LISTENING_NODES);
+  const repeats = byNode.map(async ([backendNodeId, own]) => {
+    const objectId = backendNodeId ? (await session.send("DOM.resolveNode", { backendNodeId })).object.objectId : topId;
+    const types = { value: own.map(({ type }) => type) };
+    await session.send("Runtime.callFunctionOn", { objectId, functionDeclaration: REPEAT_LISTENERS, arguments: [types] });
+  });
+  await Promise.allSettled(repeats);
+}
+
+async function runScripts(tab: Tab, frame: Frame): Promise<void> {
   // The page script must be there before the hook greets it.
   await frame.call("begin");
   for (const script of tab.scriptsOfPage) await frame.evaluateInPage(script);
-  if (!frame.url.startsWith("http") && !frame.parent) return;
-  await Promise.all([frame.evaluateInPage(REPEAT_LISTENERS, true), findSockets(tab, frame)]);
 }
 
 /** Enters the frames that a session has already, since no event will tell of them. */
@@ -49,5 +68,13 @@ export async function enterFrames(tab: Tab, session: CDPSession): Promise<Frame[
 /** Does for frames that have loaded already what their loading would have done, without loading them again. */
 export async function catchUp(tab: Tab, frames: Frame[]): Promise<void> {
   // A document that goes meanwhile is followed by one that needs none of this.
-  await Promise.allSettled(frames.map((frame) => catchUpIn(tab, frame)));
+  await Promise.allSettled(frames.map((frame) => runScripts(tab, frame)));
+  const [top] = frames;
+  if (!top?.origin.startsWith("http")) return;
+  const searches = frames.flatMap((frame) => [
+    repeatListeners(frame, "window"),
+    findSockets(tab, frame),
+    withInstances(frame, INTERNALS_IF_ANY, REPEAT_ROLES),
+  ]);
+  await Promise.allSettled([repeatListeners(top, "document"), ...searches]);
 }

@@ -72,12 +72,12 @@ export class Frame {
   }
 
   /** Runs a script in the page's own world, where the page can tamper with it. */
-  async evaluateInPage(expression: string, includeCommandLineAPI = false): Promise<Protocol.Runtime.RemoteObject> {
+  async evaluateInPage(expression: string): Promise<Protocol.Runtime.RemoteObject> {
     if (!this.pageWorld) throw new GoneError();
     const call = {
       expression,
       uniqueContextId: this.pageWorld,
-      includeCommandLineAPI,
+     
       awaitPromise: true,
       silent: true,
     };

@@ -54,6 +54,18 @@ export const HEARS = {
   doubleClick: 256,
 } as const;
 
+export const EVENTS: Record<keyof typeof HEARS, string[]> = {
+  click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
+  doubleClick: ["dblclick"],
+  hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
+  keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
+  characters: ["keypress"],
+  leaving: ["change", "blur", "focusout"],
+  wheel: ["wheel"],
+  drop: ["drop"],
+  ending: ["transitionend", "animationend"],
+};
+
 // Taken before the page can replace them.
 const { apply } = Reflect;
 const dispatch = EventTarget.prototype.dispatchEvent;

@@ -1,17 +1,5 @@
-import { CHANNEL, HEARS, send, signal } from "./channel.ts";
+import { CHANNEL, EVENTS, HEARS, send, signal } from "./channel.ts";
 import { hardened, wrap } from "./wrap.ts";
-
-const EVENTS: Record<keyof typeof HEARS, string[]> = {
-  click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
-  doubleClick: ["dblclick"],
-  hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
-  keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
-  characters: ["keypress"],
-  leaving: ["change", "blur", "focusout"],
-  wheel: ["wheel"],
-  drop: ["drop"],
-  ending: ["transitionend", "animationend"],
-};
 
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
 export function reportStructure(line: Text): void {
