@@ -6,7 +6,7 @@ export type { LiveInput } from "../contract/live.ts";
 export type { Confirm, Recipe } from "../contract/recipes.ts";
 export type { RecordedRecipe, RecordedStep, Recording as RecordingState, StepEdit } from "../contract/recordings.ts";
 export type { Run, RunRequest, RunWrite, SignIn, Step, Usage, Waiting } from "../contract/runs.ts";
-export type { SessionSetup } from "../contract/sessions.ts";
+export type { SessionRequest, SessionSetup } from "../contract/sessions.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
 export type { JobInput } from "./jobs.ts";
 export { Legwork } from "./legwork.ts";

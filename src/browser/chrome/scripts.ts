@@ -7,6 +7,8 @@ export interface PageScripts {
   page: string;
   /** Runs in the page's own world, right after it. */
   hook: string;
+  /** Runs there too, in a relayed browser. */
+  keptFiles: string;
 }
 
 async function bundle(entry: string): Promise<string> {
@@ -16,5 +18,9 @@ async function bundle(entry: string): Promise<string> {
 }
 
 export async function bundlePageScripts(): Promise<PageScripts> {
-  return { page: withSafeNames(await bundle("entry.ts")), hook: await bundle("hook/entry.ts") };
+  return {
+    page: withSafeNames(await bundle("entry.ts")),
+    hook: await bundle("hook/entry.ts"),
+    keptFiles: await bundle("hook/kept-files.ts"),
+  };
 }
