@@ -1,13 +1,13 @@
 // Ordinary operations on real widget libraries, judged by each library's own state.
 //
-//   bun bench/widgets/main.ts [-v] [first | more | operation | page ...]
+//   bun bench/widgets/main.ts [-v] [first | second | third | operation | page ...]
 //
 // An operation passes if its obvious action works, or else fails, leaves the state as it was, and the long way works.
 import { Redactor } from "../../src/base/redactor.ts";
 import type { ActionResult } from "../../src/contract/actions.ts";
 import { handsOn, testPool } from "../../test/support/browser.ts";
 import { firstState, isDone, partOf } from "./judge.ts";
-import { moreOperations } from "./more-operations.ts";
+import { secondSet, thirdSet } from "./more-operations.ts";
 import { click, type Move, type Operation } from "./operation.ts";
 import { operations } from "./operations.ts";
 import { buildPages, serveWidgets } from "./site.ts";
@@ -63,7 +63,7 @@ function verdictOf(operation: Operation, first: Attempt, second: Attempt | undef
 
 const isChosen = (set: string, { name, page }: Operation): boolean =>
   names.length === 0 || [set, name, page].some((one) => names.includes(one));
-const chosen = Object.entries({ first: operations, more: moreOperations }).flatMap(([set, all]) =>
+const chosen = Object.entries({ first: operations, second: secondSet, third: thirdSet }).flatMap(([set, all]) =>
   all.filter((operation) => isChosen(set, operation)),
 );
 const verdicts: string[] = [];

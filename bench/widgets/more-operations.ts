@@ -1,4 +1,4 @@
-// A second set, on libraries that the first does not use.
+// Two further sets, each on libraries that the earlier ones do not use.
 import { check, click, drag, fill, type Operation, read, select } from "./operation.ts";
 
 const CODE = "function add(a, b) {\n  return [a, 'b'];\n}";
@@ -13,7 +13,7 @@ const one = (page: string, what: string, move: Operation["obvious"][number], wan
   want,
 });
 
-export const moreOperations: Operation[] = [
+export const secondSet: Operation[] = [
   one("reactselect", "one", select("Fruit", "Apple"), { fruit: "Apple" }),
   one("reactselect", "several", select("Tags", TAGS), { tags: TAGS }),
   one("muix", "date", fill("Due", DAY), { due: DAY }),
@@ -56,4 +56,27 @@ export const moreOperations: Operation[] = [
   one("others", "code", fill("Code", "482913"), { code: "482913" }),
   one("others", "cell", fill({ name: "75", near: "Part 3" }, "12"), { qty3: "12" }),
   one("others", "sortable", drag("Ship", "Pick"), { steps: "Ship,Pick,Pack" }),
+];
+
+export const thirdSet: Operation[] = [
+  one("rsuite", "one", select("Fruit", "Pear"), { fruit: "Pear" }),
+  one("rsuite", "several", select("Tags", TAGS), { tags: TAGS }),
+  one("rsuite", "cascader", select("City", "Europe / France / Nice"), { city: "Nice" }),
+  one("rsuite", "tree", select("Office", "Kobe"), { office: "Kobe" }),
+  one("rsuite", "date", fill("Due", DAY), { due: DAY }),
+  one("rsuite", "segments", fill("Born", "1990-04-12"), { born: "1990-04-12" }),
+  one("rsuite", "mixed", check("All regions", false), { all: false }),
+  one("headless", "several", select("Tags", TAGS), { tags: TAGS }),
+  one("headless", "combobox", select("Fruit", "Apple"), { fruit: "Apple" }),
+  one("arco", "several", select("Tags", TAGS), { tags: TAGS }),
+  one("arco", "cascader", select("City", "Europe / France / Nice"), { city: "Nice" }),
+  one("arco", "tree", select("Office", "Kobe"), { office: "Kobe" }),
+  one("arco", "date", fill("Due", DAY), { due: DAY }),
+  one("arco", "code", fill("Code", "482913"), { code: "482913" }),
+  one("classics", "slim", select("Fruit", "Pear"), { fruit: "Pear" }),
+  one("classics", "slim-several", select("Paints", TAGS), { paints: TAGS }),
+  one("classics", "tagify", select("Tags", TAGS), { tags: TAGS }),
+  one("classics", "pikaday", fill("Start", DAY), { start: DAY }),
+  one("classics", "inputmask", fill("Phone", "4155550123"), { phone: "4155550123" }),
+  one("classics", "trix", fill("Letter", LETTER), { letter: LETTER }),
 ];
