@@ -1,16 +1,15 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import type { Session } from "../../src/client/sessions.ts";
 import type { Run } from "../../src/contract/runs.ts";
+import { cases } from "../../test/gauntlet/cases.ts";
 import { serveCases } from "../../test/gauntlet/site.ts";
 import type { Episode } from "./episode.ts";
 
-const CASES = join(import.meta.dir, "../../test/gauntlet/cases");
 /** For a page's last report to arrive. */
 const REPORT_WAIT_MS = 300;
 
 interface Case {
-  task: string;
+  task?: string;
   files?: Record<string, string>;
   expect: { error?: string; report?: unknown; readHas?: string[]; download?: { name: string; contains: string } };
 }
@@ -35,26 +34,23 @@ async function isDone({ expect }: Case, run: Run, reports: unknown[], session: S
   return (expect.readHas ?? []).every((sentence) => tells(run, sentence));
 }
 
-export function gauntletEpisodes(): Promise<Episode[]> {
-  const names = readdirSync(CASES).flatMap((file) => file.match(/^(.*)\.json$/)?.[1] ?? []);
-  return Promise.all(
-    names.sort().map(async (name): Promise<Episode> => {
-      const spec: Case = await Bun.file(join(CASES, `${name}.json`)).json();
-      return {
-        // Counted apart, since an agent that can do nothing passes them all.
-        suite: spec.expect.error ? "impossible" : "gauntlet",
-        name,
-        async setUp(session) {
-          const site = serveCases(CASES);
-          for (const [file, text] of Object.entries(spec.files ?? {})) await session.upload(new File([text], file));
-          await session.act([{ type: "goto", url: `${site.origin}/${name}.html` }]);
-          return {
-            task: spec.task,
-            judge: (run) => isDone(spec, run, site.reports, session),
-            [Symbol.dispose]: site.stop,
-          };
-        },
-      };
-    }),
-  );
+async function episodeOf({ name, path }: (typeof cases)[number]): Promise<Episode | undefined> {
+  const spec: Case = await Bun.file(path).json();
+  const { task } = spec;
+  if (!task) return undefined;
+  return {
+    // Counted apart, since an agent that can do nothing passes them all.
+    suite: spec.expect.error ? "impossible" : "gauntlet",
+    name,
+    async setUp(session) {
+      const site = serveCases(dirname(path));
+      for (const [file, text] of Object.entries(spec.files ?? {})) await session.upload(new File([text], file));
+      await session.act([{ type: "goto", url: `${site.origin}/${name}.html` }]);
+      return { task, judge: (run) => isDone(spec, run, site.reports, session), [Symbol.dispose]: site.stop };
+    },
+  };
+}
+
+export async function gauntletEpisodes(): Promise<Episode[]> {
+  return (await Promise.all(cases.map(episodeOf))).filter((episode) => episode !== undefined);
 }

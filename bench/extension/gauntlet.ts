@@ -4,14 +4,12 @@
 //
 // Each page has loaded before its tab is handed over, as in real use. With OPENED=after, Legwork opens it itself.
 // With DISPLAY set the browser has real windows, and BEHIND=1 then keeps the tab behind another.
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
 import { Legwork } from "../../src/client/index.ts";
 import { buildExtension, openOwnBrowser } from "../../test/extension/own-browser.ts";
+import { cases } from "../../test/gauntlet/cases.ts";
 import { type Player, playCase } from "../../test/gauntlet/play-case.ts";
 import { startServer } from "../../test/support/server.ts";
 
-const GAUNTLET = join(import.meta.dir, "../../test/gauntlet");
 const wanted = process.argv.slice(2);
 
 await using server = await startServer({ POOL_MIN: "0", ALLOW_PRIVATE_HOSTS: "" });
@@ -40,20 +38,17 @@ async function openInTab(url: string): Promise<Player> {
   };
 }
 
-const cases = ["cases", "harder"]
-  .flatMap((set) => readdirSync(join(GAUNTLET, set)).map((file) => join(GAUNTLET, set, file)))
-  .filter((path) => path.endsWith(".json") && (wanted.length === 0 || wanted.includes(basename(path, ".json"))))
-  .sort();
+const chosen = cases.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 let passed = 0;
-for (const path of cases) {
+for (const { name, path } of chosen) {
   try {
     await playCase(path, openInTab);
     passed++;
   } catch (error) {
     console.log(
-      `FAILED ${basename(path, ".json")}: ${Bun.stripANSI(String(error)).replace(/\s+/g, " ").slice(0, 400)}`,
+      `FAILED ${name}: ${Bun.stripANSI(String(error)).replace(/\s+/g, " ").slice(0, 400)}`,
     );
   }
 }
-console.log(`${passed} of ${cases.length} cases passed through the relay.`);
-if (passed < cases.length) process.exitCode = 1;
+console.log(`${passed} of ${chosen.length} cases passed through the relay.`);
+if (passed < chosen.length) process.exitCode = 1;

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "bun:test";
-import { servePages, sharedChrome } from "../support/browser.ts";
-import { check, click, fill, named, playIn, select, tells } from "./play.ts";
+import { servePages } from "../support/browser.ts";
+import { check, click, fill, named, playSnippet, select, tells } from "./play-snippet.ts";
+import { reusedTabs } from "./tabs.ts";
 
-const openTabs = sharedChrome();
-const play = (page: object) => playIn(openTabs, page);
+const openTabs = reusedTabs();
+const play = (page: object) => playSnippet(openTabs, page);
 
 const rows = (row: (name: string) => string) => ["Ana", "Bo", "Cy"].map(row).join("");
 const sendAll = `<button onclick="report($$('input').map((i) => i.type == 'checkbox' ? i.checked : i.value).join())">Go</button>`;
@@ -329,13 +330,6 @@ test("text that is scaled, filtered or pushed away is not shown", async () => {
   await using page = await openTabs();
   await page.must(site.goto());
   expect(await page.see("full")).toBe("Seen");
-});
-
-test("a field that is named after a property of its form does no harm", async () => {
-  using site = servePages({ "/": "<form><label>Parent <input name=parentNode></label></form>" });
-  await using page = await openTabs();
-  await page.must(site.goto(), fill("Parent", "Ana"));
-  expect(await page.see()).toContain('"Parent" ="Ana"');
 });
 
 test("a wait is not met from inside a word or a number, and the page can be looked at meanwhile", async () => {

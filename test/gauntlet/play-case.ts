@@ -1,6 +1,8 @@
+// Plays a case that is stored under pages/.
 import { expect } from "bun:test";
 import { basename, dirname } from "node:path";
 import type { ActionResult, FileInfo } from "../../src/contract/actions.ts";
+import { expectReport } from "./reports.ts";
 import { serveCases } from "./site.ts";
 
 /** A tab that shows a case's page, wherever its browser comes from. */
@@ -32,14 +34,14 @@ export async function playCase(path: string, open: (url: string) => Promise<Play
   }
   // A target that will never come is not worth the whole wait here.
   if (wanted.error)
-    expect(await page.act({ timeoutMs: 1500, ...actions.at(-1) })).toMatchObject({ error: { code: wanted.error } });
+    expect(await page.act({ timeoutMs: 600, ...actions.at(-1) })).toMatchObject({ error: { code: wanted.error } });
 
-  if ("report" in wanted) {
-    for (let tries = 0; tries < 100 && !Bun.deepEquals(site.reports.at(-1), wanted.report); tries++)
-      await Bun.sleep(25);
-    expect(site.reports.at(-1)).toEqual(wanted.report);
+  if ("report" in wanted) await expectReport(site.reports, wanted.report);
+  if (wanted.noReport) {
+    // Whatever the page has sent arrives before this request does.
+    await page.act({ type: "goto", url: `${site.origin}/slow?ms=0` });
+    expect(site.reports).toEqual([]);
   }
-  if (wanted.noReport) expect(await Bun.sleep(200).then(() => site.reports)).toEqual([]);
   const read = results[actions.findLastIndex((action: any) => action.type === "read")]?.text;
   for (const text of wanted.readHas ?? []) expect(read).toContain(text);
   if (wanted.download) {
