@@ -16,6 +16,8 @@ import { createRecipeLibrary } from "./recipes/library.ts";
 import { lockMachine, machineName } from "./runs/cluster/machines.ts";
 import { createLocalBus } from "./runs/events/bus.ts";
 import { createLocalQueue } from "./runs/queue.ts";
+import { createLimits } from "./runs/tenants/limits.ts";
+import { startTraces } from "./runs/traces/start.ts";
 import { createServices } from "./services/services.ts";
 import { createMemoryStore } from "./store/memories.ts";
 import { createRecipeStore } from "./store/recipes.ts";
@@ -41,9 +43,13 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
   const network = readNetwork(settings);
   configureOwnCalls(settings);
 
-  const store = stack.adopt(await openStore(settings), (opened) => opened.close());
   const machine = machineName(settings, oneShot);
   if (!oneShot) stack.use(lockMachine(settings.DATA_DIR, machine));
+  const store = stack.adopt(await openStore(settings), (opened) => opened.close());
+  const sealedAnew = oneShot ? 0 : await store.finishRotation();
+  if (sealedAnew > 0)
+    log.info(`${sealedAnew} values are now under the new LEGWORK_SECRET. Remove LEGWORK_PREVIOUS_SECRET.`);
+  const traces = stack.use(await startTraces(settings, log));
   const redisUrl = oneShot ? undefined : settings.REDIS_URL;
   // BullMQ is large, so one machine alone never loads it.
   const cluster = redisUrl
@@ -73,6 +79,7 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
     chromePath: settings.CHROME_PATH,
     dataDir: settings.DATA_DIR,
     sandbox: settings.CHROME_SANDBOX,
+    memory: { browserMb: settings.BROWSER_MAX_MB, poolMb: settings.POOL_MAX_MB },
     policy,
     network,
     provesLaunch: !oneShot,
@@ -83,7 +90,16 @@ export async function startApp(settings: Settings, options: StartOptions = {}): 
   });
   stack.defer(() => pool.close());
 
-  const context = { settings, log, store, bus, machine, redis: cluster?.redis };
+  const context = {
+    settings,
+    log,
+    store,
+    bus,
+    machine,
+    redis: cluster?.redis,
+    limits: createLimits(settings, store),
+    traces,
+  };
   const services = createServices(context, { pool, policy, fetch, models, agent, recipes, queue, cluster, oneShot });
   const api = createApi(services, options.sampleSite);
   // Requests wait for the recovery, which must not take their runs for leftovers.

@@ -16,6 +16,11 @@ await runCli(
     serveMcpOnStdio: async (legwork) => (await import("./http/mcp/stdio.ts")).serveMcpOnStdio(legwork),
     backUp: async (settings, folder) => (await import("./store/backup.ts")).backUp(settings, folder),
     restore: async (settings, folder) => (await import("./store/backup.ts")).restore(settings, folder),
+    async rotateSecret(settings, options) {
+      const { lockMachine, machineName } = await import("./runs/cluster/machines.ts");
+      using _lock = lockMachine(settings.DATA_DIR, machineName(settings, false));
+      return await (await import("./store/rotation.ts")).rotateSecret(settings, options);
+    },
     probeModels: async (settings) => (await import("./models/probe.ts")).probeModels(settings),
   },
   process.argv,

@@ -6,7 +6,7 @@ const ALLOWED: Record<string, string> = {
   contract: "",
   text: "",
   demo: "",
-  base: "contract",
+  base: "contract text",
   client: "contract",
   page: "contract text",
   console: "contract client",

@@ -4,7 +4,6 @@ import { allVars, missingNames, stringsIn, substituteInUrl } from "../base/templ
 import type { RunRequest } from "../contract/runs.ts";
 import { isHttpUrl } from "../contract/sessions.ts";
 import { parseInstructions } from "./instructions/parse.ts";
-import { compileSchema } from "./result-schema.ts";
 import { openSecrets } from "./secrets.ts";
 
 /** Refuses what is wrong with a request before it costs a browser. */
@@ -31,5 +30,4 @@ export function checkRequest(request: RunRequest): void {
   if (confirm?.task !== undefined && !parseInstructions(confirm.task)) {
     throw invalid("confirm.task", 'Word it as literal steps, such as: Fill "Search" with {{name}}, then press Enter.');
   }
-  compileSchema(request.schema);
 }

@@ -76,7 +76,7 @@ export function openRun(request: RunRequest, host: RunHost, services: Services):
     services,
     hints: readHints(request.task),
     vars: allVars(request.vars, host.setup.timezone),
-    misfit: compileSchema(request.schema),
+    misfit: compileSchema(host.tenantId, request.schema),
     budget: createBudget(request.limits),
     driver: host.driver,
     trace,

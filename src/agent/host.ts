@@ -9,7 +9,7 @@ import type { ModelCall } from "../models/types.ts";
 import type { Shelf } from "../workspace/shelf.ts";
 
 export interface Agent {
-  /** Throws `invalid_request` for what can be known before a browser opens: a missing var, a bad URL or schema. */
+  /** Throws `invalid_request` for what can be known before a browser opens: a missing var or a bad URL. */
   check(request: RunRequest): void;
   /** Does the work. Every failure is an outcome; it throws only the reason of the host's signal. */
   run(request: RunRequest, host: RunHost): Promise<RunOutcome>;

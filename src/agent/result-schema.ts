@@ -1,28 +1,33 @@
-import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import { LegworkError, messageOf } from "../base/errors.ts";
+import { invalid, LegworkError } from "../base/errors.ts";
+import { askChecker } from "./schema/checker.ts";
+import { checkReferences } from "./schema/references.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
 /** Says how a value fails to fit; undefined if it fits. */
-export type Misfit = (value: unknown) => string | undefined;
+export type Misfit = (value: unknown) => Promise<string | undefined>;
 
-function compile({ $schema: _, ...schema }: JsonSchema): ValidateFunction {
-  // One instance for each schema, since Ajv keeps all that it has compiled.
-  const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, validateFormats: false, logger: false });
-  try {
-    return ajv.compile({ ...schema, $async: false });
-  } catch (error) {
-    throw new LegworkError("invalid_request", `schema: This is not a usable JSON Schema: ${messageOf(error)}`);
-  }
+const MAX_CHARACTERS = 500_000;
+
+/** Throws `invalid_request` for a schema that is malformed, too large or too costly. */
+export async function checkSchema(tenantId: string, schema: JsonSchema): Promise<void> {
+  const text = JSON.stringify(schema);
+  if (text.length > MAX_CHARACTERS) throw invalid("schema", "It is longer than 500,000 characters.");
+  checkReferences(schema);
+  const { fault } = await askChecker(tenantId, { schema: text });
+  if (fault) throw invalid("schema", fault);
 }
 
-export function compileSchema(schema: JsonSchema | undefined): Misfit {
-  if (!schema) return () => undefined;
-  const validate = compile(schema);
-  return (value) => {
-    if (validate(value)) return undefined;
-    const [error] = validate.errors ?? [];
-    return `result${error?.instancePath ?? ""} ${error?.message ?? "is not valid"}`;
+/** The check throws `limit_exceeded` if it takes too long. */
+export function compileSchema(tenantId: string, schema: JsonSchema | undefined): Misfit {
+  if (!schema) return async () => undefined;
+  return async (value) => {
+    const { fault, misfit } = await askChecker(tenantId, {
+      schema: JSON.stringify(schema),
+      value: JSON.stringify(value ?? null),
+    });
+    if (fault) throw new LegworkError("limit_exceeded", `schema: ${fault}`, { limit: "schema" });
+    return misfit;
   };
 }
 

@@ -13,3 +13,5 @@ export function newCredential(prefix: "lwk" | "lwt"): string {
 export function sha256(content: string | Uint8Array): string {
   return Bun.CryptoHasher.hash("sha256", content, "base64url");
 }
+
+export const newWebhookSecret = (): string => `whsec_${randomBytes(32).toString("base64")}`;

@@ -1,56 +1,49 @@
+import { SecretFinder } from "../text/secret-finder.ts";
 import { hasPassword, maskPasswords } from "./address-passwords.ts";
 import { isRecord } from "./json.ts";
 
-const NAMED_ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
-/** Below this length a Base64 form would match ordinary words. */
-const MIN_BASE64_LENGTH = 8;
+/** No placeholder is longer. */
+const PLACEHOLDER_LENGTH = 220;
 
-/** Every way in which one character survives a URL, HTML or JSON encoder, applied once or twice. */
-function characterPattern(character: string): string {
-  const code = character.codePointAt(0) ?? 0;
-  const percent = [...Buffer.from(character)].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, "0")}`);
-  const units = character.split("").map((unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const forms = [percent.join(""), `&(?:amp;)?#0*${code};`, `&(?:amp;)?#x0*${code.toString(16)};`, units.join("")];
-  const entity = NAMED_ENTITIES[character];
-  if (entity) forms.push(`&(?:amp;)?${entity};`);
-  if (/\s/.test(character)) forms.push("\\+", "\\\\[nrt]", "\\s");
-  else forms.push(/[\p{L}\p{N}]/u.test(character) ? character : `\\\\?\\u{${code.toString(16)}}`);
-  return `(?:${forms.join("|")})`;
-}
-
-function secretPattern(value: string): string {
-  const spelled = [...(value.trim() || value)].map(characterPattern).join("");
-  const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
-  return base64.length < MIN_BASE64_LENGTH ? spelled : `${spelled}|${[...base64].map(characterPattern).join("")}`;
+/** A secret that is part of a placeholder's name is left there, so that redacting twice changes nothing. */
+function standsInPlaceholder(text: string, start: number, end: number, names: string[]): boolean {
+  const from = Math.max(0, start - PLACEHOLDER_LENGTH);
+  const near = text.slice(from, start + PLACEHOLDER_LENGTH);
+  const opening = near.lastIndexOf("{{", start - from);
+  const closing = near.indexOf("}}", opening);
+  if (opening < 0 || closing < 0 || from + closing + 2 < end) return false;
+  const name = near.slice(opening + 2, closing);
+  return name === "hidden" || names.includes(name);
 }
 
 /** Replaces secrets, in any case and common encoding, by their `{{name}}`, and masks the password of any address. A session has one. */
 export class Redactor {
-  #secrets: { name: string; value: string; source: string }[] = [];
-  #all: RegExp | undefined;
+  /** Each secret's name, by its value. */
+  readonly #names = new Map<string, string>();
+  #prepared: { finder: SecretFinder; names: string[]; source: string } | undefined;
 
   add(name: string, value: string): void {
-    if (!value || this.#secrets.some((secret) => secret.value === value)) return;
-    this.#secrets.push({ name, value, source: secretPattern(value) });
-    this.#secrets.sort((a, b) => b.value.length - a.value.length);
-    // Placeholders match first and are kept, so that redacting twice changes nothing.
-    const placeholders = this.#secrets.map((secret) => RegExp.escape(`{{${secret.name}}}`));
-    const sources = this.#secrets.map((secret) => `(${secret.source})`);
-    this.#all = new RegExp([...placeholders, ...sources].join("|"), "giu");
+    if (!value || this.#names.has(value)) return;
+    this.#names.set(value, name);
+    this.#prepared = undefined;
   }
 
-  /** The source of a `giu` expression that matches any secret, for code that runs inside a page. */
+  /** The secrets as a JSON list, for code that runs inside a page. */
   get source(): string | undefined {
-    return this.#all && this.#secrets.map((secret) => secret.source).join("|");
+    return this.#names.size > 0 ? this.#prepare().source : undefined;
   }
 
   text(text: string): string {
     const masked = maskPasswords(text);
-    if (!this.#all) return masked;
-    return masked.replace(this.#all, (match: string, ...groups: unknown[]) => {
-      const secret = this.#secrets.find((_, index) => groups[index] !== undefined);
-      return secret ? `{{${secret.name}}}` : match;
-    });
+    if (this.#names.size === 0) return masked;
+    const { finder, names } = this.#prepare();
+    let [redacted, done] = ["", 0];
+    for (const { start, end, index } of finder.findAll(masked)) {
+      if (index !== undefined && standsInPlaceholder(masked, start, end, names)) continue;
+      redacted += `${masked.slice(done, start)}{{${names[index ?? -1] ?? "hidden"}}}`;
+      done = end;
+    }
+    return redacted + masked.slice(done);
   }
 
   /** A copy of JSON data of a known shape, with every string value redacted. A secret "name" must not rename a field. */
@@ -73,6 +66,17 @@ export class Redactor {
   }
 
   #mayChange(data: unknown): boolean {
-    return data !== undefined && (this.#all !== undefined || hasPassword(data));
+    return data !== undefined && (this.#names.size > 0 || hasPassword(data));
+  }
+
+  #prepare(): { finder: SecretFinder; names: string[]; source: string } {
+    if (this.#prepared) return this.#prepared;
+    const values = [...this.#names.keys()];
+    this.#prepared = {
+      finder: new SecretFinder(values),
+      names: [...this.#names.values()],
+      source: JSON.stringify(values),
+    };
+    return this.#prepared;
   }
 }

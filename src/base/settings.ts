@@ -2,6 +2,7 @@ import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { parseHostPattern } from "./host-patterns.ts";
+import { PRICE, pricesByModel } from "./prices.ts";
 import { MB } from "./units.ts";
 
 const SERVER_MEMORY = 400 * MB;
@@ -10,8 +11,13 @@ const MOST_BROWSERS_BY_DEFAULT = 32;
 /** Timers overflow beyond this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+const machineMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+
+/** Leaves the server 600 MB, or on a small machine a third. */
+const browsersMemoryMb = (): number => Math.floor(Math.max(machineMemory() - 600 * MB, (machineMemory() * 2) / 3) / MB);
+
 function browsersThatFit(): number {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  const memory = machineMemory();
   return Math.min(MOST_BROWSERS_BY_DEFAULT, Math.max(1, Math.floor((memory - SERVER_MEMORY) / MEMORY_PER_BROWSER)));
 }
 
@@ -46,6 +52,9 @@ const proxyUrl = z
   .pipe(z.url({ protocol: /^https?$/, error: "must be an http(s) proxy's URL; SOCKS is not supported" }))
   .optional();
 const clientCertificate = z.string().regex(/^[^=]+=.+$/, "must list `host=file`, separated by commas");
+const price = z
+  .string()
+  .regex(PRICE, "must list `model=input/output` for a million tokens, such as my-model=0.30/2.50, separated by commas");
 const promptTokens = whole(2000, 1_000_000).optional();
 const temperature = z
   .string()
@@ -61,6 +70,7 @@ const settingsSchema = z.object({
     .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
     .optional(),
   LEGWORK_SECRET: text,
+  LEGWORK_PREVIOUS_SECRET: text,
   LOG_LEVEL: oneOf("debug", "info", "warn", "error", "silent").default("info"),
   CORS_ORIGINS: list(origin).default([]),
   DATA_DIR: z
@@ -89,6 +99,8 @@ const settingsSchema = z.object({
   POOL_MIN: whole(0, 1000).default(1),
   POOL_MAX: whole(1, 1000).default(browsersThatFit),
   POOL_WAIT_MS: whole(0, MAX_TIMER_MS).default(10_000),
+  BROWSER_MAX_MB: whole(100).default(1024),
+  POOL_MAX_MB: whole(100).default(browsersMemoryMb),
   ALLOW_PRIVATE_HOSTS: list(hostPattern).default([]),
   HTTPS_PROXY: proxyUrl,
   HTTP_PROXY: proxyUrl,
@@ -115,6 +127,10 @@ const settingsSchema = z.object({
   OPENAI_MODEL_FAST: text,
   OPENAI_PROMPT_TOKENS: promptTokens,
   MODEL_ORDER: list(oneOf("gemini", "groq", "openai")).default(["gemini", "groq", "openai"]),
+  MODEL_PRICES: list(price, /\s*,\s*/)
+    .transform(pricesByModel)
+    .prefault(""),
+  MODEL_PREFER: oneOf("order", "cheapest").default("order"),
   MODEL_TIMEOUT_MS: whole(1, MAX_TIMER_MS).default(60_000),
   MODEL_OUTPUT_TOKENS: whole(100, 1_000_000).optional(),
   MODEL_TEMPERATURE: temperature.optional(),
@@ -141,6 +157,14 @@ const settingsSchema = z.object({
   OPERATOR_REQUESTS_PER_MINUTE: whole(1).optional(),
   TENANT_MAX_SESSIONS: whole(1).default(100),
   TENANT_TOKENS_PER_DAY: whole(1).optional(),
+  TENANT_MAX_BROWSERS: whole(1).optional(),
+  TENANT_MAX_STORAGE_MB: whole(1).optional(),
+  TENANT_MAX_STREAMS: whole(1).default(500),
+  DISK_RESERVE_MB: whole(0).optional(),
+
+  OTEL_EXPORTER_OTLP_ENDPOINT: httpUrl,
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: httpUrl,
+  OTEL_SERVICE_NAME: z.string().default("legwork"),
 });
 
 /** The environment's settings under their own names, parsed and with defaults filled in. */
@@ -164,6 +188,10 @@ function conflictsIn(settings: Settings): string[] {
     [
       settings.REDIS_URL && settings.DATABASE_URL?.startsWith("file:") === false && !settings.LEGWORK_SECRET,
       "LEGWORK_SECRET must be set, the same on every machine, along with REDIS_URL and a remote DATABASE_URL",
+    ],
+    [
+      settings.MODEL_PREFER === "cheapest" && settings.MODEL_PRICES.size === 0,
+      "MODEL_PREFER=cheapest needs MODEL_PRICES",
     ],
     [settings.SCHEDULE_INTERVAL_MS && !settings.DEFAULT_TASK, "SCHEDULE_INTERVAL_MS needs a DEFAULT_TASK to run"],
   ];

@@ -6,6 +6,8 @@ import { Chrome } from "./chrome/chrome.ts";
 import { sweepFolders } from "./chrome/folders.ts";
 import { type LaunchOptions, launchChrome } from "./chrome/launch.ts";
 import { bundlePageScripts } from "./chrome/scripts.ts";
+import type { MemoryCaps } from "./memory-cap.ts";
+import { capMemory } from "./memory-cap.ts";
 import { openSession } from "./session-browser.ts";
 import type { BrowserPool } from "./types.ts";
 
@@ -17,6 +19,7 @@ export interface PoolOptions extends LaunchOptions {
   min: number;
   max: number;
   log: Log;
+  memory?: MemoryCaps;
   /** Starts a Chrome at once even if none is to be kept warm, so that `stats` can tell whether one would. */
   provesLaunch?: boolean;
 }
@@ -27,6 +30,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
   const prepared = Promise.all([bundlePageScripts(), sweepFolders(options.dataDir)]);
   const closed = new AbortController();
   const live = new Set<Chrome>();
+  const memoryCap = options.memory && capMemory(live, options.memory, log);
   const launching = new Set<Promise<Chrome>>();
   const waiters = new Set<PromiseWithResolvers<Chrome>>();
   const warm: Chrome[] = [];
@@ -173,6 +177,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
     }),
     async close() {
       closed.abort(new LegworkError("unavailable", "The server is shutting down."));
+      memoryCap?.[Symbol.dispose]();
       await Promise.allSettled(launching);
       await Promise.allSettled([...live].map((chrome) => chrome.close()));
     },

@@ -9,7 +9,8 @@ export async function backup(product: Product, folder: string): Promise<void> {
 
 export async function restore(product: Product, folder: string): Promise<void> {
   await product.restore(readSettings(), folder);
+  say("Restored. Unfinished runs and jobs, and all schedules, are paused: the old server may have done them since.");
   say(
-    "Restored. Work that was unfinished at the time of the backup goes on at the next start, even if it was finished since.",
+    "Start the server, check the sites, then resume them in the console's Keys view or with POST /api/v1/restore/resume.",
   );
 }

@@ -47,6 +47,8 @@ export interface Product {
   serveMcpOnStdio(legwork: Legwork): Promise<AsyncDisposable>;
   backUp(settings: Settings, folder: string): Promise<void>;
   restore(settings: Settings, folder: string): Promise<void>;
+  /** Throws if a server is using the data folder. */
+  rotateSecret(settings: Settings, options: { lost: boolean }): Promise<number>;
   findChrome(chromePath?: string): string | undefined;
   /** Applies the proxy and the private authorities to this process's own requests. */
   configureOwnCalls(settings: Settings): void;

@@ -7,6 +7,7 @@ import { job } from "./job.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
 import { retry } from "./retry.ts";
+import { ROTATION_HELP, rotateSecret } from "./rotate-secret.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { paint, printable, say } from "./terminal.ts";
@@ -120,8 +121,14 @@ function createProgram(product: Product): Command {
     .action((folder) => backup(product, folder));
   program
     .command("restore <folder>")
-    .description("fill an empty DATA_DIR from a backup")
+    .description("fill an empty DATA_DIR from a backup, with its unfinished work paused")
     .action((folder) => restore(product, folder));
+  program
+    .command("rotate-secret")
+    .description("encrypt the stored data under a new LEGWORK_SECRET; stop the server first")
+    .option("--lost", "the old secret is lost: discard what only it opens, and go on with the present one")
+    .addHelpText("after", ROTATION_HELP)
+    .action((flags) => rotateSecret(product, flags));
   return program;
 }
 

@@ -2,9 +2,11 @@ export type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contra
 export type { RunEvent } from "../contract/events.ts";
 export type { Job, JobEvent, JobItem, JobRetry } from "../contract/jobs.ts";
 export type { Page } from "../contract/lists.ts";
+export type { AuditEntry } from "../contract/operations.ts";
 export type { Confirm } from "../contract/recipes.ts";
 export type { Run, RunRequest, RunWrite, SignIn, Step, Usage, Waiting } from "../contract/runs.ts";
 export type { SessionSetup } from "../contract/sessions.ts";
+export type { Key, NewKey, UsageOfKey, UsageReport } from "../contract/tenants.ts";
 export { ActionError, ApiError, ConnectionError, LegworkError, RunError } from "./errors.ts";
 export type { JobInput } from "./jobs.ts";
 export { Legwork } from "./legwork.ts";

@@ -1,5 +1,7 @@
 import { type FilesApi, filesApi } from "./files.ts";
 import { type JobsApi, jobsApi } from "./jobs.ts";
+import type { OperatorApi } from "./operator.ts";
+import { operatorApi } from "./operator.ts";
 import { type RunInput, type RunOptions, type RunsApi, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
 import { type SessionsApi, sessionsApi } from "./sessions.ts";
 import { type ClientOptions, Transport } from "./transport.ts";
@@ -10,6 +12,8 @@ export class Legwork {
   readonly sessions: SessionsApi;
   readonly jobs: JobsApi;
   readonly files: FilesApi;
+  /** Takes the operator's key. */
+  readonly operator: OperatorApi;
   readonly #transport: Transport;
 
   constructor(options: ClientOptions) {
@@ -19,6 +23,7 @@ export class Legwork {
     this.sessions = sessionsApi(transport);
     this.jobs = jobsApi(transport);
     this.files = filesApi(transport);
+    this.operator = operatorApi(transport);
   }
 
   /** Does a task and returns the run once it has succeeded; otherwise throws a `RunError`. Aborting only ends the wait. */

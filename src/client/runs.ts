@@ -28,6 +28,8 @@ export interface RunsApi {
   events(id: string, options?: StreamOptions): AsyncGenerator<RunEvent, void>;
   steps(id: string): Promise<Step[]>;
   stop(id: string): Promise<Run>;
+  /** Deletes a run that has ended, with its events and files. */
+  delete(id: string): Promise<void>;
   /** Answers the run's `waiting`, whose `id` goes in `answer`. */
   answer(id: string, answer: Answer): Promise<Run>;
 }
@@ -41,6 +43,7 @@ export function runsApi(transport: Transport): RunsApi {
     events: (id, options) => streamEvents(transport, route`/runs/${id}/events`, "run.finished", options),
     steps: (id) => allOf(transport, route`/runs/${id}/steps`),
     stop: (id) => transport.json("POST", route`/runs/${id}/stop`),
+    delete: (id) => transport.command("DELETE", route`/runs/${id}`),
     answer: (id, body) => transport.json("POST", route`/runs/${id}/answer`, { body }),
   };
 }

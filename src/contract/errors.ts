@@ -67,6 +67,9 @@ const failureReasonSchema = z.enum([
   "site_busy",
   "dry_run",
   "not_confirmed",
+  "session_expired",
+  "storage_limit",
+  "out_of_memory",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;
 

@@ -5,10 +5,11 @@ export const healthSchema = z
     status: z
       .enum(["ok", "degraded", "down"])
       .describe(
-        "`degraded`: Redis or writes are failing. `down`: no database, no browser starts, or the server is stopping.",
+        "`degraded`: Redis or writes are failing, or the disk is filling. `down`: no database, no browser starts, or the server is stopping.",
       ),
     database: z.enum(["ok", "unwritable", "failing"]),
     queue: z.enum(["ok", "failing"]),
+    disk: z.enum(["ok", "low", "full"]).describe("`low`: uploads are or will soon be refused."),
     pool: z.object({
       max: z.int(),
       idle: z.int(),

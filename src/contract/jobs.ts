@@ -125,6 +125,7 @@ export const jobRetrySchema = z
       .optional()
       .describe("Also takes `committed` items, which may arrive twice: all of them, or those with these indexes."),
     secrets: runRequestSchema.shape.secrets.describe("Replace the job's secrets of the same names."),
+    sessionId: z.string().max(100).optional().describe("The session to go on in, in place of the job's own."),
   })
   .meta({ id: "JobRetry", example: { force: false } });
 export type JobRetry = z.infer<typeof jobRetrySchema>;

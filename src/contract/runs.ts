@@ -5,8 +5,14 @@ import { confirmSchema } from "./recipes.ts";
 import { domainsSchema, isHttpUrl, sessionSetupSchema } from "./sessions.ts";
 
 const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
-const listSchema = z.array(z.union([scalarSchema, z.record(z.string().max(200), scalarSchema)])).max(1000);
-export const varsSchema = z.record(z.string().min(1).max(200), z.union([...scalarSchema.options, listSchema]));
+// Compiled, since a job may hold millions of values, and a union otherwise makes an error for each option that it tries.
+const listSchema = z
+  .array(z.compile(z.union([scalarSchema, z.record(z.string().max(200), z.compile(scalarSchema))])))
+  .max(1000);
+export const varsSchema = z.record(
+  z.string().min(1).max(200),
+  z.compile(z.union([...scalarSchema.options, listSchema])),
+);
 export type Vars = z.infer<typeof varsSchema>;
 
 const secretSchema = z.strictObject({
@@ -122,7 +128,7 @@ export const answerSchema = z
   .meta({ id: "Answer", example: { id: "ask_0193f0", approve: true } });
 export type Answer = z.infer<typeof answerSchema>;
 
-const runStatusSchema = z.enum(["queued", "running", "waiting", "succeeded", "failed", "stopped"]);
+const runStatusSchema = z.enum(["queued", "running", "waiting", "succeeded", "failed", "stopped", "paused"]);
 
 export const runFilterSchema = z.object({
   status: runStatusSchema.optional(),
@@ -154,7 +160,7 @@ export const runSchema = z
     sessionId: z.string().nullable(),
     jobId: z.string().nullable(),
     scheduleId: z.string().nullable(),
-    status: runStatusSchema,
+    status: runStatusSchema.describe("`paused`: it was queued in a backup, and waits for the operator."),
     task: z.string().nullable(),
     via: z.enum(["instructions", "recipe", "model"]).nullable(),
     result: z.unknown(),

@@ -2,12 +2,38 @@ import { z } from "zod";
 import { usageSchema } from "./runs.ts";
 import { labelSchema } from "./sessions.ts";
 
+const limit = (what: string) => z.int().min(1).nullable().optional().describe(what);
+
+const keyLimitsSchema = z
+  .strictObject({
+    storageMb: limit("In place of TENANT_MAX_STORAGE_MB."),
+    browsers: limit("In place of TENANT_MAX_BROWSERS."),
+    maxRuns: limit("In place of MAX_RUNS."),
+    runTtlMs: limit("In place of RUN_TTL_MS."),
+  })
+  .describe("This tenant's own limits. Where one is null or absent, the server's setting applies.")
+  .meta({ id: "KeyLimits" });
+export type KeyLimits = z.infer<typeof keyLimitsSchema>;
+
 export const keyRequestSchema = z
-  .strictObject({ name: labelSchema.describe("Whose key it is.") })
+  .strictObject({ name: labelSchema.describe("Whose key it is."), limits: keyLimitsSchema.optional() })
   .meta({ id: "KeyRequest", example: { name: "Billing team" } });
+export type KeyRequest = z.infer<typeof keyRequestSchema>;
+
+export const keyEditSchema = keyRequestSchema
+  .partial()
+  .meta({ id: "KeyEdit", example: { limits: { storageMb: 500 } } });
+export type KeyEdit = z.infer<typeof keyEditSchema>;
 
 export const keySchema = z
-  .object({ id: z.string(), name: z.string(), createdAt: z.iso.datetime() })
+  .object({
+    id: z.string().describe("The tenant's id. It stays when the key is rotated."),
+    name: z.string(),
+    createdAt: z.iso.datetime(),
+    revokedAt: z.iso.datetime().nullable(),
+    limits: keyLimitsSchema,
+    storedBytes: z.int().describe("What counts towards its limit on storage."),
+  })
   .meta({ id: "Key" });
 export type Key = z.infer<typeof keySchema>;
 
@@ -21,12 +47,32 @@ export type NewKey = z.infer<typeof newKeySchema>;
 export const tenantSchema = keySchema.extend({ operator: z.boolean(), webhookSecret }).meta({ id: "Tenant" });
 export type Tenant = z.infer<typeof tenantSchema>;
 
+const pricedUsageSchema = usageSchema.extend({
+  cost: z.number().nullable().describe("By MODEL_PRICES, in their currency. Null if no model in it has a price."),
+});
+
+const usageTotalSchema = pricedUsageSchema.extend({
+  unpricedCalls: z.int().describe("Model calls that `cost` leaves out."),
+  runs: z.int().describe("Runs that started and have ended, jobs' items included."),
+  runMs: z.int().describe("Their time from start to end."),
+});
+export type UsageTotal = z.infer<typeof usageTotalSchema>;
+
 export const usageReportSchema = z
   .object({
-    total: usageSchema,
+    total: usageTotalSchema,
     data: z
-      .array(usageSchema.extend({ day: z.iso.date().describe("In UTC."), provider: z.string(), model: z.string() }))
+      .array(
+        pricedUsageSchema.extend({ day: z.iso.date().describe("In UTC."), provider: z.string(), model: z.string() }),
+      )
       .describe("By day and model, newest first."),
   })
   .meta({ id: "UsageReport" });
 export type UsageReport = z.infer<typeof usageReportSchema>;
+
+export const usageOfKeySchema = keySchema.extend({ usage: usageTotalSchema }).meta({ id: "UsageOfKey" });
+export type UsageOfKey = z.infer<typeof usageOfKeySchema>;
+
+export const usageQuerySchema = z.object({
+  days: z.coerce.number().int().min(1).max(366).default(30).describe("Today included."),
+});

@@ -11,8 +11,11 @@ import { consoleRoutes } from "./console.ts";
 import type { Env } from "./env.ts";
 import { answerError } from "./errors.ts";
 import { mcpRoute } from "./mcp/route.ts";
+import { IGNORED_HEADER } from "./query.ts";
 import { addFileRoutes } from "./routes/files.ts";
 import { addJobRoutes } from "./routes/jobs.ts";
+import { addKeyWorkRoutes } from "./routes/key-work.ts";
+import { addKeyRoutes } from "./routes/keys.ts";
 import { addLiveRoutes } from "./routes/live.ts";
 import { addOperationRoutes } from "./routes/operations.ts";
 import { addRecipeRoutes } from "./routes/recipes.ts";
@@ -20,6 +23,7 @@ import { addRunRoutes } from "./routes/runs.ts";
 import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
 import { addTenantRoutes } from "./routes/tenants.ts";
+import { createTraffic } from "./traffic.ts";
 
 const ROUTES = [
   addRunRoutes,
@@ -30,6 +34,8 @@ const ROUTES = [
   addLiveRoutes,
   addRecipeRoutes,
   addTenantRoutes,
+  addKeyRoutes,
+  addKeyWorkRoutes,
   addOperationRoutes,
 ];
 
@@ -60,16 +66,26 @@ export function createApi(services: Services, sampleSite?: string): OpenAPIHono<
   const app = new OpenAPIHono<Env>();
 
   app.use(requestId({ generator: () => newId("req"), limitLength: 100 }));
+  const traffic = createTraffic();
   app.use(async (c, next) => {
     const began = performance.now();
+    using held = new DisposableStack();
+    c.set("held", held);
+    c.set("traffic", traffic);
     await next();
     const labels = { method: c.req.method, route: routePath(c), status: c.res.status };
     services.metrics.countRequest(labels, (performance.now() - began) / 1000);
-    log.debug({ requestId: c.get("requestId") }, "%s %s: %d", labels.method, c.req.path, labels.status);
+    log.debug(
+      { tenantId: c.get("tenantId"), requestId: c.get("requestId") },
+      "%s %s: %d",
+      labels.method,
+      c.req.path,
+      labels.status,
+    );
   });
   if (settings.CORS_ORIGINS.length > 0) {
     const origin = settings.CORS_ORIGINS.includes("*") ? "*" : settings.CORS_ORIGINS;
-    app.use(cors({ origin, exposeHeaders: ["Retry-After", "X-Request-Id", "Content-Disposition"] }));
+    app.use(cors({ origin, exposeHeaders: ["Retry-After", "X-Request-Id", "Content-Disposition", IGNORED_HEADER] }));
   }
 
   for (const addRoutes of ROUTES) addRoutes({ app, services });

@@ -23,6 +23,7 @@ async function identify(c: Exchange, { access }: Services, audience: Audience): 
 /** Throws 401, 403 or 429. */
 export async function authenticate(c: Exchange, services: Services, audience: Audience): Promise<Principal> {
   const principal = await identify(c, services, audience);
+  c.set("tenantId", principal.tenantId);
   if (principal.sessionId && (audience === "key" || audience === "operator")) {
     throw new LegworkError("forbidden", "A session token opens only its own session. Use an API key.");
   }

@@ -1,10 +1,18 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import type { Services } from "../services/services.ts";
+import type { Traffic } from "./traffic.ts";
 
 export interface Env {
   Bindings: Bun.Server<undefined>;
-  Variables: { requestId: string };
+  Variables: {
+    requestId: string;
+    /** Set once the request is authenticated. */
+    tenantId?: string;
+    traffic: Traffic;
+    /** Disposed of when the answer begins. */
+    held: DisposableStack;
+  };
 }
 
 export type Exchange = Context<Env>;

@@ -34,8 +34,9 @@ function sendElsewhere(c: Exchange, { machine }: Elsewhere): LegworkError {
 }
 
 export function answerError(c: Exchange, thrown: unknown, log: Log): Response {
-  const requestId = c.get("requestId");
-  const error = thrown instanceof Elsewhere ? sendElsewhere(c, thrown) : explain(thrown, log.child({ requestId }));
+  const { requestId, tenantId } = c.var;
+  const error =
+    thrown instanceof Elsewhere ? sendElsewhere(c, thrown) : explain(thrown, log.child({ tenantId, requestId }));
   const status = STATUSES[error.code] ?? 400;
   if (status === 401) c.header("WWW-Authenticate", "Bearer");
   if (status === 429 || status === 503) {
@@ -43,7 +44,7 @@ export function answerError(c: Exchange, thrown: unknown, log: Log): Response {
   }
   // Not the query, which may hold a signature.
   log[status >= 500 ? "error" : "info"](
-    { requestId },
+    { tenantId, requestId },
     `${c.req.method} ${c.req.path.slice(0, 200)}: ${status} ${error.code}`,
   );
   return c.json({ error: { ...error.toFailure(), requestId } }, status);

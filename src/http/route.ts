@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { canonical } from "../base/canonical.ts";
 import { invalid, LegworkError } from "../base/errors.ts";
+import { LARGE_BYTES } from "../base/pace.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
@@ -8,6 +9,8 @@ import { type Audience, authenticate } from "./auth.ts";
 import type { Api, Exchange } from "./env.ts";
 import { readJson, validate } from "./input.ts";
 import { describeRoute, type RouteFacts } from "./openapi.ts";
+import { noteIgnoredParameters } from "./query.ts";
+import { tenantOf } from "./traffic.ts";
 
 const MAX_IDEMPOTENCY_KEY = 255;
 const JSON_TYPE = { "Content-Type": "application/json" };
@@ -36,6 +39,15 @@ interface Route<Path extends string, Query extends z.ZodObject, Body extends z.Z
   answer?: z.ZodType<Answer>;
 }
 
+/** A large answer goes out only as fast as it is read. */
+export function sendJson(c: Exchange, answer: unknown, status: 200 | 201 | 202 | 204 = 200): Response {
+  const text = JSON.stringify(answer);
+  if (text.length < LARGE_BYTES || c.req.method === "HEAD") return c.newResponse(text, status, JSON_TYPE);
+  // Any other request has had its effect by now.
+  const terms = { mayRefuse: c.req.method === "GET", left: c.req.raw.signal };
+  return c.newResponse(c.var.traffic.outbox.answer(tenantOf(c), text, terms), status, JSON_TYPE);
+}
+
 /** Declares a route once: its entry in the OpenAPI document, its checks and its handler. */
 export function route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer = never>(
   { app, services }: Api,
@@ -50,6 +62,7 @@ export function route<Path extends string, Query extends z.ZodObject, Body exten
     if (spec.idempotent && services.stopping.aborted) {
       throw new LegworkError("unavailable", "The server is stopping. Try again shortly.");
     }
+    noteIgnoredParameters(c, spec.query, services.context.log);
     // A schema that is absent leaves its type parameter unconstrained, so handlers cannot use these blanks.
     const query = (spec.query ? validate(spec.query, c.req.query()) : {}) as z.output<Query>;
     const body = (spec.body && !spec.accepts ? validate(spec.body, await readJson(c)) : undefined) as z.output<Body>;
@@ -76,6 +89,6 @@ export function route<Path extends string, Query extends z.ZodObject, Body exten
         return made;
       },
     });
-    return answer instanceof Response ? answer : c.newResponse(JSON.stringify(answer), status, JSON_TYPE);
+    return answer instanceof Response ? answer : sendJson(c, answer, status);
   });
 }

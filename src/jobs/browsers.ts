@@ -1,10 +1,11 @@
-import { unlessAborted } from "../base/deadline.ts";
+import { Slots } from "../base/slots.ts";
 import type { BrowserPool, BrowserState, SessionBrowser } from "../browser/types.ts";
 import type { JobFields } from "../contract/jobs.ts";
 import type { Station } from "../runs/execution/stations.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { OpenBrowser } from "../runs/sessions/browsers.ts";
 import type { LiveSession } from "../runs/sessions/live-session.ts";
+import type { Shares } from "../runs/sessions/shares.ts";
 import type { JobRow } from "../store/jobs.ts";
 
 /** A job keeps a browser at least this long, so that launching them does not become its main work. */
@@ -42,26 +43,15 @@ export function sessionBrowser(session: LiveSession, fields: JobFields): TakeBro
 /** Gives jobs browsers of their own. One tenant's jobs get half of the pool at most, and take turns at it. */
 export function createOwnBrowsers(
   pool: BrowserPool,
+  shares: Shares,
   openBrowser: OpenBrowser,
 ): (job: JobRow, fields: JobFields) => TakeBrowser {
   const share = Math.ceil(pool.stats().max / 2);
-  /** For each tenant, its jobs in the order of asking; the first `share` may have a browser. */
-  const lines = new Map<string, (() => void)[]>();
-
-  function joinLine(tenantId: string): { turn: Promise<void> } & Disposable {
-    const { promise: turn, resolve } = Promise.withResolvers<void>();
-    const setLine = (line: (() => void)[]): void => {
-      if (line.length > 0) lines.set(tenantId, line);
-      else lines.delete(tenantId);
-      for (const admit of line.slice(0, share)) admit();
-    };
-    setLine([...(lines.get(tenantId) ?? []), resolve]);
-    return { turn, [Symbol.dispose]: () => setLine((lines.get(tenantId) ?? []).filter((each) => each !== resolve)) };
-  }
+  const slots = new Slots();
 
   function othersWait(tenantId: string): boolean {
     const { inUse, waiting, max } = pool.stats();
-    return inUse + waiting > max || (lines.get(tenantId)?.length ?? 0) > share;
+    return inUse + waiting > max || slots.waiting(tenantId) > 0 || shares.isWanted(tenantId);
   }
 
   return ({ id: holder, tenantId }, fields) => {
@@ -70,7 +60,7 @@ export function createOwnBrowsers(
     let state: BrowserState | undefined;
     return async (signal) => {
       await using stack = new AsyncDisposableStack();
-      await unlessAborted(stack.use(joinLine(tenantId)).turn, signal);
+      stack.use(await slots.take(tenantId, share, signal));
       const held = stack.use(await openBrowser({ tenantId, holder, setup, redactor, state, signal }));
       async function keepState(): Promise<void> {
         const now = await held.checkpoint();

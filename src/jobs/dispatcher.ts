@@ -1,5 +1,6 @@
 import { sleep } from "../base/deadline.ts";
 import type { BrowserPool } from "../browser/types.ts";
+import type { Failure } from "../contract/errors.ts";
 import { isEndedCommand } from "../runs/cluster/machines.ts";
 import type { Context } from "../runs/context.ts";
 import { type Executor, interruption } from "../runs/execution/executor.ts";
@@ -7,7 +8,9 @@ import { explain, inBackground } from "../runs/failures.ts";
 import { type Repeater, repeat } from "../runs/repeat.ts";
 import type { OpenBrowser } from "../runs/sessions/browsers.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
-import type { JobRow } from "../store/jobs.ts";
+import { sessionExpired } from "../runs/sessions/sessions.ts";
+import type { Shares } from "../runs/sessions/shares.ts";
+import type { ListedJob } from "../store/jobs.ts";
 import { createOwnBrowsers, sessionBrowser, type TakeBrowser } from "./browsers.ts";
 import { runJob } from "./runner.ts";
 import type { JobStates } from "./states.ts";
@@ -20,7 +23,7 @@ const GRACE_MS = 700;
 /** Keeps this machine at work on every open job that it may have a part in. */
 export interface JobDispatcher {
   /** Resolves once the job has its place in its session's order, if it has a session. */
-  enqueue(job: JobRow): Promise<void>;
+  enqueue(job: ListedJob): Promise<void>;
   /** Lets no more items start, and stops those under way, on whichever machine. */
   stopJob(id: string): Promise<void>;
   /** Picks up the open jobs. `recoverRuns` is called at the point that keeps each session's work in order. */
@@ -34,15 +37,16 @@ export interface JobDispatcherParts {
   executor: Executor;
   sessions: Sessions;
   pool: BrowserPool;
+  shares: Shares;
   openBrowser: OpenBrowser;
 }
 
 export function createJobDispatcher(
   context: Context,
-  { states, executor, sessions, pool, openBrowser }: JobDispatcherParts,
+  { states, executor, sessions, pool, shares, openBrowser }: JobDispatcherParts,
 ): JobDispatcher {
   const { store, bus, machine, log } = context;
-  const ownBrowser = createOwnBrowsers(pool, openBrowser);
+  const ownBrowser = createOwnBrowsers(pool, shares, openBrowser);
   const working = new Map<string, Promise<void>>();
   const stopping = new AbortController();
   let recovered: Promise<void> = Promise.resolve();
@@ -55,8 +59,8 @@ export function createJobDispatcher(
     }
   }
 
-  async function windDown(id: string): Promise<void> {
-    await states.halt(id);
+  async function windDown(id: string, failure?: Failure): Promise<void> {
+    await states.halt(id, failure);
     await stopItems(id, false);
     await states.reclaim(id);
     if ((await states.conclude(id))?.endedAt !== null) return;
@@ -65,14 +69,15 @@ export function createJobDispatcher(
     if (!stopping.signal.aborted && (await states.jobs.get(id))?.halt) await stopItems(id, true);
   }
 
-  async function work(job: JobRow, isLinedUp: () => void): Promise<void> {
-    const { id, tenantId, sessionId } = job;
-    if (job.request === null) return;
+  async function work(id: string, isLinedUp: () => void): Promise<void> {
+    const job = await states.jobs.get(id);
+    if (!job?.request) return;
+    const { tenantId, sessionId } = job;
     const fields = store.vault.open(job.request);
     const stopped = new AbortController();
     // This is also how the end of its session reaches a job.
-    using _orders = bus.orders.subscribe(id, () => {
-      if (!stopped.signal.aborted) inBackground(windDown(id), log);
+    using _orders = bus.orders.subscribe(id, (order) => {
+      if (!stopped.signal.aborted && order.type === "stop") inBackground(windDown(id, order.failure), log);
       stopped.abort();
     });
     const signal = AbortSignal.any([stopped.signal, stopping.signal]);
@@ -82,9 +87,13 @@ export function createJobDispatcher(
       isLinedUp();
       return await run(ownBrowser(job, fields));
     }
+    // It has expired while the server was down.
+    if (!(await store.sessions.get(sessionId))) throw sessionExpired(sessionId);
     const session = await sessions.find({ tenantId }, sessionId);
     session.pending.add(id);
-    const turn = session.takeTurn(() => (session.isEnding ? windDown(id) : run(sessionBrowser(session, fields))));
+    const turn = session.takeTurn(() =>
+      session.ending ? windDown(id, session.ending.failure) : run(sessionBrowser(session, fields)),
+    );
     isLinedUp();
     await turn.finally(() => session.pending.delete(id));
   }
@@ -95,15 +104,14 @@ export function createJobDispatcher(
     await states.conclude(id);
   }
 
-  async function enqueue(job: JobRow): Promise<void> {
-    const { id } = job;
+  async function enqueue({ id }: ListedJob): Promise<void> {
     if (stopping.signal.aborted) return;
     const linedUp = Promise.withResolvers<void>();
     // A retry may come before the work on the stopped job has wound down.
     const earlier = working.get(id);
     if (earlier) linedUp.resolve();
     const done: Promise<void> = Promise.allSettled([earlier])
-      .then(() => work(job, linedUp.resolve))
+      .then(() => work(id, linedUp.resolve))
       .catch((error: unknown) => abandon(id, error))
       .finally(() => {
         linedUp.resolve();
@@ -114,7 +122,7 @@ export function createJobDispatcher(
     await linedUp.promise;
   }
 
-  async function pickUp(isWanted: (job: JobRow) => boolean): Promise<void> {
+  async function pickUp(isWanted: (job: ListedJob) => boolean): Promise<void> {
     for (const job of await states.jobs.open()) {
       if (working.has(job.id) || !isWanted(job)) continue;
       if (job.machine === null || job.machine === machine) await enqueue(job);

@@ -6,29 +6,48 @@ export type ItemPages = () => AsyncIterable<JobItem[]>;
 
 export const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
 const MAX_RESULT_COLUMNS = 100;
+/** Items that share no vars would make a table of little but commas. Beyond this, a file has columns in proportion to its cells. */
+const VAR_COLUMNS = { least: 100, perVarOfAnItem: 4 };
+const OTHER_VARS = "otherVars";
 
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
-/** A column for each var, then the outcome. A result that is an object also gets a column for each field. */
+/** A column for each var, or for the first and one of JSON for the rest, then the outcome. A result that is an object also gets a column for each field. */
 export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
   const varNames = new Set<string>();
   const fieldNames = new Set<string>();
+  let [items, cells] = [0, 0];
   for await (const page of pages()) {
+    items += page.length;
     for (const { vars, result } of page) {
-      for (const name of Object.keys(vars)) varNames.add(name);
+      const names = Object.keys(vars);
+      cells += names.length;
+      for (const name of names) varNames.add(name);
       for (const name of fieldsOf(result).keys()) if (fieldNames.size < MAX_RESULT_COLUMNS) fieldNames.add(name);
     }
   }
-  const [names, fields] = [[...varNames], [...fieldNames]];
+  const mostNames = Math.max(VAR_COLUMNS.least, Math.ceil((VAR_COLUMNS.perVarOfAnItem * cells) / items));
+  const [names, fields] = [[...varNames].slice(0, mostNames), [...fieldNames]];
+  const hasOthers = names.length < varNames.size;
+  const shown = new Set(names);
   const varColumns = names.map((name) => (OWN_COLUMNS.includes(name) ? `vars.${name}` : name));
+  if (hasOthers) varColumns.push(OTHER_VARS);
   const [first, ...outcome] = OWN_COLUMNS;
   yield BYTE_ORDER_MARK + csvLine([first, ...varColumns, ...outcome, ...fields.map((name) => `result.${name}`)]);
 
   const lineOf = ({ index, vars, status, committed, result, error, runId }: JobItem): string => {
     const [given, found] = [fieldsOf(vars), fieldsOf(result)];
     const told = [status, committed, result, error?.code, error?.message, runId];
-    return csvLine([index, ...names.map((name) => given.get(name)), ...told, ...fields.map((name) => found.get(name))]);
+    const others = [...given].filter(([name]) => !shown.has(name));
+    const rest = hasOthers ? [others.length > 0 ? Object.fromEntries(others) : null] : [];
+    return csvLine([
+      index,
+      ...names.map((name) => given.get(name)),
+      ...rest,
+      ...told,
+      ...fields.map((name) => found.get(name)),
+    ]);
   };
   for await (const page of pages()) yield page.map(lineOf).join("");
 }

@@ -1,12 +1,16 @@
 import { sleep } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
-import type { ItemStatus, Job, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
+import type { ItemStatus, Job, JobFields, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import type { Context } from "../runs/context.ts";
 import { type EventSource, eventsAfter, readUntil } from "../runs/events/follow.ts";
+import type { Sessions } from "../runs/sessions/sessions.ts";
+import { requireOperatorToResume } from "../runs/tenants/access.ts";
+import type { Audit } from "../runs/tenants/audit.ts";
 import { notFound, owned, type Principal } from "../runs/tenants/principal.ts";
 import { createHistory } from "../store/history.ts";
-import type { JobRow } from "../store/jobs.ts";
+import type { JobRow, ListedJob } from "../store/jobs.ts";
 import type { JobDispatcher } from "./dispatcher.ts";
 import { resultsAsCsv, resultsAsJsonLines } from "./export.ts";
 import type { JobIntake } from "./intake.ts";
@@ -26,13 +30,17 @@ export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
   list(principal: Principal, query: PageQuery & JobFilter): Promise<Page<Job>>;
   results(principal: Principal, id: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
   /** All results, as a file. */
-  export(principal: Principal, id: string, query: ExportQuery): Promise<ReadableStream<Uint8Array>>;
+  export(principal: Principal, id: string, query: ExportQuery): Promise<AsyncGenerator<string>>;
   /** The events after `lastId`, up to `job.finished`. Undefined if the job has ended and none is left. */
   events(principal: Principal, id: string, lastId: number): Promise<EventSource | undefined>;
   stop(principal: Principal, id: string): Promise<Job>;
-  stopAll(tenantId: string): Promise<void>;
+  /** Says how many there were. */
+  stopAll(tenantId: string): Promise<number>;
+  /** Gives the jobs of a session that has ended its set-up as their own, so that they can be retried under the same rules. */
+  leaveSession(sessionId: string, setup: SessionSetup): Promise<void>;
   retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
-  setPaused(principal: Principal, id: string, isPaused: boolean): Promise<Job>;
+  /** Only the operator resumes what a restore has paused. */
+  setPaused(principal: Principal, id: string, isPaused: boolean, by?: Principal): Promise<Job>;
   remove(principal: Principal, id: string): Promise<void>;
 }
 
@@ -41,8 +49,19 @@ interface ExportQuery {
   status?: ItemStatus;
 }
 
-export function createJobs(context: Context, states: JobStates, jobDispatcher: JobDispatcher, intake: JobIntake): Jobs {
-  const { store } = context;
+interface JobParts {
+  jobDispatcher: JobDispatcher;
+  intake: JobIntake;
+  sessions: Sessions;
+  audit: Audit;
+}
+
+export function createJobs(
+  context: Context,
+  states: JobStates,
+  { jobDispatcher, intake, sessions, audit }: JobParts,
+): Jobs {
+  const { store, limits } = context;
   const history = createHistory(store);
 
   async function find(principal: Principal, id: string): Promise<JobRow> {
@@ -56,10 +75,30 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
     return readUntil(context, { streamId: id, finalEvent: FINAL_EVENT, read, isDone: (job) => !!job.endedAt }, signal);
   }
 
-  async function* pagesOf(id: string, status: ItemStatus | undefined): AsyncGenerator<JobItem[]> {
+  /** The job's fields, in the session that a retry names, or else in its own or with that one's set-up. */
+  async function fieldsForRetry(
+    principal: Principal,
+    { id, sessionId: own }: JobRow,
+    sessionId: string | undefined,
+  ): Promise<JobFields | undefined> {
+    if (own && !(await store.sessions.get(own))) await sessions.removeExpired();
+    const { request } = await find(principal, id);
+    if (request === null) return undefined;
+    const fields = store.vault.open(request);
+    if (sessionId !== undefined) return { ...fields, session: undefined, sessionId };
+    if (fields.sessionId === undefined || (await store.sessions.get(fields.sessionId))) return fields;
+    const message = `The job's session ${fields.sessionId} has ended. Open another, and give its id as sessionId.`;
+    throw new LegworkError("conflict", message).because("session_expired");
+  }
+
+  async function* pagesOf({ id, tenantId }: ListedJob, status: ItemStatus | undefined): AsyncGenerator<JobItem[]> {
     let cursor: string | null = "0";
     while (cursor) {
-      const page: Page<JobItem> = await states.items.list(id, { limit: EXPORT_PAGE, cursor, status });
+      const page: Page<JobItem> = await states.items.list(
+        id,
+        { limit: EXPORT_PAGE, cursor, status },
+        limits.paceOf(tenantId),
+      );
       yield page.data;
       cursor = page.nextCursor;
       // Reads resolve without leaving the microtask queue; a long export must not hold up other requests.
@@ -78,39 +117,47 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
     },
     async results(principal, id, query) {
       await find(principal, id);
-      return states.items.list(id, query);
+      return states.items.list(id, query, limits.paceOf(principal.tenantId));
     },
     async export(principal, id, { format, status }) {
-      await find(principal, id);
-      const pieces = (format === "csv" ? resultsAsCsv : resultsAsJsonLines)(() => pagesOf(id, status));
-      return new ReadableStream({
-        async pull(controller) {
-          const piece = await pieces.next();
-          if (piece.done) controller.close();
-          else controller.enqueue(Buffer.from(piece.value));
-        },
-      });
+      const job = await find(principal, id);
+      return (format === "csv" ? resultsAsCsv : resultsAsJsonLines)(() => pagesOf(job, status));
     },
     async events(principal, id, lastId) {
       const hasEnded = (await find(principal, id)).endedAt !== null;
-      return eventsAfter(context, { streamId: id, finalEvent: FINAL_EVENT, hasEnded }, lastId);
+      return eventsAfter(
+        context,
+        { streamId: id, tenantId: principal.tenantId, finalEvent: FINAL_EVENT, hasEnded },
+        lastId,
+      );
     },
     async stop(principal, id) {
       if ((await find(principal, id)).endedAt === null) await jobDispatcher.stopJob(id);
       return wait(principal, id, AbortSignal.timeout(STOP_WAIT_MS));
     },
     async stopAll(tenantId) {
-      for (const job of await states.jobs.open()) if (job.tenantId === tenantId) await jobDispatcher.stopJob(job.id);
+      const open = (await states.jobs.open()).filter((job) => job.tenantId === tenantId);
+      for (const job of open) await jobDispatcher.stopJob(job.id);
+      return open.length;
     },
-    async setPaused(principal, id, isPaused) {
-      await find(principal, id);
+    async leaveSession(sessionId, setup) {
+      for (const id of await states.jobs.unfinishedIn(sessionId)) {
+        const request = (await states.jobs.get(id))?.request;
+        if (!request) continue;
+        const fields = { ...store.vault.open(request), sessionId: undefined, session: setup };
+        await store.commit([states.jobs.update(id, { request: store.vault.seal(fields) })]);
+      }
+    },
+    async setPaused(principal, id, isPaused, by = principal) {
+      const { restored } = await find(principal, id);
+      if (restored && !isPaused) requireOperatorToResume(by);
       return describeJob(owned(principal, await states.setPaused(id, isPaused), "job", id));
     },
     async retry(principal, id, request) {
       const row = await find(principal, id);
       if (row.endedAt === null) throw notEnded();
-      if (row.request === null) return describeJob(row);
-      const fields = store.vault.open(row.request);
+      const fields = await fieldsForRetry(principal, row, request.sessionId);
+      if (!fields) return describeJob(row);
       const machine = await intake.machineFor(principal, fields);
       const retry = await retryOf(
         { items: states.items, jobId: id, fields },
@@ -119,6 +166,11 @@ export function createJobs(context: Context, states: JobStates, jobDispatcher: J
       );
       const job = owned(principal, await states.reopen(id, retry, machine), "job", id);
       if (job.endedAt === null) await jobDispatcher.enqueue(job);
+      const { forced } = retry.choice;
+      if (job.endedAt === null && (forced === true || forced.length > 0)) {
+        const items = forced === true ? (retry.choice.only ?? "all") : forced;
+        await audit.record(principal, { action: "job.forced", subject: id, details: { items } });
+      }
       return describeJob(job);
     },
     async remove(principal, id) {

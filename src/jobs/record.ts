@@ -2,7 +2,7 @@ import type { Job, JobFields } from "../contract/jobs.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import { timeOf } from "../runs/run-record.ts";
 import type { Allowance } from "../store/job-items.ts";
-import type { JobRow } from "../store/jobs.ts";
+import type { JobRow, ListedJob } from "../store/jobs.ts";
 
 /** How often an item may start again because Chrome or the server went down under it, or its login lapsed. */
 const RESTARTS = 3;
@@ -13,11 +13,14 @@ export const allowanceOf = ({ retries = 0, confirm }: JobFields): Allowance => (
   confirms: confirm ? RESTARTS : 0,
 });
 
+const RESTORED_NOTE =
+  "It comes from a backup. Items that are not done here may have been sent after the backup was made.";
+
 const ignoredNote = (names: string[]): string =>
   `The task does not use ${names.map((name) => JSON.stringify(name)).join(", ")}, so ${names.length > 1 ? "these columns were" : "this column was"} ignored.`;
 
 /** The job as users see it, but for the signature of its link. */
-export function describeJob(row: JobRow): Job {
+export function describeJob(row: ListedJob): Job {
   const { total, queued, running, succeeded, failed, stopped, modelCalls, inputTokens, outputTokens } = row;
   return {
     id: row.id,
@@ -28,7 +31,7 @@ export function describeJob(row: JobRow): Job {
     counts: { total, queued, running, succeeded, failed, stopped },
     usage: { modelCalls, inputTokens, outputTokens },
     error: row.error,
-    notes: row.ignored.length > 0 ? [ignoredNote(row.ignored)] : [],
+    notes: [...(row.ignored.length > 0 ? [ignoredNote(row.ignored)] : []), ...(row.restored ? [RESTORED_NOTE] : [])],
     resumesAt: row.troubledSince !== null && row.status === "running" ? timeOf(row.nextStartAt) : null,
     eventsUrl: `${API_ROOT}/jobs/${row.id}/events`,
     createdAt: new Date(row.createdAt).toISOString(),
@@ -43,5 +46,15 @@ export function newJobRow(given: Pick<JobRow, Given | "ignored">): JobRow {
   const counts = { queued: given.total, running: 0, succeeded: 0, failed: 0, stopped: 0, failuresInRow: 0 };
   const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   const times = { createdAt: Date.now(), startedAt: null, endedAt: null, nextStartAt: 0, troubledSince: null };
-  return { ...given, status: "queued", halt: null, error: null, ...counts, ...usage, ...times };
+  return {
+    ...given,
+    status: "queued",
+    halt: null,
+    error: null,
+    restored: false,
+    itemBytes: 0,
+    ...counts,
+    ...usage,
+    ...times,
+  };
 }

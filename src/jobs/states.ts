@@ -72,7 +72,7 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
       try {
         await new Journal(context, id, lastEventId).append(decided.event, describeJob(changed), writes).flush();
         const line = `Job ${changed.status}: ${changed.succeeded} of ${changed.total} items have succeeded`;
-        log.info({ jobId: id, event: decided.event }, line);
+        log.info({ tenantId: row.tenantId, jobId: id, event: decided.event }, line);
         return changed;
       } catch (error) {
         if (!isDuplicate(error)) throw error;
@@ -98,7 +98,14 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
     const fresh = { halt: null, error: null, failuresInRow: 0, endedAt: null, nextStartAt: 0, troubledSince: null };
     return {
       event: "job.queued",
-      fields: { status: "queued", machine, request: store.vault.seal(retry.fields), ...fresh },
+      fields: {
+        status: "queued",
+        machine,
+        sessionId: retry.fields.sessionId ?? null,
+        restored: false,
+        request: store.vault.seal(retry.fields),
+        ...fresh,
+      },
       counts: { queued: failed + stopped, failed: row.failed - failed, stopped: row.stopped - stopped },
       alongside: (_, finishedId) => [
         jobs.renameEvent(row.id, finishedId, "job.retried"),
@@ -113,7 +120,10 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
       throw new LegworkError("conflict", "The job has ended. Retry it to run more of its items.");
     if (isPaused === (row.status === "paused")) return undefined;
     if (isPaused) return { event: "job.paused", fields: { status: "paused" } };
-    return { event: "job.resumed", fields: { status: row.startedAt ? "running" : "queued", troubledSince: null } };
+    return {
+      event: "job.resumed",
+      fields: { status: row.startedAt ? "running" : "queued", troubledSince: null, restored: false },
+    };
   }
 
   async function waiting({ status, troubledSince }: JobRow): Promise<Change | undefined> {

@@ -1,4 +1,5 @@
 import type { Agent } from "../agent/host.ts";
+import { checkSchema } from "../agent/result-schema.ts";
 import { invalid, LegworkError, messageOf } from "../base/errors.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
@@ -7,6 +8,7 @@ import { portOf } from "../net/sockets.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import type { Context } from "./context.ts";
+import { checkExpansion } from "./expansion.ts";
 import type { Files } from "./files/files.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
 import type { Principal } from "./tenants/principal.ts";
@@ -15,7 +17,7 @@ import type { Principal } from "./tenants/principal.ts";
 export interface Admission {
   /** Applies the defaults and a token's rules, and checks all but the vars. Returns the request to run. */
   admit<Request extends RunRequest>(principal: Principal, request: Request): Promise<Request>;
-  /** Checks what depends on the vars: that none is missing, and that the addresses and the schema are valid. */
+  /** Checks what depends on the vars: that none is missing, and that the addresses are valid. */
   checkWork(request: RunRequest, needed?: string[]): void;
   /** The vars that the request's recipe uses, which its task need not mention. */
   varsNeeded(principal: Principal, request: RunRequest): Promise<string[]>;
@@ -50,7 +52,7 @@ function checkCertificates(field: string, { clientCertificates = [] }: SessionSe
 }
 
 export function createAdmission(
-  { settings }: Context,
+  { settings, limits }: Context,
   { agent, policy, files, recipes }: { agent: Agent; policy: AddressPolicy; files: Files; recipes: RecipeLibrary },
 ): Admission {
   /** A name that does not resolve now may later; the policy is applied again at every connection. */
@@ -82,17 +84,21 @@ export function createAdmission(
       if (request.workspace && !settings.WORKSPACE) {
         throw new LegworkError("forbidden", "The workspace is off. The operator can offer it with WORKSPACE=on.");
       }
+      await limits.checkStorage(principal.tenantId);
       await checkUploads(principal, request.files ?? []);
       await checkAddress("webhook", request.webhook);
       await checkAddress("session.proxy", request.session?.proxy);
       checkCertificates("session.clientCertificates", request.session);
       if (request.signIn) await recipes.complete(principal.tenantId, { ...request.signIn, secrets: request.secrets });
-      return recipes.complete(principal.tenantId, request);
+      const complete = await recipes.complete(principal.tenantId, request);
+      if (complete.schema) await checkSchema(principal.tenantId, complete.schema);
+      return complete;
     },
     varsNeeded: ({ tenantId }, request) => recipes.varsNeeded(tenantId, request),
     checkWork(request, needed = []) {
       const missing = needed.find((name) => !Object.hasOwn(request.vars ?? {}, name));
       if (missing) throw invalid(`vars.${missing}`, "The recipe needs this var. Add it.");
+      checkExpansion(request);
       try {
         agent.check(request);
       } catch (error) {

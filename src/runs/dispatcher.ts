@@ -8,7 +8,7 @@ import type { Cluster } from "./cluster/cluster.ts";
 import { isCommand, isEndedCommand } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
 import { type Executor, interruption } from "./execution/executor.ts";
-import { inSession, ownBrowser } from "./execution/stations.ts";
+import { inSession } from "./execution/stations.ts";
 import { explain, inBackground } from "./failures.ts";
 import type { RunQueue } from "./queue.ts";
 import { describeRun, newRun } from "./run-record.ts";
@@ -18,6 +18,7 @@ import type { LiveSession } from "./sessions/live-session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { Principal } from "./tenants/principal.ts";
 import type { Quotas } from "./tenants/quotas.ts";
+import { createWaitingRoom } from "./waiting-room.ts";
 
 export interface SubmitOptions {
   scheduleId?: string;
@@ -33,6 +34,8 @@ export interface Dispatcher {
   recover(): Promise<void>;
   /** Among several machines: refills a queue that Redis has lost, and ends the runs of machines that are gone. */
   reconcile(cluster: Pick<Cluster, "isConnected">): Promise<void>;
+  /** Queues a run that a restore has paused.  */
+  resume(runId: string): Promise<void>;
   start(): void;
 }
 
@@ -54,6 +57,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
   const { admission, quotas, sessions, executor, queue } = parts;
   /** Counting the queue and joining it are one step, or a burst of requests would all find room. */
   const joinInTurn = createTurns();
+  const waitingRoom = createWaitingRoom(context, executor, parts.openBrowser);
   /** The machines that were missing at the last look. One that is only reconnecting is back by the next. */
   let missed = new Set<string>();
 
@@ -61,8 +65,10 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     session.pending.add(runId);
     const turn = session.takeTurn(async () => {
       try {
-        const row = session.isEnding ? await store.runs.get(runId) : undefined;
-        if (row?.status === "queued") await executor.end(row, { status: "stopped" });
+        const row = session.ending ? await store.runs.get(runId) : undefined;
+        const error = session.ending?.failure;
+        if (row?.status === "queued")
+          await executor.end(row, error ? { status: "failed", error } : { status: "stopped" });
         else await executor.execute(runId, inSession(session));
       } finally {
         session.pending.delete(runId);
@@ -85,11 +91,17 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     }
   }
 
+  async function profileOf(runId: string): Promise<string | undefined> {
+    const request = (await store.runs.get(runId))?.request;
+    // A request that cannot be read fails its run, once that is executed.
+    return request ? Promise.try(() => store.vault.open(request).session?.profile).catch(() => undefined) : undefined;
+  }
+
   async function takeDelivery(runId: string): Promise<void> {
-    const row = await store.runs.get(runId);
-    if (row?.status === "queued") await executor.execute(runId, ownBrowser(parts.openBrowser));
+    const run = await store.runs.head(runId);
+    if (run?.status === "queued") await waitingRoom.enter(run, await profileOf(runId));
     // A started run is delivered again only when its machine has gone silent. It is never started twice.
-    else if (row?.endedAt === null && row.machine !== machine) await endLeftover(row, wentDown());
+    else if (run?.startedAt && run.endedAt === null && run.machine !== machine) await endLeftover(run, wentDown());
   }
 
   return {
@@ -119,6 +131,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     },
     async recover() {
       for (const run of await store.runs.open()) {
+        if (run.status === "paused") continue;
         const isOurs = run.machine === machine;
         // A job's items are the job's to start again, so only their old runs are ended.
         const goesOn = run.status === "queued" && !run.jobId;
@@ -129,7 +142,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     async reconcile(cluster) {
       const missing = new Set<string>();
       for (const run of await store.runs.open()) {
-        if (run.jobId || run.machine === machine || isCommand(run.machine)) continue;
+        if (run.jobId || run.status === "paused" || run.machine === machine || isCommand(run.machine)) continue;
         if (run.machine === null) await queue.push(run);
         else if (missing.has(run.machine) || !(await cluster.isConnected(run.machine))) {
           missing.add(run.machine);
@@ -139,6 +152,13 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
         }
       }
       missed = missing;
+    },
+    async resume(runId) {
+      const run = await store.runs.head(runId);
+      if (run?.status !== "paused") return;
+      // The machine of a command is gone, and a restored server may have another name.
+      if (!(await store.runs.resume(runId, run.sessionId ? machine : null))) return;
+      await requeue(run);
     },
     start() {
       queue.start(settings.POOL_MAX, async (runId) => {

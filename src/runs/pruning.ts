@@ -1,21 +1,32 @@
+import { sleep } from "../base/deadline.ts";
 import { createHistory } from "../store/history.ts";
 import type { Context } from "./context.ts";
-import { type Repeater, repeat } from "./repeat.ts";
+import type { Repeater } from "./repeat.ts";
+import { repeat } from "./repeat.ts";
 
 const EVERY_MS = 1000;
-/** Finding the surplus takes a walk over all that is kept, so a long history is walked less often. */
-const KEPT_PER_MS = 10;
+/** Finding the surplus takes a walk over all that is kept, so long histories are walked less often. */
+const REST_PER_MS_OF_WORK = 50;
 
-/** Removes ended runs and jobs, with their events and files, by RUN_TTL_MS and MAX_RUNS. */
-export function startPruning({ store, settings, log }: Context): Repeater | undefined {
-  const { RUN_TTL_MS: ttl, MAX_RUNS: most } = settings;
-  if (ttl === undefined && most === undefined) return undefined;
+/** Removes each tenant's ended runs and jobs, with their events and files, by its own limits on their age and number. */
+export function startPruning({ store, limits, log }: Context): Repeater {
   const history = createHistory(store);
+  let restsUntil = 0;
 
   async function prune(stopping: AbortSignal): Promise<void> {
-    const retention = { most, endedBefore: ttl && Date.now() - ttl };
-    while (!stopping.aborted && (await history.prune(retention)));
+    if (performance.now() < restsUntil) return;
+    let walkedMs = 0;
+    for (const tenant of await store.tenants.all()) {
+      const { maxRuns: most, runTtlMs: ttl } = limits.ofRow(tenant);
+      if (most === undefined && ttl === undefined) continue;
+      let began: number;
+      do began = performance.now();
+      while (!stopping.aborted && (await history.prune(tenant.id, { most, endedBefore: ttl && Date.now() - ttl })));
+      walkedMs += performance.now() - began;
+      await sleep(0);
+    }
+    restsUntil = performance.now() + Math.min(60 * EVERY_MS, walkedMs * REST_PER_MS_OF_WORK);
   }
 
-  return repeat(prune, Math.min(60 * EVERY_MS, Math.max(EVERY_MS, (most ?? 0) / KEPT_PER_MS)), log);
+  return repeat(prune, EVERY_MS, log);
 }

@@ -3,7 +3,7 @@ import type { Redactor } from "../base/redactor.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import type { Run, RunRequest } from "../contract/runs.ts";
 import type { Write } from "../store/database.ts";
-import type { RunRow } from "../store/runs.ts";
+import type { ListedRun, RunRow } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 
 export type RunOwner = Pick<RunRow, "tenantId"> &
@@ -15,7 +15,7 @@ export const QUEUED_EVENT_ID = 1;
 export const timeOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
 /** The run as users see it, but for the signatures of its links. */
-export function describeRun(row: RunRow): Run {
+export function describeRun(row: ListedRun): Run {
   return {
     id: row.id,
     sessionId: row.sessionId,
@@ -83,3 +83,5 @@ export function newRun(
   const queued = { id: QUEUED_EVENT_ID, event: "run.queued", data: JSON.stringify(describeRun(row)) };
   return { row, writes: [store.runs.add(row), store.events.add(row.id, queued)] };
 }
+
+export const isUnstarted = (status: Run["status"]): boolean => status === "queued" || status === "paused";

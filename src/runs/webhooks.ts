@@ -2,8 +2,10 @@ import { Webhook } from "standardwebhooks";
 import { within } from "../base/deadline.ts";
 import { messageOf } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
+import { MB } from "../base/units.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
 import type { Write } from "../store/database.ts";
+import { fitting } from "../store/paging.ts";
 import { createWebhookStore, type WebhookRow } from "../store/webhooks.ts";
 import type { Context } from "./context.ts";
 import { inBackground } from "./failures.ts";
@@ -14,7 +16,8 @@ const BACKOFF_S = [1, 3, 10, 30, 120, 600, 1800, 7200, 18_000, 36_000, 36_000];
 const TIMEOUT_MS = 15_000;
 /** A try whose machine died is made again after this long. */
 const LOST_AFTER_MS = TIMEOUT_MS + 3000;
-const MOST_AT_ONCE = 32;
+/** For each tenant, so that a receiver that hangs holds up only its own tenant's messages. */
+const AT_ONCE = { messages: 16, bytes: 8 * MB };
 const POLL_MS = 1000;
 /** Long enough for the commit that holds a new message. */
 const COMMIT_MS = 25;
@@ -31,7 +34,7 @@ export interface Webhooks {
 /** Delivers each message at least once, under one `webhook-id`, from whichever machine claims it. */
 export function createWebhooks({ store, log }: Context, fetch: GuardedFetch): Webhooks {
   const messages = createWebhookStore(store.db);
-  const underWay = new Set<Promise<void>>();
+  const underWay = new Map<Promise<void>, { tenantId: string; bytes: number }>();
   const stopping = new AbortController();
   let poller: Repeater | undefined;
 
@@ -52,28 +55,37 @@ export function createWebhooks({ store, log }: Context, fetch: GuardedFetch): We
   }
 
   async function deliver(message: WebhookRow): Promise<void> {
-    const { id, url, tries } = message;
+    const { id, tenantId, url, tries } = message;
     const answer = await post(message).catch(messageOf);
     if (typeof answer === "number" && answer >= 200 && answer < 300) return store.commit([messages.remove(id)]);
     if (stopping.signal.aborted) return store.commit([messages.postpone(id, Date.now())]);
     const waitS = answer === GONE ? undefined : BACKOFF_S[tries - 1];
     const next = waitS ? `Trying again in ${waitS} s.` : "Giving up.";
     // The rest of the address may be a credential.
-    log.warn({ webhookId: id }, `The webhook to ${new URL(url).host} failed (${answer}). ${next}`);
+    log.warn({ tenantId, webhookId: id }, `The webhook to ${new URL(url).host} failed (${answer}). ${next}`);
     if (!waitS) return store.commit([messages.remove(id)]);
     const waitMs = Math.round(waitS * 1000 * (1 + Math.random() / 10));
     await store.commit([messages.postpone(id, Date.now() + waitMs)]);
   }
 
-  async function sendDue(): Promise<void> {
-    for (const message of await messages.claim(MOST_AT_ONCE - underWay.size, Date.now() + LOST_AFTER_MS)) {
+  async function sendDueOf(tenantId: string): Promise<void> {
+    const begun = [...underWay.values()].filter((each) => each.tenantId === tenantId);
+    const due = await messages.due(tenantId, AT_ONCE.messages - begun.length);
+    const room = fitting([...begun, ...due], AT_ONCE.bytes).count - begun.length;
+    for (const { id, bytes } of due.slice(0, Math.max(0, room))) {
+      const message = await messages.claim(id, Date.now() + LOST_AFTER_MS);
+      if (!message) continue;
       const delivery: Promise<void> = deliver(message).finally(() => {
         underWay.delete(delivery);
         poller?.soon(0);
       });
-      underWay.add(delivery);
+      underWay.set(delivery, { tenantId, bytes });
       inBackground(delivery, log);
     }
+  }
+
+  async function sendDue(): Promise<void> {
+    for (const tenantId of await messages.tenantsDue()) await sendDueOf(tenantId);
   }
 
   return {
@@ -89,8 +101,8 @@ export function createWebhooks({ store, log }: Context, fetch: GuardedFetch): We
     async stop() {
       await poller?.stop();
       // A receiver that is answering now should not be told twice.
-      await within(POLL_MS, Promise.allSettled(underWay), () => stopping.abort());
-      await Promise.allSettled(underWay);
+      await within(POLL_MS, Promise.allSettled(underWay.keys()), () => stopping.abort());
+      await Promise.allSettled(underWay.keys());
     },
   };
 }

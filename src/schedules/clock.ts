@@ -57,7 +57,7 @@ export function createClock({ store, machine, log, redis }: Context, parts: Cloc
       if (job) await jobs.submit({ tenantId }, job, { scheduleId, alongside });
     } catch (error) {
       const failure = explain(error, log).toFailure();
-      log.warn({ scheduleId }, `A schedule could not start its work: ${failure.message}`);
+      log.warn({ tenantId, scheduleId }, `A schedule could not start its work: ${failure.message}`);
       await store.commit(advance({ error: failure }));
     }
   }

@@ -9,7 +9,9 @@ import type { Context } from "../runs/context.ts";
 import { timeOf } from "../runs/run-record.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
+import { requireOperatorToResume } from "../runs/tenants/access.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
+import type { Principal } from "../runs/tenants/principal.ts";
 import { notFound } from "../runs/tenants/principal.ts";
 import type { ScheduleRow, ScheduleStore } from "../store/schedules.ts";
 import { OPERATOR } from "../store/tenants.ts";
@@ -25,8 +27,10 @@ export interface Schedules {
   create(tenantId: string, request: ScheduleRequest, receipt?: Receipt<Schedule>): Promise<Schedule>;
   get(tenantId: string, id: string): Promise<Schedule>;
   list(tenantId: string, query: PageQuery): Promise<Page<Schedule>>;
-  /** Ticks that fall into a pause are not made up for. */
-  setPaused(tenantId: string, id: string, paused: boolean): Promise<Schedule>;
+  /** Ticks that fall into a pause are not made up for. Only the operator resumes what a restore has paused. */
+  setPaused(tenantId: string, id: string, paused: boolean, by?: Principal): Promise<Schedule>;
+  /** Says how many were active. */
+  pauseAll(tenantId: string): Promise<number>;
   remove(tenantId: string, id: string): Promise<void>;
   /** Makes, changes or removes the schedule of the default task, as the settings say. */
   applySettings(): Promise<void>;
@@ -40,7 +44,7 @@ export interface ScheduleParts {
   jobs: Jobs;
 }
 
-function describe(row: ScheduleRow): Schedule {
+function describe(row: Omit<ScheduleRow, "work">): Schedule {
   const { id, kind, task, everyMs, cron, timezone, lastId, error } = row;
   const status = row.paused ? "paused" : "active";
   const times = {
@@ -83,6 +87,7 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
       lastId: null,
       error: null,
       createdAt,
+      restored: false,
     };
   }
 
@@ -104,15 +109,18 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
     },
     get: async (tenantId, id) => describe(await find(tenantId, id)),
     list: async (tenantId, query) => mapPage(await schedules.list(tenantId, query), describe),
-    async setPaused(tenantId, id, paused) {
+    async setPaused(tenantId, id, paused, by = { tenantId }) {
       const row = await find(tenantId, id);
       if (row.paused === paused) return describe(row);
-      const fields = { paused, nextAt: paused ? null : tickAfter(row, Date.now()) };
+      if (row.restored) requireOperatorToResume(by);
+      const fields = { paused, restored: false, nextAt: paused ? null : tickAfter(row, Date.now()) };
       await store.commit([schedules.update(id, fields)]);
       await clock.wind({ ...row, ...fields });
       return describe({ ...row, ...fields });
     },
+    pauseAll: (tenantId) => schedules.pauseAll(tenantId),
     async remove(tenantId, id) {
+      await store.disk.makeRoomToDelete();
       await store.commit([schedules.remove((await find(tenantId, id)).id)]);
     },
     async applySettings() {

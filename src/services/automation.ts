@@ -8,6 +8,7 @@ import type { Dispatcher } from "../runs/dispatcher.ts";
 import { startPruning } from "../runs/pruning.ts";
 import type { Repeater } from "../runs/repeat.ts";
 import { describeRun } from "../runs/run-record.ts";
+import type { Audit } from "../runs/tenants/audit.ts";
 import type { Tenants } from "../runs/tenants/tenants.ts";
 import { createWebhooks } from "../runs/webhooks.ts";
 import { createClock } from "../schedules/clock.ts";
@@ -27,6 +28,7 @@ export interface Automation {
 export interface AutomationParts extends Omit<JobDispatcherParts & IntakeParts, "states" | "jobDispatcher"> {
   dispatcher: Dispatcher;
   tenants: Tenants;
+  audit: Audit;
   fetch: GuardedFetch;
 }
 
@@ -36,18 +38,15 @@ export function createAutomation(context: Context, parts: AutomationParts): Auto
   const webhooks = createWebhooks(context, parts.fetch);
   const states = createJobStates(context, executor, webhooks);
   const jobDispatcher = createJobDispatcher(context, { ...parts, states });
-  const jobs = createJobs(
-    context,
-    states,
-    jobDispatcher,
-    createJobIntake(context, { ...parts, states, jobDispatcher }),
-  );
+  const intake = createJobIntake(context, { ...parts, states, jobDispatcher });
+  const jobs = createJobs(context, states, { ...parts, jobDispatcher, intake });
   const scheduleStore = createScheduleStore(store.db);
   const clock = createClock(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
   const schedules = createSchedules(context, { ...parts, schedules: scheduleStore, clock, jobs });
   let pruning: Repeater | undefined;
 
   executor.onEnd((run) => (run.webhook ? webhooks.tell(run, "run.finished", describeRun(run)) : []));
+  parts.sessions.onEnd(jobs.leaveSession);
   tenants.onRevoke(async (tenantId) => {
     await store.commit([scheduleStore.removeAll(tenantId)]);
     await jobs.stopAll(tenantId);

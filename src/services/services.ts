@@ -19,11 +19,17 @@ import { createRuns, type Runs } from "../runs/runs.ts";
 import { createBrowserOpener, type OpenBrowser } from "../runs/sessions/browsers.ts";
 import { createProfiles, type Profiles } from "../runs/sessions/profiles.ts";
 import { createSessions, type Sessions } from "../runs/sessions/sessions.ts";
+import { createShares } from "../runs/sessions/shares.ts";
 import { type Access, createAccess } from "../runs/tenants/access.ts";
+import type { Audit } from "../runs/tenants/audit.ts";
+import { createAudit } from "../runs/tenants/audit.ts";
 import { createOnce, type Once, RECEIPT_LIFE_MS } from "../runs/tenants/idempotency.ts";
 import { createQuotas, type Quotas } from "../runs/tenants/quotas.ts";
 import { createTenants, type Tenants } from "../runs/tenants/tenants.ts";
+import { pausedByRestore } from "../store/restored.ts";
 import { type Automation, createAutomation } from "./automation.ts";
+import type { Operator } from "./operator.ts";
+import { createOperator } from "./operator.ts";
 
 const SWEEP_MS = 5000;
 /** How long health waits, just after the start, to learn whether Chrome runs here. */
@@ -48,6 +54,8 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   cluster?: Pick<Cluster, "isConnected" | "homeOf">;
   access: Access;
   tenants: Tenants;
+  audit: Audit;
+  operator: Operator;
   quotas: Quotas;
   once: Once;
   files: Files;
@@ -75,18 +83,22 @@ export function createServices(context: Context, engines: Engines): Services {
   const { store, settings, machine, log } = context;
   const { pool, policy, agent, recipes, queue, cluster, oneShot } = engines;
   const access = createAccess(context);
-  const tenants = createTenants(context);
+  const audit = createAudit(context);
+  const tenants = createTenants(context, access, audit);
   const quotas = createQuotas(context);
   const files = createFiles(context);
   const profiles = createProfiles(context);
-  const openBrowser = createBrowserOpener(context, pool, profiles);
+  const shares = createShares(context);
+  const openBrowser = createBrowserOpener(context, pool, profiles, shares);
   const sessions = createSessions(context, { openBrowser, access, quotas });
   const admission = createAdmission(context, { agent, policy, files, recipes });
   const executor = createExecutor(context, { agent, quotas });
   const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
-  const runs = createRuns(context, executor);
+  const runs = createRuns(context, executor, audit);
   const automation = createAutomation(context, {
     ...engines,
+    audit,
+    shares,
     admission,
     quotas,
     sessions,
@@ -100,12 +112,13 @@ export function createServices(context: Context, engines: Engines): Services {
   let sweeper: Repeater | undefined;
 
   tenants.onRevoke(async (tenantId) => {
-    access.forget();
     await runs.stopAll(tenantId);
     await sessions.removeExpired();
   });
 
   async function sweep(): Promise<void> {
+    await store.disk.sweepSpool();
+    await store.disk.keepBallast();
     await sessions.removeExpired();
     if (cluster?.redis.status === "ready") await dispatcher.reconcile(cluster);
     await store.commit([store.receipts.removeBefore(Date.now() - RECEIPT_LIFE_MS)]);
@@ -116,6 +129,8 @@ export function createServices(context: Context, engines: Engines): Services {
     cluster,
     access,
     tenants,
+    audit,
+    operator: createOperator(context, { ...automation, tenants, audit, runs, sessions, dispatcher }),
     quotas,
     once: createOnce(context),
     files,
@@ -138,15 +153,19 @@ export function createServices(context: Context, engines: Engines): Services {
       const queue = context.redis && context.redis.status !== "ready" ? "failing" : "ok";
       const hasNoBrowser = stats.launchError !== undefined && stats.idle === 0;
       const isDown = database === "failing" || hasNoBrowser || stopping.signal.aborted;
-      const isWhole = database === "ok" && queue === "ok" && !stats.launchError;
+      const disk = store.disk.state();
+      const isWhole = database === "ok" && disk === "ok" && queue === "ok" && !stats.launchError;
       const status = isDown ? "down" : isWhole ? "ok" : "degraded";
       const models = engines.models.providers.map((provider) => provider.name);
-      return { status, database, queue, pool: stats, models };
+      return { status, database, queue, disk, pool: stats, models };
     },
     async start() {
       if (!oneShot) {
         await store.commit([store.profiles.releaseAll(machine)]);
         await automation.start();
+        const paused = (await pausedByRestore(store.db)).length;
+        if (paused > 0)
+          log.warn(`A restore has paused ${paused} runs, jobs and schedules. GET /api/v1/restore lists them.`);
         sweeper = repeat(sweep, SWEEP_MS, log);
       }
       dispatcher.start();

@@ -2,10 +2,14 @@ import { existsSync } from "node:fs";
 import { copyFile, cp, mkdir, readdir, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { drizzle } from "drizzle-orm/libsql";
 import type { Settings } from "../base/settings.ts";
 import { blobFolderIn } from "./blobs.ts";
 import { connect } from "./connection.ts";
 import { databaseFileIn } from "./database.ts";
+import { previousSecretFileIn } from "./keyring.ts";
+import { migrate } from "./migrate.ts";
+import { pauseUnfinished } from "./restored.ts";
 import { secretFileIn } from "./vault.ts";
 
 function requireOwnDatabase({ DATABASE_URL }: Settings): void {
@@ -14,12 +18,27 @@ function requireOwnDatabase({ DATABASE_URL }: Settings): void {
 
 /** A file that is deleted meanwhile, as pruning does, is left out. */
 async function copyFilesAndSecret(from: string, to: string): Promise<void> {
-  if (existsSync(secretFileIn(from))) await copyFile(secretFileIn(from), secretFileIn(to));
+  for (const fileIn of [secretFileIn, previousSecretFileIn]) {
+    if (existsSync(fileIn(from))) await copyFile(fileIn(from), fileIn(to));
+  }
   for (const name of existsSync(blobFolderIn(from)) ? await readdir(blobFolderIn(from)) : []) {
     const source = join(blobFolderIn(from), name);
     await cp(source, join(blobFolderIn(to), name), { recursive: true }).catch((error: unknown) => {
       if (existsSync(source)) throw error;
     });
+  }
+}
+
+/** Done to the backup too, so that it is safe to start a server on a copy of that folder. */
+async function pauseWorkIn(file: string): Promise<void> {
+  const client = connect(pathToFileURL(file).href);
+  try {
+    await migrate(client);
+    await pauseUnfinished(drizzle(client));
+    // All must be in the one file before it is renamed.
+    await client.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+  } finally {
+    client.close();
   }
 }
 
@@ -35,11 +54,12 @@ export async function backUp(settings: Settings, folder: string): Promise<void> 
   const draft = resolve(folder, "unfinished.db");
   const client = connect(pathToFileURL(databaseFileIn(DATA_DIR)).href);
   await client.execute("VACUUM INTO ?", [draft]).finally(() => client.close());
+  await pauseWorkIn(draft);
   await copyFilesAndSecret(DATA_DIR, folder);
   await rename(draft, databaseFileIn(folder));
 }
 
-/** Fills a DATA_DIR that has no database from a backup. */
+/** Fills a DATA_DIR that has no database from a backup, with its unfinished work and schedules paused. */
 export async function restore(settings: Settings, folder: string): Promise<void> {
   requireOwnDatabase(settings);
   const { DATA_DIR } = settings;
@@ -53,5 +73,6 @@ export async function restore(settings: Settings, folder: string): Promise<void>
   await rm(`${databaseFileIn(DATA_DIR)}-wal`, { force: true });
   const draft = join(DATA_DIR, "unfinished.db");
   await copyFile(databaseFileIn(folder), draft);
+  await pauseWorkIn(draft);
   await rename(draft, databaseFileIn(DATA_DIR));
 }

@@ -1,9 +1,9 @@
-import { and, desc, eq, gt, inArray, lt, type SQL } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import { newId } from "../base/ids.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { BlobStore } from "./blobs.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import { idsBefore, nameCursor, nameIn, pageOf } from "./paging.ts";
 import { files, uploads } from "./tables/files.ts";
 
 export type FileRow = typeof files.$inferSelect;
@@ -12,10 +12,17 @@ export type StoredFile = Omit<FileRow, "ownerId">;
 export type UploadRow = typeof uploads.$inferSelect;
 export type Upload = UploadRow & { file: FileRow };
 
+/** A request's body that has been written to a file in DATA_DIR. */
+export interface Spooled {
+  path: string;
+  size: number;
+  type: string;
+}
+
 export interface FileStore {
   blobs: BlobStore;
   /** Stores the bytes. `name` must be safe as a file's name. */
-  keep(name: string, content: Blob, type: string): Promise<StoredFile>;
+  keep(file: Pick<FileRow, "tenantId" | "name" | "type">, content: Blob | Spooled): Promise<StoredFile>;
   /** Lists the file under an owner, in place of any of that name. */
   link(ownerId: string, file: StoredFile): Write;
   unlink(ownerId: string, name: string): Write;
@@ -36,15 +43,15 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
 
   return {
     blobs,
-    async keep(name, content, type) {
-      const blob = `${newId("blob")}/${name}`;
-      await blobs.put(blob, content);
-      return { name, blob, size: content.size, type };
+    async keep(file, content) {
+      const blob = `${newId("blob")}/${file.name}`;
+      await (content instanceof Blob ? blobs.put(blob, content) : blobs.take(blob, content.path));
+      return { ...file, blob, size: content.size };
     },
-    link: (ownerId, { name, blob, size, type }) =>
+    link: (ownerId, { tenantId, name, blob, size, type }) =>
       db
         .insert(files)
-        .values({ ownerId, name, blob, size, type })
+        .values({ ownerId, tenantId, name, blob, size, type })
         .onConflictDoUpdate({ target: [files.ownerId, files.name], set: { blob, size, type } }),
     unlink: (ownerId, name) => db.delete(files).where(and(eq(files.ownerId, ownerId), eq(files.name, name))),
     get: (ownerId, name) =>
@@ -54,17 +61,24 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
         .where(and(eq(files.ownerId, ownerId), eq(files.name, name)))
         .get(),
     async list(ownerId, query) {
-      const wanted = and(eq(files.ownerId, ownerId), gt(files.name, query.cursor ?? ""));
+      const wanted = and(eq(files.ownerId, ownerId), gt(files.name, nameIn(query)));
       const rows = await db
         .select()
         .from(files)
         .where(wanted)
         .orderBy(files.name)
         .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.name);
+      return pageOf(rows, query, nameCursor);
     },
     discardUnlisted,
     async remove(ownerIds) {
+      // Bytes that nobody else lists go first: on a full disk, that makes room for the write.
+      const listedElsewhere = sql`EXISTS (SELECT 1 FROM files other WHERE other.blob = files.blob AND other.owner_id NOT IN ${ownerIds})`;
+      const own = await db
+        .select({ blob: files.blob })
+        .from(files)
+        .where(and(inArray(files.ownerId, ownerIds), sql`NOT ${listedElsewhere}`));
+      for (const { blob } of own) await blobs.remove(blob);
       await discardUnlisted(await db.delete(files).where(inArray(files.ownerId, ownerIds)).returning());
     },
   };
@@ -77,6 +91,7 @@ export interface UploadStore {
   list(owner: { tenantId: string; sessionId?: string }, query: PageQuery): Promise<Page<Upload>>;
   remove(id: string): Promise<void>;
   removeOfSession(sessionId: string): Promise<void>;
+  removeOfTenant(tenantId: string): Promise<void>;
 }
 
 export function createUploadStore(db: Database, fileStore: FileStore): UploadStore {
@@ -87,8 +102,10 @@ export function createUploadStore(db: Database, fileStore: FileStore): UploadSto
   }
 
   async function removeWhere(wanted: SQL): Promise<void> {
-    const removed = await db.delete(uploads).where(wanted).returning({ id: uploads.id });
-    if (removed.length > 0) await fileStore.remove(removed.map((row) => row.id));
+    for (const { id } of await db.select({ id: uploads.id }).from(uploads).where(wanted)) {
+      await fileStore.remove([id]);
+      await db.delete(uploads).where(eq(uploads.id, id));
+    }
   }
 
   return {
@@ -96,10 +113,11 @@ export function createUploadStore(db: Database, fileStore: FileStore): UploadSto
     get: async (id) => (await find(eq(uploads.id, id), 1))[0],
     async list({ tenantId, sessionId }, query) {
       const owned = sessionId ? eq(uploads.sessionId, sessionId) : eq(uploads.tenantId, tenantId);
-      const rows = await find(and(owned, query.cursor ? lt(uploads.id, query.cursor) : undefined), query.limit + 1);
+      const rows = await find(and(owned, idsBefore(uploads.id, "file", query)), query.limit + 1);
       return pageOf(rows, query, (row) => row.id);
     },
     remove: (id) => removeWhere(eq(uploads.id, id)),
+    removeOfTenant: (tenantId) => removeWhere(eq(uploads.tenantId, tenantId)),
     removeOfSession: (sessionId) => removeWhere(eq(uploads.sessionId, sessionId)),
   };
 }

@@ -3,9 +3,11 @@ import { maskPasswords } from "../base/address-passwords.ts";
 import { mapStrings } from "../base/templates.ts";
 import type { ItemStatus, JobItem } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
+import { mapPage } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
-import { numberIn, pageOf } from "./paging.ts";
+import type { PaceLoad } from "./paging.ts";
+import { bytesOf, numberIn, weighedPage } from "./paging.ts";
 import { jobItems, jobs } from "./tables/jobs.ts";
 import { runs } from "./tables/runs.ts";
 
@@ -34,7 +36,7 @@ export interface ItemStore {
   countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
   requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
   /** In input order, each with the outcome of its latest run. */
-  list(jobId: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
+  list(jobId: string, query: PageQuery & { status?: ItemStatus }, pace?: PaceLoad): Promise<Page<JobItem>>;
 }
 
 export function createItemStore(db: Database): ItemStore {
@@ -113,18 +115,34 @@ export function createItemStore(db: Database): ItemStore {
         .update(jobItems)
         .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, ...allowance })
         .where(retriable(jobId, choice)),
-    async list(jobId, query) {
+    async list(jobId, query, pace) {
       const { vars, runId, committed, refused } = jobItems;
       const run = { committed: runs.committed, result: runs.result, error: runs.error, files: runs.files };
       const ofJob = query.status ? having(jobId, query.status) : eq(jobItems.jobId, jobId);
-      const rows = await db
-        .select({ item: { index: position, vars, runId, status, committed, refused }, run })
-        .from(jobItems)
-        .leftJoin(runs, eq(runs.id, runId))
-        .where(and(ofJob, gte(position, numberIn(query))))
-        .orderBy(position)
-        .limit(query.limit + 1);
-      const items = rows.map(({ item, run }) => ({
+      const wanted = and(ofJob, gte(position, numberIn(query)));
+      const item = { index: position, vars, runId, status, committed, refused };
+      const bytes = bytesOf(vars, runs.result, runs.error, runs.files);
+      const page = await weighedPage(query, {
+        weigh: (limit) =>
+          db
+            .select({ bytes })
+            .from(jobItems)
+            .leftJoin(runs, eq(runs.id, runId))
+            .where(wanted)
+            .orderBy(position)
+            .limit(limit),
+        load: (limit) =>
+          db
+            .select({ item, run })
+            .from(jobItems)
+            .leftJoin(runs, eq(runs.id, runId))
+            .where(wanted)
+            .orderBy(position)
+            .limit(limit),
+        cursorOf: (row) => row.item.index + 1,
+        pace,
+      });
+      return mapPage(page, ({ item, run }) => ({
         ...item,
         vars: mapStrings(item.vars, maskPasswords),
         committed: item.committed || (item.status === "running" && run?.committed === true),
@@ -132,7 +150,6 @@ export function createItemStore(db: Database): ItemStore {
         error: item.status === "failed" ? (run?.error ?? null) : null,
         files: run?.files ?? [],
       }));
-      return pageOf(items, query, (item) => item.index + 1);
     },
   };
 }

@@ -1,13 +1,15 @@
-import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNotNull, isNull, sql } from "drizzle-orm";
 import type { JobEventData, JobFilter } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
 import type { StoredEvent } from "./events.ts";
-import { pageOf } from "./paging.ts";
+import { idsBefore, pageOf } from "./paging.ts";
 import { jobs } from "./tables/jobs.ts";
 import { events } from "./tables/runs.ts";
 
 export type JobRow = typeof jobs.$inferSelect;
+/** Without its request, which may be large. */
+export type ListedJob = Omit<JobRow, "request">;
 
 export interface JobStore {
   add(row: JobRow): Write;
@@ -15,9 +17,11 @@ export interface JobStore {
   update(id: string, fields: Partial<JobRow>): Write;
   get(id: string): Promise<JobRow | undefined>;
   /** Newest first. */
-  list(tenantId: string, query: PageQuery & JobFilter): Promise<Page<JobRow>>;
+  list(tenantId: string, query: PageQuery & JobFilter): Promise<Page<ListedJob>>;
   /** All that have not ended, oldest first. */
-  open(): Promise<JobRow[]>;
+  open(): Promise<ListedJob[]>;
+  /** The ids of those in a session that could still be run or retried. */
+  unfinishedIn(sessionId: string): Promise<string[]>;
   countOpen(tenantId: string): Promise<number>;
   /** Does nothing to a job that has ended, or was halted before. */
   halt(id: string, fields: Pick<JobRow, "halt" | "error">): Write;
@@ -28,6 +32,7 @@ export interface JobStore {
 
 export function createJobStore(db: Database): JobStore {
   const { id, tenantId, endedAt } = jobs;
+  const { request: _, ...listed } = getTableColumns(jobs);
   return {
     add: (row) => db.insert(jobs).values(row),
     update: (wanted, fields) => db.update(jobs).set(fields).where(eq(id, wanted)),
@@ -38,10 +43,10 @@ export function createJobStore(db: Database): JobStore {
         query.sessionId ? eq(jobs.sessionId, query.sessionId) : undefined,
         query.scheduleId ? eq(jobs.scheduleId, query.scheduleId) : undefined,
         query.status ? eq(jobs.status, query.status) : undefined,
-        query.cursor ? lt(id, query.cursor) : undefined,
+        idsBefore(id, "job", query),
       );
       const rows = await db
-        .select()
+        .select(listed)
         .from(jobs)
         .where(wanted)
         .orderBy(desc(id))
@@ -49,7 +54,14 @@ export function createJobStore(db: Database): JobStore {
       return pageOf(rows, query, (row) => row.id);
     },
     async open() {
-      return (await db.select().from(jobs).where(isNull(endedAt))).sort((a, b) => (a.id < b.id ? -1 : 1));
+      return (await db.select(listed).from(jobs).where(isNull(endedAt))).sort((a, b) => (a.id < b.id ? -1 : 1));
+    },
+    async unfinishedIn(sessionId) {
+      const rows = await db
+        .select({ id })
+        .from(jobs)
+        .where(and(eq(jobs.sessionId, sessionId), isNotNull(jobs.request)));
+      return rows.map((row) => row.id);
     },
     countOpen: (tenant) => db.$count(jobs, and(eq(tenantId, tenant), isNull(endedAt))),
     halt: (wanted, fields) =>

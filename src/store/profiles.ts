@@ -1,10 +1,12 @@
 import { and, eq, gt, lt, or, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import { nameCursor, nameIn, pageOf } from "./paging.ts";
 import { profiles } from "./tables/sessions.ts";
 
 export type ProfileRow = typeof profiles.$inferSelect;
+
+export type ListedProfile = Pick<ProfileRow, "name" | "heldUntil" | "createdAt" | "savedAt">;
 
 /** One holder's claim on a profile. */
 export interface ProfileHold {
@@ -22,7 +24,7 @@ export interface ProfileStore {
   release(hold: ProfileHold): Write;
   releaseAll(machine: string): Write;
   get(tenantId: string, name: string): Promise<ProfileRow | undefined>;
-  list(tenantId: string, query: PageQuery): Promise<Page<ProfileRow>>;
+  list(tenantId: string, query: PageQuery): Promise<Page<ListedProfile>>;
   /** False if there is none, or it is held. */
   remove(tenantId: string, name: string): Promise<boolean>;
 }
@@ -51,14 +53,15 @@ export function createProfileStore(db: Database): ProfileStore {
     releaseAll: (machine) => db.update(profiles).set(free).where(eq(profiles.machine, machine)),
     get: (tenantId, name) => db.select().from(profiles).where(named(tenantId, name)).get(),
     async list(tenantId, query) {
-      const wanted = and(eq(profiles.tenantId, tenantId), gt(profiles.name, query.cursor ?? ""));
+      const wanted = and(eq(profiles.tenantId, tenantId), gt(profiles.name, nameIn(query)));
+      const { name, heldUntil, createdAt, savedAt } = profiles;
       const rows = await db
-        .select()
+        .select({ name, heldUntil, createdAt, savedAt })
         .from(profiles)
         .where(wanted)
         .orderBy(profiles.name)
         .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.name);
+      return pageOf(rows, query, nameCursor);
     },
     async remove(tenantId, name) {
       const unheld = and(named(tenantId, name), lt(profiles.heldUntil, Date.now()));

@@ -1,7 +1,7 @@
-import { and, desc, eq, lt, notLike, type SQL } from "drizzle-orm";
+import { and, desc, eq, notLike, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import { bytesOf, idsBefore, weighedPage } from "./paging.ts";
 import { recipes, recipeVersions } from "./tables/recipes.ts";
 
 export type RecipeRow = typeof recipes.$inferSelect;
@@ -60,10 +60,16 @@ export function createRecipeStore(db: Database): RecipeStore {
       await db.update(recipes).set({ key }).where(eq(recipes.id, id));
     },
     async list(tenantId, query) {
-      const rows = await select(tenantId, query.cursor ? lt(recipes.id, query.cursor) : undefined)
-        .orderBy(desc(recipes.id))
-        .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.id);
+      const after = idsBefore(recipes.id, "rcp", query);
+      const sizes = db
+        .select({ bytes: bytesOf(recipes.definition) })
+        .from(recipes)
+        .where(own(tenantId, after));
+      return weighedPage(query, {
+        weigh: (limit) => sizes.orderBy(desc(recipes.id)).limit(limit),
+        load: (limit) => select(tenantId, after).orderBy(desc(recipes.id)).limit(limit),
+        cursorOf: (row) => row.id,
+      });
     },
     async earlierVersions(row) {
       const versions = await db

@@ -1,33 +1,51 @@
-import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNull, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { RunFilter } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import type { PaceLoad } from "./paging.ts";
+import { bytesOf, idsBefore, weighedPage } from "./paging.ts";
 import { runs } from "./tables/runs.ts";
 
 export type RunRow = typeof runs.$inferSelect;
 export type OpenRun = Pick<RunRow, "id" | "tenantId" | "sessionId" | "jobId" | "machine" | "status">;
+/** Whose a run is and how far it has come, and how much `get` would load. */
+export type RunHead = OpenRun & Pick<RunRow, "startedAt" | "endedAt"> & { bytes: number };
+/** Without its request. */
+export type ListedRun = Omit<RunRow, "request">;
 
 export interface RunStore {
   add(row: RunRow): Write;
   update(id: string, fields: Partial<RunRow>): Write;
   get(id: string): Promise<RunRow | undefined>;
+  head(id: string): Promise<RunHead | undefined>;
   /** Newest first. Jobs' items are listed only by their `jobId`. */
-  list(tenantId: string, query: PageQuery & RunFilter): Promise<Page<RunRow>>;
+  list(tenantId: string, query: PageQuery & RunFilter, pace?: PaceLoad): Promise<Page<ListedRun>>;
   /** All that have not ended, oldest first. */
   open(): Promise<OpenRun[]>;
+  /** Moves the run from `paused` to `queued`. Only one caller gets true. */
+  resume(id: string, machine: string | null): Promise<boolean>;
   countQueued(tenantId: string): Promise<number>;
   /** Moves the run from `waiting` back to `running`. Only one answer to a question gets true. */
   takeAnswer(id: string, waitingId: string): Promise<boolean>;
 }
 
 export function createRunStore(db: Database): RunStore {
-  const { id, tenantId, sessionId, jobId, scheduleId, machine, status } = runs;
+  const { id, tenantId, sessionId, jobId, scheduleId, machine, status, startedAt, endedAt } = runs;
+  const { request, ...listed } = getTableColumns(runs);
+  const bytes = bytesOf(runs.task, runs.result, runs.evidence, runs.error, runs.writes, runs.files);
   return {
     add: (row) => db.insert(runs).values(row),
     update: (wanted, fields) => db.update(runs).set(fields).where(eq(id, wanted)),
     get: (wanted) => db.select().from(runs).where(eq(id, wanted)).get(),
-    async list(tenant, query) {
+    head(wanted) {
+      const columns = { id, tenantId, sessionId, jobId, machine, status, startedAt, endedAt };
+      return db
+        .select({ ...columns, bytes: sql<number>`${bytes} + ${bytesOf(request)}` })
+        .from(runs)
+        .where(eq(id, wanted))
+        .get();
+    },
+    async list(tenant, query, pace) {
       const narrowed = query.sessionId ?? query.jobId ?? query.scheduleId;
       const wanted = and(
         // The plus keeps SQLite off the tenant's index where a narrower one applies.
@@ -36,20 +54,23 @@ export function createRunStore(db: Database): RunStore {
         query.sessionId ? eq(sessionId, query.sessionId) : undefined,
         query.scheduleId ? eq(scheduleId, query.scheduleId) : undefined,
         query.status ? eq(status, query.status) : undefined,
-        query.cursor ? lt(id, query.cursor) : undefined,
+        idsBefore(id, "run", query),
       );
-      const rows = await db
-        .select()
-        .from(runs)
-        .where(wanted)
-        .orderBy(desc(id))
-        .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.id);
+      return weighedPage(query, {
+        weigh: (limit) => db.select({ bytes }).from(runs).where(wanted).orderBy(desc(id)).limit(limit),
+        load: (limit) => db.select(listed).from(runs).where(wanted).orderBy(desc(id)).limit(limit),
+        cursorOf: (row) => row.id,
+        pace,
+      });
     },
     async open() {
       const columns = { id, tenantId, sessionId, jobId, machine, status };
       const rows = await db.select(columns).from(runs).where(isNull(runs.endedAt));
       return rows.sort((a, b) => (a.id < b.id ? -1 : 1));
+    },
+    async resume(wanted, home) {
+      const isPaused = and(eq(id, wanted), eq(status, "paused"));
+      return (await db.update(runs).set({ status: "queued", machine: home }).where(isPaused)).rowsAffected > 0;
     },
     countQueued: (tenant) => db.$count(runs, and(eq(tenantId, tenant), eq(status, "queued"), isNull(jobId))),
     async takeAnswer(wanted, waitingId) {

@@ -39,13 +39,16 @@ export function createS3Blobs(settings: Settings): BlobStore {
     async put(key, content) {
       await objectOf(key).write(content).catch(failing);
     },
+    async take(key, path) {
+      await objectOf(key).write(Bun.file(path)).catch(failing);
+    },
     async read(key) {
       const object = objectOf(key);
       return (await object.exists().catch(failing)) ? object.stream() : undefined;
     },
     async localPath(key) {
       const copy = `${crypto.randomUUID()}${key.slice(key.indexOf("/"))}`;
-      await copies.put(copy, new Blob([await objectOf(key).arrayBuffer().catch(failing)]));
+      await copies.put(copy, objectOf(key)).catch(failing);
       setTimeout(() => copies.remove(copy).catch(() => {}), COPY_LIFE_MS).unref();
       return copies.localPath(copy);
     },

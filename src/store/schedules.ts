@@ -1,7 +1,7 @@
-import { and, desc, eq, lt, lte } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, lte } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import { idsBefore, pageOf } from "./paging.ts";
 import { schedules } from "./tables/schedules.ts";
 
 export type ScheduleRow = typeof schedules.$inferSelect;
@@ -13,7 +13,7 @@ export interface ScheduleStore {
   update(id: string, fields: Partial<ScheduleRow>): Write;
   get(id: string): Promise<ScheduleRow | undefined>;
   /** Newest first. */
-  list(tenantId: string, query: PageQuery): Promise<Page<ScheduleRow>>;
+  list(tenantId: string, query: PageQuery): Promise<Page<Omit<ScheduleRow, "work">>>;
   count(tenantId: string): Promise<number>;
   dueBy(time: number): Promise<Tick[]>;
   /** Takes the tick that is due, until `heldUntil`. Undefined if none is, or another machine has it. */
@@ -22,19 +22,22 @@ export interface ScheduleStore {
   advance(id: string, nextAt: number | null, fields: Partial<ScheduleRow>): Write[];
   remove(id: string): Write;
   removeAll(tenantId: string): Write;
+  pauseAll(tenantId: string): Promise<number>;
 }
 
 export function createScheduleStore(db: Database): ScheduleStore {
   const { id, tenantId, machine, nextAt, heldUntil } = schedules;
+  // The work may hold megabytes of items.
+  const { work: _, ...listed } = getTableColumns(schedules);
   const update: ScheduleStore["update"] = (wanted, fields) => db.update(schedules).set(fields).where(eq(id, wanted));
   return {
     put: (row) => db.insert(schedules).values(row).onConflictDoUpdate({ target: id, set: row }),
     update,
     get: (wanted) => db.select().from(schedules).where(eq(id, wanted)).get(),
     async list(tenant, query) {
-      const wanted = and(eq(tenantId, tenant), query.cursor ? lt(id, query.cursor) : undefined);
+      const wanted = and(eq(tenantId, tenant), idsBefore(id, "sch", query));
       const rows = await db
-        .select()
+        .select(listed)
         .from(schedules)
         .where(wanted)
         .orderBy(desc(id))
@@ -55,6 +58,10 @@ export function createScheduleStore(db: Database): ScheduleStore {
         .where(and(eq(id, wanted), eq(schedules.paused, false))),
     ],
     remove: (wanted) => db.delete(schedules).where(eq(id, wanted)),
+    async pauseAll(tenant) {
+      const active = and(eq(tenantId, tenant), eq(schedules.paused, false));
+      return (await db.update(schedules).set({ paused: true, nextAt: null }).where(active)).rowsAffected;
+    },
     removeAll: (tenant) => db.delete(schedules).where(eq(tenantId, tenant)),
   };
 }

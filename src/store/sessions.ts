@@ -1,7 +1,8 @@
-import { and, desc, eq, gt, lt, lte } from "drizzle-orm";
+import { and, desc, eq, gt, lte } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
-import { numberIn, pageOf } from "./paging.ts";
+import type { PaceLoad } from "./paging.ts";
+import { bytesOf, fitting, idsBefore, numberIn, PAGE_BYTES, pageOf, weighedPage } from "./paging.ts";
 import { messages, sessions } from "./tables/sessions.ts";
 
 export type SessionRow = typeof sessions.$inferSelect;
@@ -39,11 +40,7 @@ export function createSessionStore(db: Database): SessionStore {
         .where(and(eq(tokenHash, hash), gt(expiresAt, Date.now())))
         .get(),
     async list(tenant, query) {
-      const wanted = and(
-        eq(tenantId, tenant),
-        gt(expiresAt, Date.now()),
-        query.cursor ? lt(id, query.cursor) : undefined,
-      );
+      const wanted = and(eq(tenantId, tenant), gt(expiresAt, Date.now()), idsBefore(id, "ses", query));
       const rows = await db
         .select()
         .from(sessions)
@@ -63,8 +60,8 @@ export function createSessionStore(db: Database): SessionStore {
 export interface MessageStore {
   add(message: Omit<MessageRow, "id" | "createdAt">): Write;
   /** Oldest first. */
-  list(sessionId: string, query: PageQuery): Promise<Page<MessageRow>>;
-  /** The last `count`, oldest first. */
+  list(sessionId: string, query: PageQuery, pace?: PaceLoad): Promise<Page<MessageRow>>;
+  /** The last `count`, or as many of them as fit a page, oldest first. */
   latest(sessionId: string, count: number): Promise<MessageRow[]>;
   clear(sessionId: string): Write;
 }
@@ -73,18 +70,36 @@ export function createMessageStore(db: Database): MessageStore {
   const { id, sessionId } = messages;
   return {
     add: (message) => db.insert(messages).values({ ...message, createdAt: Date.now() }),
-    async list(session, query) {
+    async list(session, query, pace) {
       const wanted = and(eq(sessionId, session), gt(id, numberIn(query)));
-      const rows = await db
-        .select()
-        .from(messages)
-        .where(wanted)
-        .orderBy(id)
-        .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.id);
+      return weighedPage(query, {
+        weigh: (limit) =>
+          db
+            .select({ bytes: bytesOf(messages.content) })
+            .from(messages)
+            .where(wanted)
+            .orderBy(id)
+            .limit(limit),
+        load: (limit) => db.select().from(messages).where(wanted).orderBy(id).limit(limit),
+        cursorOf: (row) => row.id,
+        pace,
+      });
     },
     async latest(session, count) {
-      return (await db.select().from(messages).where(eq(sessionId, session)).orderBy(desc(id)).limit(count)).reverse();
+      const ofSession = eq(sessionId, session);
+      const sizes = await db
+        .select({ bytes: bytesOf(messages.content) })
+        .from(messages)
+        .where(ofSession)
+        .orderBy(desc(id))
+        .limit(count);
+      const newest = await db
+        .select()
+        .from(messages)
+        .where(ofSession)
+        .orderBy(desc(id))
+        .limit(fitting(sizes, PAGE_BYTES).count);
+      return newest.reverse();
     },
     clear: (session) => db.delete(messages).where(eq(sessionId, session)),
   };

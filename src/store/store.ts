@@ -2,19 +2,25 @@ import { sql } from "drizzle-orm";
 import { within } from "../base/deadline.ts";
 import type { Settings } from "../base/settings.ts";
 import type { Health } from "../contract/health.ts";
+import type { AuditStore } from "./audit.ts";
+import { createAuditStore } from "./audit.ts";
 import { blobFolderIn, createDiskBlobs } from "./blobs.ts";
 import { type Database, openDatabase } from "./database.ts";
+import type { Disk } from "./disk.ts";
+import { openDisk } from "./disk.ts";
 import { createEventStore, type EventStore } from "./events.ts";
 import { isDuplicate } from "./failures.ts";
 import { createFileStore, createUploadStore, type FileStore, type UploadStore } from "./files.ts";
 import { type Commit, createGroupCommit } from "./group-commit.ts";
+import { findSecrets, openVault } from "./keyring.ts";
 import { createProfileStore, type ProfileStore } from "./profiles.ts";
+import { finishRotation } from "./rotation.ts";
 import { createRunStore, type RunStore } from "./runs.ts";
 import { createS3Blobs } from "./s3-blobs.ts";
 import { createMessageStore, createSessionStore, type MessageStore, type SessionStore } from "./sessions.ts";
 import { createReceiptStore, createTenantStore, type ReceiptStore, type TenantStore } from "./tenants.ts";
 import { createUsageStore, type UsageStore } from "./usage.ts";
-import { createVault, keptSecret, type Vault } from "./vault.ts";
+import type { Vault } from "./vault.ts";
 
 const ANSWER_WAIT_MS = 2000;
 const RECENT_MS = 15_000;
@@ -23,6 +29,8 @@ const RECENT_MS = 15_000;
 export interface Store {
   db: Database;
   vault: Vault;
+  disk: Disk;
+  audit: AuditStore;
   commit: Commit;
   tenants: TenantStore;
   receipts: ReceiptStore;
@@ -36,11 +44,17 @@ export interface Store {
   uploads: UploadStore;
   /** `unwritable` if it answers, but a write has just failed, as on a full disk. */
   check(): Promise<Health["database"]>;
+  /** Seals anew what LEGWORK_PREVIOUS_SECRET sealed, and says how many values that were. */
+  finishRotation(): Promise<number>;
   close(): Promise<void>;
 }
 
 export async function openStore(settings: Settings): Promise<Store> {
-  const db = await openDatabase(settings);
+  using onFailure = new DisposableStack();
+  const db = onFailure.adopt(await openDatabase(settings), (opened) => opened.$client.close());
+  const secrets = await findSecrets(db, settings);
+  const vault = await openVault(db, settings, secrets);
+  onFailure.move();
   const commitInGroup = createGroupCommit(db);
   let writeFailedAt = 0;
   const commit: Commit = (writes) =>
@@ -52,7 +66,9 @@ export async function openStore(settings: Settings): Promise<Store> {
   const files = createFileStore(db, blobs);
   return {
     db,
-    vault: createVault(settings.LEGWORK_SECRET ?? (await keptSecret(settings.DATA_DIR))),
+    vault,
+    disk: openDisk(settings),
+    audit: createAuditStore(db),
     commit,
     tenants: createTenantStore(db),
     receipts: createReceiptStore(db),
@@ -69,6 +85,7 @@ export async function openStore(settings: Settings): Promise<Store> {
       if (!(await within(ANSWER_WAIT_MS, answer, () => undefined))) return "failing";
       return Date.now() - writeFailedAt < RECENT_MS ? "unwritable" : "ok";
     },
+    finishRotation: () => finishRotation(db, settings.DATA_DIR, secrets),
     async close() {
       await commit([]);
       db.$client.close();

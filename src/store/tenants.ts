@@ -1,7 +1,7 @@
 import { and, desc, eq, isNull, lt, ne } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
+import { idsBefore, pageOf } from "./paging.ts";
 import { receipts, tenants } from "./tables/tenants.ts";
 
 export const OPERATOR = "operator";
@@ -9,14 +9,19 @@ export const OPERATOR = "operator";
 export type TenantRow = typeof tenants.$inferSelect;
 export type ReceiptRow = typeof receipts.$inferSelect;
 
-/** Revoked tenants are never returned. */
+/** Revoked tenants are returned only where it says so. */
 export interface TenantStore {
   /** Does nothing if the id is taken. */
   add(row: TenantRow): Write;
   get(id: string): Promise<TenantRow | undefined>;
   withKey(keyHash: string): Promise<TenantRow | undefined>;
+  /** Also a revoked one. */
+  find(id: string): Promise<TenantRow | undefined>;
+  /** The operator and the revoked too, oldest first. */
+  all(): Promise<TenantRow[]>;
   /** Newest first, without the operator. */
-  list(query: PageQuery): Promise<Page<TenantRow>>;
+  list(query: PageQuery & { withRevoked: boolean }): Promise<Page<TenantRow>>;
+  update(id: string, fields: Partial<Pick<TenantRow, "name" | "limits" | "keyHash">>): Write;
   /** False if it has a key already. */
   setFirstKey(id: string, keyHash: string): Promise<boolean>;
   revoke(id: string): Write;
@@ -38,8 +43,15 @@ export function createTenantStore(db: Database): TenantStore {
         .from(tenants)
         .where(and(eq(tenants.keyHash, keyHash), live))
         .get(),
+    find: (id) => db.select().from(tenants).where(eq(tenants.id, id)).get(),
+    all: () => db.select().from(tenants).orderBy(tenants.createdAt),
+    update: (id, fields) => db.update(tenants).set(fields).where(eq(tenants.id, id)),
     async list(query) {
-      const wanted = and(live, ne(tenants.id, OPERATOR), query.cursor ? lt(tenants.id, query.cursor) : undefined);
+      const wanted = and(
+        query.withRevoked ? undefined : live,
+        ne(tenants.id, OPERATOR),
+        idsBefore(tenants.id, "key", query),
+      );
       const rows = await db
         .select()
         .from(tenants)

@@ -2,7 +2,7 @@ import { and, desc, eq, gt, gte, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
 import { numberIn, pageOf } from "./paging.ts";
-import { dailyUsage, modelCalls } from "./tables/usage.ts";
+import { dailyRuns, dailyUsage, modelCalls } from "./tables/usage.ts";
 
 export type ModelCallRow = typeof modelCalls.$inferSelect;
 
@@ -11,6 +11,7 @@ export interface UsageStore {
   callsOf(runId: string, query: PageQuery): Promise<Page<ModelCallRow>>;
   /** From the UTC day of `time` on, newest first. */
   daysSince(tenantId: string, time: number): Promise<(typeof dailyUsage.$inferSelect)[]>;
+  runsSince(tenantId: string, time: number): Promise<(typeof dailyRuns.$inferSelect)[]>;
 }
 
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
@@ -42,6 +43,11 @@ export function createUsageStore(db: Database): UsageStore {
         .limit(query.limit + 1);
       return pageOf(rows, query, (row) => row.id);
     },
+    runsSince: (tenantId, time) =>
+      db
+        .select()
+        .from(dailyRuns)
+        .where(and(eq(dailyRuns.tenantId, tenantId), gte(dailyRuns.day, dayOf(time)))),
     daysSince: (tenantId, time) =>
       db
         .select()

@@ -13,14 +13,37 @@ export type Sealed<Content> = string & { readonly content?: Content };
 export interface Vault {
   seal<Content>(content: Content): Sealed<Content>;
   open<Content>(sealed: Sealed<Content>): Content;
-  /** A keyed digest: it cannot be forged, nor used to test guesses at the text. */
+  /** A keyed digest: it cannot be forged, nor used to test guesses at the text. It outlasts a change of the secret. */
   sign(text: string): string;
+  /** Likewise, but void once the secret has changed. */
+  signLink(text: string): string;
 }
 
-export function createVault(secret: string): Vault {
-  const keyFor = (purpose: string): Buffer => Buffer.from(hkdfSync("sha256", secret, "legwork", purpose, 32));
-  const sealingKey = keyFor("sealing");
-  const signingKey = keyFor("signing");
+const keyOf = (secret: string, purpose: string): Buffer =>
+  Buffer.from(hkdfSync("sha256", secret, "legwork", purpose, 32));
+const digestOf = (key: Buffer, text: string): string => createHmac("sha256", key).update(text).digest("base64url");
+
+/** The key of `sign` in a database whose first secret this is. */
+export const firstSigningKey = (secret: string): string => keyOf(secret, "signing").toString("base64");
+
+function decrypt(key: Buffer, sealed: string): string | undefined {
+  const bytes = Buffer.from(sealed, "base64");
+  try {
+    const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+    return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+  } catch {
+    return undefined;
+  }
+}
+
+export const opensWith = (secret: string, sealed: string): boolean =>
+  decrypt(keyOf(secret, "sealing"), sealed) !== undefined;
+
+/** Seals under `secret`, and opens what is sealed under that or the `previous` one. */
+export function createVault(secret: string, { previous = secret, signingKey = firstSigningKey(secret) } = {}): Vault {
+  const [sealingKey, previousKey] = [keyOf(secret, "sealing"), keyOf(previous, "sealing")];
+  const linkKey = keyOf(secret, "signing");
   return {
     seal(content) {
       const nonce = randomBytes(NONCE_BYTES);
@@ -29,18 +52,12 @@ export function createVault(secret: string): Vault {
       return Buffer.concat([nonce, ...body, cipher.getAuthTag()]).toString("base64");
     },
     open(sealed) {
-      const bytes = Buffer.from(sealed, "base64");
-      try {
-        const decipher = createDecipheriv(CIPHER, sealingKey, bytes.subarray(0, NONCE_BYTES));
-        decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
-        const body = [decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()];
-        return JSON.parse(Buffer.concat(body).toString());
-      } catch {
-        const advice = "Start the server with the secret that it had then.";
-        throw new LegworkError("storage_failed", `Stored data was encrypted with another LEGWORK_SECRET. ${advice}`);
-      }
+      const text = decrypt(sealingKey, sealed) ?? decrypt(previousKey, sealed);
+      if (text !== undefined) return JSON.parse(text);
+      throw new LegworkError("storage_failed", "This was encrypted with another LEGWORK_SECRET, so it cannot be read.");
     },
-    sign: (text) => createHmac("sha256", signingKey).update(text).digest("base64url"),
+    sign: (text) => digestOf(Buffer.from(signingKey, "base64"), text),
+    signLink: (text) => digestOf(linkKey, text),
   };
 }
 

@@ -45,7 +45,7 @@ async function answer(block: Block, ran: Set<string>, tools: Tools): Promise<Not
 }
 
 /** The reply as the run's result, or why it cannot be that. */
-function resultOf(run: RunContext, text: string): { result: unknown } | { fault: string } {
+async function resultOf(run: RunContext, text: string): Promise<{ result: unknown } | { fault: string }> {
   if (!run.request.schema) return { result: text };
   let result: unknown = text;
   try {
@@ -53,7 +53,7 @@ function resultOf(run: RunContext, text: string): { result: unknown } | { fault:
   } catch {
     // The schema may ask for plain text.
   }
-  const fault = run.misfit(result);
+  const fault = await run.misfit(result);
   return fault ? { fault } : { result };
 }
 
@@ -79,7 +79,7 @@ export async function workThroughChat(run: RunContext): Promise<RunOutcome> {
     }
 
     if (notes.length === 0) {
-      const ending = resultOf(run, withoutMarkers(reply.text));
+      const ending = await resultOf(run, withoutMarkers(reply.text));
       if ("result" in ending) return { ...ending, verified: "model", evidence: [], error: null };
       notes.push({ heading: "Error: the answer does not fit the schema.", text: `${ending.fault}. Send JSON alone.` });
     }

@@ -111,7 +111,7 @@ export async function verifySteps(run: RunContext, result: unknown): Promise<Run
   const evidence = awaitedSince(run, work?.at ?? 0);
   const known = knownAnswersOf(run);
   const answer = write && aboutEvidence(answerAfter(run, write.at, write), evidence);
-  const misfit = run.misfit(result);
+  const misfit = await run.misfit(result);
   // Whoever waits for a sign-in page's text expects that page.
   const isExpected = ({ kind, reason }: Finding): boolean =>
     kind === "doubt" && reason === "sign_in_page" && evidence.length > 0;

@@ -13,12 +13,15 @@ function withVarsUnlessCopied<Data>(run: RunContext, data: Data): Data {
 }
 
 /** Models leave out data that a tool already holds, and some providers can give JSON only as a string. */
-function resultOf(run: RunContext, given: unknown): unknown {
+async function resultOf(run: RunContext, given: unknown): Promise<unknown> {
   const held = heldData(run.trace);
   if (given === undefined || given === null) return held ?? null;
   const result = withVarsUnlessCopied(run, given);
-  const candidates = typeof result === "string" ? [result, parseJson(result), held] : [result];
-  return candidates.find((candidate) => candidate !== undefined && !run.misfit(candidate)) ?? result;
+  if (typeof result !== "string") return result;
+  for (const candidate of [result, parseJson(result), held]) {
+    if (candidate !== undefined && !(await run.misfit(candidate))) return candidate ?? result;
+  }
+  return result;
 }
 
 export const doneTool = defineTool({
@@ -31,7 +34,7 @@ export const doneTool = defineTool({
     evidence: z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()).optional()),
   },
   async perform({ result, evidence = [] }, { run, options: { by, standard = {} } }) {
-    const claim = { result: resultOf(run, result), evidence: withVarsUnlessCopied(run, evidence) };
+    const claim = { result: await resultOf(run, result), evidence: withVarsUnlessCopied(run, evidence) };
     const verified = await verify(run, claim, standard, by === "recipe");
     const { error } = verified.outcome;
     return error ? { result: { ok: false, error } } : { result: { ok: true }, accepted: verified };

@@ -47,7 +47,7 @@ export async function checkResult(
   wasReadByCode: boolean,
 ): Promise<ResultCheck> {
   const { schema } = run.request;
-  const misfit = run.misfit(result);
+  const misfit = await run.misfit(result);
   if (misfit)
     return { findings: [refusal(`The result does not fit the schema: ${misfit}.`)], copied: [], isCopied: false };
 

@@ -51,6 +51,11 @@ export class Chrome implements TabHost {
     return !this.process.gone.aborted && !this.#closing;
   }
 
+  /** How many sets of tabs work beside the main one. */
+  get lanes(): number {
+    return this.#sets.size - 1;
+  }
+
   /** Takes over the first tab, or opens one, so that a session finds it ready. */
   async start(): Promise<void> {
     const wanted = this.process.attached?.tab;

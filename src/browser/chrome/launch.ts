@@ -59,6 +59,10 @@ export interface ChromeProcess {
   attached?: Pick<LaunchOptions, "tab">;
   /** Absent where Chrome keeps saving to its user's own folder. */
   downloadDir?: string;
+  /** Also the id of its process group. Absent for an attached Chrome, as is `end`. */
+  pid?: number;
+  /** Kills it at once. Whoever is using it is told the reason. */
+  end?(reason: LegworkError): void;
   /** Aborts when the process or the connection to it has gone. */
   gone: AbortSignal;
   /** Resolves once the process and its folder are gone. An attached Chrome is only let go of. */
@@ -187,7 +191,15 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     browser = await within<Browser, never>(LAUNCH_MS, starting, () =>
       Promise.reject(new Error("no answer in 30 seconds")),
     );
-    return { ...(await takeControl(browser)), proxy, downloadDir: join(folder, "downloads"), close };
+    const { root, gone } = await takeControl(browser);
+    const ended = new AbortController();
+    const child = browser.process();
+    function end(reason: LegworkError): void {
+      ended.abort(reason);
+      void kill(child);
+    }
+    const downloadDir = join(folder, "downloads");
+    return { root, gone: AbortSignal.any([ended.signal, gone]), pid: child?.pid, end, proxy, downloadDir, close };
   } catch (error) {
     giveUp.abort();
     const failure = await launchFailure(executablePath, args, options.headed ?? false, error).catch(() =>

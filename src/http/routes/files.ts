@@ -1,37 +1,22 @@
 import { z } from "zod";
 import { invalid } from "../../base/errors.ts";
-import { sha256 } from "../../base/ids.ts";
-import { MB } from "../../base/units.ts";
 import { fileSchema } from "../../contract/actions.ts";
 import { type Upload, uploadSchema } from "../../contract/files.ts";
 import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import type { Folder } from "../../runs/files/folder.ts";
 import { sendAttachment } from "../attachments.ts";
-import type { Api, Exchange } from "../env.ts";
-import { isMultipart, readBytes, readForm } from "../input.ts";
+import type { Api } from "../env.ts";
+import { isMultipart } from "../input.ts";
 import { signFile } from "../links.ts";
 import { BINARY } from "../openapi.ts";
 import { type Call, route } from "../route.ts";
+import { receiveFile } from "../uploads.ts";
 
 const RAW = { "application/octet-stream": { schema: BINARY } };
 const ANY_TYPE = ["*/*"];
 
-async function readRaw(c: Exchange, maxBytes: number): Promise<Blob> {
-  return new Blob([await readBytes(c, maxBytes)], { type: c.req.header("content-type") });
-}
-
-async function readUpload(c: Exchange, name: string | undefined, maxBytes: number): Promise<[name: string, Blob]> {
-  if (!isMultipart(c)) {
-    if (!name) throw invalid("name", "Name the file with ?name=, or send it as the part `file` of a multipart form.");
-    return [name, await readRaw(c, maxBytes)];
-  }
-  const [file, ...others] = (await readForm(c, maxBytes)).getAll("file");
-  if (!(file instanceof File) || others.length > 0) throw invalid("file", "Send one file, as the part `file`.");
-  return [name ?? file.name ?? "", file];
-}
-
-function addUploadRoutes(api: Api, maxBytes: number): void {
-  const { files } = api.services;
+function addUploadRoutes(api: Api): void {
+  const { files, context } = api.services;
 
   route(
     api,
@@ -52,8 +37,11 @@ function addUploadRoutes(api: Api, maxBytes: number): void {
       status: 201,
     },
     async ({ c, principal, query, once, sign }) => {
-      const [name, content] = await readUpload(c, query.name, maxBytes);
-      const request = [name, sha256(await content.bytes())];
+      if (!isMultipart(c) && !query.name)
+        throw invalid("name", "Name the file with ?name=, or send it as the part `file` of a multipart form.");
+      await using content = await receiveFile(c, context, isMultipart(c));
+      const name = query.name ?? content.name ?? "";
+      const request = [name, content.digest];
       return signFile(await once<Upload>((receipt) => files.upload(principal, name, content, receipt), request), sign);
     },
   );
@@ -108,9 +96,9 @@ function addUploadRoutes(api: Api, maxBytes: number): void {
 
 export function addFileRoutes(api: Api): void {
   const { files, runs, sessions, context } = api.services;
-  const maxBytes = context.settings.MAX_UPLOAD_MB * MB;
+
   const folderOf = ({ principal, param }: Call<"id">): Promise<Folder> => sessions.folderOf(principal, param("id"));
-  addUploadRoutes(api, maxBytes);
+  addUploadRoutes(api);
 
   route(
     api,
@@ -143,7 +131,8 @@ export function addFileRoutes(api: Api): void {
     },
     async (call) => {
       const folder = await folderOf(call);
-      return signFile(await files.put(folder, call.param("name"), await readRaw(call.c, maxBytes)), call.sign);
+      await using content = await receiveFile(call.c, context, false);
+      return signFile(await files.put(folder, call.param("name"), content), call.sign);
     },
   );
 
@@ -172,8 +161,8 @@ export function addFileRoutes(api: Api): void {
       produces: ANY_TYPE,
     },
     async ({ c, principal, param }) => {
-      const run = await runs.get(principal, param("id"));
-      return sendAttachment(c, await files.open(run.id, param("name")));
+      await runs.check(principal, param("id"));
+      return sendAttachment(c, await files.open(param("id"), param("name")));
     },
   );
 }

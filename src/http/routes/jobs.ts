@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invalid } from "../../base/errors.ts";
+import { invalid, LegworkError } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import {
   itemStatusSchema,
@@ -21,9 +21,19 @@ import { isMultipart, MAX_JSON_BYTES, parseJson, readForm, readJson, validate } 
 import { type Sign, signFailure, signFile } from "../links.ts";
 import { BINARY } from "../openapi.ts";
 import { type Call, route } from "../route.ts";
-import { EVENT_STREAM, lastEventId, patience, streamEvents, waitQuerySchema, wantsEvents } from "../streams.ts";
+import {
+  EVENT_STREAM,
+  lastEventId,
+  patience,
+  pulledFrom,
+  streamEvents,
+  waitQuerySchema,
+  wantsEvents,
+} from "../streams.ts";
+import { tenantOf } from "../traffic.ts";
 
 const EXPORT_TYPES = { csv: "text/csv", jsonl: "application/x-ndjson" };
+const EXPORTS = { atOnce: 8, waitMs: 2000 };
 const FORM_PARTS = {
   job: { type: "string", description: "The job's fields but for `items`, as JSON." },
   items: { ...BINARY, description: "A CSV, TSV, JSON or JSON Lines file." },
@@ -54,7 +64,7 @@ async function readOrder(c: Exchange): Promise<JobOrder> {
 
 async function sendEvents(services: Services, { c, principal, sign }: Call, id: string): Promise<Response> {
   const source = await services.jobs.events(principal, id, lastEventId(c));
-  return streamEvents(c, services, source, ({ event, data }) =>
+  return streamEvents({ c, principal }, services, { streamId: id, source }, ({ event, data }) =>
     event.startsWith("job.") ? JSON.stringify(signJob(JSON.parse(data), sign)) : data,
   );
 }
@@ -68,6 +78,12 @@ async function sendJob(
   using waiting = patience(c, services, query.timeoutMs);
   const job = await services.jobs.wait(principal, id, waiting.signal);
   return c.json(signJob(job, sign), job.endedAt ? 200 : 202);
+}
+
+async function takeExportTurn(c: Exchange): Promise<Disposable> {
+  return c.var.traffic.exports.take(tenantOf(c), EXPORTS.atOnce, AbortSignal.timeout(EXPORTS.waitMs)).catch(() => {
+    throw new LegworkError("too_busy", `This key is reading ${EXPORTS.atOnce} results files. Finish one first.`);
+  });
 }
 
 function addStarts(api: Api): void {
@@ -182,7 +198,8 @@ export function addJobRoutes(api: Api): void {
     async ({ c, principal, param, query: { format, ...query }, sign }) => {
       const id = param("id");
       if (format === "json") return mapPage(await jobs.results(principal, id, query), (item) => signItem(item, sign));
-      const content = await jobs.export(principal, id, { format, status: query.status });
+      const pieces = await jobs.export(principal, id, { format, status: query.status });
+      const content = pulledFrom(c, pieces, await takeExportTurn(c));
       return sendAttachment(c, { name: `${id}.${format}`, type: `${EXPORT_TYPES[format]}; charset=utf-8`, content });
     },
   );
@@ -260,6 +277,7 @@ export function addJobRoutes(api: Api): void {
     },
     async ({ principal, param }) => {
       await jobs.remove(principal, param("id"));
+      await services.audit.record(principal, { action: "job.deleted", subject: param("id") });
       return deleted(param("id"));
     },
   );

@@ -1,16 +1,28 @@
 import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import {
   type Recipe,
+  recipeDefinitionSchema,
   recipeEditSchema,
   recipeImportSchema,
   recipeSchema,
   signedRecipeSchema,
 } from "../../contract/recipes.ts";
+import type { Principal } from "../../runs/tenants/principal.ts";
 import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 
 export function addRecipeRoutes(api: Api): void {
-  const { recipes } = api.services;
+  const { recipes, audit, context } = api.services;
+
+  async function recorded(
+    principal: Principal,
+    action: "recipe.edited" | "recipe.imported",
+    recipe: Recipe,
+    details: object,
+  ): Promise<Recipe> {
+    await audit.record(principal, { action, subject: recipe.id, details: { version: recipe.version, ...details } });
+    return recipe;
+  }
 
   route(
     api,
@@ -41,7 +53,13 @@ export function addRecipeRoutes(api: Api): void {
       answer: recipeSchema,
       status: 201,
     },
-    ({ principal, body, once }) => once<Recipe>(() => recipes.import(principal.tenantId, body)),
+    ({ principal, body, once }) =>
+      once<Recipe>(async () => {
+        await context.limits.checkStorage(principal.tenantId);
+        return recorded(principal, "recipe.imported", await recipes.import(principal.tenantId, body), {
+          signer: body.signer,
+        });
+      }),
   );
 
   route(
@@ -69,7 +87,14 @@ export function addRecipeRoutes(api: Api): void {
       body: recipeEditSchema,
       answer: recipeSchema,
     },
-    ({ principal, param, body }) => recipes.edit(principal.tenantId, param("id"), body),
+    async ({ principal, param, body }) => {
+      const before = await recipes.get(principal.tenantId, param("id"));
+      const edited = await recipes.edit(principal.tenantId, param("id"), body);
+      const fields = recipeDefinitionSchema
+        .keyof()
+        .options.filter((name) => !Bun.deepEquals(before[name], edited[name]));
+      return recorded(principal, "recipe.edited", edited, { fields });
+    },
   );
 
   route(
@@ -83,7 +108,9 @@ export function addRecipeRoutes(api: Api): void {
       answer: deletedSchema,
     },
     async ({ principal, param }) => {
+      await context.store.disk.makeRoomToDelete();
       await recipes.remove(principal.tenantId, param("id"));
+      await audit.record(principal, { action: "recipe.deleted", subject: param("id") });
       return deleted(param("id"));
     },
   );

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
+import { deleted, deletedSchema, mapPage, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import {
   answerSchema,
   modelCallSchema,
@@ -11,12 +11,12 @@ import {
 import type { Services } from "../../services/services.ts";
 import type { Api } from "../env.ts";
 import { signRun, signRunEvent, signStep } from "../links.ts";
-import { type Call, route } from "../route.ts";
+import { type Call, route, sendJson } from "../route.ts";
 import { EVENT_STREAM, lastEventId, patience, streamEvents, waitQuerySchema, wantsEvents } from "../streams.ts";
 
 async function sendEvents(services: Services, { c, principal, sign }: Call, id: string): Promise<Response> {
   const source = await services.runs.events(principal, id, lastEventId(c));
-  return streamEvents(c, services, source, (event) => signRunEvent(event, sign));
+  return streamEvents({ c, principal }, services, { streamId: id, source }, (event) => signRunEvent(event, sign));
 }
 
 async function sendWhenEnded(
@@ -26,7 +26,7 @@ async function sendWhenEnded(
 ): Promise<Response> {
   using waiting = patience(call.c, services, call.query.timeoutMs);
   const run = await services.runs.wait(call.principal, id, waiting.signal);
-  return call.c.json(signRun(run, call.sign), run.endedAt ? 200 : 202);
+  return sendJson(call.c, signRun(run, call.sign), run.endedAt ? 200 : 202);
 }
 
 function addStart(api: Api, path: "/runs" | "/run", name: string): void {
@@ -167,6 +167,24 @@ export function addRunRoutes(api: Api): void {
       answer: runSchema,
     },
     async ({ principal, param, sign }) => signRun(await runs.stop(principal, param("id")), sign),
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
+      path: "/runs/{id}",
+      name: "deleteRun",
+      summary: "Delete a run that has ended, with its events and files",
+      description: "409 until it has ended, and for a job's item, which goes with its job.",
+      audience: "token",
+      answer: deletedSchema,
+    },
+    async ({ principal, param }) => {
+      await runs.remove(principal, param("id"));
+      await services.audit.record(principal, { action: "run.deleted", subject: param("id") });
+      return deleted(param("id"));
+    },
   );
 
   route(

@@ -100,7 +100,7 @@ export function addSessionRoutes(api: Api): void {
       answer: actionsAnswerSchema,
     },
     async (call) => {
-      const { results, snapshot } = await act(await sessionOf(api, call), call.body);
+      const { results, snapshot } = await act(await sessionOf(api, call), call.body, api.services.context.limits);
       return { results: results.map((result) => signResult(result, call.sign)), snapshot };
     },
   );

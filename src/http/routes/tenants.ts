@@ -1,67 +1,12 @@
-import { z } from "zod";
 import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import { profileSchema } from "../../contract/sessions.ts";
-import {
-  keyRequestSchema,
-  keySchema,
-  type NewKey,
-  newKeySchema,
-  tenantSchema,
-  usageReportSchema,
-} from "../../contract/tenants.ts";
+import { tenantSchema, usageQuerySchema, usageReportSchema } from "../../contract/tenants.ts";
 import { reportUsage } from "../../runs/tenants/usage.ts";
 import type { Api } from "../env.ts";
 import { route } from "../route.ts";
 
 export function addTenantRoutes(api: Api): void {
   const { tenants, profiles, context } = api.services;
-
-  route(
-    api,
-    {
-      method: "post",
-      path: "/keys",
-      name: "createKey",
-      summary: "Make a tenant, with its API key",
-      audience: "operator",
-      idempotent: true,
-      body: keyRequestSchema,
-      answer: newKeySchema,
-      status: 201,
-    },
-    ({ body, once }) => once<NewKey>((receipt) => tenants.create(body.name, receipt)),
-  );
-
-  route(
-    api,
-    {
-      method: "get",
-      path: "/keys",
-      name: "listKeys",
-      summary: "List tenants' keys, newest first",
-      audience: "operator",
-      query: pageQuerySchema(),
-      answer: pageSchema(keySchema),
-    },
-    ({ query }) => tenants.list(query),
-  );
-
-  route(
-    api,
-    {
-      method: "delete",
-      path: "/keys/{id}",
-      name: "revokeKey",
-      summary: "Revoke a key",
-      description: "Ends the tenant's sessions, tokens and links, and stops its work.",
-      audience: "operator",
-      answer: deletedSchema,
-    },
-    async ({ param }) => {
-      await tenants.revoke(param("id"));
-      return deleted(param("id"));
-    },
-  );
 
   route(
     api,
@@ -82,9 +27,9 @@ export function addTenantRoutes(api: Api): void {
       method: "get",
       path: "/usage",
       name: "getUsage",
-      summary: "Model calls and tokens, by day and model",
+      summary: "Runs, model calls, tokens and cost, by day and model",
       audience: "key",
-      query: z.object({ days: z.coerce.number().int().min(1).max(366).default(30).describe("Today included.") }),
+      query: usageQuerySchema,
       answer: usageReportSchema,
     },
     ({ principal, query }) => reportUsage(context, principal.tenantId, query.days),
@@ -129,6 +74,7 @@ export function addTenantRoutes(api: Api): void {
       answer: deletedSchema,
     },
     async ({ principal, param }) => {
+      await context.store.disk.makeRoomToDelete();
       await profiles.remove(principal.tenantId, param("name"));
       return deleted(param("name"));
     },

@@ -1,13 +1,15 @@
+import { SecretFinder } from "../../text/secret-finder.ts";
 import { allRoots, elementsIn, queryAll } from "./tree.ts";
 
-let pattern: RegExp | undefined;
+let secrets: { source: string; finder: SecretFinder } | undefined;
 let veils: Animation[] = [];
 
 /** Fields that were given a secret. The page may have reformatted or split it, so they are hidden whole. */
 export const secretFields = new WeakSet<Element>();
 
 export function setSecrets(source: string | undefined): void {
-  if (source !== pattern?.source) pattern = source ? new RegExp(source, "giu") : undefined;
+  if (source !== secrets?.source)
+    secrets = source ? { source, finder: new SecretFinder(JSON.parse(source)) } : undefined;
 }
 
 export function isConcealed(field: Element): boolean {
@@ -18,17 +20,17 @@ export function isConcealed(field: Element): boolean {
 /** Shortens text, but never through a secret: half of one would get past redaction. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  const split = pattern && [...text.matchAll(pattern)].find((match) => match.index + match[0].length > length);
-  return `${text.slice(0, Math.min(length, split?.index ?? length)).toWellFormed()}…`;
+  const split = secrets?.finder.findAll(text).find(({ end }) => end > length);
+  return `${text.slice(0, Math.min(length, split?.start ?? length)).toWellFormed()}…`;
 }
 
 /** Paints over every secret, or takes the paint off. An animation does that without touching the DOM. */
 export function veilSecrets(on: boolean): void {
   for (const veil of veils) veil.cancel();
   veils = [];
-  const secret = pattern;
-  if (!on || !secret) return;
-  const tells = (text: string | null): boolean => (text ?? "").search(secret) >= 0;
+  const finder = secrets?.finder;
+  if (!on || !finder) return;
+  const tells = (text: string | null): boolean => !finder.findAll(text ?? "").next().done;
   const telling = queryAll("input,textarea,[contenteditable]").filter(
     (field) =>
       secretFields.has(field) || ("value" in field && tells(`${field.value} ${field.getAttribute("placeholder")}`)),

@@ -1,4 +1,5 @@
 import { Database } from "bun:sqlite";
+import { mkdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "../../base/settings.ts";
@@ -37,6 +38,7 @@ export function isEndedCommand(machine: string | null): boolean {
  * SQLite's file lock works on every platform, and the system releases it however the process ends.
  */
 export function lockMachine(dataDir: string, machine: string): Disposable {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const lock = new Database(join(dataDir, `${machine}.lock`));
   try {
     lock.run("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");

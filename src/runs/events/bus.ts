@@ -1,3 +1,4 @@
+import type { Failure } from "../../contract/errors.ts";
 import type { Answer } from "../../contract/runs.ts";
 
 /** `data` is JSON text. An event without an id is not stored. */
@@ -5,10 +6,12 @@ export interface StreamEvent {
   id?: number;
   event: string;
   data: string;
+  /** Its data is left out, and must be read from the store. */
+  isLarge?: true;
 }
 
-/** A request to whichever machine is working on a run or job. */
-export type Order = { type: "stop" } | { type: "answer"; answer: Answer };
+/** A request to whichever machine is working on a run or job. A stop with a `failure` fails it. */
+export type Order = { type: "stop"; failure?: Failure } | { type: "answer"; answer: Answer };
 
 /** Messages by topic. Delivery is not promised: whatever must last is in the store. */
 export interface Channel<Message> {

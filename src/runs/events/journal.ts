@@ -1,3 +1,4 @@
+import { LARGE_BYTES } from "../../base/pace.ts";
 import { createTurns } from "../../base/turns.ts";
 import type { Write } from "../../store/database.ts";
 import type { Context } from "../context.ts";
@@ -58,7 +59,9 @@ export class Journal {
   #publish(count: number): void {
     this.#inDoubt = 0;
     for (const { event } of this.#pending.splice(0, count)) {
-      if (event) this.context.bus.events.publish(this.streamId, event);
+      if (!event) continue;
+      const isLarge = event.id !== undefined && event.data.length > LARGE_BYTES;
+      this.context.bus.events.publish(this.streamId, isLarge ? { ...event, data: "", isLarge } : event);
     }
   }
 }

@@ -5,7 +5,7 @@ import { isDuplicate } from "../../store/failures.ts";
 import type { RunRow } from "../../store/runs.ts";
 import type { Context } from "../context.ts";
 import { explain } from "../failures.ts";
-import { QUEUED_EVENT_ID } from "../run-record.ts";
+import { isUnstarted, QUEUED_EVENT_ID } from "../run-record.ts";
 import { Screen } from "../sessions/screen.ts";
 import type { Quotas } from "../tenants/quotas.ts";
 import { endingFor, promptOf, Stopped, work } from "./run-work.ts";
@@ -95,7 +95,7 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
       return await work(context, team, request, { writer, station, screen, controller });
     } catch (error) {
       const staysQueued = isDraining && row.startedAt === null && !(error instanceof Stopped);
-      return staysQueued || isDuplicate(error) ? undefined : endingFor(error, context);
+      return staysQueued || isDuplicate(error) ? undefined : endingFor(error, context, row);
     } finally {
       // Before the end is announced, so that whoever hears it finds the profile saved and the browser free.
       await cleanUp.disposeAsync().catch((error: unknown) => explain(error, log));
@@ -107,7 +107,9 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
     const done = Promise.withResolvers<void>();
     const state: Underway = { controller: new AbortController(), done: done.promise };
     underway.set(runId, state);
-    using _orders = bus.orders.subscribe(runId, ({ type }) => type === "stop" && state.controller.abort(new Stopped()));
+    using _orders = bus.orders.subscribe(runId, (order) => {
+      if (order.type === "stop") state.controller.abort(order.failure ? LegworkError.of(order.failure) : new Stopped());
+    });
     try {
       const row = await store.runs.get(runId);
       if (row?.status !== "queued") return undefined;
@@ -123,7 +125,7 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
   return {
     execute,
     async end(row, ending) {
-      const lastEventId = row.status === "queued" ? QUEUED_EVENT_ID : await store.events.lastId(row.id);
+      const lastEventId = isUnstarted(row.status) ? QUEUED_EVENT_ID : await store.events.lastId(row.id);
       const journal = new RunWriter(context, row, lastEventId).end(ending, listeners);
       try {
         await journal.flush();

@@ -11,9 +11,11 @@ import type { StoredFile } from "../../store/files.ts";
 import type { Context } from "../context.ts";
 import type { Journal } from "../events/journal.ts";
 import { safeFileName } from "../files/file-names.ts";
-import { describeFile, Folder, keepFile } from "../files/folder.ts";
+import { describeFile, Folder } from "../files/folder.ts";
 import type { Screen } from "../sessions/screen.ts";
 import { describeMessage } from "../sessions/sessions.ts";
+import type { TextMeter } from "../tenants/text-meter.ts";
+import { metered } from "../tenants/text-meter.ts";
 import type { RunWriter } from "./run-writer.ts";
 import type { Station } from "./stations.ts";
 
@@ -25,6 +27,7 @@ export interface HostParts {
   station: Station;
   folder: Folder;
   screen: Screen;
+  meter: TextMeter;
   /** Aborted by a stop, the deadline or the run's end; the host aborts it if the store fails. */
   controller: AbortController;
   deadline: number;
@@ -101,7 +104,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
   }
 
   const alsoForRun = (file: StoredFile): Write[] => (folder.ownerId === row.id ? [] : [store.files.link(row.id, file)]);
-  const ownFolder = folder.ownerId === row.id ? folder : new Folder(store, row.id, redactor);
+  const ownFolder = folder.ownerId === row.id ? folder : new Folder(context, row, redactor);
   const screenshots = new Set<string>();
   const folders = folder.ownerId === row.id ? [folder] : [folder, ownFolder];
   const filesBut = (name: string): FileInfo[] => row.files.filter((file) => file.name !== name);
@@ -117,8 +120,8 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     signal,
     timeIsUp: parts.timeIsUp,
     redactor,
-    driver,
-    openLane: station.openLane,
+    driver: metered(driver, parts.meter),
+    openLane: async (state) => metered(await station.openLane(state), parts.meter),
     files: {
       async save(name, content) {
         const file = describeFile(row.id, await folder.add(name, content, alsoForRun));
@@ -126,7 +129,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
         return file;
       },
       async put(name, content) {
-        const stored = await keepFile(store, name, content);
+        const stored = await folder.keep(name, content);
         for (const each of folders) await each.put(stored);
         const file = describeFile(row.id, stored);
         storeSoon(() => journal.write([writer.change({ files: [...filesBut(name), file] })]));
@@ -159,6 +162,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
       storeSoon(() => journal.write([writer.change(recipeNote ? { ...fields, recipeNote } : fields)]));
     },
     recordCall(call) {
+      writer.trace?.modelCall(call);
       const record = { ...call, runId: row.id, durationMs: Math.round(call.durationMs), createdAt: Date.now() };
       const totals = {
         modelCalls: row.modelCalls + 1,

@@ -1,6 +1,7 @@
 import type { Log } from "../../base/log.ts";
 import type { RunEvent } from "../../contract/events.ts";
 import type { Run, Step } from "../../contract/runs.ts";
+import type { RunRow } from "../../store/runs.ts";
 
 const MAX_LINE = 300;
 
@@ -34,8 +35,8 @@ function lineFor(event: RunEvent): string | undefined {
 }
 
 /** One line for each plan, step and result. The steps of a job's items would drown the rest, so they are `debug`. */
-export function logRunEvent(log: Log, run: Pick<Run, "id" | "jobId">, event: RunEvent): void {
+export function logRunEvent(log: Log, run: Pick<RunRow, "id" | "jobId" | "tenantId">, event: RunEvent): void {
   const level = run.jobId && event.event !== "run.finished" ? "debug" : "info";
   const line = log.isLevelEnabled(level) && lineFor(event);
-  if (line) log[level]({ runId: run.id, event: event.event }, line.slice(0, MAX_LINE));
+  if (line) log[level]({ tenantId: run.tenantId, runId: run.id, event: event.event }, line.slice(0, MAX_LINE));
 }

@@ -2,7 +2,9 @@ import type { Agent } from "../../agent/host.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { RunRequest } from "../../contract/runs.ts";
+import type { RunRow } from "../../store/runs.ts";
 import type { Context } from "../context.ts";
+import { checkExpansion } from "../expansion.ts";
 import { explain } from "../failures.ts";
 import { Folder } from "../files/folder.ts";
 import type { Quotas } from "../tenants/quotas.ts";
@@ -16,10 +18,10 @@ const CONFIRM_MS = 60_000;
 /** The reason with which a run's signal aborts when someone stops it. */
 export class Stopped extends Error {}
 
-export function endingFor(error: unknown, { log }: Context): Ending {
+export function endingFor(error: unknown, { log }: Context, { id, tenantId }: RunRow): Ending {
   return error instanceof Stopped
     ? { status: "stopped" }
-    : { status: "failed", error: explain(error, log).toFailure() };
+    : { status: "failed", error: explain(error, log.child({ tenantId, runId: id })).toFailure() };
 }
 
 /** What the user asked for, as a turn of the conversation. */
@@ -48,7 +50,7 @@ export async function work(
   context: Context,
   { agent, quotas }: { agent: Agent; quotas: Quotas },
   request: RunRequest,
-  parts: Omit<HostParts, "folder" | "deadline" | "timeIsUp">,
+  parts: Omit<HostParts, "folder" | "meter" | "deadline" | "timeIsUp">,
 ): Promise<Ending> {
   const { station, controller, writer } = parts;
   const { redactor } = station;
@@ -63,28 +65,33 @@ export async function work(
     timeLimit.abort(error);
   }, timeoutMs);
 
-  const folder = station.folder ?? new Folder(context.store, writer.row.id, redactor);
+  const folder = station.folder ?? new Folder(context, writer.row, redactor);
+  using meter = context.limits.meterFor(writer.row.tenantId);
   using host = createRunHost(context, {
     ...parts,
     folder,
+    meter,
     deadline: Date.now() + timeoutMs,
     timeIsUp: timeLimit.signal,
   });
   let ending: Ending;
   try {
+    await context.limits.checkStorage(writer.row.tenantId);
+    checkExpansion(request);
     await attachUploads(context, request.files ?? [], folder);
     const allowed = await withinQuota(request, writer.row.tenantId, quotas);
     const outcome = await unlessAborted(agent.run(allowed, host), controller.signal);
     ending = { ...outcome, status: outcome.error ? "failed" : "succeeded" };
   } catch (error) {
-    ending = endingFor(error, context);
+    ending = endingFor(error, context, writer.row);
   }
   clearTimeout(timer);
   controller.abort(new Stopped());
 
   const { status, verified = null, result = null, evidence = [], error = null } = ending;
   const finalUrl = station.driver.url === "about:blank" ? null : station.driver.url;
-  const isInSchema = (key: string): boolean => JSON.stringify(request.schema ?? {}).includes(JSON.stringify(key));
+  const schemaTexts = new Set(JSON.stringify(request.schema ?? {}).match(/"(?:[^"\\]|\\.)*"/g));
+  const isInSchema = (key: string): boolean => schemaTexts.has(JSON.stringify(key));
   const told = { ...redactor.deep({ evidence, finalUrl }), result: redactor.freeForm(result, isInSchema) };
   return { status, verified, ...told, error: error && { ...redactor.deep(error), code: error.code } };
 }

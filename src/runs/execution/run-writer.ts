@@ -4,6 +4,7 @@ import type { RunRow } from "../../store/runs.ts";
 import type { Context } from "../context.ts";
 import { Journal } from "../events/journal.ts";
 import { describeRun } from "../run-record.ts";
+import type { RunTrace } from "../traces/types.ts";
 import { logRunEvent } from "./run-log.ts";
 
 export type Ending = { status: "succeeded" | "failed" | "stopped" } & Partial<
@@ -21,6 +22,7 @@ function replyOf({ status, result, error }: RunRow): string {
 /** Keeps a run's row and its events in step. Nothing is stored until `journal.flush()`. */
 export class RunWriter {
   readonly journal: Journal;
+  readonly trace?: RunTrace;
 
   constructor(
     private readonly context: Context,
@@ -28,6 +30,7 @@ export class RunWriter {
     lastEventId: number,
   ) {
     this.journal = new Journal(context, row.id, lastEventId);
+    this.trace = context.traces?.of(row);
   }
 
   /** Whether the run is a turn in a session's conversation, which a job's items are not. */
@@ -42,6 +45,7 @@ export class RunWriter {
 
   emit(event: RunEvent, writes: Write[] = []): Journal {
     logRunEvent(this.context.log, this.row, event);
+    this.trace?.event(event);
     return this.journal.append(event.event, event.data, writes);
   }
 

@@ -3,7 +3,7 @@ import { newId } from "../../base/ids.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { Upload } from "../../contract/files.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
-import type { StoredFile, UploadRow } from "../../store/files.ts";
+import type { Spooled, StoredFile, UploadRow } from "../../store/files.ts";
 import type { Context } from "../context.ts";
 import type { Receipt } from "../tenants/idempotency.ts";
 import { notFound, owned, type Principal } from "../tenants/principal.ts";
@@ -14,11 +14,11 @@ export type OpenedFile = Omit<FileInfo, "url"> & { content: Blob | ReadableStrea
 
 /** Methods that take an `ownerId` or a folder leave it to the caller to check whose that is. */
 export interface Files {
-  upload(principal: Principal, name: string, content: Blob, receipt?: Receipt<Upload>): Promise<Upload>;
+  upload(principal: Principal, name: string, content: Spooled, receipt?: Receipt<Upload>): Promise<Upload>;
   getUpload(principal: Principal, id: string): Promise<Upload>;
   listUploads(principal: Principal, query: PageQuery): Promise<Page<Upload>>;
   removeUpload(principal: Principal, id: string): Promise<void>;
-  put(folder: Folder, name: string, content: Blob): Promise<FileInfo>;
+  put(folder: Folder, name: string, content: Spooled): Promise<FileInfo>;
   open(ownerId: string, name: string): Promise<OpenedFile>;
   list(ownerId: string, query: PageQuery): Promise<Page<FileInfo>>;
 }
@@ -34,7 +34,7 @@ export function createFiles({ store }: Context): Files {
 
   return {
     async upload({ tenantId, sessionId }, name, content, receipt) {
-      const file = await keepFile(store, safeFileName(name), content);
+      const file = await keepFile(store, tenantId, safeFileName(name), content);
       const row = { id: newId("file"), tenantId, sessionId: sessionId ?? null, createdAt: Date.now() };
       const upload = describeUpload({ ...row, file });
       try {
@@ -47,7 +47,11 @@ export function createFiles({ store }: Context): Files {
     },
     getUpload,
     listUploads: async (principal, query) => mapPage(await store.uploads.list(principal, query), describeUpload),
-    removeUpload: async (principal, id) => store.uploads.remove((await getUpload(principal, id)).id),
+    async removeUpload(principal, id) {
+      await getUpload(principal, id);
+      await store.disk.makeRoomToDelete();
+      await store.uploads.remove(id);
+    },
     async put(folder, name, content) {
       const safe = safeFileName(name);
       if (safe !== name) {
@@ -55,7 +59,7 @@ export function createFiles({ store }: Context): Files {
           field: "name",
         });
       }
-      const file = await keepFile(store, name, content);
+      const file = await keepFile(store, folder.tenantId, name, content);
       await folder.put(file);
       return describeFile(folder.ownerId, file);
     },

@@ -4,6 +4,7 @@ import type { BrowserPool, BrowserState, SessionBrowser } from "../../browser/ty
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Context } from "../context.ts";
 import type { Profiles } from "./profiles.ts";
+import type { Shares } from "./shares.ts";
 
 /** A request is kept waiting briefly; queued work waits for as long as it takes, within reason. */
 const PROFILE_WAIT_MS = { request: 1000, queued: 3_600_000 };
@@ -19,6 +20,8 @@ export interface BrowserOrder {
   state?: BrowserState;
   /** Given by queued work, which waits until it aborts. Without it a full pool soon throws `too_busy`. */
   signal?: AbortSignal;
+  /** Called once it has its profile and its tenant's share, and waits only for the pool. */
+  onPlaced?(): void;
 }
 
 /** A browser together with its profile. Disposing saves the profile and gives both back. */
@@ -30,14 +33,21 @@ export interface HeldBrowser extends AsyncDisposable {
 
 export type OpenBrowser = (order: BrowserOrder) => Promise<HeldBrowser>;
 
-export function createBrowserOpener({ settings, log }: Context, pool: BrowserPool, profiles: Profiles): OpenBrowser {
-  return async ({ tenantId, holder, setup, redactor, state: earlier, signal }) => {
+export function createBrowserOpener(
+  { settings, log }: Context,
+  pool: BrowserPool,
+  profiles: Profiles,
+  shares: Shares,
+): OpenBrowser {
+  return async ({ tenantId, holder, setup, redactor, state: earlier, signal, onPlaced }) => {
     const { profile: name, idleTimeoutMs: _, ...options } = setup;
     await using stack = new AsyncDisposableStack();
     const profileWait = { signal, waitMs: PROFILE_WAIT_MS[signal ? "queued" : "request"] };
     const profile = name ? stack.use(await profiles.hold({ tenantId, name, holder }, profileWait)) : undefined;
     // Another holder may have renewed the login in the meantime, so the profile's copy is the one to trust.
     const state = profile?.state ? { ...profile.state, page: earlier?.page } : earlier;
+    stack.use(await shares.take(tenantId, signal));
+    onPlaced?.();
     const waitMs = signal ? QUEUED_POOL_WAIT_MS : settings.POOL_WAIT_MS;
     const browser = await pool.acquire({ ...options, state, redactor }, { signal, waitMs });
     stack.defer(() => browser.close());
@@ -45,7 +55,7 @@ export function createBrowserOpener({ settings, log }: Context, pool: BrowserPoo
     async function checkpoint(): Promise<BrowserState | undefined> {
       if (!browser.alive) return undefined;
       const current = await browser.saveState().catch((error: unknown) => {
-        log.warn({ holder }, `The browser's cookies could not be read: ${messageOf(error)}`);
+        log.warn({ tenantId, holder }, `The browser's cookies could not be read: ${messageOf(error)}`);
         return undefined;
       });
       if (current) await profile?.save(current);

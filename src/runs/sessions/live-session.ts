@@ -1,9 +1,10 @@
 import { unlessAborted, within } from "../../base/deadline.ts";
-import { LegworkError } from "../../base/errors.ts";
+import { invalid, LegworkError } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import type { Redactor } from "../../base/redactor.ts";
 import { createTurns } from "../../base/turns.ts";
 import type { BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { Failure } from "../../contract/errors.ts";
 import type { Session, SessionSetup } from "../../contract/sessions.ts";
 import type { SessionRow } from "../../store/sessions.ts";
 import type { Context } from "../context.ts";
@@ -16,6 +17,7 @@ import { Screen } from "./screen.ts";
 const DEFAULT_IDLE_MS = 5 * 60_000;
 /** A login is stored at the first pause after it, so that it survives a crash of Chrome or of the server. */
 const CHECKPOINT_AFTER_MS = 400;
+const MOST_SECRET_CHARACTERS = 2_000_000;
 
 /** The secrets are kept because the restored page may show them again. */
 interface Saved {
@@ -36,8 +38,8 @@ export class LiveSession {
   readonly takeTurn = createTurns();
   /** The ids of its runs and jobs that have not ended. */
   readonly pending = new Set<string>();
-  /** Set when it is being deleted: work that has not started never will. */
-  isEnding = false;
+  /** Set when it is being removed: work that has not started never will. Work fails if it has expired. */
+  ending?: { failure?: Failure };
   readonly #changeBrowser = createTurns();
   readonly #saved: Saved;
   #savedDigest = "";
@@ -54,7 +56,7 @@ export class LiveSession {
     this.setup = store.vault.open(row.setup);
     this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
     this.redactor = redactorFor(this.#saved.secrets);
-    this.folder = new Folder(store, row.id, this.redactor);
+    this.folder = new Folder(context, row, this.redactor);
   }
 
   get status(): Session["status"] {
@@ -62,11 +64,19 @@ export class LiveSession {
     return this.#held ? "active" : "idle";
   }
 
+  /** Throws if the session would then have more secrets to hide than it may. */
   hide(secrets: NamedSecret[]): void {
-    for (const [name, value] of secrets) {
-      if (!this.#saved.secrets.some(([, known]) => known === value)) this.#saved.secrets.push([name, value]);
-      this.redactor.add(name, value);
+    const known = new Set(this.#saved.secrets.map(([, value]) => value));
+    const all = [...this.#saved.secrets, ...secrets.filter(([, value]) => !known.has(value))];
+    const characters = all.reduce((sum, [, value]) => sum + value.length, 0);
+    if (all.length > this.#saved.secrets.length && characters > MOST_SECRET_CHARACTERS) {
+      throw invalid(
+        "secrets",
+        "A session hides every secret that was used in it, up to 2,000,000 characters. Open a new one.",
+      );
     }
+    this.#saved.secrets = all;
+    for (const [name, value] of secrets) this.redactor.add(name, value);
   }
 
   /** Replaces a browser that has died or was given up. Queued work passes a signal, and waits until it aborts. */

@@ -3,7 +3,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { BrowserState } from "../../browser/types.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
 import type { Profile } from "../../contract/sessions.ts";
-import type { ProfileHold, ProfileRow } from "../../store/profiles.ts";
+import type { ListedProfile, ProfileHold, ProfileRow } from "../../store/profiles.ts";
 import type { Context } from "../context.ts";
 import { inBackground } from "../failures.ts";
 import { timeOf } from "../run-record.ts";
@@ -27,7 +27,7 @@ export interface Profiles {
   remove(tenantId: string, name: string): Promise<void>;
 }
 
-function describe({ name, heldUntil, createdAt, savedAt }: ProfileRow): Profile {
+function describe({ name, heldUntil, createdAt, savedAt }: ListedProfile): Profile {
   return {
     name,
     inUse: heldUntil > Date.now(),

@@ -3,17 +3,20 @@ import type { Picture } from "../../browser/types.ts";
 import type { ActionResult, Snapshot } from "../../contract/actions.ts";
 import type { LiveInput } from "../../contract/live.ts";
 import type { ActionsAnswer, ActionsRequest } from "../../contract/sessions.ts";
+import type { Limits } from "../tenants/limits.ts";
+import { metered } from "../tenants/text-meter.ts";
 import type { LiveSession } from "./live-session.ts";
 
 /** Does the actions in order, up to the first failure. Nothing here touches the database unless a file is saved. */
-export async function act(session: LiveSession, request: ActionsRequest): Promise<ActionsAnswer> {
+export async function act(session: LiveSession, request: ActionsRequest, limits: Limits): Promise<ActionsAnswer> {
   const [busyWith] = session.pending;
   if (busyWith) {
     throw new LegworkError("session_busy", `The session is working on ${busyWith}. Wait for its end, or stop it.`);
   }
   return session.takeTurn(async () => {
     using lease = await session.lease();
-    const { driver } = lease.browser;
+    using meter = limits.meterFor(session.row.tenantId);
+    const driver = metered(lease.browser.driver, meter);
     const results: ActionResult[] = [];
     for (const action of request.actions) {
       const { result } = await driver.act(action, { files: session.folder, signal: session.screen.closed });

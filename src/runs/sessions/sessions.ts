@@ -1,6 +1,7 @@
 import { LegworkError } from "../../base/errors.ts";
 import { newCredential, newId, sha256 } from "../../base/ids.ts";
 import { Redactor } from "../../base/redactor.ts";
+import type { Failure } from "../../contract/errors.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
 import type { Message, NewSession, Session, SessionSetup } from "../../contract/sessions.ts";
 import type { MessageRow, SessionRow } from "../../store/sessions.ts";
@@ -33,12 +34,20 @@ export interface Sessions {
   messages(session: LiveSession, query: PageQuery): Promise<Page<Message>>;
   clearMessages(session: LiveSession): Promise<void>;
   removeExpired(): Promise<void>;
+  /** The listener is called once a session's work has ended, and before the session is gone. */
+  onEnd(listener: (id: string, setup: SessionSetup) => Promise<void>): void;
   /** Stores each session's login for the next start, and gives up the browsers. */
   close(): Promise<void>;
 }
 
 /** Another machine gets this long to end its own expired session before it is taken to be gone. */
 const ABANDONED_AFTER_MS = 3_600_000;
+
+export function sessionExpired(id: string): LegworkError {
+  const advice =
+    "Retry a job, with a new `sessionId` if it needs a login. For a run, check `committed` before you send it again.";
+  return new LegworkError("interrupted", `The session ${id} has expired. ${advice}`).because("session_expired");
+}
 
 export function describeMessage({ role, content, runId, createdAt }: MessageRow): Message {
   return { role, content, runId, createdAt: new Date(createdAt).toISOString() };
@@ -48,7 +57,8 @@ export function createSessions(
   context: Context,
   { openBrowser, access, quotas }: { openBrowser: OpenBrowser; access: Access; quotas: Quotas },
 ): Sessions {
-  const { store, settings, machine, bus } = context;
+  const { store, settings, machine, bus, limits } = context;
+  const listeners: Parameters<Sessions["onEnd"]>[0][] = [];
   const live = new Map<string, LiveSession>();
 
   function describeRow({ id, setup, createdAt, expiresAt }: SessionRow): Session {
@@ -70,14 +80,16 @@ export function createSessions(
     return session;
   }
 
-  async function remove(id: string): Promise<void> {
+  async function remove({ id, setup }: SessionRow, failure?: Failure): Promise<void> {
+    await store.disk.makeRoomToDelete();
     const session = live.get(id);
     if (session) {
-      session.isEnding = true;
-      for (const workId of session.pending) bus.orders.publish(workId, { type: "stop" });
+      session.ending = { failure };
+      for (const workId of session.pending) bus.orders.publish(workId, { type: "stop", failure });
       session.screen.close();
       await session.takeTurn(() => session.close(false));
     }
+    for (const listener of listeners) await listener(id, store.vault.open(setup));
     await store.files.remove([id]);
     await store.uploads.removeOfSession(id);
     await store.commit([store.messages.clear(id), store.sessions.remove(id)]);
@@ -125,17 +137,20 @@ export function createSessions(
     },
     async folderOf(principal, id) {
       const row = await store.sessions.get(id);
-      owned(principal, row && { tenantId: row.tenantId, sessionId: id }, "session", id);
-      return live.get(id)?.folder ?? new Folder(store, id, new Redactor());
+      const { tenantId } = owned(principal, row && { tenantId: row.tenantId, sessionId: id }, "session", id);
+      return live.get(id)?.folder ?? new Folder(context, { id, tenantId }, new Redactor());
     },
     describe: (session) => describeRow(session.row),
     list: async ({ tenantId }, query) => mapPage(await store.sessions.list(tenantId, query), describeRow),
-    remove: (session) => remove(session.row.id),
-    messages: async (session, query) => mapPage(await store.messages.list(session.row.id, query), describeMessage),
+    remove: (session) => remove(session.row),
+    onEnd: (listener) => void listeners.push(listener),
+    messages: async (session, query) =>
+      mapPage(await store.messages.list(session.row.id, query, limits.paceOf(session.row.tenantId)), describeMessage),
     clearMessages: (session) => store.commit([store.messages.clear(session.row.id)]),
     async removeExpired() {
       for (const row of await store.sessions.expired()) {
-        if (row.machine === machine || row.expiresAt < Date.now() - ABANDONED_AFTER_MS) await remove(row.id);
+        if (row.machine === machine || row.expiresAt < Date.now() - ABANDONED_AFTER_MS)
+          await remove(row, sessionExpired(row.id).toFailure());
       }
     },
     async close() {

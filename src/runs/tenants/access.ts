@@ -1,4 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
+import { LegworkError } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import { OPERATOR } from "../../store/tenants.ts";
 import type { Context } from "../context.ts";
@@ -37,7 +38,7 @@ export function createAccess({ store, settings }: Context): Access {
     return { principal: { tenantId: tenant.id }, until };
   }
 
-  const macOf = (claims: string, path: string): string => store.vault.sign(`link\n${claims}\n${path}`);
+  const macOf = (claims: string, path: string): string => store.vault.signLink(`link\n${claims}\n${path}`);
 
   return {
     async identify(credential) {
@@ -65,4 +66,9 @@ export function createAccess({ store, settings }: Context): Access {
       return (await store.tenants.get(tenantId)) && { tenantId };
     },
   };
+}
+
+export function requireOperatorToResume(principal: Principal): void {
+  if (isOperator(principal) && !principal.sessionId) return;
+  throw new LegworkError("forbidden", "A restore from a backup has paused it, so only the operator can resume it.");
 }

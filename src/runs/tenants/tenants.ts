@@ -1,60 +1,107 @@
-import { randomBytes } from "node:crypto";
-import { messageOf } from "../../base/errors.ts";
-import { newCredential, newId, sha256 } from "../../base/ids.ts";
-import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
-import type { Key, NewKey, Tenant } from "../../contract/tenants.ts";
-import { OPERATOR, type TenantRow } from "../../store/tenants.ts";
+import { LegworkError } from "../../base/errors.ts";
+import { newCredential, newId, newWebhookSecret, sha256 } from "../../base/ids.ts";
+import type { Page, PageQuery } from "../../contract/lists.ts";
+import { mapPage } from "../../contract/lists.ts";
+import type { Key, KeyEdit, KeyRequest, NewKey, Tenant } from "../../contract/tenants.ts";
+import type { Write } from "../../store/database.ts";
+import type { TenantRow } from "../../store/tenants.ts";
+import { OPERATOR } from "../../store/tenants.ts";
 import type { Context } from "../context.ts";
+import { timeOf } from "../run-record.ts";
+import type { Access } from "./access.ts";
+import type { Audit, Deed } from "./audit.ts";
 import type { Receipt } from "./idempotency.ts";
+import type { Principal } from "./principal.ts";
 import { notFound } from "./principal.ts";
 
+/** What changes a key is the operator's doing, and goes into the audit trail. */
 export interface Tenants {
   /** Makes the operator's tenant at the first start. With `needsKey`, returns a new key if it has none yet. */
   setUpOperator(needsKey: boolean): Promise<string | undefined>;
-  create(name: string, receipt?: Receipt<NewKey>): Promise<NewKey>;
+  create(request: KeyRequest, receipt?: Receipt<NewKey>): Promise<NewKey>;
   describe(tenantId: string): Promise<Tenant>;
-  list(query: PageQuery): Promise<Page<Key>>;
+  /** Also a revoked one. */
+  get(tenantId: string): Promise<Key>;
+  list(query: PageQuery & { withRevoked: boolean }): Promise<Page<Key>>;
+  edit(tenantId: string, edit: KeyEdit): Promise<Key>;
+  /** Replaces the key. The tenant's data, sessions and work stay. */
+  rotate(tenantId: string, receipt?: Receipt<NewKey>): Promise<NewKey>;
   /** Ends the tenant's key and tokens, then tells the listeners. Its data stays. */
   revoke(tenantId: string): Promise<void>;
   onRevoke(listener: (tenantId: string) => Promise<void>): void;
 }
 
-const keyOf = ({ id, name, createdAt }: TenantRow): Key => ({ id, name, createdAt: new Date(createdAt).toISOString() });
+export const THE_OPERATOR: Principal = { tenantId: OPERATOR };
 
-export function createTenants({ store, log }: Context): Tenants {
+export function describeKey({ id, name, createdAt, revokedAt, limits, storedBytes }: TenantRow): Key {
+  return { id, name, createdAt: new Date(createdAt).toISOString(), revokedAt: timeOf(revokedAt), limits, storedBytes };
+}
+
+export function createTenants({ store, settings }: Context, access: Access, audit: Audit): Tenants {
   const listeners: ((tenantId: string) => Promise<void>)[] = [];
 
-  function newRow(id: string, name: string, keyHash: string | null): TenantRow {
-    const webhookSecret = store.vault.seal(`whsec_${randomBytes(32).toString("base64")}`);
-    return { id, name, keyHash, webhookSecret, createdAt: Date.now(), revokedAt: null };
+  function newRow(id: string, { name, limits = {} }: KeyRequest, keyHash: string | null): TenantRow {
+    const webhookSecret = store.vault.seal(newWebhookSecret());
+    return { id, name, keyHash, webhookSecret, createdAt: Date.now(), revokedAt: null, limits, storedBytes: 0 };
   }
 
-  async function describe(tenantId: string): Promise<Tenant> {
-    const row = await store.tenants.get(tenantId);
-    if (!row) throw notFound("key", tenantId);
-    return { ...keyOf(row), operator: row.id === OPERATOR, webhookSecret: store.vault.open(row.webhookSecret) };
+  function existing(row: TenantRow | undefined, id: string): TenantRow {
+    if (!row) throw notFound("key", id);
+    return row;
+  }
+
+  const live = async (id: string): Promise<TenantRow> => existing(await store.tenants.get(id), id);
+  const withSecret = (row: TenantRow): Omit<NewKey, "key"> => ({
+    ...describeKey(row),
+    webhookSecret: store.vault.open(row.webhookSecret),
+  });
+
+  function change({ id, name }: TenantRow, action: Deed["action"], writes: Write[], details = {}): Promise<void> {
+    return audit.record(THE_OPERATOR, { action, subject: id, tenantId: id, details: { name, ...details } }, writes);
   }
 
   return {
     async setUpOperator(needsKey) {
-      await store.commit([store.tenants.add(newRow(OPERATOR, "Operator", null))]);
-      await describe(OPERATOR).catch((error: unknown) => log.error(messageOf(error)));
+      await store.commit([store.tenants.add(newRow(OPERATOR, { name: "Operator" }, null))]);
       const key = newCredential("lwk");
       return needsKey && (await store.tenants.setFirstKey(OPERATOR, sha256(key))) ? key : undefined;
     },
-    async create(name, receipt) {
+    async create(request, receipt) {
       const key = newCredential("lwk");
-      const row = newRow(newId("key"), name, sha256(key));
-      const created = { ...keyOf(row), key, webhookSecret: store.vault.open(row.webhookSecret) };
-      await store.commit([store.tenants.add(row), ...(receipt?.(created) ?? [])]);
+      const row = newRow(newId("key"), request, sha256(key));
+      const created = { ...withSecret(row), key };
+      await change(row, "key.created", [store.tenants.add(row), ...(receipt?.(created) ?? [])], request);
       return created;
     },
-    describe,
-    list: async (query) => mapPage(await store.tenants.list(query), keyOf),
-    async revoke(tenantId) {
-      if (tenantId === OPERATOR || !(await store.tenants.get(tenantId))) throw notFound("key", tenantId);
-      await store.commit([store.tenants.revoke(tenantId), store.sessions.expireAll(tenantId)]);
-      for (const listener of listeners) await listener(tenantId);
+    describe: async (id) => ({ ...withSecret(await live(id)), operator: id === OPERATOR }),
+    get: async (id) => describeKey(existing(await store.tenants.find(id), id)),
+    list: async (query) => mapPage(await store.tenants.list(query), describeKey),
+    async edit(id, edit) {
+      const row = existing(await store.tenants.find(id), id);
+      const fields = { name: edit.name ?? row.name, limits: { ...row.limits, ...edit.limits } };
+      await change(row, "key.edited", [store.tenants.update(id, fields)], edit);
+      return describeKey({ ...row, ...fields });
+    },
+    async rotate(id, receipt) {
+      if (id === OPERATOR && settings.LEGWORK_API_KEY) {
+        throw new LegworkError("conflict", "The operator's key is LEGWORK_API_KEY. Change that setting, and restart.");
+      }
+      const row = await live(id);
+      const rotated = { ...withSecret(row), key: newCredential("lwk") };
+      await change(row, "key.rotated", [
+        store.tenants.update(id, { keyHash: sha256(rotated.key) }),
+        ...(receipt?.(rotated) ?? []),
+      ]);
+      access.forget();
+      return rotated;
+    },
+    async revoke(id) {
+      if (id === OPERATOR) throw notFound("key", id);
+      const row = await live(id);
+      await store.disk.makeRoomToDelete();
+      await change(row, "key.revoked", [store.tenants.revoke(id), store.sessions.expireAll(id)]);
+      access.forget();
+      for (const listener of listeners) await listener(id);
     },
     onRevoke: (listener) => void listeners.push(listener),
   };

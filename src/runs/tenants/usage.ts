@@ -1,13 +1,48 @@
+import { costOf } from "../../base/prices.ts";
 import { DAY_MS } from "../../base/units.ts";
-import type { UsageReport } from "../../contract/tenants.ts";
+import type { Page, PageQuery } from "../../contract/lists.ts";
+import type { UsageOfKey, UsageReport } from "../../contract/tenants.ts";
+import { OPERATOR } from "../../store/tenants.ts";
 import type { Context } from "../context.ts";
+import { describeKey } from "./tenants.ts";
 
-/** A tenant's model calls on the last `days` days, today included. */
-export async function reportUsage({ store }: Context, tenantId: string, days: number): Promise<UsageReport> {
-  const rows = await store.usage.daysSince(tenantId, Date.now() - (days - 1) * DAY_MS);
-  const sumOf = (field: keyof UsageReport["total"]): number => rows.reduce((sum, row) => sum + row[field], 0);
-  return {
-    total: { modelCalls: sumOf("modelCalls"), inputTokens: sumOf("inputTokens"), outputTokens: sumOf("outputTokens") },
-    data: rows.map(({ tenantId: _, ...day }) => day),
+/** Sums of prices would otherwise end in a float's noise. */
+const rounded = (money: number): number => Number(money.toFixed(9));
+
+const sumOf = <Row>(rows: Row[], part: (row: Row) => number): number => rows.reduce((sum, row) => sum + part(row), 0);
+
+/** A tenant's runs and model calls on the last `days` days, today included, at today's prices. */
+export async function reportUsage({ store, settings }: Context, tenantId: string, days: number): Promise<UsageReport> {
+  const since = Date.now() - (days - 1) * DAY_MS;
+  const runs = await store.usage.runsSince(tenantId, since);
+  const data = (await store.usage.daysSince(tenantId, since)).map(({ tenantId: _, ...day }) => {
+    const cost = costOf(settings.MODEL_PRICES, day);
+    return { ...day, cost: cost === undefined ? null : rounded(cost) };
+  });
+  const isPriced = data.length > 0 ? data.some((day) => day.cost !== null) : settings.MODEL_PRICES.size > 0;
+  const total = {
+    modelCalls: sumOf(data, (day) => day.modelCalls),
+    inputTokens: sumOf(data, (day) => day.inputTokens),
+    outputTokens: sumOf(data, (day) => day.outputTokens),
+    cost: isPriced ? rounded(sumOf(data, (day) => day.cost ?? 0)) : null,
+    unpricedCalls: sumOf(data, (day) => (day.cost === null ? day.modelCalls : 0)),
+    runs: sumOf(runs, (day) => day.runs),
+    runMs: sumOf(runs, (day) => day.runMs),
   };
+  return { total, data };
+}
+
+/** Each key's totals, the revoked ones' too. The operator's own come first. */
+export async function reportUsageByKey(
+  context: Context,
+  query: PageQuery & { days: number },
+): Promise<Page<UsageOfKey>> {
+  const { tenants } = context.store;
+  const page = await tenants.list({ ...query, withRevoked: true });
+  const operator = query.cursor ? undefined : await tenants.get(OPERATOR);
+  const data: UsageOfKey[] = [];
+  for (const row of operator ? [operator, ...page.data] : page.data) {
+    data.push({ ...describeKey(row), usage: (await reportUsage(context, row.id, query.days)).total });
+  }
+  return { ...page, data };
 }

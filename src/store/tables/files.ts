@@ -7,6 +7,7 @@ export const files = sqliteTable("files", {
   blob: text("blob").notNull(),
   size: integer("size").notNull(),
   type: text("type").notNull(),
+  tenantId: text("tenant_id").notNull(),
 });
 
 export const uploads = sqliteTable("uploads", {

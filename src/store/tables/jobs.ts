@@ -39,6 +39,10 @@ export const jobs = sqliteTable("jobs", {
   createdAt: integer("created_at").notNull(),
   startedAt: integer("started_at"),
   endedAt: integer("ended_at"),
+  /** A restore has paused it. */
+  restored: integer("restored", { mode: "boolean" }).notNull(),
+  /** Set by a trigger. */
+  itemBytes: integer("item_bytes").notNull(),
 });
 
 export const jobItems = sqliteTable("job_items", {

@@ -22,4 +22,6 @@ export const schedules = sqliteTable("schedules", {
   lastId: text("last_id"),
   error: text("error", { mode: "json" }).$type<Failure>(),
   createdAt: integer("created_at").notNull(),
+  /** A restore has paused it. */
+  restored: integer("restored", { mode: "boolean" }).notNull(),
 });

@@ -22,3 +22,11 @@ export const dailyUsage = sqliteTable("daily_usage", {
   inputTokens: integer("input_tokens").notNull(),
   outputTokens: integer("output_tokens").notNull(),
 });
+
+/** A trigger adds each run that had started as it ends. */
+export const dailyRuns = sqliteTable("daily_runs", {
+  tenantId: text("tenant_id").notNull(),
+  day: text("day").notNull(),
+  runs: integer("runs").notNull(),
+  runMs: integer("run_ms").notNull(),
+});
