@@ -48,19 +48,26 @@ export const tenantSchema = keySchema.extend({ operator: z.boolean(), webhookSec
 export type Tenant = z.infer<typeof tenantSchema>;
 
 const pricedUsageSchema = usageSchema.extend({
-  cost: z.number().nullable().describe("By MODEL_PRICES, in their currency. Null if no model in it has a price."),
+  cost: z
+    .number()
+    .nullable()
+    .optional()
+    .describe("Only with MODEL_PRICES, in their currency. Null if the model has no price."),
 });
 
 const usageTotalSchema = pricedUsageSchema.extend({
-  unpricedCalls: z.int().describe("Model calls that `cost` leaves out."),
+  unpricedCalls: z.int().optional().describe("Model calls that `cost` leaves out."),
+});
+
+const runTotalsSchema = z.object({
   runs: z.int().describe("Runs that started and have ended, jobs' items included."),
   runMs: z.int().describe("Their time from start to end."),
 });
-export type UsageTotal = z.infer<typeof usageTotalSchema>;
 
 export const usageReportSchema = z
   .object({
     total: usageTotalSchema,
+    ...runTotalsSchema.shape,
     data: z
       .array(
         pricedUsageSchema.extend({ day: z.iso.date().describe("In UTC."), provider: z.string(), model: z.string() }),
@@ -70,7 +77,9 @@ export const usageReportSchema = z
   .meta({ id: "UsageReport" });
 export type UsageReport = z.infer<typeof usageReportSchema>;
 
-export const usageOfKeySchema = keySchema.extend({ usage: usageTotalSchema }).meta({ id: "UsageOfKey" });
+export const usageOfKeySchema = keySchema
+  .extend({ usage: usageTotalSchema.extend(runTotalsSchema.shape) })
+  .meta({ id: "UsageOfKey" });
 export type UsageOfKey = z.infer<typeof usageOfKeySchema>;
 
 export const usageQuerySchema = z.object({

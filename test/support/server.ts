@@ -122,16 +122,24 @@ export async function startServer(env: Env = {}) {
   };
 }
 
-/** The product as a process of its own. To restart it, `kill` it and spawn another with its `settings`. */
-export async function spawnServer(env: Env = {}) {
+/**
+ * The product as a process of its own. To restart it, `kill` it and spawn another with its `settings`.
+ * With `diskMb` its data is on a file system of that size, which only it sees (Linux only).
+ */
+export async function spawnServer(env: Env = {}, { diskMb }: { diskMb?: number } = {}) {
   const { scratch, settings, remove } = environment({ PORT: `${freePort()}`, ...env });
   const logPath = join(scratch, "log");
   const output = openSync(logPath, "a");
-  const child = Bun.spawn([process.execPath, "--no-env-file", join(import.meta.dir, "../../src/main.ts"), "serve"], {
-    env: { PATH: process.env.PATH, HOME: process.env.HOME, ...settings },
-    stdout: output,
-    stderr: output,
-  });
+  const mount = `mkdir "$DATA_DIR" && mount -t tmpfs -o size=${diskMb}m tmpfs "$DATA_DIR" && exec "$@"`;
+  const onOwnDisk = diskMb ? ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"] : [];
+  const child = Bun.spawn(
+    [...onOwnDisk, process.execPath, "--no-env-file", join(import.meta.dir, "../../src/main.ts"), "serve"],
+    {
+      env: { PATH: process.env.PATH, HOME: process.env.HOME, ...settings },
+      stdout: output,
+      stderr: output,
+    },
+  );
   const api = apiAt(`http://127.0.0.1:${(settings as Env).PORT}`, settings.LEGWORK_API_KEY ?? "");
   const log = () => readFileSync(logPath, "utf8");
   async function kill(signal: NodeJS.Signals) {

@@ -15,21 +15,23 @@ const sumOf = <Row>(rows: Row[], part: (row: Row) => number): number => rows.red
 export async function reportUsage({ store, settings }: Context, tenantId: string, days: number): Promise<UsageReport> {
   const since = Date.now() - (days - 1) * DAY_MS;
   const runs = await store.usage.runsSince(tenantId, since);
-  const data = (await store.usage.daysSince(tenantId, since)).map(({ tenantId: _, ...day }) => {
+  const rows = await store.usage.daysSince(tenantId, since);
+  const hasPrices = settings.MODEL_PRICES.size > 0;
+  const data = rows.map(({ tenantId: _, ...day }) => {
     const cost = costOf(settings.MODEL_PRICES, day);
-    return { ...day, cost: cost === undefined ? null : rounded(cost) };
+    return { ...day, ...(hasPrices && { cost: cost === undefined ? null : rounded(cost) }) };
   });
-  const isPriced = data.length > 0 ? data.some((day) => day.cost !== null) : settings.MODEL_PRICES.size > 0;
+  const money = {
+    cost: rounded(sumOf(data, (day) => day.cost ?? 0)),
+    unpricedCalls: sumOf(data, (day) => (day.cost === null ? day.modelCalls : 0)),
+  };
   const total = {
     modelCalls: sumOf(data, (day) => day.modelCalls),
     inputTokens: sumOf(data, (day) => day.inputTokens),
     outputTokens: sumOf(data, (day) => day.outputTokens),
-    cost: isPriced ? rounded(sumOf(data, (day) => day.cost ?? 0)) : null,
-    unpricedCalls: sumOf(data, (day) => (day.cost === null ? day.modelCalls : 0)),
-    runs: sumOf(runs, (day) => day.runs),
-    runMs: sumOf(runs, (day) => day.runMs),
+    ...(hasPrices && money),
   };
-  return { total, data };
+  return { total, runs: sumOf(runs, (day) => day.runs), runMs: sumOf(runs, (day) => day.runMs), data };
 }
 
 /** Each key's totals, the revoked ones' too. The operator's own come first. */
@@ -42,7 +44,8 @@ export async function reportUsageByKey(
   const operator = query.cursor ? undefined : await tenants.get(OPERATOR);
   const data: UsageOfKey[] = [];
   for (const row of operator ? [operator, ...page.data] : page.data) {
-    data.push({ ...describeKey(row), usage: (await reportUsage(context, row.id, query.days)).total });
+    const { total, runs, runMs } = await reportUsage(context, row.id, query.days);
+    data.push({ ...describeKey(row), usage: { ...total, runs, runMs } });
   }
   return { ...page, data };
 }
