@@ -3,7 +3,6 @@ import { substituteInUrl } from "../../base/templates.ts";
 import type { PageFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import type { SignInForm } from "../host.ts";
-import { loginsOf } from "../secrets.ts";
 import { endpointOf } from "../writes/payload.ts";
 import { isSignInPage } from "../writes/submissions.ts";
 
@@ -24,7 +23,7 @@ export async function startPageFor(run: RunContext, visitor: "self" | "stranger"
   const url = substituteInUrl(request.url, (name) => run.vars.get(name));
   await using lane = await host.openLane(visitor === "stranger" ? { cookies: [], localStorage: {} } : undefined);
   if (visitor === "self") await lane.adoptStorage(await unlessAborted(driver.tabStorage(), host.signal));
-  const options = { files: host.files, signal: host.signal, logins: loginsOf(run.secrets) };
+  const options = { files: host.files, signal: host.signal, logins: run.logins };
   const { result } = await lane.act({ type: "goto", url }, { ...options, downloads: "deny" });
   return result.ok ? await unlessAborted(lane.inspect(), host.signal) : undefined;
 }
