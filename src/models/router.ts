@@ -1,5 +1,6 @@
 import { LegworkError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
+import { costOf } from "../base/prices.ts";
 import type { Settings } from "../base/settings.ts";
 import { createEndpoints, type Endpoint, isBlind, schemaFor } from "./endpoint.ts";
 import { createExchange } from "./exchange.ts";
@@ -11,6 +12,9 @@ import { createSearch } from "./search.ts";
 import type { ModelAnswer, ModelRequest, Models } from "./types.ts";
 
 const NO_MODEL = "This needs a model. Set GEMINI_API_KEY, GROQ_API_KEY, or OPENAI_BASE_URL with OPENAI_MODEL.";
+
+/** A page goes in, and a few actions come out. */
+const USUAL_CALL = { inputTokens: 3000, outputTokens: 300 };
 
 /** How far down the order of preference an endpoint moves: it cannot see, failed lately, or has refused a small prompt. */
 function handicap(endpoint: Endpoint, needsVision: boolean): number {
@@ -30,6 +34,15 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
 
   const modelFor = (provider: Provider, { image, tier }: Pick<ModelRequest<unknown>, "image" | "tier">): string =>
     (image && provider.seeing) ?? provider[tier];
+
+  /** By MODEL_ORDER or, with MODEL_PREFER=cheapest, by what a usual call would cost. Those with no price come last. */
+  function preferred(request: Pick<ModelRequest<unknown>, "image" | "tier">): Provider[] {
+    if (settings.MODEL_PREFER === "order") return providers;
+    const priceOf = (provider: Provider): number =>
+      costOf(settings.MODEL_PRICES, { provider: provider.name, model: modelFor(provider, request), ...USUAL_CALL }) ??
+      Number.MAX_VALUE;
+    return providers.toSorted((a, b) => priceOf(a) - priceOf(b));
+  }
 
   function candidateOf<Reply>(provider: Provider, request: ModelRequest<Reply>): Candidate<ModelAnswer<Reply>> {
     const on = (model: string): Candidate<ModelAnswer<Reply>> => {
@@ -52,7 +65,7 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
     const needsVision = request.image !== undefined;
     const handicapOf = (provider: Provider): number =>
       handicap(endpointOf(provider, modelFor(provider, request)), needsVision);
-    const candidates = providers
+    const candidates = preferred(request)
       .toSorted((a, b) => handicapOf(a) - handicapOf(b))
       .map((provider) => candidateOf(provider, request));
     return firstAnswer(candidates, { signal: request.signal, log, backoffMs });
@@ -68,7 +81,8 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
     },
     ask,
     roomBeside(jsonSchema, taskTokens) {
-      const endpoint = providers[0] && endpointOf(providers[0], providers[0].strong);
+      const [first] = preferred({ tier: "strong" });
+      const endpoint = first && endpointOf(first, first.strong);
       return endpoint ? roomOf(endpoint, taskTokens) - schemaFor(endpoint, jsonSchema).tokens : 0;
     },
     get search() {

@@ -22,6 +22,16 @@ test("the tier picks the model, and MODEL_ORDER the provider", async () => {
   expect(wire.calls.map(({ model }) => model)).toEqual(["openai/gpt-oss-120b", "openai/gpt-oss-20b"]);
 });
 
+test("MODEL_PREFER=cheapest picks the provider for each tier, and one with no price last", async () => {
+  const MODEL_PRICES = "groq:openai/gpt-oss-120b=1/2, openai/gpt-oss-20b=0.1/0.2, mine=0.5/1";
+  using wire = modelsAnswering(PROVIDERS, [REPLY], {
+    settings: { MODEL_PRICES, MODEL_PREFER: "cheapest", OPENAI_MODEL: "mine", OPENAI_MODEL_FAST: "mine" },
+  });
+  await wire.ask();
+  await wire.ask({ tier: "fast" });
+  expect(order(wire)).toEqual(["openai", "groq"]);
+});
+
 test("backs off four times, then gives the cause", async () => {
   using wire = modelsAnswering("openai", [overloaded]);
   expect(await wire.failure()).toMatchObject({
