@@ -23,7 +23,7 @@ export function within<T, Late>(
 
 export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, ms);
+  const timer = setTimeout(resolve, Math.max(0, ms));
   try {
     await unlessAborted(promise, signal);
   } finally {

@@ -1,3 +1,4 @@
+import { noteGarbage } from "./garbage.ts";
 import { Slots } from "./slots.ts";
 
 /** Less than this is handled too quickly to hold anyone up. */
@@ -15,6 +16,8 @@ export function createPace(bytesPerSecond: number): Pace {
   return async (tenantId, bytes) => {
     if (bytes < LARGE_BYTES) return;
     const slot = await slots.take(tenantId, 1);
+    // It is read, parsed and written again.
+    noteGarbage(3 * bytes);
     setTimeout(() => slot[Symbol.dispose](), (1000 * bytes) / bytesPerSecond).unref();
   };
 }

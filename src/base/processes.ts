@@ -1,6 +1,9 @@
 // These read /proc, and find nothing on a system that has none.
 import { readdirSync, readFileSync } from "node:fs";
 
+/** Listing all processes costs more than reading a few. */
+const RELIST_MS = 250;
+
 /** Empty for a process that has just gone. */
 function read(pid: number, file: string): string {
   try {
@@ -20,9 +23,14 @@ export function ownMemoryOf(pid: number): number {
 export function trackProcessGroups(): () => Map<number, number[]> {
   let groupOf = new Map<number, number>();
   const readGroup = (pid: number): number => Number(read(pid, "stat").match(/.*\) \S+ \d+ (\d+)/s)?.[1]);
+  let listedAt = Number.NEGATIVE_INFINITY;
+  let groups = new Map<number, number[]>();
   return () => {
+    if (performance.now() - listedAt < RELIST_MS) return groups;
+    listedAt = performance.now();
     const pids = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
     groupOf = new Map(pids.map((pid) => [pid, groupOf.get(pid) ?? readGroup(pid)]));
-    return Map.groupBy(pids, (pid) => groupOf.get(pid) ?? 0);
+    groups = Map.groupBy(pids, (pid) => groupOf.get(pid) ?? 0);
+    return groups;
   };
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { z } from "zod";
+import { breathe } from "../base/breathe.ts";
 import { invalid, LegworkError, messageOf } from "../base/errors.ts";
 import { isRecord } from "../base/json.ts";
 import { LARGE_BYTES } from "../base/pace.ts";
@@ -91,7 +92,10 @@ export function parseJson(text: string): unknown {
 export async function readJson(c: Exchange, maxBytes = MAX_JSON_BYTES): Promise<unknown> {
   const bytes = await readBytes(c, maxBytes);
   if (!isUtf8(bytes)) throw new LegworkError("invalid_request", "The body is not valid UTF-8. Send JSON in UTF-8.");
-  return parseJson(new TextDecoder().decode(bytes));
+  await breathe();
+  const value = parseJson(new TextDecoder().decode(bytes));
+  await breathe();
+  return value;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): { field: string; message: string } {

@@ -1,3 +1,4 @@
+import { breathe } from "../base/breathe.ts";
 import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
 
@@ -90,7 +91,8 @@ export class Outbox {
     const drop = (): void => this.#drop(held);
     left.addEventListener("abort", drop);
     return new ReadableStream({
-      pull(controller) {
+      async pull(controller) {
+        await breathe();
         if (!held.bytes) return controller.error(new Error("The reader stalled, and its answer was dropped."));
         controller.enqueue(chunkOf(held, held.bytes, offset));
         offset += CHUNK_BYTES;

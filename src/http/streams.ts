@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { breathe } from "../base/breathe.ts";
 import { unlessAborted, within } from "../base/deadline.ts";
 import { invalid, LegworkError } from "../base/errors.ts";
 import type { LiveFrame } from "../contract/live.ts";
@@ -64,6 +65,7 @@ export function pulledFrom(
   return new ReadableStream(
     {
       async pull(controller) {
+        await breathe();
         const { done, value } = await chunks.next().catch(async (error: unknown) => {
           await end();
           throw error;

@@ -11,7 +11,7 @@ import { type Executor, interruption } from "./execution/executor.ts";
 import { inSession } from "./execution/stations.ts";
 import { explain, inBackground } from "./failures.ts";
 import type { RunQueue } from "./queue.ts";
-import { describeRun, newRun } from "./run-record.ts";
+import { describeRun, isUnderWay, newRun } from "./run-record.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
 import type { OpenBrowser } from "./sessions/browsers.ts";
 import type { LiveSession } from "./sessions/live-session.ts";
@@ -101,7 +101,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
     const run = await store.runs.head(runId);
     if (run?.status === "queued") await waitingRoom.enter(run, await profileOf(runId));
     // A started run is delivered again only when its machine has gone silent. It is never started twice.
-    else if (run?.startedAt && run.endedAt === null && run.machine !== machine) await endLeftover(run, wentDown());
+    else if (run && isUnderWay(run.status) && run.machine !== machine) await endLeftover(run, wentDown());
   }
 
   return {

@@ -85,3 +85,5 @@ export function newRun(
 }
 
 export const isUnstarted = (status: Run["status"]): boolean => status === "queued" || status === "paused";
+export const isUnderWay = (status: Run["status"]): boolean => status === "running" || status === "waiting";
+export const isOver = (status: Run["status"]): boolean => !isUnstarted(status) && !isUnderWay(status);

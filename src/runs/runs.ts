@@ -8,7 +8,7 @@ import { Elsewhere } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
 import { type EventSource, eventsAfter, readUntil } from "./events/follow.ts";
 import type { Executor } from "./execution/executor.ts";
-import { describeRun, isUnstarted } from "./run-record.ts";
+import { describeRun, isOver, isUnderWay, isUnstarted } from "./run-record.ts";
 import type { Screen } from "./sessions/screen.ts";
 import type { Audit } from "./tenants/audit.ts";
 import { notFound, owned, type Principal } from "./tenants/principal.ts";
@@ -57,7 +57,7 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
   const get = async (principal: Principal, id: string): Promise<Run> => describeRun(await load(principal, id));
 
   async function wait(principal: Principal, id: string, signal: AbortSignal): Promise<Run> {
-    const read = async (): Promise<boolean> => (await find(principal, id)).endedAt !== null;
+    const read = async (): Promise<boolean> => isOver((await find(principal, id)).status);
     await readUntil(context, { streamId: id, finalEvent: FINAL_EVENT, read, isDone: Boolean }, signal);
     return get(principal, id);
   }
@@ -103,7 +103,7 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
       }));
     },
     async events(principal, id, lastId) {
-      const hasEnded = (await find(principal, id)).endedAt !== null && !executor.unsaved(id);
+      const hasEnded = isOver((await find(principal, id)).status) && !executor.unsaved(id);
       return eventsAfter(
         context,
         { streamId: id, tenantId: principal.tenantId, finalEvent: FINAL_EVENT, hasEnded },
@@ -121,9 +121,9 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
       return open.filter((run) => !run.jobId).length;
     },
     async remove(principal, id) {
-      const { endedAt, jobId, sessionId } = await find(principal, id);
+      const { status, jobId, sessionId } = await find(principal, id);
       if (jobId) throw new LegworkError("conflict", `The run is an item of ${jobId}. Delete that job.`);
-      if (endedAt === null || executor.unsaved(id))
+      if (!isOver(status) || executor.unsaved(id))
         throw new LegworkError("conflict", "The run has not ended. Stop it first.");
       await history.removeRun(id, sessionId);
     },
@@ -145,8 +145,7 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
     },
     async screen(principal, id) {
       const row = await find(principal, id);
-      const isUnderWay = row.startedAt !== null && row.endedAt === null;
-      if (isUnderWay && row.machine && row.machine !== machine) throw new Elsewhere(row.machine);
+      if (isUnderWay(row.status) && row.machine && row.machine !== machine) throw new Elsewhere(row.machine);
       const screen = executor.screenOf(id);
       if (screen) return screen;
       throw new LegworkError("conflict", `The run is ${row.status}, so it has no browser. Ask while it is running.`);

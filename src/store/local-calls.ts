@@ -1,4 +1,5 @@
 import { type Client, LibsqlError } from "@libsql/client";
+import { breathe } from "../base/breathe.ts";
 import { sleep } from "../base/deadline.ts";
 import { createTurns, type TakeTurn } from "../base/turns.ts";
 
@@ -33,6 +34,7 @@ export function localCalls(client: Client): { read: TakeTurn; write: TakeTurn } 
 
   const inTurn: TakeTurn = (call) =>
     takeTurn(async () => {
+      await breathe();
       const deadline = Date.now() + LOCK_PATIENCE_MS;
       for (;;) {
         try {

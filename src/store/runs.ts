@@ -9,7 +9,7 @@ import { runs } from "./tables/runs.ts";
 export type RunRow = typeof runs.$inferSelect;
 export type OpenRun = Pick<RunRow, "id" | "tenantId" | "sessionId" | "jobId" | "machine" | "status">;
 /** Whose a run is and how far it has come, and how much `get` would load. */
-export type RunHead = OpenRun & Pick<RunRow, "startedAt" | "endedAt"> & { bytes: number };
+export type RunHead = OpenRun & { bytes: number };
 /** Without its request. */
 export type ListedRun = Omit<RunRow, "request">;
 
@@ -30,7 +30,7 @@ export interface RunStore {
 }
 
 export function createRunStore(db: Database): RunStore {
-  const { id, tenantId, sessionId, jobId, scheduleId, machine, status, startedAt, endedAt } = runs;
+  const { id, tenantId, sessionId, jobId, scheduleId, machine, status } = runs;
   const { request, ...listed } = getTableColumns(runs);
   const bytes = bytesOf(runs.task, runs.result, runs.evidence, runs.error, runs.writes, runs.files);
   return {
@@ -38,7 +38,8 @@ export function createRunStore(db: Database): RunStore {
     update: (wanted, fields) => db.update(runs).set(fields).where(eq(id, wanted)),
     get: (wanted) => db.select().from(runs).where(eq(id, wanted)).get(),
     head(wanted) {
-      const columns = { id, tenantId, sessionId, jobId, machine, status, startedAt, endedAt };
+      // These are stored ahead of the result. To reach a later column, SQLite would walk through all of it.
+      const columns = { id, tenantId, sessionId, jobId, machine, status };
       return db
         .select({ ...columns, bytes: sql<number>`${bytes} + ${bytesOf(request)}` })
         .from(runs)

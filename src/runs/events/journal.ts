@@ -1,3 +1,4 @@
+import { noteGarbage } from "../../base/garbage.ts";
 import { LARGE_BYTES } from "../../base/pace.ts";
 import { createTurns } from "../../base/turns.ts";
 import type { Write } from "../../store/database.ts";
@@ -60,6 +61,7 @@ export class Journal {
     this.#inDoubt = 0;
     for (const { event } of this.#pending.splice(0, count)) {
       if (!event) continue;
+      noteGarbage(3 * event.data.length);
       const isLarge = event.id !== undefined && event.data.length > LARGE_BYTES;
       this.context.bus.events.publish(this.streamId, isLarge ? { ...event, data: "", isLarge } : event);
     }

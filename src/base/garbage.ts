@@ -1,0 +1,19 @@
+import { MB } from "./units.ts";
+
+const COLLECT_AFTER_BYTES = 24 * MB;
+
+let uncollected = 0;
+
+/**
+ * Says that large data has just been worked on. libSQL frees its copies only when their small handles are collected,
+ * which the collector sees no reason to hurry.
+ */
+export function noteGarbage(bytes: number): void {
+  const wasDue = uncollected >= COLLECT_AFTER_BYTES;
+  uncollected += bytes;
+  if (wasDue || uncollected < COLLECT_AFTER_BYTES) return;
+  setTimeout(() => {
+    uncollected = 0;
+    Bun.gc(true);
+  }).unref();
+}
