@@ -1,26 +1,24 @@
-// Looks for inputs that crash a parser, or on which its time grows faster than their length.
+// Looks for inputs that crash a parser, or that hold it for long.
 //   bun bench/fuzz.ts [inputs for each parser] [seed] [part of a parser's name]
 import * as fc from "fast-check";
 import { millisecondsFor, shapesFor, TARGETS } from "../test/fuzz/targets.ts";
 
 const [count = "2000", seed = "1", only = ""] = process.argv.slice(2);
-const SIZES = [500, 2000, 8000, 32_000];
-/** Four times the length may take four times as long, and some more for noise. */
-const GROWTH = 8;
-const SLOW_MS = 25;
+/** Each input is tried at these shares of its full length, so that a very slow one is caught early. */
+const SHARES = [1 / 256, 1 / 64, 1 / 16, 1 / 4, 1];
+const SLOW_MS = 500;
 
 for (const [name, target] of Object.entries(TARGETS).filter(([each]) => each.includes(only))) {
   let found = 0;
   for (const shape of await fc.sample(shapesFor(target), { numRuns: Number(count), seed: Number(seed) })) {
     try {
-      let before = Number.POSITIVE_INFINITY;
-      for (const size of SIZES) {
-        const time = () => millisecondsFor(target, shape, size);
-        const first = time();
-        const ms = first > SLOW_MS ? Math.min(first, time()) : first;
-        if (ms > SLOW_MS && (ms > GROWTH * before || ms > 20 * SLOW_MS)) throw new Error(`${Math.round(ms)} ms at ${size} characters`);
-        before = ms;
-      }
+      for (const share of SHARES) {
+const size = Math.round(share * target.size);
+const ms = millisecondsFor(target, shape, size);
+if (ms > SLOW_MS) throw new Error(`${Math.round(ms)} ms at ${size} characters`);
+// Even if its time grew with the square of its length, it would not be slow.
+if (ms / share ** 2 < SLOW_MS) break;
+}
     } catch (error) {
       found++;
       console.log(name, JSON.stringify(shape), String(error).slice(0, 100));

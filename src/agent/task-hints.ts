@@ -16,7 +16,7 @@ export interface TaskHints {
 }
 
 const URLS = /https?:\/\/[^\s"'<>“”‘’「」（），。；、！？\p{Script=Han}]+/gu;
-const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|‘[^’]*’/g;
+const QUOTED = /"[^"]*"|“[^“”]*”|「[^「」]*」|‘[^‘’]*’/g;
 const LEADS_TO_URL =
   /(?:^|\b(?:go to|open|visit|at|on|from|via|through|using|use|in|portal|gateway)|打开|访问|进入|通过|从|在|入口)[\s:："“(（]*$/i;
 const PORTAL =
@@ -25,7 +25,7 @@ const PROHIBITION =
   /(?:\b(?:do not|don['’]?t|never|must not|mustn['’]t|should not|without|no need to|avoid|no(?= (?:\w+ )?download))\s(?!\s*(?:forget|stop|finish|leave without))|(?:不要|不得|不许|不准|不用|不能|不需要?|无需|请勿|切勿|禁止|严禁|(?<![分特识区类级性个])别|不(?=下载))(?!忘))(?:(?!\b(?:and then|then|but|just|only)\b|然后|但|只)[^.,;!?\n，。；！？])*/gi;
 const FLAT_PROHIBITION =
   /^(?:do not|don['’]?t|never|不要|请勿|别)\s*(submit|send|save|delete|pay|buy|order|publish|提交|发送|保存|删除|支付|购买|发布)(?:\s*(?:it|them|anything|the form|表单|任何.*))?$/i;
-const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|(?:want|like|need|forget|sure) to)\b)\s*`;
+const CLAUSE_START = String.raw`(?:^|[.,;:!?\n]|\b(?:and|then|please|also|now|(?:want|like|need|forget|sure) to)\b)[^\S\n]*`;
 const ordering = (verbs: string): RegExp => new RegExp(`${CLAUSE_START}(?:${verbs})\\b`, "i");
 
 const CHANGES = ordering(
@@ -49,8 +49,8 @@ function countIn(text: string): number | undefined {
 
 /** Drops the punctuation that ends a sentence, and a bracket that the address did not open. */
 function trimUrl(url: string): string {
-  const trimmed = url.replace(/[.,;:!?]+$/, "");
-  return trimmed.includes("(") ? trimmed : trimmed.replace(/\)+$/, "");
+  const trimmed = url.replace(/(?<![.,;:!?])[.,;:!?]+$/, "");
+  return trimmed.includes("(") ? trimmed : trimmed.replace(/(?<!\))\)+$/, "");
 }
 
 export function readHints(task = ""): TaskHints {

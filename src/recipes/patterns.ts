@@ -1,7 +1,7 @@
 import { namesIn } from "../base/templates.ts";
 import { fold, same, tidy } from "../text/normalize.ts";
 import { readingsOf } from "../text/numbers.ts";
-import { placesOf, splitsWord } from "../text/phrases.ts";
+import { placesIn, splitsWord } from "../text/phrases.ts";
 
 export type Values = ReadonlyMap<string, string>;
 
@@ -15,6 +15,8 @@ export const EARLIER = "{{@}}";
 
 const PLACEHOLDERS = /(\{\{[^{}\n]{1,210}\}\})/;
 const MAX_GAP = 1000;
+/** A search gives up after this much work, in characters. A real pattern on the longest page needs a small part of it. */
+const EFFORT = { most: 2_000_000, perGap: 50 };
 
 /** Changes the text between a pattern's placeholders. */
 export function mapLiterals(pattern: string, change: (literal: string) => string): string {
@@ -95,6 +97,7 @@ function matchFrom(
   folded: string,
   start: number,
   toEnd: boolean,
+  effort = { left: EFFORT.most },
 ): Match | undefined {
   let at = start + (pieces[0]?.length ?? 0);
   let value: string | undefined;
@@ -104,8 +107,9 @@ function matchFrom(
     const ahead = text.slice(at, at + MAX_GAP + piece.length);
     let length: number | undefined;
     if (isLast && toEnd) length = text.length - piece.length - at;
-    else if (piece) length = placesOf(ahead, piece)[0];
+    else if (piece) length = placesIn(folded.slice(at, at + ahead.length), piece, splitsWord, 1)[0];
     else length = (gap === CODE ? /^\S*[\p{L}\d]/u : /^.*/).exec(ahead)?.[0].length;
+    effort.left -= EFFORT.perGap + (length ?? ahead.length);
     if (length === undefined || length < 0 || !folded.startsWith(piece, at + length)) return undefined;
     const filling = text.slice(at, at + length);
     if (!fills(gap, filling, vars) || splitsWord(folded, at) || splitsWord(folded, at + length)) return undefined;
@@ -124,12 +128,23 @@ export function matchWhole(pattern: string, given: string, vars: Values): Match 
   return folded.startsWith(compiled.pieces[0] ?? "") ? matchFrom(compiled, text, folded, 0, true) : undefined;
 }
 
+function wordBefore(text: string, at: number): number {
+  let start = at;
+  while (start > Math.max(0, at - 100) && /\S/.test(text.charAt(start - 1))) start--;
+  return start;
+}
+
 /** Every passage of a `flatten`ed text that fits. One that opens with a wildcard starts at a word. */
 export function findAll(pattern: string, text: string, vars: Values): string[] {
   const compiled = compile(pattern, vars);
   const [first = "", second = ""] = compiled.pieces;
-  const wordBefore = (at: number): number => at - (/\S*$/.exec(text.slice(Math.max(0, at - 100), at))?.[0].length ?? 0);
-  const starts = first ? placesOf(text, first) : placesOf(text, second).map(wordBefore);
   const folded = fold(text);
-  return starts.flatMap((start) => matchFrom(compiled, text, folded, start, false)?.text ?? []);
+  const effort = { left: EFFORT.most };
+  const found: string[] = [];
+  for (const place of placesIn(folded, first || second)) {
+    if (effort.left < 0) break;
+    const match = matchFrom(compiled, text, folded, first ? place : wordBefore(text, place), false, effort);
+    if (match) found.push(match.text);
+  }
+  return found;
 }

@@ -23,10 +23,20 @@ function foldCharacter(character: string): string {
   return character === "İ" ? "i" : character;
 }
 
+/** A long page in Russian has a million characters to fold, and only a few different ones. */
+const foldedCharacters = new Map<string, string>();
+
+function foldOnce(character: string): string {
+const folded = foldedCharacters.get(character);
+if (folded !== undefined) return folded;
+foldedCharacters.set(character, foldCharacter(character));
+return foldOnce(character);
+}
+
 /** Without case, fancy punctuation or a script's own digits. Every character keeps its place. */
 export const fold = (text: string): string =>
   text
-    .replace(/["\u0080-\ud7ff\uf900-\uffef]/g, foldCharacter)
+    .replace(/["\u0080-\u4dff\ua000-\uabff\uf900-\uffef]/g, foldOnce)
     .toLowerCase()
     .replaceAll("ς", "σ")
     .replaceAll("\n", " ");

@@ -24,10 +24,10 @@ export const splitsName = (text: string, at: number): boolean =>
   joinsAs(/^[\p{L}\p{M}\p{N}]{2}$/u, text, at) || splitsNumber(text, at);
 
 /** Where a phrase stands whole in a text. Both are folded already. */
-export function placesIn(text: string, phrase: string, splits = splitsWord): number[] {
+export function placesIn(text: string, phrase: string, splits = splitsWord, most = Number.POSITIVE_INFINITY): number[] {
   const places: number[] = [];
   let at = phrase ? text.indexOf(phrase) : -1;
-  while (at >= 0) {
+  while (at >= 0 && places.length < most) {
     const isWhole = !splits(text, at) && !splits(text, at + phrase.length);
     if (isWhole) places.push(at);
     at = text.indexOf(phrase, at + (isWhole ? phrase.length : 1));

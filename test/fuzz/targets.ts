@@ -24,7 +24,11 @@ interface Target {
 }
 
 const BLANKS = " ¦\n¦\t¦\r¦\u00a0¦a¦1¦.¦,";
-const vars = new Map([["name", "a"], ["total", "1"], ["@", "a\nb"]]);
+const vars = new Map([
+  ["name", "a"],
+  ["total", "1"],
+  ["@", "a\nb"],
+]);
 
 export const TARGETS: Record<string, Target> = {
   grammar: {
@@ -69,14 +73,20 @@ export const TARGETS: Record<string, Target> = {
 };
 
 export function shapesFor({ tokens }: Target): fc.Arbitrary<Shape> {
-  const piece = (minLength: number) => fc.array(fc.constantFrom(...tokens.split("¦")), { minLength, maxLength: 3 }).map((parts) => parts.join(""));
-  return fc.tuple(piece(0), fc.oneof(piece(1), fc.constantFrom(...tokens.split("¦"))), fc.oneof(piece(1), fc.constant("")), piece(0));
+  const piece = (minLength: number) =>
+    fc.array(fc.constantFrom(...tokens.split("¦")), { minLength, maxLength: 3 }).map((parts) => parts.join(""));
+  return fc.tuple(
+    piece(0),
+    fc.oneof(piece(1), fc.constantFrom(...tokens.split("¦"))),
+    fc.oneof(piece(1), fc.constant("")),
+    piece(0),
+  );
 }
 
 /** The processor time that one input takes, which other programs' load hardly changes. Throws what is no refusal. */
 export function millisecondsFor(target: Target, shape: Shape, size = target.size): number {
   const [start, first, second, end] = shape;
-  const repeated = (piece: string) => piece && piece.repeat(size / (second ? 2 : 1) / piece.length);
+  const repeated = (piece: string) => piece.repeat(size / (second ? 2 : 1) / (piece.length || 1));
   const text = start + repeated(first) + repeated(second) + end;
   const before = process.cpuUsage();
   try {

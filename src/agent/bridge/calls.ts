@@ -9,17 +9,21 @@ import type { ToolCall } from "./protocol.ts";
 /** A call that cannot be understood. Its message goes to the chat. */
 export class Malformed extends Error {}
 
-const FENCED = /^\s*(`{3,}|~{3,})(?:[\w+-]*[ \t]*\n|(?:bash|sh|json)? )?(.*?)\n?[ \t]*\1\s*$/s;
+const FENCE = /^(`{3,}|~{3,})(?:[\w+-]*[ \t]*\n|(?:bash|sh|json)? )?/;
 const SPANNED = new RegExp(`^\\s*([\`${LOST_MARKUP}])((?:(?!\\1).)*)\\1\\s*$`, "s");
 const FILE_HEAD = /^(read|write|patch) ?:[ \t]*(.*)\n?/i;
 const PATCHES = [
   /^\s*\[\[FIND\]\](?:[ \t]*\n| )?(.*?)[\n ]?\[\[REPLACE\]\](?:[ \t]*\n| )?(.*)$/s,
-  /^\s*<{7} SEARCH[\n ](.*?)[\n ]={7}[\n ](.*?)[\n ]?>{7} REPLACE\s*$/s,
+  /^(?=.*>{7} REPLACE\s*$)\s*<{7} SEARCH[\n ](.*?)[\n ]={7}[\n ](.*?)[\n ]?>{7} REPLACE\s*$/s,
 ];
 
 /** Without the fence or the code span that wraps all of it. */
 function unwrapped(text: string): string {
-  return (FENCED.exec(text) ?? SPANNED.exec(text))?.[2] ?? text;
+  const whole = text.trim();
+  const [opening = "", fence = ""] = FENCE.exec(whole) ?? [];
+  const rest = whole.slice(opening.length);
+  if (!fence || !rest.endsWith(fence)) return SPANNED.exec(text)?.[2] ?? text;
+  return rest.slice(0, -fence.length).replace(/\n?(?<![ \t])[ \t]*$/, "");
 }
 
 function terminalCall(body: string): StepAction[] {

@@ -9,7 +9,7 @@ export interface ToolCall {
 export type Block = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
 
 // Markdown may eat an underscore, or set a marker in bold or as code.
-const DECOR = `[*\`${LOST_MARKUP}]*`;
+const DECOR = `[*\`${LOST_MARKUP}]{0,8}`;
 const JOINT = `(?:\\\\?[_ *${LOST_MARKUP}])?`;
 const marker = (words: string): string => `(?<decor>${DECOR})\\[\\[ ?${words} ?\\]\\](?:\\k<decor>)?`;
 const AGENT_MARKER = new RegExp(marker(`AGENT${JOINT}(?<edge>START|END)`), "g");

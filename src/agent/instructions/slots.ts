@@ -23,7 +23,7 @@ const SITE_NAME =
 const LOCAL_NAME = /^(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?(?:[/?#]|$)/i;
 /** A variable is an address only if its name or a path says so: "open {{product}}" is a goal. */
 const WHOLE_ADDRESS =
-  /^[a-z]+:\/\/|^\{\{[^{}]*(?:\}\}\/|(?:url|link|href|site|page|origin|portal|网址|链接)[^{}]*\}\})/i;
+  /^[a-z]+:\/\/|^\{\{[^{}]{0,210}(?:\}\}\/|(?:url|link|href|site|page|origin|portal|网址|链接)[^{}]{0,210}\}\})/i;
 const LIST_JOINTS = new Set([",", "and", "、", "和", "与", "及"]);
 const SPELLED_NUMBERS: Record<string, number> = { a: 1, one: 1, two: 2, three: 3, four: 4, five: 5, ten: 10, 两: 2 };
 const UNITS: [RegExp, number][] = [
@@ -80,7 +80,7 @@ function readOptions(tokens: Token[], following: Token | undefined): string[] | 
 }
 
 function readDuration(tokens: Token[]): number | undefined {
-  const [, amount = "", unit = ""] = unquotedWords(tokens).match(/^([\d.]+|[a-z]+(?= )|\S) ?(\S+)$/) ?? [];
+  const [, amount = "", unit = ""] = unquotedWords(tokens).match(/^([\d.]{1,20}|[a-z]+(?= )|\S) ?(\S{1,20})$/) ?? [];
   const count = Number(amount) || SPELLED_NUMBERS[amount] || "一二三四五六七八九十".indexOf(amount) + 1;
   const scale = UNITS.find(([names]) => names.test(unit))?.[1];
   return count && scale ? Math.round(count * scale) : undefined;
