@@ -13,12 +13,12 @@ for (const [name, target] of Object.entries(TARGETS).filter(([each]) => each.inc
   for (const shape of await fc.sample(shapesFor(target), { numRuns: Number(count), seed: Number(seed) })) {
     try {
       for (const share of SHARES) {
-const size = Math.round(share * target.size);
-const ms = millisecondsFor(target, shape, size);
-if (ms > SLOW_MS) throw new Error(`${Math.round(ms)} ms at ${size} characters`);
-// Even if its time grew with the square of its length, it would not be slow.
-if (ms / share ** 2 < SLOW_MS) break;
-}
+        const size = Math.round(share * target.size);
+        const ms = millisecondsFor(target, shape, size);
+        if (ms > SLOW_MS) throw new Error(`${Math.round(ms)} ms at ${size} characters`);
+        // Even if its time grew with the square of its length, it would not be slow.
+        if (ms / share ** 2 < SLOW_MS) break;
+      }
     } catch (error) {
       found++;
       console.log(name, JSON.stringify(shape), String(error).slice(0, 100));

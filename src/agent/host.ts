@@ -7,12 +7,15 @@ import type { Run, RunRequest, RunWrite, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
 import type { ModelCall } from "../models/types.ts";
 import type { Shelf } from "../workspace/shelf.ts";
+import type { RunContext } from "./context.ts";
 
 export interface Agent {
   /** Throws `invalid_request` for what can be known before a browser opens: a missing var or a bad URL. */
   check(request: RunRequest): void;
   /** Does the work. Every failure is an outcome; it throws only the reason of the host's signal. */
   run(request: RunRequest, host: RunHost): Promise<RunOutcome>;
+  /** A run that has taken no step, for judging and learning what a person has done. */
+  open(request: RunRequest, host: RunHost): RunContext;
 }
 
 export type RunOutcome = Pick<Run, "result" | "verified" | "evidence" | "error">;
@@ -44,6 +47,8 @@ export interface JobTerms {
   login?: Login;
   /** The job waits for a site that is in this state, so the run ends as soon as it finds it so. */
   waitsForSite?: "busy" | "busy or down";
+  /** The date that a value stands for, as YYYY-MM-DD and perhaps a time, where the job's file or its user has said so. */
+  dateOf?(value: string): string | undefined;
   /** Tells the job of the vars that its recipe leaves aside. */
   reportIgnored?(names: string[]): void;
 }
@@ -85,5 +90,5 @@ export interface RunHost extends JobTerms {
   /** Whether `commit` has been called. */
   hasUnseenWrites(): boolean;
   /** Holds the run as `waiting` until someone answers. */
-  ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<{ approve?: boolean; text?: string }>;
+  ask(question: Pick<Waiting, "kind" | "message" | "action" | "values">): Promise<{ approve?: boolean; text?: string }>;
 }

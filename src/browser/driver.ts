@@ -5,7 +5,9 @@ import { dismissWall } from "./actions/consent.ts";
 import { perform, reopen } from "./actions/perform.ts";
 import { settle } from "./actions/settle.ts";
 import { Step } from "./actions/step.ts";
+import { Hands, unanswered } from "./input/hands.ts";
 import { LiveView } from "./input/live.ts";
+import { Recorder } from "./record/recorder.ts";
 import { GoneError } from "./tabs/frame.ts";
 import { Journal } from "./tabs/journal.ts";
 import type { Tab } from "./tabs/tab.ts";
@@ -47,6 +49,7 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
 
   /** Looks again if the document is replaced in the middle of looking. */
   function look<T>(at: (tab: Tab, step: Step) => Promise<T>): Promise<T> {
+    if (tabs.person?.question) return Promise.reject(unanswered(tabs.person.question.facts.message));
     return inTurn(async () => {
       const step = new Step(tabs, { type: "look" }, { files: noFiles, glimpses: true });
       for (let looks = 1; ; looks++) {
@@ -77,14 +80,21 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     return { ...redactor.deep(outcome), exchanges, glimpses, dialogs, files };
   };
 
-  return {
+  const handBack = async (): Promise<void> => tabs.person?.leave();
+
+  const actInTurn: Driver["act"] = async (action, options) => {
+    if (tabs.person) await handBack();
+    // A wait changes nothing, so others may look meanwhile.
+    return action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options));
+  };
+
+  const driver: Driver = {
     get url() {
       return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
     },
-    // A wait changes nothing, so others may look meanwhile.
-    act: (action, options) =>
-      action.type === "wait" ? turn.then(() => act(action, options)) : inTurn(() => act(action, options)),
-    snapshot: ({ view = "page", tokens = DEFAULT_TOKENS } = {}) =>
+    act: (action, options) => tabs.recorder?.take(action, options, actInTurn) ?? actInTurn(action, options),
+    record: (files) => Recorder.start(tabs, files, redactor),
+    snapshot: ({ view = "page", tokens = DEFAULT_TOKENS, leavesConsent = false } = {}) =>
       look(async (tab, step) => {
         if (tab.main.phase === "fetching")
           return {
@@ -95,8 +105,9 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
         const take = (): ReturnType<typeof takeSnapshot> =>
           takeSnapshot(tabs, tab, view === "full" ? null : tokens, loading && tabs.journal.isBusy);
         const first = await take();
-        if (first.walledOff) tabs.journal = new Journal();
-        const { walledOff: _, ...seen } = first.walledOff && (await dismissWall(step, tab)) ? await take() : first;
+        const mayAnswer = first.walledOff && !leavesConsent;
+        if (mayAnswer) tabs.journal = new Journal();
+        const { walledOff: _, ...seen } = mayAnswer && (await dismissWall(step, tab)) ? await take() : first;
         const snapshot = redactor.deep(seen);
         const before = last?.tab === tab && last.documents === tab.documents ? last.text : undefined;
         if (view !== "full") last = { tab, documents: tab.documents, text: snapshot.text };
@@ -108,6 +119,8 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     inspect: (withLists) => look(async (tab) => redactor.deep(await inspect(tabs, tab, withLists))),
     remembers: (url) =>
       look(async (tab) => {
+        // Its cookies cannot be read, and it is in use because it has them.
+        if (tabs.chrome.process.source === "relayed") return true;
         const { cookies } = await tab.send("Network.getCookies", { urls: [url] });
         const origin = URL.parse(url)?.origin ?? "";
         return cookies.length > 0 || origin in tabs.knownStorage || tabs.origins.has(origin);
@@ -121,11 +134,12 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
         return { origin: main.origin, entries: await main.call("storage", "sessionStorage") };
       }),
     readChat: (known) => look(async (tab) => redactor.deep(await readChat(tab, known))),
-    watch: (onFrame) => live.watch((frame) => onFrame({ ...frame, url: redactor.text(frame.url) })),
-    input(event) {
-      // A person may send what the run was not to.
-      tabs.rules.hold = undefined;
-      return live.input(event);
-    },
+    watch: (onFrame) =>
+      live.watch(({ jpeg, width, height, ...window }) => onFrame({ jpeg, width, height, ...redactor.deep(window) })),
+    window: () => redactor.deep(live.window),
+    input: (event, files) => hands.input(event, files),
+    handBack,
   };
+  const hands = new Hands(tabs, driver.act);
+  return driver;
 }

@@ -1,13 +1,15 @@
 import type { LegworkError } from "../base/errors.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
-import type { LiveFrame, LiveInput } from "../contract/live.ts";
+import type { LiveFrame, LiveInput, LiveWindow } from "../contract/live.ts";
+import type { CdpMessage } from "../contract/relay.ts";
 import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
 import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
+import type { Recorder } from "./record/recorder.ts";
 
-export type { Activity, ListView, RecordLine };
+export type { Activity, ListView, Recorder, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -18,7 +20,49 @@ export interface BrowserPool {
   close(): Promise<void>;
 }
 
+/** Launched by the pool, attached at a debugging address, or relayed by the extension. */
+export type BrowserSource =
+  | { source: "launched" }
+  | { source: "attached"; url: string; tab?: string | undefined }
+  | { source: "relayed"; relay: Relay };
+
+/** One end of a WebSocket. */
+export interface Wire {
+  send(text: string): void;
+  close(code?: number, reason?: string): void;
+}
+
+/** What is told of a wire's messages and of its end. */
+export interface WireListener {
+  message(text: string): void;
+  closed(): void;
+}
+
+/** The way to a tab that the extension relays. It outlasts any one connection. */
+export interface Relay {
+  /** Waits for the extension, and begins a spell of work in the tab. `hear` gets its messages until it has ended. */
+  begin(hear: (message: CdpMessage) => void, signal?: AbortSignal): Promise<RelaySpell>;
+}
+
+export interface RelaySpell {
+  send(message: CdpMessage): void;
+  /** Aborts with the reason why the tab has gone. */
+  ended: AbortSignal;
+  end(): void;
+}
+
+/** Lets people's own scripts into a launched Chrome. */
+export interface Door {
+  /** `files` gives what the script uploads, and takes what it downloads. */
+  admit(wire: Wire, files: FileBox): WireListener;
+  /** Legwork's turn, until disposed: scripts' input and navigation wait, and dialogs are not theirs. */
+  takeTurn(): Disposable;
+}
+
 export interface BrowserSetup {
+  browser?: BrowserSource;
+  /** Whether it gets a `door`. */
+  cdp?: boolean;
   allowedDomains?: string[];
   blockedDomains?: string[];
   viewport?: { width: number; height: number };
@@ -58,6 +102,9 @@ export interface SessionBrowser {
   readonly driver: Driver;
   /** False once Chrome has died or frozen: close it and acquire another. A crashed tab heals by itself. */
   readonly alive: boolean;
+  /** False for a relayed browser. Its `saveState` is empty, and its `openLane` takes no `state`. */
+  readonly copiesCookies: boolean;
+  readonly door: Door | undefined;
   /** Tabs that work beside the others: in a private copy of `state`, or without it on the session's own cookies. */
   openLane(state?: BrowserState): Promise<Lane>;
   saveState(): Promise<BrowserState>;
@@ -79,7 +126,7 @@ export interface TabStorage {
   entries: [key: string, value: string][];
 }
 
-/** A set of tabs, one of them active. Calls take turns, except `watch` and `input`. */
+/** A set of tabs, one of them active. Calls take turns, except those for a person. */
 export interface Driver {
   readonly url: string;
   /** Acts, then settles. A failure is a result; it throws only the signal's reason and what `beforeSend` throws. */
@@ -88,7 +135,7 @@ export interface Driver {
   /** The viewport in CSS pixels, with secrets painted over. */
   screenshot(format?: "jpeg" | "png"): Promise<Picture>;
   inspect(withLists?: boolean): Promise<PageFacts>;
-  /** Whether the browser holds cookies or storage of this address's. */
+  /** Whether the browser holds, or may hold, cookies or storage of this address's. */
   remembers(url: string): Promise<boolean>;
   /** The text of every frame, with the records that each line stands in. */
   recordLines(sought: string[]): Promise<RecordLine[]>;
@@ -102,7 +149,13 @@ export interface Driver {
   readChat(known: string | null): Promise<ChatView>;
   /** Streams the active tab until the returned function is called. */
   watch(onFrame: (frame: LiveFrame) => void): () => void;
-  input(event: LiveInput): Promise<void>;
+  /** `files` takes what the person downloads, and gives what they choose. */
+  input(event: LiveInput, files: FileBox): Promise<void>;
+  /** The person has left: a question that they have not answered is dismissed. The next action says so too. */
+  handBack(): Promise<void>;
+  window(): LiveWindow;
+  /** Notes what a person does in these tabs from now on, and any action. `files` takes their downloads. */
+  record(files: FileBox): Promise<Recorder>;
 }
 
 export interface Picture {
@@ -116,6 +169,8 @@ export interface SnapshotOptions {
   /** `changes` is the difference from this driver's last snapshot, if that is shorter than the `page` (default). */
   view?: "page" | "changes" | "full";
   tokens?: number;
+  /** A consent notice is shown, not answered. */
+  leavesConsent?: boolean;
 }
 
 /** Where downloads go and uploads come from. */
@@ -142,6 +197,10 @@ export interface ActOptions {
   hold?: Hold;
   /** Whether an option may be chosen whose label only holds the text that was asked for. */
   acceptsOption?(label: string): boolean;
+  /** A consent notice that is in the way is not answered. */
+  leavesConsent?: boolean;
+  /** The date that a value stands for, as YYYY-MM-DD and perhaps a time. Only a date field is given that in its place. */
+  dateOf?(value: string): string | undefined;
   /** Keeps the text that shows during the action and after it, however briefly. */
   glimpses?: boolean;
   /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */
@@ -199,7 +258,7 @@ export interface Outcome {
   shown?: string;
   /** A `read_table` stopped at its `pages` before the list's end. */
   hasMore?: boolean;
-  /** A `select` put its option beside others, so a later one on the same list does not undo it. */
+  /** A `select` may have put its option beside others, so that a later one on the same list does not undo it. */
   addsChoice?: true;
   /** These three lists are live: they grow until the next action begins. */
   exchanges: Exchange[];
@@ -242,6 +301,8 @@ export interface DialogFacts {
   accepted: boolean;
   /** Whether the action's `dialog` decided it. */
   answered: boolean;
+  /** What a person typed into a prompt. */
+  text?: string;
 }
 
 export interface PageFacts {

@@ -4,8 +4,10 @@ import { backup, restore } from "./backup.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { job } from "./job.ts";
+import { mark } from "./mark.ts";
 import { mcp } from "./mcp.ts";
 import type { Product } from "./product.ts";
+import { record } from "./record.ts";
 import { retry } from "./retry.ts";
 import { ROTATION_HELP, rotateSecret } from "./rotate-secret.ts";
 import { run } from "./run.ts";
@@ -83,14 +85,19 @@ function createProgram(product: Product): Command {
     .action((task, flags) => run(product, task, flags));
   withTask(program.command("job"))
     .description("do one task for each row of a file, and write the results file")
-    .requiredOption("--items <file>", "the rows: CSV, TSV, JSON or JSON Lines")
-    .option("--out <file>", "the results, .csv or .jsonl (default: ITEMS.results.csv)")
+    .requiredOption("--items <file>", "the rows: .xlsx, CSV, TSV, JSON or JSON Lines")
+    .option("--out <file>", "the results, .csv, .xlsx or .jsonl (default: ITEMS.results.csv, or .xlsx for a workbook)")
+    .option("--sheet <name>", "which sheet of a workbook")
+    .option("--encoding <name>", "of a text file that is not Unicode, such as windows-1250")
+    .option("--column <name=header>", "the column that holds {{name}}; repeat for more", addVar)
+    .option("--resend", "if the rows are a job's results: also those that succeeded or may have arrived")
+    .option("--preview", "print how the rows would be read, and start nothing")
     .option("--concurrency <n>", "rows at once (default: 4)", wholeNumber)
     .option("--retries <n>", "more tries for a row that failed before it was submitted", wholeNumber)
     .option("--max-failures <n>", "stop after so many failures in a row (default: 5)", wholeNumber)
     .option("--per-minute <n>", "start at most so many rows in a minute", wholeNumber)
     .option("--no-isolate", "let rows share cookies and storage")
-    .addOption(new Option("--date-order <order>", "how to read 03/04/2026").choices(["dmy", "mdy"]))
+    .addOption(new Option("--date-order <order>", "how a date field reads 03/04/2026").choices(["dmy", "mdy"]))
     .option("--json", "print the job as JSON, in place of the results' path")
     .action((task, flags) => job(product, task, flags));
   withConnection(program.command("retry <job>"))
@@ -99,10 +106,33 @@ function createProgram(product: Product): Command {
     .option("--var <name=value>", "a mended value for those rows; repeat for more", addVar)
     .option("--force", "also rows that may have arrived: those given with --item, or else all")
     .option("--with <file>", "JSON with the fields of a retry, such as items and secrets")
-    .option("--out <file>", "the results, .csv or .jsonl (default: JOB.results.csv)")
+    .option("--out <file>", "the results, .csv, .xlsx or .jsonl (default: JOB.results.csv)")
     .option("--downloads <folder>", "where downloaded files go", "downloads")
     .option("--json", "print the job as JSON, in place of the results' path")
     .action((id, flags) => retry(product, id, flags));
+  program
+    .command("record")
+    .description("do a task once by hand in a window, and keep it as a recipe; needs no key")
+    .argument("[task]", "what the recipe does; asked for at the end if it is left out")
+    .option("--url <url>", "where to start")
+    .option("--var <name=value>", "a var, with the value that you will enter; repeat for more", addVar)
+    .option("--profile <name>", "start from this saved login, and save it afterwards")
+    .addOption(
+      new Option("--attach <url>", "record in your own Chrome, at its debugging address").conflicts([
+        "profile",
+        "import",
+      ]),
+    )
+    .option("--tab <text>", "with --attach: record in the open tab whose address or title holds this")
+    .option("--import <file>", "make the recipe of a JSON file from the Recorder of Chrome's DevTools")
+    .option("--server <url>", "with --import: keep it on a running server, with the key in LEGWORK_API_KEY")
+    .option("--json", "print the recipe as JSON, in place of its id")
+    .action((task, flags) => record(product, task, flags));
+  withConnection(program.command("mark <job>"))
+    .description("say whether rows that may have arrived did, having looked on the site")
+    .requiredOption("--item <index>", "the row with this index in the results; repeat for more", addNumber)
+    .addOption(new Option("--arrived <answer>", "whether the site has it").choices(["yes", "no"]).makeOptionMandatory())
+    .action((id, flags) => mark(product, id, flags));
   withConnection(program.command("mcp"))
     .description("give an MCP client a browser, over stdio")
     .action((flags) => mcp(product, flags));

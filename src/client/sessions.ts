@@ -1,8 +1,16 @@
 import type { Action, ActionResult, FileInfo, Snapshot } from "../contract/actions.ts";
 import type { Page } from "../contract/lists.ts";
-import type { ActionsAnswer, Message, NewSession, Session as SessionInfo, SessionSetup } from "../contract/sessions.ts";
+import type { LiveInput } from "../contract/live.ts";
+import type {
+  ActionsAnswer,
+  Message,
+  NewSession,
+  Session as SessionInfo,
+  SessionRequest,
+} from "../contract/sessions.ts";
 import { ActionError, ApiError } from "./errors.ts";
 import { allOf, type PageOptions, pageOf } from "./pages.ts";
+import { Recording } from "./recordings.ts";
 import { type RunInput, type RunOptions, runsApi, runToEnd, type SucceededRun } from "./runs.ts";
 import { type CallOptions, type CreateOptions, route, type Transport } from "./transport.ts";
 
@@ -13,6 +21,8 @@ export interface Acted {
 
 /** One browser that keeps its pages and logins between calls. Leaving an `await using` block closes it. */
 export class Session implements AsyncDisposable {
+  /** Teaches a recipe by showing it. */
+  readonly recording: Recording;
   readonly #transport: Transport;
   readonly #path: string;
 
@@ -21,9 +31,12 @@ export class Session implements AsyncDisposable {
     readonly id: string,
     /** A credential for this session alone, known only to whoever created it. */
     readonly token?: string,
+    /** With `cdp: true`: the address for `connectOverCDP` or `puppeteer.connect`. `sessions.get` gives a fresh one. */
+    readonly cdpUrl?: string,
   ) {
     this.#transport = transport;
     this.#path = route`/sessions/${id}`;
+    this.recording = new Recording(transport, this.#path);
   }
 
   /** Like `Legwork.run`, in this browser and after this session's earlier runs. */
@@ -45,6 +58,11 @@ export class Session implements AsyncDisposable {
       return result;
     });
     return { ...answer, results };
+  }
+
+  /** Sends a person's raw input. */
+  input(events: LiveInput[]): Promise<void> {
+    return this.#transport.command("POST", `${this.#path}/input`, { events });
   }
 
   /** The page as a model sees it; with `full`, all of it. */
@@ -90,7 +108,7 @@ export class Session implements AsyncDisposable {
 }
 
 export interface SessionsApi {
-  create(setup?: SessionSetup, options?: CreateOptions): Promise<Session>;
+  create(setup?: SessionRequest, options?: CreateOptions): Promise<Session>;
   /** A handle on a session that exists already. It makes no request. */
   use(id: string): Session;
   get(id: string): Promise<SessionInfo>;
@@ -100,8 +118,8 @@ export interface SessionsApi {
 export function sessionsApi(transport: Transport): SessionsApi {
   return {
     async create(setup = {}, options) {
-      const { id, token } = await transport.create<NewSession>("/sessions", setup, options);
-      return new Session(transport, id, token);
+      const { id, token, cdpUrl } = await transport.create<NewSession>("/sessions", setup, options);
+      return new Session(transport, id, token, cdpUrl);
     },
     use: (id) => new Session(transport, id),
     get: (id) => transport.json("GET", route`/sessions/${id}`),

@@ -4,23 +4,32 @@ import type { JobItem } from "../contract/jobs.ts";
 /** Goes through all of a job's items in input order, a page at a time. */
 export type ItemPages = () => AsyncIterable<JobItem[]>;
 
-export const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
+const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "error", "runId"];
+/** Added where `status` and `committed` alone would mislead: for a dry run, and for rows that the site refused. */
+export const ARRIVED_COLUMN = "item.arrived";
 const MAX_RESULT_COLUMNS = 100;
 /** Items that share no vars would make a table of little but commas. Beyond this, a file has columns in proportion to its cells. */
 const VAR_COLUMNS = { least: 100, perVarOfAnItem: 4 };
 const OTHER_VARS = "otherVars";
 
+export const isOutcome = (name: string): boolean =>
+  OWN_COLUMNS.includes(name) || name === ARRIVED_COLUMN || name.startsWith("result.");
+
+export const varColumn = (name: string): string => (isOutcome(name) ? `vars.${name}` : name);
+
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
 /** A column for each var, or for the first and one of JSON for the rest, then the outcome. A result that is an object also gets a column for each field. */
-export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
+export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
+  let tellsArrival = false;
   const varNames = new Set<string>();
   const fieldNames = new Set<string>();
   let [items, cells] = [0, 0];
   for await (const page of pages()) {
     items += page.length;
-    for (const { vars, result } of page) {
+    for (const { vars, result, arrived, status, committed } of page) {
+      tellsArrival ||= arrived === "no" && (committed || status === "succeeded");
       const names = Object.keys(vars);
       cells += names.length;
       for (const name of names) varNames.add(name);
@@ -31,25 +40,26 @@ export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
   const [names, fields] = [[...varNames].slice(0, mostNames), [...fieldNames]];
   const hasOthers = names.length < varNames.size;
   const shown = new Set(names);
-  const varColumns = names.map((name) => (OWN_COLUMNS.includes(name) ? `vars.${name}` : name));
+  const varColumns = names.map(varColumn);
   if (hasOthers) varColumns.push(OTHER_VARS);
   const [first, ...outcome] = OWN_COLUMNS;
-  yield BYTE_ORDER_MARK + csvLine([first, ...varColumns, ...outcome, ...fields.map((name) => `result.${name}`)]);
+  const last = [...fields.map((name) => `result.${name}`), ...(tellsArrival ? [ARRIVED_COLUMN] : [])];
+  yield [[first, ...varColumns, ...outcome, ...last]];
 
-  const lineOf = ({ index, vars, status, committed, result, error, runId }: JobItem): string => {
+  const rowOf = ({ index, vars, status, committed, result, error, runId, arrived }: JobItem): unknown[] => {
     const [given, found] = [fieldsOf(vars), fieldsOf(result)];
     const told = [status, committed, result, error?.code, error?.message, runId];
     const others = [...given].filter(([name]) => !shown.has(name));
-    const rest = hasOthers ? [others.length > 0 ? Object.fromEntries(others) : null] : [];
-    return csvLine([
-      index,
-      ...names.map((name) => given.get(name)),
-      ...rest,
-      ...told,
-      ...fields.map((name) => found.get(name)),
-    ]);
+    const otherVars = hasOthers ? [others.length > 0 ? Object.fromEntries(others) : null] : [];
+    const rest = [...fields.map((name) => found.get(name)), ...(tellsArrival ? [arrived] : [])];
+    return [index, ...names.map((name) => given.get(name)), ...otherVars, ...told, ...rest];
   };
-  for await (const page of pages()) yield page.map(lineOf).join("");
+  for await (const page of pages()) yield page.map(rowOf);
+}
+
+export async function* resultsAsCsv(pages: ItemPages): AsyncGenerator<string> {
+  yield BYTE_ORDER_MARK;
+  for await (const rows of resultRows(pages)) yield rows.map(csvLine).join("");
 }
 
 export async function* resultsAsJsonLines(pages: ItemPages): AsyncGenerator<string> {

@@ -1,19 +1,23 @@
 import { sleep } from "../base/deadline.ts";
 import { LegworkError } from "../base/errors.ts";
-import type { ItemStatus, Job, JobFields, JobFilter, JobItem, JobRetry } from "../contract/jobs.ts";
+import type { ItemStatus, Job, JobFields, JobFilter, JobItem, JobRetry, JobSettings } from "../contract/jobs.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
+import type { RunRequest } from "../contract/runs.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Context } from "../runs/context.ts";
 import { type EventSource, eventsAfter, readUntil } from "../runs/events/follow.ts";
+import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
+import { settingsOf } from "../runs/settings.ts";
 import { requireOperatorToResume } from "../runs/tenants/access.ts";
 import type { Audit } from "../runs/tenants/audit.ts";
 import { notFound, owned, type Principal } from "../runs/tenants/principal.ts";
 import { createHistory } from "../store/history.ts";
 import type { JobRow, ListedJob } from "../store/jobs.ts";
 import type { JobDispatcher } from "./dispatcher.ts";
-import { resultsAsCsv, resultsAsJsonLines } from "./export.ts";
+import { type ItemPages, resultsAsCsv, resultsAsJsonLines } from "./export.ts";
 import type { JobIntake } from "./intake.ts";
+import { planOf } from "./plan.ts";
 import { describeJob } from "./record.ts";
 import { retryOf } from "./retry.ts";
 import { type JobStates, notEnded } from "./states.ts";
@@ -23,14 +27,14 @@ const STOP_WAIT_MS = 5000;
 const EXPORT_PAGE = 200;
 
 /** Reads and steers jobs, on whichever machine they are. Each method throws `not_found` for someone else's. */
-export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
+export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
   get(principal: Principal, id: string): Promise<Job>;
   /** The job once it has ended, or as it is when the signal aborts. */
   wait(principal: Principal, id: string, signal: AbortSignal): Promise<Job>;
   list(principal: Principal, query: PageQuery & JobFilter): Promise<Page<Job>>;
   results(principal: Principal, id: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
   /** All results, as a file. */
-  export(principal: Principal, id: string, query: ExportQuery): Promise<AsyncGenerator<string>>;
+  export(principal: Principal, id: string, query: ExportQuery): Promise<AsyncGenerator<string | Uint8Array>>;
   /** The events after `lastId`, up to `job.finished`. Undefined if the job has ended and none is left. */
   events(principal: Principal, id: string, lastId: number): Promise<EventSource | undefined>;
   stop(principal: Principal, id: string): Promise<Job>;
@@ -38,14 +42,25 @@ export interface Jobs extends Pick<JobIntake, "check" | "submit"> {
   stopAll(tenantId: string): Promise<number>;
   /** Gives the jobs of a session that has ended its set-up as their own, so that they can be retried under the same rules. */
   leaveSession(sessionId: string, setup: SessionSetup): Promise<void>;
+  /** The item whose latest try is that run, for a person who is to show how it goes on. */
+  itemOfRun(principal: Principal, id: string, runId: string): Promise<ItemByHand | undefined>;
   retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
+  mark(principal: Principal, id: string, index: number, arrived: boolean): Promise<Job>;
+  /** What it was asked to do, without its secrets. */
+  settings(principal: Principal, id: string): Promise<JobSettings>;
   /** Only the operator resumes what a restore has paused. */
   setPaused(principal: Principal, id: string, isPaused: boolean, by?: Principal): Promise<Job>;
   remove(principal: Principal, id: string): Promise<void>;
 }
 
+interface ItemByHand {
+  request: RunRequest;
+  /** They have sent it themselves, so a retry must leave it out. */
+  sentByHand(hasArrived: boolean): Promise<void>;
+}
+
 interface ExportQuery {
-  format: "csv" | "jsonl";
+  format: "csv" | "jsonl" | "xlsx";
   status?: ItemStatus;
 }
 
@@ -108,8 +123,18 @@ export function createJobs(
 
   return {
     check: intake.check,
+    preview: intake.preview,
     submit: intake.submit,
     get,
+    async itemOfRun(principal, id, runId) {
+      const { request } = await find(principal, id);
+      const item = await states.items.ofRun(id, runId);
+      if (!request || !item) return undefined;
+      return {
+        request: planOf(store.vault.open(request)).requestFor(item.vars),
+        sentByHand: () => store.commit([states.items.commit(id, item.position)]),
+      };
+    },
     wait,
     async list({ tenantId, sessionId }, query) {
       if (sessionId && query.sessionId && query.sessionId !== sessionId) throw notFound("session", query.sessionId);
@@ -121,7 +146,9 @@ export function createJobs(
     },
     async export(principal, id, { format, status }) {
       const job = await find(principal, id);
-      return (format === "csv" ? resultsAsCsv : resultsAsJsonLines)(() => pagesOf(job, status));
+      const pages: ItemPages = () => pagesOf(job, status);
+      if (format === "xlsx") return (await import("./export-workbook.ts")).resultsAsWorkbook(pages);
+      return format === "csv" ? resultsAsCsv(pages) : resultsAsJsonLines(pages);
     },
     async events(principal, id, lastId) {
       const hasEnded = (await find(principal, id)).endedAt !== null;
@@ -152,6 +179,17 @@ export function createJobs(
       const { restored } = await find(principal, id);
       if (restored && !isPaused) requireOperatorToResume(by);
       return describeJob(owned(principal, await states.setPaused(id, isPaused), "job", id));
+    },
+    async mark(principal, id, index, arrived) {
+      await find(principal, id);
+      return describeJob(owned(principal, await states.mark(id, index, arrived), "job", id));
+    },
+    async settings(principal, id) {
+      const { settings, request, task } = await find(principal, id);
+      if (settings || !request) return settings ?? { task: task ?? undefined };
+      // A job from before these were kept.
+      const fields = store.vault.open(request);
+      return settingsOf(fields, redactorFor(secretsIn(fields)));
     },
     async retry(principal, id, request) {
       const row = await find(principal, id);

@@ -42,7 +42,13 @@ export function createAutomation(context: Context, parts: AutomationParts): Auto
   const jobs = createJobs(context, states, { ...parts, jobDispatcher, intake });
   const scheduleStore = createScheduleStore(store.db);
   const clock = createClock(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
-  const schedules = createSchedules(context, { ...parts, schedules: scheduleStore, clock, jobs });
+  const schedules = createSchedules(context, {
+    ...parts,
+    schedules: scheduleStore,
+    jobStore: states.jobs,
+    clock,
+    jobs,
+  });
   let pruning: Repeater | undefined;
 
   executor.onEnd((run) => (run.webhook ? webhooks.tell(run, "run.finished", describeRun(run)) : []));

@@ -6,6 +6,7 @@ import type { Models } from "../models/types.ts";
 import type { GuardedFetch } from "../net/fetch.ts";
 import type { AddressPolicy } from "../net/types.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
+import { createRecordings, type Recordings } from "../recording/recordings.ts";
 import { type Admission, createAdmission } from "../runs/admission.ts";
 import type { Cluster } from "../runs/cluster/cluster.ts";
 import type { Context } from "../runs/context.ts";
@@ -13,6 +14,7 @@ import { createDispatcher, type Dispatcher } from "../runs/dispatcher.ts";
 import { createExecutor, type Executor } from "../runs/execution/executor.ts";
 import { createFiles, type Files } from "../runs/files/files.ts";
 import { createMetrics, type Metrics } from "../runs/metrics.ts";
+import { createPairings, type Pairings } from "../runs/pairings/pairings.ts";
 import type { RunQueue } from "../runs/queue.ts";
 import { type Repeater, repeat } from "../runs/repeat.ts";
 import { createRuns, type Runs } from "../runs/runs.ts";
@@ -60,6 +62,7 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   once: Once;
   files: Files;
   profiles: Profiles;
+  pairings: Pairings;
   openBrowser: OpenBrowser;
   sessions: Sessions;
   admission: Admission;
@@ -67,6 +70,7 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   dispatcher: Dispatcher;
   runs: Runs;
   recipes: RecipeLibrary;
+  recordings: Recordings;
   metrics: Metrics;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
@@ -135,6 +139,7 @@ export function createServices(context: Context, engines: Engines): Services {
     once: createOnce(context),
     files,
     profiles,
+    pairings: createPairings(context, { sessions, access }),
     openBrowser,
     sessions,
     admission,
@@ -144,6 +149,7 @@ export function createServices(context: Context, engines: Engines): Services {
     jobs: automation.jobs,
     schedules: automation.schedules,
     recipes,
+    recordings: createRecordings(context, { agent, recipes, runs, dispatcher, jobs: automation.jobs }),
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
     stopped: stopped.signal,

@@ -20,8 +20,19 @@ export interface Choice {
   forced: number[] | true;
 }
 
+export type NewItem = Pick<ItemRow, "vars"> & Partial<Pick<ItemRow, "row" | "dates">>;
+
+function arrivalOf({
+  status,
+  committed,
+  refused,
+}: Pick<JobItem, "status" | "committed" | "refused">): JobItem["arrived"] {
+  if (status === "succeeded") return "yes";
+  return committed && !refused ? "maybe" : "no";
+}
+
 export interface ItemStore {
-  addAll(jobId: string, items: Vars[], allowance: Allowance): Write;
+  addAll(jobId: string, items: NewItem[], allowance: Allowance): Write;
   /** Takes the first queued item of a job that may start one now, and lets the next wait `gapMs`. No two callers get the same. */
   claim(jobId: string, terms: { machine: string; heldUntil: number; gapMs: number }): Promise<ItemRow | undefined>;
   /** Gives a claimed item its run, along with the writes that store that. False if the claim has lapsed. */
@@ -32,7 +43,12 @@ export interface ItemStore {
   running(jobId: string): Promise<ItemRow[]>;
   stopQueued(jobId: string): Write;
   at(jobId: string, positions: number[]): Promise<ItemRow[]>;
+  ofRun(jobId: string, runId: string): Promise<ItemRow | undefined>;
+  /** Notes that it may have arrived. */
+  commit(jobId: string, position: number): Write;
   setVars(jobId: string, position: number, vars: Vars): Write;
+  /** Takes a person's word on an item that may have arrived. */
+  mark(jobId: string, position: number, arrived: boolean): Write;
   countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
   requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
   /** In input order, each with the outcome of its latest run. */
@@ -63,8 +79,9 @@ export function createItemStore(db: Database): ItemStore {
   return {
     addAll: (jobId, items, { retries, restarts, confirms }) =>
       db.insert(jobItems).select(sql`
-        SELECT ${jobId}, key, value, 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms}, 0, 0, NULL, 0
-        FROM json_each(${JSON.stringify(items)})`),
+        SELECT ${jobId}, key, value -> 'vars', 'queued', 0, ${retries}, ${restarts}, NULL, NULL, NULL, ${confirms},
+          0, 0, NULL, 0, value ->> 'row', value -> 'dates', 0
+        FROM json_each(${JSON.stringify(items.map(({ vars, row, dates }) => ({ vars, row, dates })))})`),
     async claim(jobId, { machine, heldUntil, gapMs }) {
       const now = Date.now();
       const mayStart = sql`id = ${jobId} AND halt IS NULL AND status <> 'paused' AND next_start_at <= ${now}`;
@@ -100,10 +117,26 @@ export function createItemStore(db: Database): ItemStore {
         .select()
         .from(jobItems)
         .where(and(eq(jobItems.jobId, jobId), isAt(positions))),
+    ofRun: (jobId, runId) =>
+      db
+        .select()
+        .from(jobItems)
+        .where(and(having(jobId, "failed"), eq(jobItems.runId, runId)))
+        .get(),
+    commit: (jobId, at) =>
+      db
+        .update(jobItems)
+        .set({ committed: true, refused: false })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
     setVars: (jobId, at, vars) =>
       db
         .update(jobItems)
         .set({ vars })
+        .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
+    mark: (jobId, at, arrived) =>
+      db
+        .update(jobItems)
+        .set({ marked: true, refused: !arrived, ...(arrived && { status: "succeeded" }) })
         .where(and(eq(jobItems.jobId, jobId), eq(position, at))),
     async countRetriable(jobId, choice) {
       const count = (wanted: ItemStatus): Promise<number> =>
@@ -113,14 +146,15 @@ export function createItemStore(db: Database): ItemStore {
     requeue: (jobId, choice, allowance) =>
       db
         .update(jobItems)
-        .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, ...allowance })
+        .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, marked: false, ...allowance })
         .where(retriable(jobId, choice)),
     async list(jobId, query, pace) {
-      const { vars, runId, committed, refused } = jobItems;
-      const run = { committed: runs.committed, result: runs.result, error: runs.error, files: runs.files };
+      const { row, vars, runId, committed, refused, marked } = jobItems;
+      const { result, error, files, verified, waiting } = runs;
+      const run = { committed: runs.committed, result, error, files, verified, waiting };
       const ofJob = query.status ? having(jobId, query.status) : eq(jobItems.jobId, jobId);
       const wanted = and(ofJob, gte(position, numberIn(query)));
-      const item = { index: position, vars, runId, status, committed, refused };
+      const item = { index: position, row, vars, runId, status, committed, refused, marked };
       const bytes = bytesOf(vars, runs.result, runs.error, runs.files);
       const page = await weighedPage(query, {
         weigh: (limit) =>
@@ -142,14 +176,19 @@ export function createItemStore(db: Database): ItemStore {
         cursorOf: (row) => row.item.index + 1,
         pace,
       });
-      return mapPage(page, ({ item, run }) => ({
-        ...item,
-        vars: mapStrings(item.vars, maskPasswords),
-        committed: item.committed || (item.status === "running" && run?.committed === true),
-        result: run?.result ?? null,
-        error: item.status === "failed" ? (run?.error ?? null) : null,
-        files: run?.files ?? [],
-      }));
+      return mapPage(
+        page,
+        ({ item, run }): JobItem => ({
+          ...item,
+          vars: mapStrings(item.vars, maskPasswords),
+          committed: item.committed || (item.status === "running" && run?.committed === true),
+          arrived: run?.verified === "dry_run" ? "no" : item.status === "running" ? "maybe" : arrivalOf(item),
+          waiting: run?.waiting ?? null,
+          result: run?.result ?? null,
+          error: item.status === "failed" ? (run?.error ?? null) : null,
+          files: run?.files ?? [],
+        }),
+      );
     },
   };
 }

@@ -13,6 +13,7 @@ import { isDuplicate } from "./failures.ts";
 import { createFileStore, createUploadStore, type FileStore, type UploadStore } from "./files.ts";
 import { type Commit, createGroupCommit } from "./group-commit.ts";
 import { findSecrets, openVault } from "./keyring.ts";
+import { createPairingStore, type PairingStore } from "./pairings.ts";
 import { createProfileStore, type ProfileStore } from "./profiles.ts";
 import { finishRotation } from "./rotation.ts";
 import { createRunStore, type RunStore } from "./runs.ts";
@@ -36,6 +37,7 @@ export interface Store {
   receipts: ReceiptStore;
   sessions: SessionStore;
   messages: MessageStore;
+  pairings: PairingStore;
   profiles: ProfileStore;
   runs: RunStore;
   events: EventStore;
@@ -74,6 +76,7 @@ export async function openStore(settings: Settings): Promise<Store> {
     receipts: createReceiptStore(db),
     sessions: createSessionStore(db),
     messages: createMessageStore(db),
+    pairings: createPairingStore(db),
     profiles: createProfileStore(db),
     runs: createRunStore(db),
     events: createEventStore(db),

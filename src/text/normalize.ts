@@ -27,10 +27,10 @@ function foldCharacter(character: string): string {
 const foldedCharacters = new Map<string, string>();
 
 function foldOnce(character: string): string {
-const folded = foldedCharacters.get(character);
-if (folded !== undefined) return folded;
-foldedCharacters.set(character, foldCharacter(character));
-return foldOnce(character);
+  const folded = foldedCharacters.get(character);
+  if (folded !== undefined) return folded;
+  foldedCharacters.set(character, foldCharacter(character));
+  return foldOnce(character);
 }
 
 /** Without case, fancy punctuation or a script's own digits. Every character keeps its place. */

@@ -1,10 +1,14 @@
 import { fileURLToPath } from "node:url";
 
+import { withSafeNames } from "../../page/dom/safe-names.ts";
+
 export interface PageScripts {
   /** Runs in an isolated world of every document. */
   page: string;
   /** Runs in the page's own world, right after it. */
   hook: string;
+  /** Runs there too, in a relayed browser. */
+  keptFiles: string;
 }
 
 async function bundle(entry: string): Promise<string> {
@@ -14,5 +18,9 @@ async function bundle(entry: string): Promise<string> {
 }
 
 export async function bundlePageScripts(): Promise<PageScripts> {
-  return { page: await bundle("entry.ts"), hook: await bundle("hook/entry.ts") };
+  return {
+    page: withSafeNames(await bundle("entry.ts")),
+    hook: await bundle("hook/entry.ts"),
+    keptFiles: await bundle("hook/kept-files.ts"),
+  };
 }

@@ -1,6 +1,6 @@
 import type { CDPSession } from "puppeteer";
 import type { LegworkError } from "../../base/errors.ts";
-import type { DialogAnswer } from "../../contract/actions.ts";
+import type { DialogAnswer, FileInfo } from "../../contract/actions.ts";
 import type { Glimpse } from "../../page/protocol.ts";
 import { isPending, isRead } from "../exchanges.ts";
 import type { DialogFacts, Exchange } from "../types.ts";
@@ -14,12 +14,18 @@ export class Journal {
   readonly exchanges: Exchange[] = [];
   readonly dialogs: DialogFacts[] = [];
   readonly glimpses: Glimpse[] = [];
+  /** What a person downloaded. An action collects its own. */
+  readonly files: FileInfo[] = [];
   /** Scripts, style sheets and answers on their way, which the hook cannot see. */
   readonly assets = new Set<string>();
   /** Whether a tab has gone on to another document. */
   hasNavigated = false;
   /** Why a tab's navigation was refused or failed. */
   failure: LegworkError | undefined;
+  /** Why each popup that a page opened by itself could not be loaded. */
+  readonly blockedPopups: string[] = [];
+  /** Whether the latest popup came of no click or key. */
+  isPopupUnasked = false;
   /** When the page last promised a tab or a download that has not shown up yet. */
   promised: { tab?: number | undefined; download?: number | undefined } = {};
   /** The dialogs and glimpses of the action before, which a wait may be for. */
@@ -52,14 +58,17 @@ export class Journal {
 /** Records a tab's native dialogs and answers them, since they would otherwise hang it. */
 export function answerDialogs(session: CDPSession, tab: Tab): void {
   const { owner } = tab;
-  session.on("Page.windowOpen", () => {
+  session.on("Page.windowOpen", ({ userGesture }) => {
+    owner.journal.isPopupUnasked = !userGesture || owner.journal.hasNavigated;
     owner.journal.promised.tab = performance.now();
   });
   session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
+    if (owner.script?.hasTurn) return owner.script.takeDialog(session);
     const { answer, dialogs } = owner.journal;
     const accepted = answer?.accept ?? (type === "alert" || type === "beforeunload");
     const dialog = { type, message: owner.redact(message), accepted, answered: answer !== undefined };
     if (dialogs.length < MAX_ENTRIES) dialogs.push(dialog);
+    if (owner.person?.takeDialog(session, dialog, defaultPrompt ?? "")) return;
     if (type === "beforeunload" && !accepted) tab.main.enter("idle");
     // The dialog may have gone with its page.
     session

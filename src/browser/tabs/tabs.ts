@@ -3,12 +3,14 @@ import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { HttpLogin } from "../../net/types.ts";
+import type { Person } from "../input/person.ts";
+import type { Recorder } from "../record/recorder.ts";
 import type { BrowserState } from "../types.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
 import type { GateRules } from "./gate.ts";
 import { Journal } from "./journal.ts";
-import { Tab, type TabHost, type TabOwner } from "./tab.ts";
+import { type Script, Tab, type TabHost, type TabOwner } from "./tab.ts";
 
 const MAX_TABS = 20;
 
@@ -29,8 +31,12 @@ export class Tabs implements TabOwner {
   rules: GateRules = {};
   logins: HttpLogin[] = [];
   journal = new Journal();
+  script: Script | undefined;
   active: Tab | undefined;
   acting = false;
+  /** Set from a person's first input until the next action. */
+  person: Person | undefined;
+  recorder: Recorder | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */
@@ -83,6 +89,7 @@ export class Tabs implements TabOwner {
   /** Takes in a tab that a page opened, and makes it the active one. */
   adopt(id: string, session: CDPSession, openerId?: string): void {
     const tab = this.#add(new Tab(id, session, this, this.tabWith(openerId) ?? this.active));
+    tab.isUnasked = this.journal.isPopupUnasked;
     const promised = this.journal.promised.tab;
     this.journal.promised.tab = undefined;
     if (promised) tab.main.enter("requested");

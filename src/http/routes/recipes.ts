@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { isRecord } from "../../base/json.ts";
 import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import {
   type Recipe,
@@ -7,12 +9,14 @@ import {
   recipeSchema,
   signedRecipeSchema,
 } from "../../contract/recipes.ts";
+import { recorderImportSchema } from "../../contract/recordings.ts";
 import type { Principal } from "../../runs/tenants/principal.ts";
 import type { Api } from "../env.ts";
+import { readJson, validate } from "../input.ts";
 import { route } from "../route.ts";
 
 export function addRecipeRoutes(api: Api): void {
-  const { recipes, audit, context } = api.services;
+  const { recipes, recordings, audit, context } = api.services;
 
   async function recorded(
     principal: Principal,
@@ -44,22 +48,32 @@ export function addRecipeRoutes(api: Api): void {
       method: "post",
       path: "/recipes/import",
       name: "importRecipe",
-      summary: "Import an exported recipe",
+      summary: "Import an exported recipe, or a recording of Chrome's Recorder",
       description:
         "400 if it was changed after signing. 403 if its signer is unknown, until `trust` names that signer.",
       audience: "key",
       idempotent: true,
-      body: recipeImportSchema,
+      body: z.union([recipeImportSchema, recorderImportSchema]),
+      accepts: {},
       answer: recipeSchema,
       status: 201,
     },
-    ({ principal, body, once }) =>
-      once<Recipe>(async () => {
+    async ({ c, principal, once }) => {
+      // Each is checked by itself, so that an error names the field and not the choice between the two.
+      const body = await readJson(c);
+      const isRecorders = isRecord(body) && !Object.hasOwn(body, "format") && Object.hasOwn(body, "steps");
+      async function make(): Promise<Recipe> {
         await context.limits.checkStorage(principal.tenantId);
-        return recorded(principal, "recipe.imported", await recipes.import(principal.tenantId, body), {
-          signer: body.signer,
-        });
-      }),
+        if (isRecorders) {
+          const recipe = await recordings.import(principal, validate(recorderImportSchema, body));
+          return recorded(principal, "recipe.imported", recipe, {});
+        }
+        const signed = validate(recipeImportSchema, body);
+        const recipe = await recipes.import(principal.tenantId, signed);
+        return recorded(principal, "recipe.imported", recipe, { signer: signed.signer });
+      }
+      return once<Recipe>(make, body);
+    },
   );
 
   route(
@@ -127,6 +141,23 @@ export function addRecipeRoutes(api: Api): void {
     },
     async ({ principal, param }) => ({
       data: await recipes.versions(principal.tenantId, param("id")),
+      nextCursor: null,
+    }),
+  );
+
+  route(
+    api,
+    {
+      method: "get",
+      path: "/recipes/{id}/copies",
+      name: "listRecipeCopies",
+      summary: "A recipe and the others for the same task, in the order of use",
+      description: "A run that gives the task, and names no recipe, replays the first of them that fits its vars.",
+      audience: "key",
+      answer: pageSchema(recipeSchema),
+    },
+    async ({ principal, param }) => ({
+      data: await recipes.copies(principal.tenantId, param("id")),
       nextCursor: null,
     }),
   );

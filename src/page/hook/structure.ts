@@ -1,17 +1,5 @@
-import { CHANNEL, HEARS, send, signal } from "./channel.ts";
+import { CHANNEL, EVENTS, HEARS, send, signal } from "./channel.ts";
 import { hardened, wrap } from "./wrap.ts";
-
-const EVENTS: Record<keyof typeof HEARS, string[]> = {
-  click: ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"],
-  doubleClick: ["dblclick"],
-  hover: ["mouseenter", "mouseover", "pointerenter", "pointerover"],
-  keys: ["keydown", "keypress", "keyup", "beforeinput", "textInput"],
-  characters: ["keypress"],
-  leaving: ["change", "blur", "focusout"],
-  wheel: ["wheel"],
-  drop: ["drop"],
-  ending: ["transitionend", "animationend"],
-};
 
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
 export function reportStructure(line: Text): void {
@@ -20,7 +8,10 @@ export function reportStructure(line: Text): void {
   for (const kind of Object.keys(HEARS) as (keyof typeof HEARS)[]) {
     for (const type of EVENTS[kind]) bits.set(type, (bits.get(type) ?? 0) | HEARS[kind]);
   }
-  const reported = hardened(new WeakMap<EventTarget, number>());
+  let reported = hardened(new WeakMap<EventTarget, number>());
+  addEventListener(CHANNEL.again, () => {
+    reported = hardened(new WeakMap());
+  });
 
   const report = (target: unknown, type: unknown): void => {
     const detail = bits.get(type);

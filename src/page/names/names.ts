@@ -1,5 +1,6 @@
 import { ariaOf } from "../dom/aria.ts";
 import { boxOf, gapBetween } from "../dom/boxes.ts";
+import { isCodeEditor } from "../dom/code-editors.ts";
 import { declaredRole, isChoice, isField, labelsOf } from "../dom/roles.ts";
 import { lineage, referencedBy, rootOf } from "../dom/tree.ts";
 import { captionOf } from "./captions.ts";
@@ -72,7 +73,8 @@ function iconName(control: Element): string {
 
 /** The last resort: what the page's own code calls it. */
 function markupName(control: Element, role: string): string {
-  const generated = (id: string): boolean => !/^[a-z]/i.test(id) || /\d{4}|[\da-f]{8}/.test(id);
+  const generated = (id: string): boolean =>
+    !/^[a-z]/i.test(id) || (isField(role) && !/[a-z]{3}/i.test(id)) || /\d{4}|[\da-f]{8}/.test(id);
   const ids = isChoice(role) ? ["id", "value", "name"] : ["name", "id", "data-action"];
   const identifier = ids.map((name) => control.getAttribute(name) ?? "").find((id) => id && !generated(id));
   // A field's class tells how it looks, never what it is for.
@@ -172,7 +174,10 @@ function guessedName(
 export function namingOf(control: Element, role = declaredRole(control) ?? "clickable", mayBorrow = true): Naming {
   const field = isField(role);
   const content = field || (control instanceof HTMLInputElement && isChoice(role)) ? "" : contentName(control, role);
-  const declared = declaredNames(control, role, content);
+  // A code editor's own label is the library's, and may change with the caret.
+  const caption =
+    role === "textbox" && control.ariaLabel && isCodeEditor(control) ? captionOf(control, role)?.text : "";
+  const declared = [caption ?? "", ...declaredNames(control, role, content)];
   const placeholder = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => attributeOf(control, name));
   const hints = [
     placeholder.find(Boolean) ?? "",

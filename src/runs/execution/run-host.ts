@@ -81,7 +81,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     if (isNews) storeSoon(() => journal.write([writer.change(fields)]));
   }
 
-  async function ask(question: Pick<Waiting, "kind" | "message" | "action">): Promise<Answer> {
+  async function ask(question: Pick<Waiting, "kind" | "message" | "action" | "values">): Promise<Answer> {
     signal.throwIfAborted();
     const id = newId("ask");
     const waiting = {
@@ -108,9 +108,9 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
   const screenshots = new Set<string>();
   const folders = folder.ownerId === row.id ? [folder] : [folder, ownFolder];
   const filesBut = (name: string): FileInfo[] => row.files.filter((file) => file.name !== name);
-  const driver = parts.screen.lend(station.driver, { signal, commit });
+  const driver = parts.screen.lend(station.driver, { signal, commit, files: () => host.files });
 
-  return {
+  const host: RunHost & Disposable = {
     runId: row.id,
     tenantId: row.tenantId,
     sessionId: conversation,
@@ -187,4 +187,5 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     ask: (question) => oneQuestionAtATime(() => ask(question)),
     [Symbol.dispose]: () => driver[Symbol.dispose](),
   };
+  return host;
 }

@@ -50,6 +50,7 @@ class Waiting(Answer):
     kind: str
     message: str
     action: Json | None = None
+    values: list[Json] | None = None
     expires_at: datetime
 
 
@@ -97,6 +98,7 @@ class Step(Answer):
     result: ActionResult
     url: str
     duration_ms: float
+    values: dict[str, str] | None = None
     screenshot: File | None = None
 
 
@@ -121,6 +123,7 @@ class SessionInfo(Answer):
     id: str
     status: str
     expires_at: datetime
+    cdp_url: str | None = None
 
 
 class Message(Answer):
@@ -147,6 +150,24 @@ class Job(Answer):
     error: Failure | None
     notes: list[str] = []
     resumes_at: str | None = None
+    file_name: str | None = None
+    dry_run: bool = False
+    skipped: int = 0
+
+
+class JobPreview(Answer):
+    total: int
+    skipped: int
+    columns: list[Json]
+    missing: list[str]
+    rows: list[Json]
+    encoding: str | None
+    sheet: str | None
+    sheets: list[str]
+    model: str | None
+    recipe_id: str | None
+    notes: list[str]
+    error: Failure | None
 
 
 class JobItem(Answer):
@@ -156,6 +177,50 @@ class JobItem(Answer):
     status: str
     committed: bool
     refused: bool = False
+    row: int | None = None
+    arrived: str | None = None
+    marked: bool = False
+    waiting: Waiting | None = None
     result: Any = None
     error: Failure | None
     files: list[File]
+
+
+class RecordedStep(Answer):
+    id: str
+    type: str
+    text: str
+    var: str | None
+    value: str | None
+    secret: bool
+    optional: bool
+    signs_in: bool
+    row: list[str]
+    columns: list[str]
+    write: str | None
+    problem: str | None
+
+
+class RecordingState(Answer):
+    session_id: str
+    url: str | None
+    steps: list[RecordedStep]
+    vars: dict[str, str]
+    secrets: list[str]
+    pointing: str | None
+    closed: bool
+    mends: Json | None
+    started_at: datetime
+
+
+class RecordedRecipe(Answer):
+    id: str
+    version: int
+    origin: str
+    task: str
+    url: str | None = None
+    vars: list[str]
+    secrets: dict[str, list[str]]
+    steps: list[Json]
+    sign_in: Json | None = None
+    notes: list[str]

@@ -37,6 +37,11 @@ class SessionSetup(TypedDict, total=False):
     idle_timeout_ms: int
 
 
+class SessionRequest(SessionSetup, total=False):
+    browser: Mapping[str, str]
+    cdp: bool
+
+
 class Secret(TypedDict, total=False):
     value: str
     totp: str
@@ -62,10 +67,11 @@ class Confirm(_ConfirmOptions):
 
 
 class SignIn(TypedDict, total=False):
-    """Either `url` and `task`, or `recipe`."""
+    """Either `url` with `task` or `actions`, or `recipe`."""
 
     url: str
     task: str
+    actions: Sequence[Json]
     recipe: str
 
 
@@ -105,6 +111,19 @@ class JobFields(RunFields, total=False):
     per_minute: float
     isolate: bool
     date_order: Literal["dmy", "mdy"]
+    sheet: str
+    encoding: str
+    columns: Mapping[str, str]
+    resend: bool
+
+
+class FinishFields(TypedDict, total=False):
+    vars: Mapping[str, Scalar]
+    steps: Sequence[Json]
+    url: str
+    schema: Schema
+    confirm: Confirm
+    changes: bool
 
 
 #: The fields whose keys are the API's own. Keys of `vars`, `secrets`, `items` and `schema` are the user's.

@@ -4,18 +4,25 @@ from typing import Literal, Self, Unpack
 from ._errors import ActionError, ApiError
 from ._io import IO, Awaiting, Blocking, finish, method
 from ._models import Acted, File, Json, Message, Page, SessionInfo, Snapshot
-from ._requests import FileSource, SessionSetup, named_bytes, wire
+from ._recordings import Recording
+from ._requests import FileSource, SessionRequest, named_bytes, wire
 from ._runs import AwaitingRunner, BlockingRunner, Runner
 from ._transport import Resource, Transport, route
 
 
 class _Session(Runner[IO]):
-    def __init__(self, io: IO, transport: Transport, id: str, token: str | None = None) -> None:
+    def __init__(
+        self, io: IO, transport: Transport, id: str, token: str | None = None, cdp_url: str | None = None
+    ) -> None:
         Resource.__init__(self, io, transport)
         self.id = self._session_id = id
         #: A credential for this session alone, known only to whoever created it.
         self.token = token
+        #: With `cdp=True`: the address for `connect_over_cdp`. `sessions.get` gives a fresh one.
+        self.cdp_url = cdp_url
         self._path = route("sessions", id)
+        #: Teaches a recipe by showing it.
+        self.recording: Recording[IO] = Recording(io, transport, self._path)
 
     @method
     async def act(self, actions: Sequence[Json], *, snapshot: Literal["changes", "page"] | None = None) -> Acted:
@@ -26,6 +33,11 @@ class _Session(Runner[IO]):
             if result.error:
                 raise ActionError(index, result.error)
         return acted
+
+    @method
+    async def input(self, events: Sequence[Json]) -> None:
+        """Sends a person's raw input."""
+        await self._transport.post(f"{self._path}/input", events=events)
 
     @method
     async def snapshot(self, *, full: bool | None = None) -> Snapshot:
@@ -90,9 +102,9 @@ class AsyncSession(_Session[Awaiting], AwaitingRunner):
 
 
 class _Sessions(Resource[IO]):
-    async def _create(self, setup: SessionSetup) -> tuple[str, str]:
+    async def _create(self, setup: SessionRequest) -> tuple[str, str, str | None]:
         created = await self._transport.create("/sessions", None, json=wire(setup))
-        return created["id"], created["token"]
+        return created["id"], created["token"], created.get("cdpUrl")
 
     @method
     async def get(self, id: str) -> SessionInfo:
@@ -104,7 +116,7 @@ class _Sessions(Resource[IO]):
 
 
 class Sessions(_Sessions[Blocking]):
-    def create(self, **setup: Unpack[SessionSetup]) -> Session:
+    def create(self, **setup: Unpack[SessionRequest]) -> Session:
         return Session(self._io, self._transport, *finish(self._create(setup)))
 
     def use(self, id: str) -> Session:
@@ -113,7 +125,7 @@ class Sessions(_Sessions[Blocking]):
 
 
 class AsyncSessions(_Sessions[Awaiting]):
-    async def create(self, **setup: Unpack[SessionSetup]) -> AsyncSession:
+    async def create(self, **setup: Unpack[SessionRequest]) -> AsyncSession:
         return AsyncSession(self._io, self._transport, *await self._create(setup))
 
     def use(self, id: str) -> AsyncSession:
