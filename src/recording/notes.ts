@@ -22,4 +22,3 @@ export function notesOn(review: Review, order: Order, { recipe, evidence }: Atte
     ...Object.entries(recipe?.assumes ?? {}).map(([name, value]) => `It holds only while {{${name}}} is ${value}.`),
   ].filter((note) => typeof note === "string");
 }
-

@@ -139,7 +139,11 @@ export class OpenRecording {
   }
 
   async #mend(mending: Mending, review: Review, order: Order): Promise<Taught> {
-    const { recipe, notes } = teach(this.open, review, { changes: mending.recipe.brief?.changes, ...order, isPart: true });
+    const { recipe, notes } = teach(this.open, review, {
+      changes: mending.recipe.brief?.changes,
+      ...order,
+      isPart: true,
+    });
     const stopped = stepsOf(mending)[mending.step];
     const isBack = await this.recorder.aside(
       async () => !stopped || isThere(this.open({ vars: mending.vars }), stopped),

@@ -37,13 +37,21 @@ async function findSockets(tab: Tab, frame: Frame): Promise<void> {
 async function repeatListeners(frame: Frame, top: "window" | "document"): Promise<void> {
   const { session } = frame;
   const { objectId: topId = "" } = await frame.evaluateInPage(top);
-  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId: topId, depth: -1, pierce: true });
+  const { listeners } = await session.send("DOMDebugger.getEventListeners", {
+    objectId: topId,
+    depth: -1,
+    pierce: true,
+  });
   const heard = listeners.filter(({ type }) => HEARD_TYPES.has(type));
   const byNode = [...Map.groupBy(heard, ({ backendNodeId }) => backendNodeId)].slice(0, MAX_LISTENING_NODES);
   const repeats = byNode.map(async ([backendNodeId, own]) => {
     const objectId = backendNodeId ? (await session.send("DOM.resolveNode", { backendNodeId })).object.objectId : topId;
     const types = { value: own.map(({ type }) => type) };
-    await session.send("Runtime.callFunctionOn", { objectId, functionDeclaration: REPEAT_LISTENERS, arguments: [types] });
+    await session.send("Runtime.callFunctionOn", {
+      objectId,
+      functionDeclaration: REPEAT_LISTENERS,
+      arguments: [types],
+    });
   });
   await Promise.allSettled(repeats);
 }

@@ -77,7 +77,7 @@ export class Frame {
     const call = {
       expression,
       uniqueContextId: this.pageWorld,
-     
+
       awaitPromise: true,
       silent: true,
     };

@@ -26,7 +26,9 @@ function namingVars(study: Study, seen: SeenStep): Values {
 
 function isUsedLater({ steps, vars }: Study, seen: SeenStep, pattern: string): boolean {
   const later = steps.slice(steps.indexOf(seen) + 1).map((step) => typedBy(step) ?? step.outcome.target?.name ?? "");
-  return namesIn(pattern).some((name) => later.some((text) => text === `{{${name}}}` || same(text, vars.get(name) ?? "")));
+  return namesIn(pattern).some((name) =>
+    later.some((text) => text === `{{${name}}}` || same(text, vars.get(name) ?? "")),
+  );
 }
 
 /** The column that holds a control's name, where that name is data. */
