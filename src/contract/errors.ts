@@ -71,6 +71,9 @@ const failureReasonSchema = z.enum([
   "tab_withdrawn",
   "site_not_allowed",
   "needs_answers",
+  "session_expired",
+  "storage_limit",
+  "out_of_memory",
 ]);
 export type FailureReason = z.infer<typeof failureReasonSchema>;
 
