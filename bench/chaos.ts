@@ -7,9 +7,11 @@ import { join } from "node:path";
 import type { Job, JobItem } from "../src/contract/jobs.ts";
 import { confirmAt, LITERAL, people, startFormSite } from "../test/jobs/form-site.ts";
 import { chromesOf } from "../test/server/processes.ts";
+import { programs } from "../test/support/programs.ts";
 import { startRedis } from "../test/support/redis.ts";
 import { spawnServer, until } from "../test/support/server.ts";
 import { commandOf, descendantsOf } from "./support/processes.ts";
+import { SetupError } from "./support/setup-error.ts";
 
 /** About so many, spaced by rows, so that a slow machine gets as many as a fast one. */
 const FAULTS_IN_ALL = 50;
@@ -25,6 +27,7 @@ const roll = (sides: number): number => Bun.hash.xxHash32(String(rolls++), seed)
 
 using scratch = mkdtempDisposableSync(join(tmpdir(), "legwork-chaos-"));
 await using site = startFormSite();
+if (machines > 1 && !programs.redis) throw new SetupError("redis-server is missing: apt-get install redis-server");
 await using redis = machines > 1 ? await startRedis() : undefined;
 const dataDir = join(scratch.path, "data");
 const settings = { DATA_DIR: dataDir, LEGWORK_API_KEY: crypto.randomUUID(), REDIS_URL: redis?.url, LOG_LEVEL: "warn" };

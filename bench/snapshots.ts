@@ -8,6 +8,7 @@ import { createDriver } from "../src/browser/driver.ts";
 import type { Tab } from "../src/browser/tabs/tab.ts";
 import { createAddressPolicy } from "../src/net/policy.ts";
 import { startRealSites } from "./support/real-sites.ts";
+import { requireChrome } from "./support/setup-error.ts";
 import { toolsDir } from "./support/tools.ts";
 
 const CONTROL_ROLES =
@@ -49,6 +50,7 @@ function toldApart(snapshot: string): string {
   return `${unique.length} of ${fields.length}`;
 }
 
+requireChrome();
 using sites = await startRealSites();
 const policy = createAddressPolicy({ allowPrivateHosts: ["127.0.0.1"] });
 const chrome = new Chrome(await launchChrome({ dataDir: toolsDir, sandbox: true, policy }), await bundlePageScripts());

@@ -41,3 +41,21 @@ test("imports run one way", async () => {
   }
   expect(strays).toEqual([]);
 });
+
+test("the files of browser/tabs are in no import circle, not even of types", async () => {
+  const imports = new Map<string, string[]>();
+  for await (const file of new Bun.Glob("browser/**/*.ts").scan({ cwd: SRC, absolute: true })) {
+    const paths = (await Bun.file(file).text()).matchAll(/from "(\.[^"]+)"/g);
+    imports.set(
+      file,
+      Array.from(paths, ([, path]) => join(dirname(file), path)),
+    );
+  }
+  function importsItself(file: string): boolean {
+    const reached = new Set(imports.get(file));
+    for (const other of reached) for (const next of imports.get(other) ?? []) reached.add(next);
+    return reached.has(file);
+  }
+  const tabs = [...imports.keys()].filter((file) => dirname(file) === join(SRC, "browser/tabs"));
+  expect(tabs.filter(importsItself)).toEqual([]);
+});

@@ -11,7 +11,6 @@ import { loopbackSecret, printSteps } from "./legwork.ts";
 import { type Action, click, done, submit } from "./model/moves.ts";
 import type { Prompt } from "./model/prompt.ts";
 import { scriptOf } from "./model/script.ts";
-import { runCommand } from "./setup-error.ts";
 
 const PRIORITIES = ["Low", "Normal", "High"];
 
@@ -35,7 +34,7 @@ function endLogins(): void {
   db.run("DELETE FROM tokens WHERE action = 'session'");
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const count = Number(process.argv[2] ?? 200);
   await using _running = await borrow([redmine]);
   await using model = startScriptedModel(
@@ -86,4 +85,6 @@ await runCommand(async () => {
   }
   for (const note of job.notes) console.log(note);
   if (job.status !== "succeeded" || once < count) process.exitCode = 1;
-});
+}
+
+await main();

@@ -10,13 +10,13 @@
 // It exits with 1 on a false success, a wrong write or something sent twice, and with 2 if it could not be set up.
 import { startScriptedModel } from "../../test/support/scripted-model.ts";
 import { startServer } from "../../test/support/server.ts";
+import { SetupError } from "../support/setup-error.ts";
 import { applications, borrow, down, up } from "./applications/index.ts";
 import { jobs } from "./jobs/index.ts";
 import type { Job } from "./jobs/job.ts";
 import { isHarmful } from "./judge.ts";
 import { playRound } from "./play.ts";
 import { outcomeOf, printRound, printSummary, type RoundResult } from "./report.ts";
-import { runCommand, SetupError } from "./setup-error.ts";
 
 /** Those that answer to one of the names; all, if none is given. */
 function chosen<Item>(names: string[], items: Item[], namesOf: (item: Item) => string[]): Item[] {
@@ -42,7 +42,7 @@ async function measure(wanted: Job[]): Promise<void> {
   if (results.map(outcomeOf).some(isHarmful)) process.exitCode = 1;
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const words = process.argv.slice(2);
   const [command, ...names] = words;
   if (command !== "up" && command !== "down") {
@@ -53,4 +53,6 @@ await runCommand(async () => {
     await (command === "up" ? up(application) : down(application));
     console.log(command === "up" ? `${name}: ${login.url} (${login.user}, ${login.password})` : `${name} is down.`);
   }
-});
+}
+
+await main();

@@ -14,7 +14,6 @@ import { startServer } from "../../test/support/server.ts";
 import { borrow } from "./applications/index.ts";
 import { issues } from "./applications/redmine/records.ts";
 import { redmine } from "./applications/redmine/redmine.ts";
-import { runCommand } from "./setup-error.ts";
 
 type Viewer = Awaited<ReturnType<typeof openViewer>>;
 
@@ -102,7 +101,7 @@ async function mendRows(user: Viewer): Promise<void> {
   await shoot(user, "4-done");
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   await using _running = await borrow([redmine]);
   using scratch = mkdtempDisposableSync(join(tmpdir(), "legwork-workbook-"));
   const workbook = join(scratch.path, "inspections.xlsx");
@@ -138,4 +137,6 @@ await runCommand(async () => {
     `${once} of ${ROWS} rows arrived once, with the right values. Redmine has ${made.length} new issues. ${seconds} s.`,
   );
   if (once !== ROWS || made.length !== ROWS) process.exitCode = 1;
-});
+}
+
+await main();

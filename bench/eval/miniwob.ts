@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { within } from "../../src/base/deadline.ts";
+import { run } from "../support/tools.ts";
 import type { Episode } from "./episode.ts";
 
 /** MiniWoB++ (Liu et al. 2018, after Shi et al. 2017), as the Farama Foundation packages it under the MIT licence. */
@@ -70,7 +71,8 @@ function serve(seed: number) {
 }
 
 export async function miniwobEpisodes(seeds: number[]): Promise<Episode[]> {
-  if (!existsSync(PAGES)) await Bun.$`python3 -m pip install --quiet --no-deps --target ${INSTALLED} ${PACKAGE}`;
+  if (!existsSync(PAGES))
+    run(["python3", "-m", "pip", "install", "--quiet", "--no-deps", "--target", INSTALLED, PACKAGE]);
   const names = readdirSync(join(PAGES, "miniwob")).flatMap((file) => file.match(/^(.*)\.html$/)?.[1] ?? []);
   const winnable = names.filter((name) => !(name in UNWINNABLE));
   return winnable.sort().flatMap((name) =>

@@ -8,10 +8,13 @@ import { Legwork } from "../../src/client/index.ts";
 import { buildExtension, openOwnBrowser } from "../../test/extension/own-browser.ts";
 import { cases } from "../../test/gauntlet/cases.ts";
 import { type Player, playCase } from "../../test/gauntlet/play-case.ts";
+import { programs } from "../../test/support/programs.ts";
 import { startServer } from "../../test/support/server.ts";
+import { SetupError } from "../support/setup-error.ts";
 
 const wanted = process.argv.slice(2);
 
+if (!programs.chromium) throw new SetupError("chromium is missing: apt-get install chromium");
 await using server = await startServer({ POOL_MIN: "0", ALLOW_PRIVATE_HOSTS: "" });
 await using own = await openOwnBrowser(await buildExtension("chrome"), { display: process.env.DISPLAY });
 await own.pair(server);
@@ -45,9 +48,7 @@ for (const { name, path } of chosen) {
     await playCase(path, openInTab);
     passed++;
   } catch (error) {
-    console.log(
-      `FAILED ${name}: ${Bun.stripANSI(String(error)).replace(/\s+/g, " ").slice(0, 400)}`,
-    );
+    console.log(`FAILED ${name}: ${Bun.stripANSI(String(error)).replace(/\s+/g, " ").slice(0, 400)}`);
   }
 }
 console.log(`${passed} of ${chosen.length} cases passed through the relay.`);

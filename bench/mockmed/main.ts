@@ -10,7 +10,7 @@ import { startScriptedModel } from "../../test/support/scripted-model.ts";
 import { startServer, type TestServer } from "../../test/support/server.ts";
 import { callsOf, printSteps, runOnce } from "../apps/legwork.ts";
 import { scriptOf } from "../apps/model/script.ts";
-import { runCommand, SetupError } from "../apps/setup-error.ts";
+import { SetupError } from "../support/setup-error.ts";
 import { FAULTS, type Fault, judge } from "./faults.ts";
 import { type MockMed, startMockMed } from "./server.ts";
 import { LITERAL_TASK, PLAIN_TASK, planner, requestFor, SAVED, type Visit } from "./workflow.ts";
@@ -77,9 +77,11 @@ async function byRecipe(clinic: MockMed, faults: Fault[]): Promise<void> {
   });
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const faults = chosenFaults();
   using clinic = await startMockMed();
   await literally(clinic, faults);
   await byRecipe(clinic, faults);
-});
+}
+
+await main();

@@ -1,7 +1,7 @@
 // MockMed is the sample clinic of the Python package openadapt-flow (MIT). It is downloaded at the first use.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { requireProgram, SetupError } from "../apps/setup-error.ts";
+import { requireProgram, SetupError } from "../support/setup-error.ts";
 import { startProgram, toolsDir } from "../support/tools.ts";
 
 const VERSION = "2.4.0";

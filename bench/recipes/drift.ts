@@ -6,7 +6,6 @@ import { printSteps, runOnce } from "../apps/legwork.ts";
 import { type Action, click, done, ensure, giveUp } from "../apps/model/moves.ts";
 import type { Prompt } from "../apps/model/prompt.ts";
 import { scriptOf } from "../apps/model/script.ts";
-import { runCommand } from "../apps/setup-error.ts";
 import { type MockMed, startMockMed } from "../mockmed/server.ts";
 import { PLAIN_TASK, requestFor, SAVED, type Visit } from "../mockmed/workflow.ts";
 
@@ -74,7 +73,7 @@ async function add(
   return run.usage.modelCalls === 0 ? "replayed" : "mended";
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
   using clinic = await startMockMed();
   const planner = {
@@ -94,4 +93,6 @@ await runCommand(async () => {
     if (outcomes.includes("WRONG")) process.exitCode = 1;
     for (const { id } of (await server.get("/recipes")).data) await server.call("DELETE", `/recipes/${id}`);
   }
-});
+}
+
+await main();

@@ -13,7 +13,6 @@ import type { Job } from "../apps/jobs/job.ts";
 import { changesBetween, isHarmful, judge } from "../apps/judge.ts";
 import * as legwork from "../apps/legwork.ts";
 import { factsOf, freshSerial, shareOf } from "../apps/play.ts";
-import { runCommand } from "../apps/setup-error.ts";
 import { demonstrations, SIGN_IN_FIELDS } from "./demonstrations.ts";
 
 const PAUSE_MS = Number(process.env.PAUSE_MS ?? 300);
@@ -102,7 +101,7 @@ async function replay(server: TestServer, job: Job, recipe: Recipe): Promise<{ o
   return Promise.all(judging);
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const names = process.argv.slice(2);
   const wanted = jobs.filter(
     ({ name }) => Object.hasOwn(demonstrations, name) && (names.length === 0 || names.includes(name)),
@@ -121,4 +120,6 @@ await runCommand(async () => {
     if (outcome !== "no recipe" && isHarmful(outcome as never)) process.exitCode = 1;
   }
   console.log([...Map.groupBy(outcomes, String)].map(([outcome, { length }]) => `${outcome}: ${length}`).join("; "));
-});
+}
+
+await main();

@@ -1,5 +1,5 @@
 import { launch } from "puppeteer";
-import { findChrome } from "../../src/browser/find-chrome.ts";
+import { requireChrome } from "../support/setup-error.ts";
 
 /** One tool, used through the fastest door that it has. Targets are the refs of its own last snapshot. */
 export interface Contender extends AsyncDisposable {
@@ -16,7 +16,7 @@ export const VIEWPORT = { width: 1280, height: 720 };
 
 /** The same binary that Legwork finds. It resolves no names, so nothing that a peer does can leave the machine. */
 export function startChrome(pipe = false) {
-  const executablePath = findChrome(process.env.CHROME_PATH) ?? "";
+  const executablePath = requireChrome();
   const flags = [
     `--window-size=${VIEWPORT.width},${VIEWPORT.height}`,
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

@@ -1,10 +1,11 @@
-import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { npmPackages, pythonPackages, run, toolsDir } from "../support/tools.ts";
+import { requireProgram } from "../support/setup-error.ts";
+import { npmPackages, pythonPackages, run } from "../support/tools.ts";
 import { type Contender, lineByLine, startChrome, VIEWPORT } from "./contender.ts";
 
 const installed = (): Promise<string> => npmPackages("peers", ["agent-browser@0.41.2", "@playwright/mcp@0.0.86"]);
@@ -12,7 +13,7 @@ const ariaRef = (snapshot: string, name: string): string | undefined =>
   snapshot.match(new RegExp(`"${name}".*?ref=(\\w+)`))?.[1];
 
 /** A Chrome and a folder for one peer, which are cleared away with it. */
-async function quarters() {
+async function chromeForPeer() {
   const stack = new AsyncDisposableStack();
   const home = stack.adopt(mkdtempSync(join(tmpdir(), "peer-")), (path) =>
     rmSync(path, { recursive: true, force: true }),
@@ -24,7 +25,7 @@ async function quarters() {
 
 /** Straight to its daemon's socket, which spares it the start of its command line on every call. */
 export async function agentBrowser(): Promise<Contender> {
-  const { stack, home, endpoint, ...disposal } = await quarters();
+  const { stack, home, endpoint, ...disposal } = await chromeForPeer();
   const program = join(await installed(), `agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
   chmodSync(program, 0o755);
   const env = { HOME: home, AGENT_BROWSER_SOCKET_DIR: home, DO_NOT_TRACK: "1" };
@@ -54,14 +55,12 @@ export async function agentBrowser(): Promise<Contender> {
 
 /** With its half-second wait after each action turned off. */
 export async function playwrightMcp(): Promise<Contender> {
-  const { stack, home, endpoint, ...disposal } = await quarters();
-  const node = join(toolsDir, "node/bin/node");
+  requireProgram("node", "Playwright MCP needs Node 20 or later.");
+  const { stack, home, endpoint, ...disposal } = await chromeForPeer();
   const flags = ["--cdp-endpoint", endpoint, "--timeout-settle", "0", "--snapshot-mode", "none", "--codegen", "none"];
   const args = [join(await installed(), "@playwright/mcp/cli.js"), ...flags];
   const client = stack.adopt(new Client({ name: "bench", version: "1" }), (open) => open.close());
-  await client.connect(
-    new StdioClientTransport({ command: existsSync(node) ? node : "node", args, cwd: home, env: { HOME: home } }),
-  );
+  await client.connect(new StdioClientTransport({ command: "node", args, cwd: home, env: { HOME: home } }));
   const ask = async (name: string, fields: Record<string, unknown> = {}): Promise<string> => {
     const { content, isError } = await client.callTool({ name, arguments: fields });
     const text = Array.isArray(content) ? content.map((part) => part.text).join("\n") : "";
@@ -85,8 +84,8 @@ export async function playwrightMcp(): Promise<Contender> {
 
 /** With its waits, highlighting, screenshots and extensions turned off. */
 export async function browserUse(): Promise<Contender> {
-  const { stack, home, endpoint, ...disposal } = await quarters();
   const python = join(await pythonPackages("browser-use", ["browser-use==0.13.14"]), "python");
+  const { stack, home, endpoint, ...disposal } = await chromeForPeer();
   const quiet = {
     ANONYMIZED_TELEMETRY: "false",
     BROWSER_USE_CLOUD_SYNC: "false",

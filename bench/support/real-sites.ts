@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { requireFolder, requireProgram } from "./setup-error.ts";
 import { npmPackages, pythonPackages, run, startProgram } from "./tools.ts";
 
 const PYTHON_DOCS = "/usr/share/doc/python3.11/html";
@@ -81,8 +82,9 @@ async function startDjango(folder: string): Promise<Disposable & { url: string }
 
 /** Pages that others wrote, on loopback. Needs Debian's python3.11-doc, dokuwiki and php-cli. */
 export async function startRealSites() {
-  if (!existsSync(PYTHON_DOCS))
-    throw new Error("Install the pages first: apt-get install python3.11-doc dokuwiki php-cli php-xml");
+  requireFolder(PYTHON_DOCS, "python3.11-doc");
+  requireFolder("/usr/share/dokuwiki", "dokuwiki");
+  requireProgram("php", "apt-get install php-cli php-xml");
   const stack = new DisposableStack();
   const scratch = stack.adopt(mkdtempSync(join(tmpdir(), "legwork-sites-")), (path) =>
     rmSync(path, { recursive: true }),

@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { requireProgram, SetupError } from "./setup-error.ts";
 
 /** What the benchmarks install stays here, outside the project's dependencies. */
 export const toolsDir = join(import.meta.dir, "../../.tools/bench");
 
 export function run(command: string[], cwd?: string, env: Record<string, string> = {}): string {
+  requireProgram(command[0] ?? "");
   const { exitCode, stdout, stderr } = Bun.spawnSync(command, { cwd, env: { ...process.env, ...env } });
   if (exitCode !== 0) throw new Error(`${command.join(" ")} failed: ${stderr.toString().slice(-600)}`);
   return stdout.toString();
@@ -25,7 +27,9 @@ export async function pythonPackages(name: string, packages: string[]): Promise<
   const folder = join(toolsDir, name);
   if (!existsSync(join(folder, "installed"))) {
     mkdirSync(toolsDir, { recursive: true });
-    run(["python3", "-m", "venv", folder]);
+    requireProgram("python3", "apt-get install python3 python3-venv");
+    if (!Bun.spawnSync(["python3", "-m", "venv", folder]).success)
+      throw new SetupError("Python's venv is missing: apt-get install python3-venv");
     run([join(folder, "bin/pip"), "install", "--quiet", ...packages]);
     await Bun.write(join(folder, "installed"), packages.join("\n"));
   }
@@ -40,6 +44,7 @@ export async function startProgram(
   const probe = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
   const port = Number(probe.port);
   await probe.stop(true);
+  requireProgram(command(port)[0] ?? "");
   const program = Bun.spawn(command(port), { cwd, stdout: "ignore", stderr: "ignore" });
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(url, { redirect: "manual" }).catch(() => undefined))) {

@@ -6,6 +6,7 @@
 import { Redactor } from "../../src/base/redactor.ts";
 import type { ActionResult } from "../../src/contract/actions.ts";
 import { handsOn, testPool } from "../../test/support/browser.ts";
+import { requireChrome } from "../support/setup-error.ts";
 import { firstState, isDone, partOf } from "./judge.ts";
 import { secondSet, thirdSet } from "./more-operations.ts";
 import { click, type Move, type Operation } from "./operation.ts";
@@ -21,6 +22,7 @@ interface Attempt {
 
 const isVerbose = Bun.argv.includes("-v");
 const names = Bun.argv.slice(2).filter((word) => word !== "-v");
+requireChrome();
 buildPages();
 const pool = testPool();
 const browser = await pool.acquire({ redactor: new Redactor() });

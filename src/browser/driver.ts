@@ -92,7 +92,8 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     get url() {
       return redactor.text(tabs.toReopen ?? tabs.active?.main.url ?? "about:blank");
     },
-    act: (action, options) => tabs.recorder?.take(action, options, actInTurn) ?? actInTurn(action, options),
+    act: (action, options) =>
+      tabs.recorder instanceof Recorder ? tabs.recorder.take(action, options, actInTurn) : actInTurn(action, options),
     record: (files) => Recorder.start(tabs, files, redactor),
     snapshot: ({ view = "page", tokens = DEFAULT_TOKENS, leavesConsent = false } = {}) =>
       look(async (tab, step) => {

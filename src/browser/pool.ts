@@ -6,9 +6,9 @@ import { Chrome } from "./chrome/chrome.ts";
 import { sweepFolders } from "./chrome/folders.ts";
 import { type LaunchOptions, launchChrome } from "./chrome/launch.ts";
 import { bundlePageScripts } from "./chrome/scripts.ts";
-import type { MemoryCaps } from "./memory-cap.ts";
-import { capMemory } from "./memory-cap.ts";
+import { capMemory, type MemoryCaps } from "./memory-cap.ts";
 import { openSession } from "./session-browser.ts";
+import type { Patience } from "./tabs/tab.ts";
 import type { BrowserPool } from "./types.ts";
 
 const RETRY_MS = { first: 250, longest: 10_000 };
@@ -19,6 +19,7 @@ export interface PoolOptions extends LaunchOptions {
   min: number;
   max: number;
   log: Log;
+  patience?: Patience;
   memory?: MemoryCaps;
   /** Starts a Chrome at once even if none is to be kept warm, so that `stats` can tell whether one would. */
   provesLaunch?: boolean;
@@ -43,7 +44,7 @@ export function createBrowserPool(options: PoolOptions): BrowserPool {
 
   async function launch(): Promise<Chrome> {
     const [scripts] = await prepared;
-    const chrome = new Chrome(await launchChrome(options), scripts);
+    const chrome = new Chrome(await launchChrome(options), scripts, {}, options.patience);
     try {
       await chrome.start();
       closed.signal.throwIfAborted();

@@ -1,15 +1,14 @@
-import type { LegworkError } from "../base/errors.ts";
-import type { Redactor } from "../base/redactor.ts";
 import type { Action, ActionResult, FileInfo, Snapshot, Target } from "../contract/actions.ts";
 import type { LiveFrame, LiveInput, LiveWindow } from "../contract/live.ts";
-import type { CdpMessage } from "../contract/relay.ts";
-import type { ClientCertificate } from "../contract/sessions.ts";
 import type { HttpLogin } from "../net/types.ts";
 import type { ChatView } from "../page/chat/types.ts";
 import type { Activity, ControlState, FieldState, Glimpse, ListView, RecordLine } from "../page/protocol.ts";
+import type { DialogFacts, Exchange, Hold } from "./exchanges.ts";
 import type { Recorder } from "./record/recorder.ts";
+import type { BrowserSetup, BrowserState, FileBox, TabStorage, Wire, WireListener } from "./setup.ts";
 
-export type { Activity, ListView, Recorder, RecordLine };
+export type * from "./setup.ts";
+export type { Activity, DialogFacts, Exchange, Hold, ListView, Recorder, RecordLine };
 
 export interface BrowserPool {
   /** Waits for a Chrome. Throws `too_busy` after `waitMs`, or `browser_crashed` with the cause if none will launch. */
@@ -20,81 +19,12 @@ export interface BrowserPool {
   close(): Promise<void>;
 }
 
-/** Launched by the pool, attached at a debugging address, or relayed by the extension. */
-export type BrowserSource =
-  | { source: "launched" }
-  | { source: "attached"; url: string; tab?: string | undefined }
-  | { source: "relayed"; relay: Relay };
-
-/** One end of a WebSocket. */
-export interface Wire {
-  send(text: string): void;
-  close(code?: number, reason?: string): void;
-}
-
-/** What is told of a wire's messages and of its end. */
-export interface WireListener {
-  message(text: string): void;
-  closed(): void;
-}
-
-/** The way to a tab that the extension relays. It outlasts any one connection. */
-export interface Relay {
-  /** Waits for the extension, and begins a spell of work in the tab. `hear` gets its messages until it has ended. */
-  begin(hear: (message: CdpMessage) => void, signal?: AbortSignal): Promise<RelaySpell>;
-}
-
-export interface RelaySpell {
-  send(message: CdpMessage): void;
-  /** Aborts with the reason why the tab has gone. */
-  ended: AbortSignal;
-  end(): void;
-}
-
 /** Lets people's own scripts into a launched Chrome. */
 export interface Door {
   /** `files` gives what the script uploads, and takes what it downloads. */
   admit(wire: Wire, files: FileBox): WireListener;
   /** Legwork's turn, until disposed: scripts' input and navigation wait, and dialogs are not theirs. */
   takeTurn(): Disposable;
-}
-
-export interface BrowserSetup {
-  browser?: BrowserSource;
-  /** Whether it gets a `door`. */
-  cdp?: boolean;
-  allowedDomains?: string[];
-  blockedDomains?: string[];
-  viewport?: { width: number; height: number };
-  locale?: string;
-  timezone?: string;
-  userAgent?: string;
-  clientCertificates?: ClientCertificate[];
-  /** An http(s) proxy URL, which may hold credentials. */
-  proxy?: string;
-  /** Cookies and storage to start from. With `page` in it, that page is opened again. */
-  state?: BrowserState;
-  /** Applied to all text and pictures that leave the browser. Secrets may be added at any time. */
-  redactor: Redactor;
-}
-
-/** Plain JSON. Holds logins, so it is stored encrypted. */
-export interface BrowserState {
-  cookies: StoredCookie[];
-  localStorage: Record<string, [key: string, value: string][]>;
-  /** Where the active tab was, unless a form's POST led there. Leave it out of profiles. */
-  page?: { url: string; sessionStorage: [key: string, value: string][]; nextRef: number } | undefined;
-}
-
-export interface StoredCookie {
-  name: string;
-  value: string;
-  domain: string;
-  path: string;
-  expires?: number;
-  httpOnly: boolean;
-  secure: boolean;
-  sameSite?: "Strict" | "Lax" | "None";
 }
 
 /** One Chrome, held by one session and destroyed on `close`. */
@@ -119,11 +49,6 @@ export interface Lane extends Driver, AsyncDisposable {
   adoptStorage(storage: TabStorage | undefined): Promise<void>;
   /** Loads nothing from the cache from now on. */
   bypassCache(): Promise<void>;
-}
-
-export interface TabStorage {
-  origin: string;
-  entries: [key: string, value: string][];
 }
 
 /** A set of tabs, one of them active. Calls take turns, except those for a person. */
@@ -173,14 +98,6 @@ export interface SnapshotOptions {
   leavesConsent?: boolean;
 }
 
-/** Where downloads go and uploads come from. */
-export interface FileBox {
-  /** Stores the bytes under a safe name that is still free. */
-  save(name: string, content: Blob): Promise<FileInfo>;
-  /** A local path that ends in the file's name, or undefined if there is no such file. */
-  pathOf(name: string): Promise<string | undefined>;
-}
-
 export interface ActOptions {
   files: FileBox;
   signal?: AbortSignal;
@@ -206,9 +123,6 @@ export interface ActOptions {
   /** The action is only a probe, so what the page does meanwhile still belongs to the one before. */
   keepsJournal?: boolean;
 }
-
-/** Sees each request until the next action. One that it gives an error for does not leave, and the action fails; with `drop` the action goes on. */
-export type Hold = (request: Pick<Exchange, "method" | "url" | "body">) => LegworkError | "drop" | undefined;
 
 export interface Intent {
   target?: TargetFacts;
@@ -267,42 +181,6 @@ export interface Outcome {
   /** Every file that the action saved, also when a plain click did. */
   files: FileInfo[];
   stillLoading: boolean;
-}
-
-/** A request or a socket's message, and its answer. It is live: the answer is filled in even after the action. */
-export interface Exchange {
-  /** `WS` for a socket's message. */
-  method: string;
-  url: string;
-  kind: "document" | "script" | "beacon" | "socket";
-  /** What was sent, if Chrome kept it. */
-  body?: string;
-  sentAt: number;
-  /** The page sent it on its own account, as with polling. */
-  isBackground: boolean;
-  /** `held`: it never left the browser. */
-  state: "pending" | "answered" | "failed" | "held";
-  /** The page went on to another before any answer came. */
-  isAbandoned?: boolean;
-  status?: number;
-  /** No connection to the site was made for it. */
-  wasNeverSent?: boolean;
-  /** How long a busy site asked to be left alone. */
-  retryAfterMs?: number;
-  /** The text that answered a script's write, or the frames that answered a message, one a line. */
-  answer?: string;
-  /** The request that its answer led to. */
-  redirect?: Exchange;
-}
-
-export interface DialogFacts {
-  type: "alert" | "confirm" | "prompt" | "beforeunload";
-  message: string;
-  accepted: boolean;
-  /** Whether the action's `dialog` decided it. */
-  answered: boolean;
-  /** What a person typed into a prompt. */
-  text?: string;
 }
 
 export interface PageFacts {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { Redactor } from "../../src/base/redactor.ts";
 import { servePages, sharedChrome } from "../support/browser.ts";
+import { until } from "../support/server.ts";
 
 const redactor = new Redactor();
 redactor.add("key", "s3cr&t value");
@@ -45,8 +46,10 @@ test("nothing is sent before the caller agrees, and what it agreed to is what is
   const rows = (names: string[]) =>
     names.map((name) => `<tr><td>${name}<td><button onclick="fetch('/${name}')">Delete</button>`).join("");
   using site = servePages({
-    "/": `<table id="list">${rows(["Ann", "Bo"])}</table><script>fetch("/swap").then(() => list.innerHTML = \`${rows(["Cy", "Bo"])}\`)</script>`,
+    "/": `<table id="list">${rows(["Ann", "Bo"])}</table><script>new EventSource("/swap").onmessage = () => {
+      list.innerHTML = \`${rows(["Cy", "Bo"])}\`; fetch("/swapped") }</script>`,
     "/swap": () => swap.promise,
+    "/swapped": () => new Response(),
   });
   const swap = Promise.withResolvers<Response>();
   await using page = await openTabs();
@@ -68,11 +71,11 @@ test("nothing is sent before the caller agrees, and what it agreed to is what is
     },
   });
   const swapRows = async () => {
-    swap.resolve(new Response());
-    await Bun.sleep(500);
+    swap.resolve(new Response("data: now\n\n", { headers: { "content-type": "text/event-stream" } }));
+    await until(() => site.requests.includes("GET /swapped"));
   };
   expect((await page.fails(first, { beforeSend: swapRows })).code).toBe("target_stale");
-  expect(site.requests).toEqual(["GET /", "GET /swap"]);
+  expect(site.requests).toEqual(["GET /", "GET /swap", "GET /swapped"]);
 });
 
 test("a stop ends a wait at once, and the tabs work afterwards", async () => {

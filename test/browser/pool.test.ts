@@ -3,8 +3,11 @@ import { chmodSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Redactor } from "../../src/base/redactor.ts";
 import { handsOn, scratchFolder, servePages, testPool } from "../support/browser.ts";
+import { until } from "../support/server.ts";
 
 const setup = () => ({ redactor: new Redactor() });
+/** Shorter than the usual limits, which these tests would sit out. */
+const patience = { pageMs: 4000, chromeMs: 4000 };
 const linux = test.if(process.platform === "linux");
 
 function poolIn(options = {}) {
@@ -22,11 +25,6 @@ function poolIn(options = {}) {
     return live.map(({ fields }) => Number(fields[0]));
   };
   return { ...pool, dataDir, processes, [Symbol.asyncDispose]: () => pool.close() };
-}
-
-async function until(holds: () => boolean) {
-  for (let tries = 0; tries < 600 && !holds(); tries++) await Bun.sleep(25);
-  expect(holds()).toBe(true);
 }
 
 linux("a released Chrome is gone, with its folder, before the next takes its place", async () => {
@@ -55,39 +53,47 @@ test("a spare is kept warm beside those in use, and folders of dead servers are 
 
 linux("a Chrome that will not launch gives its cause, and is not retried in a tight loop", async () => {
   const chromePath = join(scratchFolder(), "chrome");
-  await Bun.write(chromePath, `#!/bin/sh\necho x >> "$0.tries"\necho "libnss3.so: cannot open" >&2\nexit 127\n`);
+  await Bun.write(chromePath, `#!/bin/sh\ndate +%s%3N >> "$0.tries"\necho "libnss3.so: cannot open" >&2\nexit 127\n`);
   chmodSync(chromePath, 0o755);
   await using pool = poolIn({ min: 1, chromePath });
   expect(await pool.acquire(setup()).catch((error) => error)).toMatchObject({
     code: "browser_crashed",
     message: expect.stringContaining("libnss3.so"),
   });
-  await Bun.sleep(600);
-  expect(Bun.file(`${chromePath}.tries`).size / 2).toBeLessThan(10);
+  const startTimes = async () => (await Bun.file(`${chromePath}.tries`).text()).trim().split("\n").map(Number);
+  await until(async () => (await startTimes()).length >= 6);
+  const times = await startTimes();
+  expect(Math.max(...times.slice(1).map((time, at) => time - times[at]!))).toBeGreaterThanOrEqual(250);
   expect(pool.stats().launchError).toContain("libnss3.so");
 });
 
 linux("a killed renderer fails the action and heals; a killed Chrome says so", async () => {
-  using site = servePages({ "/": "Here" });
+  let onRequest = () => {};
+  using site = servePages({
+    "/": `<button onclick="fetch('/never', { method: 'POST' })">Here</button>`,
+    "/never": () => new Promise(() => onRequest()),
+  });
   await using pool = poolIn();
   const browser = await pool.acquire(setup());
   const page = handsOn(browser.driver);
-  const killDuringWait = async (kind: string) => {
-    const waiting = page.fails({ type: "wait", text: "Never" });
-    await Bun.sleep(100);
+  const killDuringClick = async (kind: string) => {
+    const pressed = Promise.withResolvers<void>();
+    onRequest = pressed.resolve;
+    const waiting = page.fails({ type: "click", target: { name: "Here" } });
+    await pressed.promise;
     for (const pid of pool.processes(kind)) process.kill(pid, "SIGKILL");
     return (await waiting)?.code;
   };
   await page.must(site.goto());
-  expect(await killDuringWait("--type=renderer")).toBe("browser_crashed");
-  expect(await page.see()).toBe("Here");
-  expect(await killDuringWait("--remote-debugging-pipe")).toBe("browser_crashed");
+  expect(await killDuringClick("--type=renderer")).toBe("browser_crashed");
+  expect(await page.see()).toContain('button "Here"');
+  expect(await killDuringClick("--remote-debugging-pipe")).toBe("browser_crashed");
   await until(() => !browser.alive);
 });
 
 test.concurrent("a page in an endless loop is stopped, and works again", async () => {
   using site = servePages({ "/": `<button onclick="while (true);">Spin</button>` });
-  await using pool = poolIn();
+  await using pool = poolIn({ patience });
   const page = handsOn((await pool.acquire(setup())).driver);
   await page.must(site.goto());
   expect(await page.fails({ type: "click", target: { name: "Spin" } })).toMatchObject({
@@ -98,7 +104,7 @@ test.concurrent("a page in an endless loop is stopped, and works again", async (
 });
 
 linux.concurrent("a frozen Chrome is killed", async () => {
-  await using pool = poolIn();
+  await using pool = poolIn({ patience });
   const browser = await pool.acquire(setup());
   for (const pid of pool.processes()) process.kill(pid, "SIGSTOP");
   expect((await handsOn(browser.driver).fails({ type: "read" })).code).toBe("browser_crashed");

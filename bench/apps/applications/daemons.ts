@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commandOf } from "../../support/processes.ts";
-import { SetupError } from "../setup-error.ts";
+import { SetupError } from "../../support/setup-error.ts";
 
 const START_MS = 120_000;
 const STOP_MS = 15_000;

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SetupError } from "../setup-error.ts";
+import { SetupError } from "../../support/setup-error.ts";
 import { type Application, folderOf } from "./application.ts";
 import { answers, daemonsIn, stopDaemons } from "./daemons.ts";
 import { gitea } from "./gitea/gitea.ts";

@@ -3,7 +3,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import { chooseIn, dropOn } from "../input/files.ts";
 import { unlessGone } from "../tabs/frame.ts";
-import { downloadsDenied } from "../tabs/gate.ts";
+import { downloadsDenied } from "../tabs/rules.ts";
 import { readyFrames } from "../view/frames.ts";
 import { takePicture } from "../view/observe.ts";
 import { open } from "./navigate.ts";

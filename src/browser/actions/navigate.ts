@@ -1,7 +1,7 @@
 import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf } from "../../contract/actions.ts";
-import { ResendRefused, refusalOf } from "../tabs/gate.ts";
+import { ResendRefused, refusalOf } from "../tabs/rules.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { beginInFrames, NAVIGATION_MS, settle } from "./settle.ts";
 import { quote, type Step } from "./step.ts";

@@ -6,6 +6,7 @@ import type { ListPage, Wanted } from "../../page/lists/read-list.ts";
 import { numbersIn } from "../../text/numbers.ts";
 import { isRead, lastHopOf } from "../exchanges.ts";
 import { type Frame, unlessGone } from "../tabs/frame.ts";
+import { gateScripts } from "../tabs/gate.ts";
 import { Journal } from "../tabs/journal.ts";
 import { inFrame, readyFrames } from "../view/frames.ts";
 import { pageText } from "../view/page-text.ts";
@@ -85,7 +86,7 @@ async function tryOut(step: Step, control: Located, name: string): Promise<void>
   step.tabs.rules.hold = (request) => (isRead(request) ? undefined : refusal);
   step.tabs.rules.denyDownloads = true;
   if (control.tab.hasSocket) throw refusal;
-  await control.tab.gateScripts();
+  await gateScripts(control.tab);
   await clickLocated(step, control).catch((error: unknown) => {
     if (!(error instanceof LegworkError) || error.code !== "blocked_download") throw error;
     step.tabs.journal.failure = undefined;

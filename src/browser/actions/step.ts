@@ -3,6 +3,7 @@ import type { Action, FileInfo } from "../../contract/actions.ts";
 import type { Approached } from "../../page/act/approach.ts";
 import type { Handle } from "../../page/protocol.ts";
 import type { Frame } from "../tabs/frame.ts";
+import { gateScripts } from "../tabs/gate.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { ActOptions, Intent, TargetFacts } from "../types.ts";
@@ -82,7 +83,7 @@ export class Step {
     const hasSocket = tabs.active?.hasSocket ?? false;
     const veto = (cause: unknown): Promise<never> => Promise.reject(new Vetoed("", { cause }));
     tabs.rules.hold = await options.beforeSend?.({ ...intent, hasSocket }).catch(veto);
-    if (tabs.rules.hold) await tabs.active?.gateScripts();
+    if (tabs.rules.hold && tabs.active) await gateScripts(tabs.active);
     this.#began += performance.now() - asked;
     this.signal?.throwIfAborted();
   }

@@ -2,14 +2,15 @@ import type { CDPSession, Protocol } from "puppeteer";
 import { sleep, unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { joinedLate } from "../tabs/catch-up.ts";
-import { letGo, type Tab, type TabHost } from "../tabs/tab.ts";
+import { releaseTarget } from "../tabs/instrument.ts";
+import type { Patience, Tab, TabHost } from "../tabs/tab.ts";
 import { Tabs } from "../tabs/tabs.ts";
 import type { BrowserSetup } from "../types.ts";
 import { findTab } from "./borrow.ts";
 import type { ChromeProcess } from "./launch.ts";
 import type { PageScripts } from "./scripts.ts";
 
-const FROZEN_MS = 10_000;
+const PATIENCE: Patience = { pageMs: 15_000, chromeMs: 10_000 };
 const LEAVE_MS = 5000;
 const LEAVE_POLL_MS = 25;
 
@@ -29,6 +30,7 @@ export class Chrome implements TabHost {
     readonly process: ChromeProcess,
     readonly scripts: PageScripts,
     setup: Omit<BrowserSetup, "redactor"> = {},
+    readonly patience = PATIENCE,
   ) {
     this.main = this.newTabs(setup);
     const { root } = process;
@@ -80,7 +82,7 @@ export class Chrome implements TabHost {
 
   /** A call to the browser itself. One that gets no answer means that it is frozen, and it is killed. */
   readonly send: CDPSession["send"] = (method, params) =>
-    within(FROZEN_MS, unlessAborted(this.process.root.send(method, params), this.process.gone), () => {
+    within(this.patience.chromeMs, unlessAborted(this.process.root.send(method, params), this.process.gone), () => {
       void this.close();
       throw new LegworkError(
         "browser_crashed",
@@ -156,6 +158,6 @@ export class Chrome implements TabHost {
   #adoptStray(id: string, session: CDPSession): void {
     if (!this.#isAttached || id === this.#borrowed)
       ([...this.#sets].find((set) => set.acting) ?? this.main).adopt(id, session);
-    else letGo(this.process.root, session);
+    else releaseTarget(this.process.root, session);
   }
 }

@@ -9,7 +9,7 @@ import { PROXY_KEY_HASH } from "../../net/private-tls.ts";
 import { startEgressProxy } from "../../net/proxy.ts";
 import type { AddressPolicy, EgressProxy, Network } from "../../net/types.ts";
 import { findChrome } from "../find-chrome.ts";
-import type { BrowserSource } from "../types.ts";
+import type { BrowserSource } from "../setup.ts";
 import { BARE, crashed, takeControl } from "./control.ts";
 import { makeFolder, removeFolder } from "./folders.ts";
 

@@ -5,7 +5,7 @@ import { parseJson } from "../../base/json.ts";
 import type { CdpMessage } from "../../contract/relay.ts";
 import type { Chrome } from "../chrome/chrome.ts";
 import { Downloads } from "../tabs/downloads.ts";
-import { letGo } from "../tabs/tab.ts";
+import { releaseTarget } from "../tabs/instrument.ts";
 import type { FileBox, Wire } from "../types.ts";
 import { isWebAddress, objectionTo } from "./policy.ts";
 
@@ -167,7 +167,7 @@ export class ScriptConnection {
     if (child && targetInfo && isOffered) {
       this.#sessions.set(sessionId, { session: child, targetId: targetInfo.targetId });
       this.#listen(child, sessionId);
-    } else if (child) letGo(parent, child);
+    } else if (child) releaseTarget(parent, child);
     else if (!isOffered) this.#leaveTarget(targetInfo.targetId);
     return isOffered;
   }

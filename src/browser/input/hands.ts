@@ -19,8 +19,9 @@ export const unanswered = (message: string): LegworkError =>
   new LegworkError("conflict", `The page is asking ${JSON.stringify(message)}. Answer with a "dialog" input first.`);
 
 export function personAt(tabs: Tabs, files: FileBox): Person {
-  tabs.person ??= new Person(tabs, files);
-  return tabs.person;
+  const person = tabs.person instanceof Person ? tabs.person : new Person(tabs, files);
+  tabs.person = person;
+  return person;
 }
 
 /** While a page waits for an answer, keys go to its question, and the pointer nowhere. */

@@ -3,6 +3,7 @@ import { LegworkError, messageOf } from "../../base/errors.ts";
 import type { DialogAnswer, FileInfo } from "../../contract/actions.ts";
 import type { LiveWindow } from "../../contract/live.ts";
 import type { Frame } from "../tabs/frame.ts";
+import type { PersonInTabs } from "../tabs/person.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { DialogFacts, FileBox } from "../types.ts";
@@ -26,7 +27,7 @@ interface Question {
 }
 
 /** A person who is using a set of tabs. What a browser would ask them or give them is theirs, and no action's. */
-export class Person {
+export class Person implements PersonInTabs {
   question: Question | undefined;
   chooser: (Protocol.Page.FileChooserOpenedEvent & { session: CDPSession }) | undefined;
   #notice: string | undefined;

@@ -1,16 +1,25 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Protocol } from "puppeteer";
+import type { CDPSession, Protocol } from "puppeteer";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
-import type { Person } from "../input/person.ts";
-import type { FileBox } from "../types.ts";
-import { downloadsDenied } from "./gate.ts";
+import type { ChromeProcess } from "../chrome/launch.ts";
+import type { FileBox } from "../setup.ts";
 import type { Journal } from "./journal.ts";
-import type { TabOwner } from "./tab.ts";
+import type { PersonInTabs } from "./person.ts";
+import { downloadsDenied, type GateRules } from "./rules.ts";
 
 const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
 const MAX_AT_ONCE = 50;
+
+/** The set of tabs that downloads. */
+export interface DownloadOwner {
+  readonly chrome: { readonly process: ChromeProcess; readonly send: CDPSession["send"] };
+  readonly rules: GateRules;
+  readonly journal: Journal;
+  readonly person: PersonInTabs | undefined;
+  changed(): void;
+}
 
 interface Download {
   name: string;
@@ -19,7 +28,7 @@ interface Download {
   path?: string;
   failure?: LegworkError;
   /** Set if a person began it, and the journal of what they then did. */
-  byHand?: { person: Person; journal: Journal };
+  byHand?: { person: PersonInTabs; journal: Journal };
 }
 
 const failureOf = ({ failure, name }: Download): LegworkError =>
@@ -30,7 +39,7 @@ export class Downloads {
   readonly #open = new Map<string, Download>();
 
   constructor(
-    private readonly owner: TabOwner,
+    private readonly owner: DownloadOwner,
     private readonly contextId: string | undefined,
   ) {}
 

@@ -1,51 +1,20 @@
 import type { CDPSession, Protocol } from "puppeteer";
-import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { REFUSED_EVENT } from "../../contract/relay.ts";
 import { FAILURE_HEADER, UNSENT_HEADER } from "../../net/forward.ts";
-import { lastHopOf } from "../exchanges.ts";
+import { type Exchange, lastHopOf } from "../exchanges.ts";
 import { fetchAnswer } from "../relay/downloads.ts";
-import type { Exchange, Hold } from "../types.ts";
 import { answerChallenges, patternsFor } from "./http-logins.ts";
+import { downloadsDenied, ResendRefused, refusalOf } from "./rules.ts";
 import type { Tab } from "./tab.ts";
 import { bodyOf } from "./traffic.ts";
-
-/** What may become a document. They last until the next action, since a page can navigate late. */
-export interface GateRules {
-  allowedDomains?: string[] | undefined;
-  denyDownloads?: boolean;
-  /** Anything but a web page is saved rather than shown. */
-  saving?: boolean;
-  /** The action is back, forward or reload. */
-  noPosts?: boolean;
-  /** Every address gives an empty page, and no request leaves. */
-  blank?: boolean;
-  hold?: Hold | undefined;
-}
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 const SHOWN_TYPES =
   /^(text\/(html|plain|xml|css|javascript)|application\/(xhtml\+xml|xml|json)|image\/|video\/|audio\/|$)|\+(xml|json)$/;
 
-export const downloadsDenied = (): LegworkError =>
-  new LegworkError("blocked_download", "Downloads are denied for this run, so the file was not saved.");
-
-/** Why a page may not be opened, as far as its address tells. The proxy judges where the address leads. */
-export function refusalOf(url: URL, lists: (string[] | undefined)[]): LegworkError | undefined {
-  if (!/^https?:$/.test(url.protocol))
-    return new LegworkError("blocked_url", `Only http and https addresses can be opened, not ${url.protocol}`);
-  const list = lists.find((domains) => domains && !matchesDomain(url.hostname, domains));
-  return (
-    list &&
-    new LegworkError(
-      "blocked_url",
-      `${url.hostname} is not in allowedDomains (${list.slice(0, 5).join(", ")}).`,
-    ).because("outside_domains")
-  );
-}
-
 /** Stops each navigation twice: before it leaves, and when its answer comes. */
-export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
+export function installGate(session: CDPSession, tab: Tab): Promise<unknown> {
   const { owner } = tab;
   const refuse = ({ requestId, frameId }: Paused, why?: LegworkError): Promise<unknown> => {
     if (why && (frameId === tab.id || why.code === "blocked_download")) tab.refuse(why);
@@ -145,7 +114,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
   return stopRequests(session, tab, owner.rules.hold !== undefined);
 }
 
-export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
+function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
   const kinds = ofScriptsToo ? (["Document", "Fetch", "XHR", "Ping"] as const) : (["Document"] as const);
   const leaving = kinds.map((resourceType) => ({ resourceType, requestStage: "Request" as const }));
   return session.send("Fetch.enable", {
@@ -154,9 +123,8 @@ export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolea
   });
 }
 
-/** Going back, forward or reloading would have sent a form again. */
-export class ResendRefused extends LegworkError {
-  constructor(readonly url: string) {
-    super("navigation_failed", "That page came from a form, which is never sent again.");
-  }
+/** Makes the requests of scripts pass the gate too, which slows them a little. */
+export async function gateScripts(tab: Tab, isWanted = true): Promise<void> {
+  const sessions = new Set(tab.frames.all.map(({ session }) => session));
+  await Promise.allSettled([...sessions].map((session) => tab.guard(stopRequests(session, tab, isWanted), session)));
 }

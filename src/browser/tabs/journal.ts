@@ -1,10 +1,7 @@
-import type { CDPSession } from "puppeteer";
 import type { LegworkError } from "../../base/errors.ts";
 import type { DialogAnswer, FileInfo } from "../../contract/actions.ts";
 import type { Glimpse } from "../../page/protocol.ts";
-import { isPending, isRead } from "../exchanges.ts";
-import type { DialogFacts, Exchange } from "../types.ts";
-import type { Tab } from "./tab.ts";
+import { type DialogFacts, type Exchange, isPending, isRead } from "../exchanges.ts";
 
 const MAX_ENTRIES = 200;
 
@@ -50,29 +47,11 @@ export class Journal {
     if (this.exchanges.length < (mayMatter ? 5 * MAX_ENTRIES : MAX_ENTRIES)) this.exchanges.push(exchange);
   }
 
+  addDialog(dialog: DialogFacts): void {
+    if (this.dialogs.length < MAX_ENTRIES) this.dialogs.push(dialog);
+  }
+
   addGlimpse(glimpse: Glimpse): void {
     if (this.glimpses.length < MAX_ENTRIES) this.glimpses.push(glimpse);
   }
-}
-
-/** Records a tab's native dialogs and answers them, since they would otherwise hang it. */
-export function answerDialogs(session: CDPSession, tab: Tab): void {
-  const { owner } = tab;
-  session.on("Page.windowOpen", ({ userGesture }) => {
-    owner.journal.isPopupUnasked = !userGesture || owner.journal.hasNavigated;
-    owner.journal.promised.tab = performance.now();
-  });
-  session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
-    if (owner.script?.hasTurn) return owner.script.takeDialog(session);
-    const { answer, dialogs } = owner.journal;
-    const accepted = answer?.accept ?? (type === "alert" || type === "beforeunload");
-    const dialog = { type, message: owner.redact(message), accepted, answered: answer !== undefined };
-    if (dialogs.length < MAX_ENTRIES) dialogs.push(dialog);
-    if (owner.person?.takeDialog(session, dialog, defaultPrompt ?? "")) return;
-    if (type === "beforeunload" && !accepted) tab.main.enter("idle");
-    // The dialog may have gone with its page.
-    session
-      .send("Page.handleJavaScriptDialog", { accept: accepted, promptText: answer?.text ?? defaultPrompt ?? "" })
-      .catch(() => undefined);
-  });
 }

@@ -1,7 +1,7 @@
 import type { CDPSession } from "puppeteer";
 import { isRecord, parseJson } from "../../base/json.ts";
 import { stringsIn } from "../../base/templates.ts";
-import type { Exchange } from "../types.ts";
+import type { Exchange } from "../exchanges.ts";
 import type { Tab } from "./tab.ts";
 import { MAX_BODY_BYTES } from "./traffic.ts";
 

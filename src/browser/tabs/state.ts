@@ -1,4 +1,4 @@
-import type { BrowserState, StoredCookie, TabStorage } from "../types.ts";
+import type { BrowserState, StoredCookie, TabStorage } from "../setup.ts";
 import type { Tab } from "./tab.ts";
 import type { Tabs } from "./tabs.ts";
 

@@ -3,28 +3,31 @@ import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { adviceOn } from "../../net/failures.ts";
 import type { HttpLogin } from "../../net/types.ts";
+import type { GestureReport } from "../../page/record/types.ts";
 import type { ChromeProcess } from "../chrome/launch.ts";
 import type { PageScripts } from "../chrome/scripts.ts";
-import type { Person } from "../input/person.ts";
-import type { Recorder } from "../record/recorder.ts";
-import { fetchPageFiles } from "../relay/downloads.ts";
-import type { BrowserSetup } from "../types.ts";
-import { catchUp, enterFrames, joinedLate } from "./catch-up.ts";
+import type { BrowserSetup } from "../setup.ts";
 import type { Downloads } from "./downloads.ts";
-import { type Frame, GoneError, type PageContext, WORLD } from "./frame.ts";
+import { type Frame, GoneError, type PageContext } from "./frame.ts";
 import { FrameTree } from "./frame-tree.ts";
-import { type GateRules, keepGate, stopRequests } from "./gate.ts";
-import { answerDialogs, type Journal } from "./journal.ts";
-import { recordActivity } from "./reports.ts";
+import type { Journal } from "./journal.ts";
+import type { PersonInTabs } from "./person.ts";
+import type { GateRules } from "./rules.ts";
 
-const STUCK_MS = 15_000;
 const RESCUE_MS = 2000;
 const DEFAULT_VIEWPORT = { width: 1280, height: 800 };
+
+/** How long a call may go unanswered before the page's script is ended, or Chrome is killed. */
+export interface Patience {
+  pageMs: number;
+  chromeMs: number;
+}
 
 /** The browser, as a tab sees it. */
 export interface TabHost {
   readonly process: ChromeProcess;
   readonly scripts: PageScripts;
+  readonly patience: Patience;
   readonly send: CDPSession["send"];
   createPage(contextId: string | undefined): Promise<{ id: string; session: CDPSession }>;
   closePage(tab: Tab): Promise<unknown>;
@@ -42,27 +45,30 @@ export interface TabOwner {
   readonly downloads: Downloads;
   /** Set if people's own scripts may come through the CDP door. */
   readonly script: Script | undefined;
-  readonly person: Person | undefined;
-  readonly recorder: Recorder | undefined;
+  readonly person: PersonInTabs | undefined;
+  readonly recorder: TabRecorder | undefined;
   redact(text: string): string;
   changed(): void;
   close(tab: Tab): Promise<void>;
 }
 
+/** What tabs need of a recording that is under way. `record/recorder.ts` implements it. */
+export interface TabRecorder {
+  readonly hearingChooser: Promise<void> | undefined;
+  attach(session: CDPSession, tab: Tab): Promise<void>;
+  hear(tab: Tab, report: GestureReport): void;
+}
+
+/** Somebody's own script, which shares the tabs through the CDP door. */
 export interface Script {
   readonly hasTurn: boolean;
   takeDialog(session: CDPSession): void;
 }
 
-/** Lets a target that is none of our business run, and leaves it. It may have gone already. */
-export function letGo(parent: CDPSession, child: CDPSession): void {
-  const leave = (): Promise<unknown> => parent.send("Target.detachFromTarget", { sessionId: child.id() });
-  Promise.allSettled([child.send("Runtime.runIfWaitingForDebugger"), leave()]);
-}
-
 export class Tab {
   readonly frames: FrameTree;
-  readonly ready: Promise<unknown>;
+  /** Resolves once the tab has been instrumented. */
+  ready: Promise<unknown> = Promise.resolve();
   /** Aborts when the tab closes or crashes, or the browser goes. */
   readonly ended: AbortSignal;
   /** Counts the documents that the tab has shown. */
@@ -92,7 +98,7 @@ export class Tab {
   ) {
     const { scripts, process } = owner.chrome;
     this.ended = AbortSignal.any([this.#end.signal, process.gone]);
-    const host = { script: scripts.page, context: owner.pageContext, guard: this.#guard.bind(this) };
+    const host = { script: scripts.page, context: owner.pageContext, guard: this.guard.bind(this) };
     this.frames = new FrameTree(id, session, host, {
       changed: () => owner.changed(),
       committed: (frame) => this.#committed(frame),
@@ -101,9 +107,6 @@ export class Tab {
       this.end(new LegworkError("browser_crashed", "The page crashed. The next call opens it again.")),
     );
     session.on("Page.frameResized", () => this.measure().catch(() => undefined));
-    this.ready = this.#instrument(session).then(() => this.measure().catch(() => undefined));
-    // Whoever uses the tab awaits this; a popup may close before anyone does.
-    this.ready.catch(() => undefined);
   }
 
   get main(): Frame {
@@ -138,7 +141,7 @@ export class Tab {
     params?: Parameters<typeof this.session.send<Method>>[1],
     extraMs = 0,
   ): ReturnType<typeof this.session.send<Method>> =>
-    this.#guard(this.session.send(method, params), this.session, extraMs);
+    this.guard(this.session.send(method, params), this.session, extraMs);
 
   end(reason: Error): void {
     this.#end.abort(reason);
@@ -165,14 +168,6 @@ export class Tab {
     }
   }
 
-  /** Makes the requests of scripts pass the gate too, which slows them a little. */
-  async gateScripts(isWanted = true): Promise<void> {
-    const sessions = new Set(this.frames.all.map(({ session }) => session));
-    await Promise.allSettled(
-      [...sessions].map((session) => this.#guard(stopRequests(session, this, isWanted), session)),
-    );
-  }
-
   /** Applies the session's viewport, locale, time zone and user agent. */
   emulate(session = this.session): Promise<unknown> {
     const { locale, timezone, userAgent = "" } = this.owner.setup;
@@ -191,49 +186,6 @@ export class Tab {
     ]);
   }
 
-  /** All is sent at once, and in this order: the page is held until the last call. */
-  async #instrument(session: CDPSession): Promise<void> {
-    const { scripts, process } = this.owner.chrome;
-    let children: Promise<void>[] | undefined = [];
-    this.frames.listen(session);
-    answerDialogs(session, this);
-    if (process.source === "relayed") fetchPageFiles(session, this);
-    session.on("Target.attachedToTarget", ({ sessionId, targetInfo, waitingForDebugger }) => {
-      const child = session.connection()?.session(sessionId);
-      if (!child) return;
-      // Chrome holds a worker too until it is told to run, even one that the filter would hide.
-      if (targetInfo.type !== "iframe") return letGo(session, child);
-      this.frames.moveTo(child, targetInfo.targetId, targetInfo.parentFrameId);
-      if (!waitingForDebugger && joinedLate.has(session)) joinedLate.add(child);
-      // A frame that goes away meanwhile needs nothing more.
-      const ready = this.#instrument(child).catch(() => undefined);
-      children?.push(ready);
-    });
-    const running = joinedLate.has(session) ? await this.#guard(enterFrames(this, session), session) : undefined;
-    const work = Promise.all([
-      session.send("Page.enable"),
-      session.send("Runtime.enable"),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.page, worldName: WORLD }),
-      ...this.scriptsOfPage.map((source) => session.send("Page.addScriptToEvaluateOnNewDocument", { source })),
-      recordActivity(session, this),
-      this.owner.recorder?.attach(session, this),
-      keepGate(session, this),
-      this.emulate(session),
-      session === this.session && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      session.send("Target.setAutoAttach", {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-        filter: [{ type: "service_worker", exclude: true }, {}],
-      }),
-      session.send("Runtime.runIfWaitingForDebugger"),
-    ]);
-    await unlessAborted(work, this.ended);
-    // A stuck advert must not hold up its page.
-    if (running) await Promise.all([catchUp(this, running), within(RESCUE_MS, Promise.all(children), () => [])]);
-    children = undefined;
-  }
-
   #committed(frame: Frame): void {
     if (frame !== this.main) return;
     this.documents++;
@@ -246,19 +198,21 @@ export class Tab {
     if (/^https?:/.test(frame.url) && !this.owner.rules.blank) this.owner.origins.add(new URL(frame.url).origin);
   }
 
-  async #guard<T>(work: Promise<T>, session: CDPSession, extraMs = 0): Promise<T> {
+  /** Bounds a call by a deadline and by the life of the tab. */
+  async guard<T>(work: Promise<T>, session: CDPSession, extraMs = 0): Promise<T> {
     try {
-      return await within(STUCK_MS + extraMs, unlessAborted(work, this.ended), async () => {
+      return await within(this.owner.chrome.patience.pageMs + extraMs, unlessAborted(work, this.ended), async () => {
         // A page that has asked a person something is waiting, not stuck.
         const { question } = this.owner.person ?? {};
         if (!question) return this.#rescue(session);
         await unlessAborted(question.closed.promise, this.ended);
-        return this.#guard(work, session);
+        return this.guard(work, session);
       });
     } catch (error) {
       // A dying browser fails its calls a moment before it says why.
       if (session.detached && !this.ended.aborted) await Bun.sleep(0);
-      throw this.ended.aborted ? this.ended.reason : session.detached ? new GoneError() : error;
+      this.ended.throwIfAborted();
+      throw session.detached ? new GoneError() : error;
     }
   }
 

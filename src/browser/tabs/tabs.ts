@@ -3,14 +3,15 @@ import { unlessAborted, within } from "../../base/deadline.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { HttpLogin } from "../../net/types.ts";
-import type { Person } from "../input/person.ts";
-import type { Recorder } from "../record/recorder.ts";
-import type { BrowserState } from "../types.ts";
+import type { BrowserState } from "../setup.ts";
 import { Downloads } from "./downloads.ts";
 import { GoneError, type PageContext } from "./frame.ts";
-import type { GateRules } from "./gate.ts";
+import { gateScripts } from "./gate.ts";
+import { instrument } from "./instrument.ts";
 import { Journal } from "./journal.ts";
-import { type Script, Tab, type TabHost, type TabOwner } from "./tab.ts";
+import type { PersonInTabs } from "./person.ts";
+import type { GateRules } from "./rules.ts";
+import { type Script, Tab, type TabHost, type TabOwner, type TabRecorder } from "./tab.ts";
 
 const MAX_TABS = 20;
 
@@ -35,8 +36,8 @@ export class Tabs implements TabOwner {
   active: Tab | undefined;
   acting = false;
   /** Set from a person's first input until the next action. */
-  person: Person | undefined;
-  recorder: Recorder | undefined;
+  person: PersonInTabs | undefined;
+  recorder: TabRecorder | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
   /** The page that a crash or an idle spell took away. */
@@ -58,9 +59,9 @@ export class Tabs implements TabOwner {
   }
 
   async setLogins(logins: HttpLogin[]): Promise<void> {
-    const isNews = !Bun.deepEquals(logins, this.logins);
+    const hasChanged = !Bun.deepEquals(logins, this.logins);
     this.logins = logins;
-    if (isNews) await Promise.all(this.list.map((tab) => tab.gateScripts(this.rules.hold !== undefined)));
+    if (hasChanged) await Promise.all(this.list.map((tab) => gateScripts(tab, this.rules.hold !== undefined)));
   }
 
   /** The active tab, ready for use. One that has crashed is replaced. */
@@ -141,6 +142,9 @@ export class Tabs implements TabOwner {
   }
 
   #add(tab: Tab): Tab {
+    tab.ready = instrument(tab);
+    // Whoever uses the tab awaits this; a popup may close before anyone does.
+    tab.ready.catch(() => undefined);
     this.list.push(tab);
     this.active = tab;
     this.changed();

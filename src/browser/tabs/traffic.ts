@@ -1,7 +1,6 @@
 import type { CDPSession, Protocol } from "puppeteer";
 import { UNSENT_HEADER } from "../../net/forward.ts";
-import { isRead } from "../exchanges.ts";
-import type { Exchange } from "../types.ts";
+import { type Exchange, isRead } from "../exchanges.ts";
 import type { Tab } from "./tab.ts";
 
 /** A larger body is data, and Chrome is not asked to keep it. */

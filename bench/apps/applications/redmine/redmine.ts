@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
+import { requireProgram, SetupError } from "../../../support/setup-error.ts";
 import { run } from "../../../support/tools.ts";
-import { requireProgram, SetupError } from "../../setup-error.ts";
 import { type Application, folderOf } from "../application.ts";
 import { answers, startDaemon } from "../daemons.ts";
 import { databasePath, facts, ORIGIN, PASSWORD, USER } from "./records.ts";

@@ -1,8 +1,8 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
+import { requireProgram, SetupError } from "../../../support/setup-error.ts";
 import { run } from "../../../support/tools.ts";
-import { requireProgram, SetupError } from "../../setup-error.ts";
 import { type Application, folderOf, originAt } from "../application.ts";
 import { answers, startDaemon } from "../daemons.ts";
 import { client, facts, sitePath, socketPath } from "./records.ts";
