@@ -23,7 +23,7 @@ const UNSEEN = `function () {
 async function missing(tab: Tab, snapshot: string): Promise<{ controls: number; missed: string[] }> {
   const listed = new Set<number>();
   for (const [, ref = ""] of snapshot.matchAll(/\[(e\d+) /g)) {
-    const [handle] = (await tab.main.call("approach", { ref }, "click", false)).handles;
+    const [handle] = (await tab.main.call("approach", { ref }, "click")).handles;
     if (handle !== undefined)
       listed.add(
         (await tab.send("DOM.describeNode", { objectId: await tab.main.objectOf(handle) })).node.backendNodeId,

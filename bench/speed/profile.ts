@@ -13,6 +13,8 @@ function watchChrome() {
   const { send } = CdpCDPSession.prototype;
   const underWay: string[] = [];
   const spent = new Map<string, number>();
+  /** A round trip is a time in which some call is under way. Calls that are sent together share one. */
+  const counts = { calls: 0, roundTrips: 0 };
   let since = 0;
   const book = (): void => {
     const [name] = underWay;
@@ -22,13 +24,15 @@ function watchChrome() {
   CdpCDPSession.prototype.send = function (this: CdpCDPSession, method, params) {
     const name = /"method\\":\\"(\w+)/.exec(JSON.stringify(params ?? ""))?.[1] ?? method;
     book();
+    counts.calls++;
+    if (underWay.length === 0) counts.roundTrips++;
     underWay.push(name);
     return send.call(this, method, params).finally(() => {
       book();
       underWay.splice(underWay.indexOf(name), 1);
     });
   } as typeof send;
-  return { spent, [Symbol.dispose]: () => Object.assign(CdpCDPSession.prototype, { send }) };
+  return { spent, counts, [Symbol.dispose]: () => Object.assign(CdpCDPSession.prototype, { send }) };
 }
 
 /** Where the time of a click, and of ten fields, goes. */
@@ -50,6 +54,7 @@ export async function profile(): Promise<void> {
           : FIELDS.map((name) => ({ type: "fill", target: targetOf(name), value: `${name} ${round}` }));
       await Bun.sleep(PAUSE_MS);
       chrome.spent.clear();
+      Object.assign(chrome.counts, { calls: 0, roundTrips: 0 });
       const total = await timed(() => act(actions));
       const inChrome = chrome.spent.values().reduce((sum, ms) => sum + ms, 0);
       rounds.push(new Map([...chrome.spent, [OUTSIDE, total - inChrome]]));
@@ -57,6 +62,8 @@ export async function profile(): Promise<void> {
     const parts = [...(rounds.at(-1)?.keys() ?? [])].map(
       (name) => `${name} ${median(rounds.map((round) => round.get(name) ?? 0)).toFixed(1)}`,
     );
-    console.log(`${page === "/button" ? "A click" : "Ten fields"}, in ms: ${parts.join(", ")}`);
+    const { calls, roundTrips } = chrome.counts;
+    const work = page === "/button" ? "A click" : "Ten fields";
+    console.log(`${work}: ${calls} calls to Chrome in ${roundTrips} round trips. In ms: ${parts.join(", ")}`);
   }
 }

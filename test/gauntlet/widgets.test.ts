@@ -73,6 +73,19 @@ describe("it does what it says", () =>
       html: `<div style="position:relative">${[60, 0, 30].map((top) => `<div style="position:absolute;top:${top}px">Row ${top}</div>`).join("")}</div>`,
       after: ["Row 0\nRow 30\nRow 60"],
     },
+    "a field that leaves the page as it is written is written once": {
+      html: `<label>Code <input oninput="location = 'next.html#' + value"></label>`,
+      more: { next: `<label>Code <input></label><script>report(location.hash)</script>` },
+      actions: [fill("Code", "42")],
+      report: "#42",
+      after: ['"Code" =""'],
+    },
+    "a field that changes its value a moment later": {
+      html: `<label>Code <input value=old oninput="setTimeout(() => value = value.slice(0, 3), 50)"></label>`,
+      actions: [fill("Code", "123456")],
+      error: "value_rejected",
+      after: ['="old"'],
+    },
     "a click with a key held": {
       html: `<button onclick="report([event.shiftKey, event.ctrlKey])">Row</button>`,
       actions: [click("Row", {}, { modifiers: ["Shift"] })],

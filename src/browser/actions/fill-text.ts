@@ -1,3 +1,4 @@
+import type { Settled } from "../../page/protocol.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import { pageText, shows } from "../view/page-text.ts";
 import { settle } from "./settle.ts";
@@ -10,8 +11,8 @@ import { type Entry, enterField, isPrivate, noteShown, refusal, undone, writeTex
 type Way = Entry["facts"]["keys"] | "paste" | "slowly";
 
 /** What the field shows once the page has had its say; undefined if the page has moved on. */
-async function outcome({ step, field, target }: Entry): Promise<string | undefined> {
-  const { typed, isFinal } = (await settle(step, field.frame)) ?? {};
+async function outcome({ step, field, target }: Entry, settled?: Settled): Promise<string | undefined> {
+  const { typed, isFinal } = (await settle(step, field.frame, settled)) ?? {};
   return (isFinal ? typed : undefined) ?? (await readBack(field, target, "fill"))?.value;
 }
 
@@ -88,7 +89,9 @@ export async function fillText(entry: Entry): Promise<void> {
 
   let shown: string | undefined;
   for (const [attempt, way] of waysFor(entry).entries()) {
-    shown = await (attempt === 0 ? write : writeAfresh)(entry, value, way);
+    if (attempt > 0) shown = await writeAfresh(entry, value, way);
+    else if (field.progress?.isWritten) shown = await outcome(entry, field.progress.settled);
+    else shown = await write(entry, value, way);
     if (shown === undefined || holds(entry, shown)) break;
     if (await wasSetAside(entry, shown)) return;
   }

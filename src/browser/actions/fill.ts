@@ -100,7 +100,7 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
     (seen.as === "opener" || seen.facts?.readOnly === true) && daysIn(date).length > 0;
 
   async function refine(found: Located): Promise<Located | null> {
-    seen.facts = found.early?.facts ?? (await found.frame.call("fieldFacts", found.handle));
+    seen.facts = found.progress?.facts ?? (await found.frame.call("fieldFacts", found.handle));
     seen.as = "field";
     if (!["other", "choice", "file"].includes(seen.facts.kind)) return found;
     const holder = seen.facts.kind === "other" ? await found.frame.call("fieldFor", found.handle) : null;
@@ -113,6 +113,8 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
   const field = await reach(step, target, {
     purpose: "fill",
     eager: !hasSecret(step),
+    // A date may have to be rewritten for its field first.
+    text: /^\d{4}-\d\d-\d\d/.test(date) ? undefined : value,
     refine,
     async prepare(found) {
       if (seen.as !== "field" || mayHaveCalendar()) return aimAt(found, "hover", false);

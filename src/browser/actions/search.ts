@@ -1,30 +1,25 @@
 import type { Target } from "../../contract/actions.ts";
+import type { Shortcut } from "../../page/act/approach.ts";
 import type { Purpose } from "../../page/protocol.ts";
 import type { Frame } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { inFrame, readyFrames, stateOf } from "../view/frames.ts";
 import type { Located } from "./step.ts";
 
-async function bestIn(tab: Tab, frames: Frame[], target: Target, purpose: Purpose, eager = false): Promise<Located[]> {
-  const answers = await Promise.all(
-    frames.map((frame) =>
-      inFrame(frame, async () => {
-        const { rank, handles, isProse, ...early } = await frame.call("approach", target, purpose, eager);
-        return handles.length === 0 || (await stateOf(frame)) === "hidden"
-          ? []
-          : handles.map((handle) => ({
-              tab,
-              frame,
-              world: frame.world,
-              handle,
-              name: target.name,
-              isProse,
-              rank,
-              early,
-            }));
-      }),
-    ),
-  );
+async function bestIn(
+  tab: Tab,
+  frames: Frame[],
+  target: Target,
+  purpose: Purpose,
+  shortcut?: Shortcut,
+): Promise<Located[]> {
+  async function matchesIn(frame: Frame): Promise<(Located & { rank: number })[]> {
+    const { rank, handles, isProse, ...progress } = await frame.call("approach", target, purpose, shortcut);
+    if (handles.length === 0 || (await stateOf(frame)) === "hidden") return [];
+    const shared = { tab, frame, world: frame.world, name: target.name, isProse, rank, progress };
+    return handles.map((handle) => ({ ...shared, handle }));
+  }
+  const answers = await Promise.all(frames.map((frame) => inFrame(frame, matchesIn)));
   const all = answers.flatMap((answer) => answer ?? []);
   const best = all.reduce((least, { rank }) => Math.min(least, rank), Number.POSITIVE_INFINITY);
   return all.filter(({ rank }) => rank === best);
@@ -47,10 +42,11 @@ export async function search(
   tab: Tab,
   target: Target,
   purpose: Purpose,
-  { thorough = false, eager = false } = {},
+  { thorough = false, shortcut }: { thorough?: boolean; shortcut?: Shortcut | undefined } = {},
 ): Promise<Located[]> {
   const frames = await readyFrames(tab, thorough);
-  let matches = await bestIn(tab, frames, target, purpose, eager && frames.length === 1);
+  // With several frames, no page knows that its match is the only one.
+  let matches = await bestIn(tab, frames, target, purpose, frames.length === 1 ? shortcut : undefined);
   const { near, ...anywhere } = target;
   if (matches.length === 0 && near && frames.length > 1) {
     const children = frames.filter((frame) => frame.parent);

@@ -27,7 +27,7 @@ function watchedFrames(tab: Tab, acted: Frame | undefined): Frame[] {
 }
 
 /** Waits out a navigation of the active tab, if one has begun. False if its document never came. */
-async function arrive(step: Step): Promise<boolean> {
+async function awaitNavigation(step: Step): Promise<boolean> {
   const { tabs, signal } = step;
   const { promised, began } = tabs.journal;
   const phase = (): string => (tabs.active?.ended.aborted === false ? tabs.active.main.phase : "idle");
@@ -61,14 +61,20 @@ interface Round {
   moved(): boolean;
 }
 
-/** Lets each frame of a tab come to rest once. */
-async function quieten(step: Step, tab: Tab, acted: Frame | undefined, capMs: number): Promise<Round> {
+/** Lets each frame of a tab come to rest once. `known` is the acted frame's answer, if it has given that already. */
+async function settleFrames(
+  step: Step,
+  tab: Tab,
+  acted: Frame | undefined,
+  capMs: number,
+  known: Settled | undefined,
+): Promise<Round> {
   const { tabs } = step;
   const { documents } = tab;
   const left = (): boolean => tabs.active !== tab || tab.documents !== documents || tab.main.phase === "fetching";
-  const calls = watchedFrames(tab, acted).map((frame) =>
-    unlessGone(inFrame(frame, () => frame.call("settle", capMs, step.options.glimpses ?? false), capMs)),
-  );
+  const ask = async (frame: Frame): Promise<Settled> =>
+    known && frame === acted ? known : frame.call("settle", capMs, step.options.glimpses ?? false);
+  const calls = watchedFrames(tab, acted).map((frame) => unlessGone(inFrame(frame, ask, capMs)));
   let answered = false;
   const all = Promise.all(calls).finally(() => {
     answered = true;
@@ -103,6 +109,7 @@ export async function finishDownloads(step: Step): Promise<void> {
 async function comeToRest(
   step: Step,
   acted: Frame | undefined,
+  first: Settled | undefined,
   onReport: (answers: Round["answers"]) => void,
 ): Promise<boolean> {
   const { tabs, signal } = step;
@@ -113,17 +120,14 @@ async function comeToRest(
   let until = performance.now() + CAP_MS.afterInput;
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (!(await arrive(step))) return false;
+    const known = round === 0 ? first : undefined;
+    if (!known && !(await awaitNavigation(step))) return false;
     const tab = await unlessGone(step.tab());
     if (!tab) continue;
     const stayed = document !== undefined && tab.main.world === document;
     if (!stayed) until = performance.now() + (step.stillLoading ? 0 : CAP_MS.afterLoad);
-    const { answers, moved } = await quieten(
-      step,
-      tab,
-      stayed ? acted : undefined,
-      Math.max(0, until - performance.now()),
-    );
+    const capMs = Math.max(0, until - performance.now());
+    const { answers, moved } = await settleFrames(step, tab, stayed ? acted : undefined, capMs, known);
     document = tab.main.world;
     onReport(stayed ? answers : []);
     if (moved() || answers.every((answer) => !answer)) continue;
@@ -131,8 +135,8 @@ async function comeToRest(
     const timeLeft = until - performance.now();
     if (answers.every((answer) => answer?.quiet !== false)) {
       // Frames answer each other by messages, so they must all be at rest at the same time.
-      const mayHaveStirred = answers.length > 1 && (round === 0 || answers.some((answer) => answer?.waited));
-      if (!isFetching(step, tab) && !(mayHaveStirred && timeLeft > 0)) return true;
+      const mayBeBusyAgain = answers.length > 1 && (round === 0 || answers.some((answer) => answer?.waited));
+      if (!isFetching(step, tab) && !(mayBeBusyAgain && timeLeft > 0)) return true;
       if (timeLeft > 0 && (await tabs.until(() => moved() || !isFetching(step, tab), timeLeft, signal))) continue;
     }
     // The fate of a write is worth a longer wait than a read.
@@ -144,12 +148,13 @@ async function comeToRest(
 
 /**
  * Returns once all that the action set off has ended: at once if that is nothing. Gives the acted frame's own report,
- * unless its document has gone; `isFinal` says that nothing more was waited for after that report.
+ * unless its document has gone; `isFinal` says that nothing more was waited for after that report. `first` is
+ * such a report that came with the input, and saves asking for one.
  */
-export async function settle(step: Step, acted?: Frame): Promise<(Settled & { isFinal: boolean }) | undefined> {
+export async function settle(step: Step, acted?: Frame, first?: Settled): Promise<(Settled & { isFinal: boolean }) | undefined> {
   const rounds: Round["answers"][] = [];
   step.stillLoading = false;
-  if (!(await comeToRest(step, acted, (answers) => rounds.push(answers)))) step.stillLoading = true;
+  if (!(await comeToRest(step, acted, first, (answers) => rounds.push(answers)))) step.stillLoading = true;
   await finishDownloads(step);
   if (step.tabs.journal.failure) throw step.tabs.journal.failure;
   const [answers = []] = rounds;

@@ -1,6 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Action, FileInfo } from "../../contract/actions.ts";
-import type { Approached } from "../../page/act/approach.ts";
+import type { Progress } from "../../page/act/approach.ts";
 import type { Handle } from "../../page/protocol.ts";
 import type { Frame } from "../tabs/frame.ts";
 import { gateScripts } from "../tabs/gate.ts";
@@ -20,7 +20,8 @@ export interface Located {
   isProse?: boolean | undefined;
   /** Tells the document that it was found in from later ones. */
   world?: Frame["world"];
-  early?: Pick<Approached, "facts" | "aim">;
+  /** What the page did with it in the call that found it. */
+  progress?: Progress;
 }
 
 /** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */

@@ -13,6 +13,8 @@ import type { Located, Step } from "./step.ts";
 import { ambiguous, notFound, notReady, stale } from "./target-errors.ts";
 
 const POLL_MS = [0, 15, 30, 60, 100];
+/** By this try the target is late, and may lie in a frame or a shadow root that has not been looked into. */
+const THOROUGH_ATTEMPT = 4;
 /** A list that is being redrawn can hold an element twice for a moment. */
 const AMBIGUITY_MS = 400;
 
@@ -29,6 +31,8 @@ export interface Approach {
   prepare?(found: Located, final: boolean): Promise<Aim>;
   /** The page may do what `prepare` would, in the same call that finds the element. */
   eager?: boolean;
+  /** With `eager`: a plain field may be given this text in that call too. */
+  text?: string | undefined;
   /** A part of a sentence will do. */
   takesProse?: boolean;
   /** Overrides what the page suggests. */
@@ -61,11 +65,11 @@ const identity = ({ role, name, row }: TargetFacts): string => JSON.stringify([r
 
 async function announce(
   step: Step,
-  { frame, handle }: Located,
+  { frame, handle, progress }: Located,
   approach: Approach,
   point: Point,
 ): Promise<{ facts: TargetFacts; atOnce: boolean }> {
-  const { maySubmit, ...facts } = await frame.call("describe", handle, approach.purpose);
+  const { maySubmit, ...facts } = progress?.description ?? (await frame.call("describe", handle, approach.purpose));
   // In a frame the element knows its size, and the aim knows its place.
   if (frame.parent) facts.box = { ...facts.box, x: point.x - facts.box.width / 2, y: point.y - facts.box.height / 2 };
   const asked = performance.now();
@@ -96,8 +100,12 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
     try {
       const tab = await step.tab();
       const announcing = step.needsAnnouncing && !approach.silent;
-      const eager = approach.eager && attempt === 0 && !target.nth && !(announcing && purpose === "click");
-      const all = await search(tab, target, purpose, { thorough: attempt === 4, eager });
+      const isEager = approach.eager && attempt === 0 && !target.nth;
+      const shortcut = { describes: announcing, text: approach.text, glimpses: step.options.glimpses ?? false };
+      const all = await search(tab, target, purpose, {
+        thorough: attempt === THOROUGH_ATTEMPT,
+        shortcut: isEager ? shortcut : undefined,
+      });
       const matches = all.filter(({ isProse }) => !isProse || approach.takesProse);
       const [first] = matches;
       const found = first && matches.length === 1 && (refine ? await refine(first) : first);
@@ -110,8 +118,8 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
         if (target.ref) break;
         if (attempt % 4 === 1) await dismissWall(step, tab);
       } else {
-        const early = found.early?.aim;
-        const aim = await (early ? aimAt(found, purpose, true, early) : prepare(found, !announcing));
+        const early = found.progress?.aim;
+        const aim = await (early ? aimAt(found, purpose, !announcing, early) : prepare(found, !announcing));
         if (aim.state === "ready" && announcing) {
           const { facts, atOnce } = await announce(step, found, approach, aim.point);
           agreedTo = identity(facts);

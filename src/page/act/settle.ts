@@ -31,6 +31,14 @@ function refusal(): { invalid?: string } {
     : {};
 }
 
+/** What the browser has done about the action. Each is told only once. */
+function takeEvents(): Pick<Settled, "downloading" | "invalid"> {
+  const events = { downloading, ...refusal() };
+  downloading = false;
+  invalid = [];
+  return events;
+}
+
 /** From here on, what the page starts is the action's doing. */
 export function begin(): void {
   began = performance.now();
@@ -45,7 +53,7 @@ export function begin(): void {
 let channel: MessageChannel | undefined;
 
 /** Lets the tasks that are already queued run. */
-function hop(): Promise<unknown> {
+export function nextTask(): Promise<unknown> {
   channel ??= new MessageChannel();
   const { port1, port2 } = channel;
   return new Promise((resolve) => {
@@ -58,7 +66,7 @@ function hop(): Promise<unknown> {
 /** Scroll events and observers wait for a frame. A frame that is out of sight gets none, hence the timer. */
 export function nextFrame(): Promise<unknown> {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => resolve(hop()));
+    requestAnimationFrame(() => resolve(nextTask()));
     setTimeout(resolve, 100);
   });
 }
@@ -88,11 +96,11 @@ export async function settle(capMs: number, glimpses = false): Promise<Settled> 
   let { pulses } = activity();
   let slices = 0;
   let quiet = false;
-  let hops = 0;
+  let tasks = 0;
   let hasLooked = false;
   while (!quiet && performance.now() <= until + 20) {
-    await hop();
-    hops++;
+    await nextTask();
+    tasks++;
     const now = activity();
     // What the action changed at once may be gone by the time the wait is over.
     if (now.pending > 0 && !hasLooked) glimpseSoon();
@@ -103,7 +111,15 @@ export async function settle(capMs: number, glimpses = false): Promise<Settled> 
     else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
     pulses = now.pulses;
   }
-  const settled = { quiet, waited: hops > 1, press, downloading, ...refusal() };
-  [downloading, invalid] = [false, []];
-  return settled;
+  return { quiet, waited: tasks > 1, press, ...takeEvents() };
+}
+
+/** What `settle` would give, if that would return at once. It waits for nothing but the tasks that are queued. */
+export async function settledAlready(glimpses: boolean): Promise<Settled | undefined> {
+  if (glimpses) startGlimpsing();
+  const before = activity();
+  await nextTask();
+  const now = activity();
+  const isQuiet = now.pending === 0 && now.pulses === before.pulses && !isRevealing();
+  return isQuiet ? { quiet: true, waited: false, press: releaseGuard(), ...takeEvents() } : undefined;
 }
