@@ -1,4 +1,5 @@
 import type { Settled } from "../../page/protocol.ts";
+import { pressKey } from "../input/keyboard.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import { pageText, shows } from "../view/page-text.ts";
 import { settle } from "./settle.ts";
@@ -8,7 +9,7 @@ import { readBack } from "./targeting.ts";
 import { holdsLines, holdsValue, lettersOf } from "./values.ts";
 import { type Entry, enterField, isPrivate, noteShown, refusal, undone, writeText } from "./write.ts";
 
-type Way = Entry["facts"]["keys"] | "paste" | "slowly";
+type Way = Entry["facts"]["keys"] | "paste" | "slowly" | "overtyping";
 
 /** What the field shows once the page has had its say; undefined if the page has moved on. */
 async function outcome({ step, field, target }: Entry, settled?: Settled): Promise<string | undefined> {
@@ -28,7 +29,18 @@ function holds({ facts, value }: Entry, shown: string | undefined): boolean {
 function waysFor({ facts, value }: Entry): Way[] {
   const isCode = facts.multiline && facts.keys === "own" && /[\n([{"'`<]/.test(value);
   const first = isCode ? "above" : facts.keys;
-  return [...new Set<Way>([first, ...(facts.kind === "editor" ? (["paste"] as const) : []), "none", "slowly"])];
+  const ways = new Set<Way>([first]);
+  if (facts.kind === "editor") ways.add("paste");
+  ways.add("none").add("slowly");
+  const mayBeMasked = !facts.multiline && facts.keys !== "none" && /^\d+([^\p{L}\d]+\d+)+$/u.test(value);
+  if (mayBeMasked) ways.add("overtyping");
+  return [...ways];
+}
+
+/** Some masks keep their separators in place, and take only digits, from wherever the caret is. */
+async function overtype({ step, field }: Entry, value: string): Promise<void> {
+  await pressKey(field.tab, "Home");
+  await writeText(step, field, lettersOf(value), "slowly");
 }
 
 /** Writes over what the entered field holds, and gives what it then shows. */
@@ -40,7 +52,8 @@ async function write(entry: Entry, value: string, way: Way): Promise<string | un
     const [, shown] = await Promise.all([unlessGone(frame.call("insertText", handle, value)), outcome(entry)]);
     return shown;
   }
-  await unlessGone<unknown>(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
+  if (way === "paste") await unlessGone(frame.call("paste", handle, value));
+  else await unlessGone(way === "overtyping" ? overtype(entry, value) : writeText(step, field, value, way));
   return outcome(entry);
 }
 

@@ -1,5 +1,6 @@
 import { isOnScreen } from "../dom/boxes.ts";
 import { CELLS } from "../dom/cells.ts";
+import { isRemover } from "../dom/chips.ts";
 import { elementOf, frameIds } from "../dom/handles.ts";
 import { openModal } from "../dom/layers.ts";
 import { CONTROLS, declaredRole, isDisabled, isNativeChoice, labelsOf, MODALS, roleOf } from "../dom/roles.ts";
@@ -11,7 +12,6 @@ import { boxesOfWords } from "../find/text-search.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { textOf } from "../names/text.ts";
 import type { Aim, Handle, Point, Purpose } from "../protocol.ts";
-import { isRemover } from "./chosen.ts";
 import { guardPress } from "./press-guard.ts";
 import { canScroll } from "./scroll.ts";
 import { begin, nextFrame } from "./settle.ts";

@@ -48,8 +48,10 @@ function daysAmong(parts: Element[]): Element[] {
     const days: Element[] = [];
     let skipped = 0;
     for (const part of numbered.slice(start)) {
-      if (Number(ownText(part)) === days.length + 1) [skipped] = [0, days.push(part)];
-      else if (++skipped > 1) break;
+      if (Number(ownText(part)) === days.length + 1) {
+        days.push(part);
+        skipped = 0;
+      } else if (++skipped > 1) break;
     }
     if (days.length >= MIN_DAYS) return days;
   }
@@ -110,11 +112,14 @@ function calendarIn(popup: Element): Calendar | undefined {
     said(part) !== "" && boxOf(part).bottom <= boxOf(first).top && isVisible(part);
   const isTitle = (part: Element): boolean =>
     /\d{4}|\d\s*[月월]/.test(said(part)) || monthIn(said(part), document.documentElement.lang) !== undefined;
-  const over = parts.filter((part) => isOver(part) && isTitle(part)).sort(inDrawnOrder);
+  const texts = parts.filter(isOver).sort(inDrawnOrder);
+  const over = texts.filter(isTitle);
   // A weekday may be spelled like a month, and a larger title further up may give the date that is chosen now.
   const lowest = over.filter((part) => /\d{4}/.test(said(part))).sort((a, b) => boxOf(b).bottom - boxOf(a).bottom)[0];
-  const onItsLine = over.filter((part) => lowest && shareLine(boxOf(part), boxOf(lowest)));
-  const titles = monthAndYear(onItsLine.map(said)) ? onItsLine : over;
+  const isOnItsLine = (part: Element): boolean => lowest !== undefined && shareLine(boxOf(part), boxOf(lowest));
+  // In "2030", "-", "01" the month is known only by what stands before it.
+  const readings = [over.filter(isOnItsLine), over, texts.filter(isOnItsLine)];
+  const titles = readings.find((reading) => monthAndYear(reading.map(said))) ?? [];
   const shown = monthAndYear(titles.map(said));
   if (!shown) return undefined;
   const yearField = titles.find(

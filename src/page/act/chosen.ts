@@ -2,6 +2,7 @@
 
 import { withRole } from "../dom/aria.ts";
 import { boxOf, gapBetween } from "../dom/boxes.ts";
+import { isRemover } from "../dom/chips.ts";
 import { isFloating } from "../dom/layers.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { childrenOf, descendantsOf, holds, lineage, parentOf } from "../dom/tree.ts";
@@ -16,23 +17,10 @@ const MAX_HEIGHT_PX = 200;
 const MAX_PARTS = 400;
 const FIELDS = "input:not([type=hidden],[aria-hidden=true]),select,textarea,[role=combobox]";
 const LISTS = withRole("listbox", "menu", "tree", "dialog");
-/** Class names and test ids are the programmer's, whatever language the page speaks. */
-const REMOVES = /remove|close|delete|cancel|dismiss|deselect|decline|xmark|times/i;
-
 export interface Piece {
   text: string;
   /** What takes it off again, if it is a chip. */
   remover: Element | undefined;
-}
-
-export function isRemover(element: Element): boolean {
-  const marks = ["class", "aria-label", "title", "data-testid", "part", "name"].map((name) =>
-    element.getAttribute(name),
-  );
-  const text = element.textContent.trim();
-  return (
-    /^[×✕✖x]$/.test(text) || (REMOVES.test(marks.join(" ")) && element.clientWidth < 48 && boxOf(element).width < 48)
-  );
 }
 
 /** All that belongs to a dropdown on the page: the largest part that has no other field in it. */

@@ -1,5 +1,6 @@
 import { ariaOf, withRole } from "../dom/aria.ts";
 import { boxOf } from "../dom/boxes.ts";
+import { isRemover } from "../dom/chips.ts";
 import { elementOf, handles } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
 import { declaredRole, isDisabled, MODALS, roleOf } from "../dom/roles.ts";
@@ -75,13 +76,18 @@ function arrowOf(option: Element): Element | undefined {
   return row && partsOf(row).find(isArrow);
 }
 
+/** Whether an option has a picture or a button with no words, as the arrow of a branch is. */
+const hasIcon = (option: Element): boolean =>
+  partsOf(option).some((part) => part.matches("svg,button,[role=button]") && !hasWords(textOf(part)) && isVisible(part));
+
 function nativeOption(option: HTMLOptionElement): Option {
   const { label, value, selected } = option;
   const state = { selected, disabled: isDisabled(option), isTickable: false, isBranch: false, isOpen: false };
   return { handle: handles.numberOf(option), label: tidy(label || value), aliases: [value], ...state };
 }
 
-function customOption(element: Element, selected: boolean): Option {
+/** `marksBranches`: the list draws an arrow on its branches, so an option with none is a leaf, whatever it says. */
+function customOption(element: Element, marksBranches: boolean): Omit<Option, "selected"> {
   const isFirstLine = (part: Element): boolean =>
     !part.previousSibling?.textContent?.trim() && getComputedStyle(part).display !== "inline";
   const lines = partsOf(element).filter((part) => part.matches("div,p,small,span") && hasWords(part.textContent));
@@ -92,8 +98,11 @@ function customOption(element: Element, selected: boolean): Option {
   const leadsOn = element.matches(
     "[aria-haspopup]:not([aria-haspopup=false]),[class*=-expand]:not([class*=-expanded])",
   );
-  const arrow = expanded === null && !element.matches(OPTIONS) ? arrowOf(element) : undefined;
-  const isLeaf = element.matches("[class*=leaf]:not([class*=leaf-last])");
+  const mayHaveArrow = !element.matches(OPTIONS) || (element.role === "treeitem" && hasIcon(element));
+  const arrow = expanded === null && mayHaveArrow ? arrowOf(element) : undefined;
+  const lacksArrow = marksBranches && expanded === "false" && !hasIcon(element);
+  const isLeaf = lacksArrow || element.matches("[class*=leaf]:not([class*=leaf-last])");
+  const showsBranch = expanded !== null || leadsOn || arrow !== undefined;
   return {
     handle: handles.numberOf(element),
     label: label || (element.ariaLabel ?? ""),
@@ -101,10 +110,9 @@ function customOption(element: Element, selected: boolean): Option {
       .slice(0, 4)
       .filter(isFirstLine)
       .map((part) => textOf(part, { except: isNested })),
-    selected,
     isTickable: element.matches(CHECKBOXES) || partsOf(element).some((part) => part.matches(CHECKBOXES)),
     disabled: isDisabled(element) || element.matches(".disabled,[class*=-disabled]"),
-    isBranch: !isLeaf && (expanded !== null || leadsOn || arrow !== undefined),
+    isBranch: showsBranch && !isLeaf,
     isOpen: expanded === "true" || arrow?.matches("[class*=expanded],[class*=open]") === true,
   };
 }
@@ -122,13 +130,12 @@ function customOptions(elements: Element[], isFirm: (option: Element) => boolean
     partsOf(option).some((part) => part.matches(CHECKBOXES));
   const marked = elements.filter(isMarked);
   const areSeveral = marked.filter((option) => !hasTick(option)).length > 1;
+  const marksBranches = elements.some((option) => ariaOf(option, "aria-expanded") !== null && hasIcon(option));
   return elements.map((element) => {
-    const option = customOption(element, false);
+    const option = customOption(element, marksBranches);
     const isShown = shown.some((text) => text === option.label || text.split(/[,;] /).includes(option.label));
-    return {
-      ...option,
-      selected: marked.includes(element) && (isFirm(element) || areSeveral || isShown || hasTick(element)),
-    };
+    const isConfirmed = (): boolean => areSeveral || isShown || isFirm(element) || hasTick(element);
+    return { ...option, selected: marked.includes(element) && isConfirmed() };
   });
 }
 
@@ -136,7 +143,8 @@ function inlineOptions(widget: Element): Element[] {
   const isCaption =
     widget.matches(`${HEADINGS},label,p,span`) && !widget.querySelector(RADIOS) && !declaredRole(widget);
   const group = isCaption ? widget.parentElement : widget;
-  if (!group || group === document.body || widget.hasAttribute("aria-haspopup") || declaredRole(widget)) return [];
+  const opensPopup = widget.hasAttribute("aria-haspopup") || declaredRole(widget) !== undefined;
+  if (!group || group === document.body || opensPopup) return [];
   const isShown = (option: Element): boolean => isVisible(option) || standInFor(option) !== undefined;
   if (group.matches(LISTS)) return descendantsOf(group, 5000).filter((one) => one.matches(OPTIONS) && isShown(one));
   const radios = [...group.querySelectorAll(RADIOS)];
@@ -218,7 +226,9 @@ export function dropdownFor(handle: Handle): Handle | null {
     .flatMap((at) => [at.nextElementSibling, at.nextElementSibling?.nextElementSibling]);
   const after = following.find((next) => next && isVisible(next));
   const around = [element, ...(after ? [after] : [])].flatMap((at) => [at, ...descendantsOf(at, 40)]);
-  const widget = around.find((at) => (roleOf(at) || at.matches(LISTS)) && isVisible(at));
+  // A chip's cross comes before the field that the chip belongs to.
+  const isPartOfRemover = (at: Element): boolean => lineage(at).slice(0, 3).some(isRemover);
+  const widget = around.find((at) => (roleOf(at) || at.matches(LISTS)) && isVisible(at) && !isPartOfRemover(at));
   if (widget) return widget.matches(NEVER_A_DROPDOWN) ? null : handles.numberOf(widget);
   if (!isHeard(element, "click")) return null;
   return handles.numberOf(after && element.matches("label,p,span") ? after : element);

@@ -58,6 +58,10 @@ function iconName(control: Element): string {
       element.getAttribute("title") ?? element.getAttribute("data-icon") ?? element.getAttribute("data-testid");
     if (given) return spelledOut(given.replace(/Icon$/, ""));
     for (const name of element.classList) {
+      // As in "ui-icon ui-icon-down", where the first class only names the set.
+      const variant = name.endsWith("-icon") && [...element.classList].find((other) => other.startsWith(`${name}-`));
+      const drawing = variant ? variant.slice(name.length + 1) : "";
+      if (drawing && !ICON_STYLE.test(drawing)) return spelledOut(drawing);
       const [, prefixed, suffixed] = ICON_CLASS.exec(name) ?? [];
       const icon = prefixed ?? suffixed;
       if (icon && !ICON_STYLE.test(icon)) return spelledOut(icon);
