@@ -32,6 +32,8 @@ const PROXIED = `<div style="position:relative;width:300px;height:54px;overflow:
   t.onkeydown = (e) => { all = e.key == "a" }; t.oncopy = (e) => { e.preventDefault(); e.clipboardData.setData("text/plain", all ? text : "") };
   t.onpaste = (e) => { e.preventDefault(); report(text = (all ? "" : text) + e.clipboardData.getData("text/plain")); draw() }; draw()</script>`;
 
+const ARROW = "<svg class=caret width=12 height=12></svg>";
+
 const CALENDAR = `<html lang=de><label>Termin <input id=d readonly></label><div id=p hidden style="position:absolute;width:220px"></div><script>
   let at = new Date(2030, 10); const turn = (by) => { at.setMonth(at.getMonth() + by); draw() };
   const draw = () => { p.hidden = false; p.innerHTML = "<div><button onclick=turn(-1)>‹</button> " + at.toLocaleDateString("de", { month: "long", year: "numeric" }) +
@@ -164,6 +166,42 @@ describe("one action is enough", () =>
         .join("")}</ul>`,
       actions: [select("Office", "Nice")],
       report: "Nice",
+    },
+    "a leaf that claims to be a closed branch": {
+      html: `<div role=tree aria-label=Office id=t></div><script>const open = new Set(), towns = { Europe: "Nice", Asia: "Kobe" }; let chosen = [];
+        const item = (name, arrow) => "<div role=treeitem aria-expanded=" + open.has(name) + " aria-selected=" + chosen.includes(name) + ">" + (arrow ? ${JSON.stringify(ARROW)} : "") + name + "</div>";
+        const draw = () => t.innerHTML = Object.keys(towns).map((name) => item(name, true) + (open.has(name) ? item(towns[name]) : "")).join("");
+        t.onclick = ({ target }) => { if (target.localName == "svg") open.add(target.parentNode.textContent); else report(chosen = [...chosen, target.textContent]); draw() }; draw()</script>`,
+      actions: [select("Office", "Nice")],
+      report: ["Nice"],
+    },
+    "a branch that only its arrow gives away": {
+      html: `<ul role=tree aria-label=City><li role=treeitem onclick="if (!window.n) after(n = cloneNode()), n.textContent = 'Nice', n.onclick = () => report(n.ariaSelected = 'true')">Europe${ARROW}</ul>`,
+      actions: [select("City", "Nice")],
+      report: "true",
+    },
+    "a list whose chips come before its field": {
+      html: CHIPS.replace("<label for=i>Tags</label>", "<p>Tags</p>").replaceAll(
+        '"<span>" + t + "<b ',
+        '"<span style=background:#eee>" + t + "<b role=button ',
+      ),
+      actions: [select("Tags", ["Red", "Blue"])],
+      report: ["Red", "Blue"],
+      after: ['combobox "Tags"'],
+    },
+    "a calendar whose title is in pieces": {
+      html: CALENDAR.replace(
+        'at.toLocaleDateString("de", { month: "long", year: "numeric" })',
+        '"<b>" + at.getFullYear() + "</b><b>-</b><b>" + ("0" + (at.getMonth() + 1)).slice(-2) + "</b>"',
+      ),
+      actions: [fill("Termin", "2031-02-09")],
+      report: "9.2.2031",
+    },
+    "a mask that takes a whole value only as a paste": {
+      html: `<label>Born <input id=b></label><script>b.onbeforeinput = (e) => e.preventDefault(); b.oninput = () => b.value = "";
+        b.onpaste = (e) => { e.preventDefault(); report(b.value = e.clipboardData.getData("text")) }</script>`,
+      actions: [fill("Born", "12.04.1990")],
+      report: "12.04.1990",
     },
     "a box that is only drawn": {
       html: `<div style="cursor:pointer" onclick="report(firstChild.classList.toggle('is-checked'))"><i class=tickbox></i> Olives</div>`,

@@ -1,5 +1,4 @@
 import type { Settled } from "../../page/protocol.ts";
-import { pressKey } from "../input/keyboard.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import { pageText, shows } from "../view/page-text.ts";
 import { settle } from "./settle.ts";
@@ -9,7 +8,7 @@ import { readBack } from "./targeting.ts";
 import { holdsLines, holdsValue, lettersOf } from "./values.ts";
 import { type Entry, enterField, isPrivate, noteShown, refusal, undone, writeText } from "./write.ts";
 
-type Way = Entry["facts"]["keys"] | "paste" | "slowly" | "overtyping";
+type Way = Entry["facts"]["keys"] | "paste" | "slowly";
 
 /** What the field shows once the page has had its say; undefined if the page has moved on. */
 async function outcome({ step, field, target }: Entry, settled?: Settled): Promise<string | undefined> {
@@ -31,16 +30,10 @@ function waysFor({ facts, value }: Entry): Way[] {
   const first = isCode ? "above" : facts.keys;
   const ways = new Set<Way>([first]);
   if (facts.kind === "editor") ways.add("paste");
-  ways.add("none").add("slowly");
-  const mayBeMasked = !facts.multiline && facts.keys !== "none" && /^\d+([^\p{L}\d]+\d+)+$/u.test(value);
-  if (mayBeMasked) ways.add("overtyping");
-  return [...ways];
-}
-
-/** Some masks keep their separators in place, and take only digits, from wherever the caret is. */
-async function overtype({ step, field }: Entry, value: string): Promise<void> {
-  await pressKey(field.tab, "Home");
-  await writeText(step, field, lettersOf(value), "slowly");
+  ways.add("none");
+  // A mask that deals out the keys to its own parts may still take the whole value as a paste.
+  if (facts.keys !== "none") ways.add("paste");
+  return [...ways.add("slowly")];
 }
 
 /** Writes over what the entered field holds, and gives what it then shows. */
@@ -52,8 +45,7 @@ async function write(entry: Entry, value: string, way: Way): Promise<string | un
     const [, shown] = await Promise.all([unlessGone(frame.call("insertText", handle, value)), outcome(entry)]);
     return shown;
   }
-  if (way === "paste") await unlessGone(frame.call("paste", handle, value));
-  else await unlessGone(way === "overtyping" ? overtype(entry, value) : writeText(step, field, value, way));
+  await unlessGone<unknown>(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
   return outcome(entry);
 }
 
