@@ -42,7 +42,7 @@ export async function playSnippet(
   const all = [site.goto(), ...actions];
   for (const action of all.slice(0, -1)) await (action === LOOK ? page.see() : page.must(action));
   const { result }: any = await page.act(all.at(-1));
-  expect(result.error?.code).toBe(error);
+  expect(result.error?.code, result.error?.message).toBe(error);
   if (says) expect(result.error?.message ?? result.text).toContain(says);
   expect(result.file?.name).toBe(file);
   await expectReport(reports, report);

@@ -176,7 +176,7 @@ describe("one action is enough", () =>
       report: ["Nice"],
     },
     "a branch that only its arrow gives away": {
-      html: `<ul role=tree aria-label=City><li role=treeitem onclick="if (!window.n) after(n = cloneNode()), n.textContent = 'Nice', n.onclick = () => report(n.ariaSelected = 'true')">Europe${ARROW}</ul>`,
+      html: `<ul role=tree aria-label=City><li role=treeitem onclick="if (!window.n) this.after(n = cloneNode()), n.textContent = 'Nice', n.onclick = () => report(n.ariaSelected = 'true')">Europe${ARROW}</ul>`,
       actions: [select("City", "Nice")],
       report: "true",
     },

@@ -118,7 +118,8 @@ function calendarIn(popup: Element): Calendar | undefined {
   const lowest = over.filter((part) => /\d{4}/.test(said(part))).sort((a, b) => boxOf(b).bottom - boxOf(a).bottom)[0];
   const isOnItsLine = (part: Element): boolean => lowest !== undefined && shareLine(boxOf(part), boxOf(lowest));
   // In "2030", "-", "01" the month is known only by what stands before it.
-  const readings = [over.filter(isOnItsLine), over, texts.filter(isOnItsLine)];
+  const numbers = texts.filter((part) => /^[\d\s./-]+$/.test(said(part)));
+  const readings = [over.filter(isOnItsLine), over, numbers.filter(isOnItsLine)];
   const titles = readings.find((reading) => monthAndYear(reading.map(said))) ?? [];
   const shown = monthAndYear(titles.map(said));
   if (!shown) return undefined;

@@ -1,9 +1,10 @@
 // A chip shows one choice of a list of several, with a cross that takes it off.
 import { boxOf } from "./boxes.ts";
-import { descendantsOf, lineage } from "./tree.ts";
+import { descendantsOf, elementsIn } from "./tree.ts";
 
 const MAX_REMOVER_PX = 48;
 const MAX_CHIP_PX = 50;
+const MAX_PARTS = 8;
 const MARKS = ["class", "aria-label", "title", "data-testid", "part", "name"];
 /** Class names and test ids are the programmer's, whatever language the page speaks. */
 const REMOVES = /remove|close|delete|cancel|dismiss|deselect|decline|xmark|times/i;
@@ -14,12 +15,15 @@ export function isRemover(element: Element): boolean {
   return REMOVES.test(marks) && Math.max(element.clientWidth, boxOf(element).width) < MAX_REMOVER_PX;
 }
 
-/** Whether a text beside a field is a chip: a painted box of its own with a cross in it. */
-export function isChipBeside(text: Element, field: Element): boolean {
-  const isOwnBox = (at: Element): boolean => !at.contains(field) && boxOf(at).height < MAX_CHIP_PX;
-  const box = lineage(text).slice(0, 2).findLast(isOwnBox);
-  if (!box || box.matches("label") || !box.parentElement?.contains(field)) return false;
-  const { backgroundColor, borderTopWidth } = getComputedStyle(box);
+function isChip(element: Element): boolean {
+  if (element.matches("label") || !descendantsOf(element, MAX_PARTS).some(isRemover)) return false;
+  const { backgroundColor, borderTopWidth } = getComputedStyle(element);
   const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)" || borderTopWidth !== "0px";
-  return isPainted && descendantsOf(box, 8).some(isRemover);
+  return isPainted && boxOf(element).height < MAX_CHIP_PX;
+}
+
+/** Whether an element is a chip, or a row of them. */
+export function isChips(element: Element): boolean {
+  const children = elementsIn(element);
+  return children.length > 0 && (isChip(element) || children.every(isChip));
 }

@@ -1,7 +1,6 @@
 // The label that a person would read off the layout. Each text near a field gets a cost, and the cheapest is its caption.
 import { gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
 import { CELLS, headerOf } from "../dom/cells.ts";
-import { isChipBeside } from "../dom/chips.ts";
 import { isChoice } from "../dom/roles.ts";
 import { standInFor, surfaceOf } from "../dom/stand-ins.ts";
 import { closest, elementsIn, holds, parentOf } from "../dom/tree.ts";
@@ -137,7 +136,7 @@ function bestCaption(field: Element, role: string, isHinted: boolean): Caption |
     const { text, element, boxes, level } = neighbour;
     if (!text) continue;
     const place = Math.min(...boxes.map((line) => costOfPlace(layout, neighbour, line)));
-    if (place === NEVER || (!isChoice(role) && isChipBeside(element, field))) continue;
+    if (place === NEVER) continue;
     const cost = place + costOfText(layout, neighbour) + COSTS.outerHolder * holders.indexOf(level);
     if (cost < best.cost) best = { caption: { text, element }, cost };
   }

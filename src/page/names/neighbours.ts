@@ -1,5 +1,6 @@
 // The texts and fields round a field, found outward from it.
 import { boxOf } from "../dom/boxes.ts";
+import { isChips } from "../dom/chips.ts";
 import { brieflyForEach } from "../dom/memo.ts";
 import { CONTROLS, controlOf, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
@@ -8,6 +9,7 @@ import { hidesItself, hidesItsText, isVisible } from "../dom/visibility.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
 const MAX_CLIMB = 10;
+const CHIP_LEVELS = 1;
 const MAX_VISITED = 150;
 /** On each side. Where fields are placed by coordinates, the order of the markup says little. */
 const WANTED = { flowing: 6, placed: 40 };
@@ -89,6 +91,7 @@ function isOthersLabel(element: Element, field: Element): boolean {
 function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
   const wanted = getComputedStyle(field).position === "absolute" ? WANTED.placed : WANTED.flowing;
   const found: Neighbour[] = [];
+  const takesText = !isChoice(declaredRole(field) ?? "");
   let visited = 0;
   const nearestFirst = (nodes: Node[]): Node[] => (isAfter ? nodes : nodes.toReversed());
 
@@ -111,6 +114,9 @@ function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
       if (!(node instanceof Element)) continue;
       const isAField = takesLabel(node);
       if (!isAField && isUnseen(node)) continue;
+      // Chips before a field are its value, not its caption.
+      const mayBeChips = level <= CHIP_LEVELS && !isAfter && takesText;
+      if (mayBeChips && isChips(node) && !holdsField(node)) continue;
       const isApart = isAField || node.matches(`br,:is(${CONTROLS}):not(a)`) || isOthersLabel(node, field);
       const flows = getComputedStyle(node).display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
       if (flows && !isApart) run.push(node);
