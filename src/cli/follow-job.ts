@@ -7,9 +7,10 @@ import { mark, printable, say, statusWord } from "./terminal.ts";
 function endLine(job: Job): string {
   const { total, succeeded, failed, stopped } = job.counts;
   const tally = [
-    `${succeeded} of ${plural(total, "row")} done`,
+    `${succeeded} of ${plural(total, "row")} ${job.dryRun ? "filled in and not sent" : "done"}`,
     failed && `${failed} failed`,
     stopped && `${stopped} stopped`,
+    job.skipped && `${job.skipped} skipped`,
   ];
   const cost = `${describeDuration(durationOf(job) ?? 0)}, ${describeUsage(job.usage)}`;
   const cause = job.error ? `\n${printable(job.error.message)}` : "";
@@ -30,8 +31,8 @@ export async function followJob(
     for await (const { event, data } of legwork.jobs.events(id, { after })) {
       if (event === "item.finished" && data.status === "failed") {
         const warning = data.committed && !data.error?.details?.refused ? " It may have been submitted." : "";
-        const place = data.row && data.row !== data.index + 1 ? ` In the file it is row ${data.row}.` : "";
-        bar.note(`${mark(false)} Row ${data.index + 1}: ${printable(data.error?.message ?? "")}${warning}${place}`);
+        const place = `Row ${data.row ?? data.index + 1} (item ${data.index})`;
+        bar.note(`${mark(false)} ${place}: ${printable(data.error?.message ?? "")}${warning}`);
       }
       if (event === "job.waiting" && data.resumesAt) {
         bar.note(`The site is busy or down. Trying again at ${new Date(data.resumesAt).toLocaleTimeString()}.`);

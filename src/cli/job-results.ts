@@ -26,8 +26,14 @@ export async function saveResults(
   say(`The results of ${job.id} are in ${path}`);
   if (job.status !== "succeeded") say(`To try the other rows again: legwork retry ${job.id}`);
   let saved = 0;
-  for await (const { index, files } of legwork.jobs.results(job.id)) {
+  let doubtful: number | undefined;
+  for await (const { index, files, arrived } of legwork.jobs.results(job.id)) {
+    if (arrived === "maybe") doubtful ??= index;
     saved += (await saveFiles(legwork, files, join(downloads, `row-${index + 1}`))).length;
+  }
+  if (doubtful !== undefined) {
+    say("A retry leaves out the rows that may have arrived. Look for each on the site, then say what you found:");
+    say(`  legwork mark ${job.id} --item ${doubtful} --arrived yes|no`);
   }
   if (saved > 0) say(`Saved ${plural(saved, "file")} under ${downloads}`);
   await print(json ? JSON.stringify(job, null, 2) : path);

@@ -1,11 +1,12 @@
 import type { JobRetry, Legwork } from "../client/index.ts";
-import { jobRetrySchema } from "../contract/jobs.ts";
+import { route } from "../client/transport.ts";
+import { type JobSettings, jobRetrySchema } from "../contract/jobs.ts";
 import { type ConnectFlags, connect } from "./connect.ts";
 import { followJob } from "./follow-job.ts";
 import { checkWritable, saveResults } from "./job-results.ts";
 import type { Product } from "./product.ts";
 import { interruption } from "./signals.ts";
-import { readJson, type TaskFlags } from "./task-flags.ts";
+import { hostsIn, readJson, type TaskFlags } from "./task-flags.ts";
 import { typedHosts } from "./typed-hosts.ts";
 
 export interface RetryFlags extends ConnectFlags, Pick<TaskFlags, "var" | "with" | "out" | "downloads" | "json"> {
@@ -25,12 +26,14 @@ async function hostsOf(product: Product, id: string, flags: RetryFlags): Promise
   if (flags.server) return [];
   await using connection = await connect(product, {}, []);
   const { legwork } = connection;
-  const texts = [(await legwork.jobs.get(id)).task ?? ""];
+  const settings = await legwork.request<JobSettings>("GET", route`/jobs/${id}/settings`);
+  // The settings hold no `actions`, so the address that those begin at is taken from the runs.
+  const starts: string[] = [];
   for (const run of (await legwork.runs.list({ jobId: id })).data) {
     const [first] = await legwork.runs.steps(run.id);
-    if (first && first.snapshot === undefined) texts.push(String(first.action.url));
+    if (first && first.snapshot === undefined) starts.push(String(first.action.url));
   }
-  return typedHosts(texts);
+  return [...hostsIn(settings), ...typedHosts(starts)];
 }
 
 /** The id of an ended job's last event, so that its earlier failures are not told again. */

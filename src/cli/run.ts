@@ -41,7 +41,7 @@ export async function run(
     ? JSON.stringify(ended, null, 2)
     : succeeded && (isCsv ? csvOf(ended.result) : resultText(ended));
   if (output && flags.out) await print(await writeNew(flags.out, new Blob([isCsv ? BYTE_ORDER_MARK : "", output])));
-  else if (output) await print(output.replace(/\r\n$/, ""));
+  else if (output) await print(isCsv ? output.replace(/\n$/, "") : output);
   for (const path of await saveFiles(legwork, ended.files, flags.downloads)) say(`Saved ${printable(path)}`);
   if (!succeeded) process.exitCode = 1;
 }

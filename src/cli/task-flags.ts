@@ -88,7 +88,8 @@ export async function requestOf(task: string | undefined, flags: TaskFlags): Pro
   };
 }
 
-export function hostsIn({ task = "", url = "", vars = {}, actions = [], confirm, signIn }: RunRequest): string[] {
+export function hostsIn(request: Omit<RunRequest, "secrets">): string[] {
+  const { task = "", url = "", vars = {}, actions = [], confirm, signIn } = request;
   return typedHosts([task, url, confirm?.url ?? "", signIn?.url ?? "", ...valuesOf(vars), JSON.stringify(actions)]);
 }
 

@@ -1,22 +1,26 @@
-import { afterAll, beforeEach, describe, expect, test } from "bun:test";
+import { afterAll, beforeEach, describe, expect, mock, test } from "bun:test";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parse } from "csv-parse/sync";
 import { accounts } from "../../src/demo/accounts.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
+import { QUICK_ADD, busy, PASSWORD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
 import { finished, legwork, MAIN, start } from "../support/cli.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
 
 const site = startDemoSite();
+const office = startOfficeSite();
 const server = await startServer();
 const scratch = mkdtempSync(join(tmpdir(), "legwork-cli-"));
 let cwd: string;
 beforeEach(() => {
   cwd = mkdtempSync(join(scratch, "case-"));
+  office.reset();
 });
 afterAll(async () => {
-  await Promise.all([site.close(), server[Symbol.asyncDispose]()]);
+  await Promise.all([site.close(), office[Symbol.asyncDispose](), server[Symbol.asyncDispose]()]);
   rmSync(scratch, { recursive: true, force: true });
 });
 
@@ -24,21 +28,21 @@ const env = { LEGWORK_API_KEY: server.key };
 const remote = (args: string[], stdin?: string) => legwork([...args, "--server", server.origin], { cwd, env, stdin });
 
 describe("run", () => {
-  test("in process it reaches the local host that was typed, with progress and the result apart", async () => {
-    const { stdout, stderr, code } = await legwork(
-      ["run", 'Click "{{link}}", then read the table', "--url", `${site.url}/medicines`, "--var", "link=Next"],
-      { cwd },
-    );
+  test("progress and the result are apart, and --csv prints the rows", async () => {
+    const task = 'Click "{{link}}", then read the table';
+    const flags = ["--url", `${site.url}/medicines`, "--var", "link=Next", "--csv"];
+    const { stdout, stderr, code } = await remote(["run", task, ...flags]);
     expect(code, stderr).toBe(0);
-    expect(stdout).toContain("| Cefalexin |");
-    expect(stdout).not.toContain("✓");
+    expect(parse(stdout, { columns: true })).toContainEqual(expect.objectContaining({ Medicine: "Cefalexin" }));
     expect(stderr).toMatch(/✓ Click[\s\S]*Succeeded/);
     expect(stderr).not.toContain("\u001b");
   });
 
-  test("a local host that was not typed stays closed", async () => {
-    await using relay = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => Response.redirect(site.url) });
+  test("in process it reaches the local host that was typed, and no other", async () => {
+    const fetch = mock(() => Response.redirect(site.url));
+    await using relay = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
     const { stdout, code } = await legwork(["run", "Read the page", "--url", relay.url.href, "--json"], { cwd });
+    expect(fetch).toHaveBeenCalled();
     expect(JSON.parse(stdout)).toMatchObject({ status: "failed", error: { code: "blocked_url" } });
     expect(code).toBe(1);
   });
@@ -73,16 +77,14 @@ describe("run", () => {
     ["y\n", "succeeded", 1],
     ["n\n", "failed", 0],
     ["", "stopped", 0],
-  ])("an approval answered with %j ends %s", async (stdin, status, signIns) => {
-    const before = site.received.signIns.length;
-    const { email, password } = accounts.plain;
-    const task = `Fill "Email" with "${email}", fill "Password" with "${password}", then click "Sign in"`;
+  ])("an approval answered with %j ends %s", async (stdin, status, sent) => {
+    office.needsLogin = false;
     const { stdout } = await remote(
-      ["run", task, "--url", `${site.url}/login`, "--approve", "submits", "--json"],
+      ["run", 'Click "Send"', "--url", office.url, "--approve", "submits", "--json"],
       stdin,
     );
     expect(JSON.parse(stdout).status).toBe(status);
-    expect(site.received.signIns.length - before).toBe(signIns);
+    expect(office.stored).toHaveLength(sent);
   });
 
   test("Ctrl-C stops the run on the server too", async () => {
@@ -104,6 +106,8 @@ describe("run", () => {
     [["run", "Read the page", "--schema", "absent.json"], "--schema absent.json cannot be read"],
     [["run", "Read the page", "--with", "broken.json"], "--with broken.json is not valid"],
     [["run", "Read the page", "--headed"], "cannot be used with"],
+    [["run", "Read the page", "--sign-in-url", office.url], "--sign-in-task"],
+    [["retry", "job_1", "--var", "a=1"], "needs --item"],
     [["fly"], "unknown command"],
   ])("%j says what is wrong and exits 1", async (args, cause) => {
     writeFileSync(join(cwd, "broken.json"), "{");
@@ -122,7 +126,7 @@ describe("job", () => {
   test("writes the results also when a row fails, and names that row", async () => {
     writeFileSync(join(cwd, "rows.csv"), "name;born\nZoë;03/04/1990\nJosé;soon\n");
     const { stdout, stderr, code } = await job("--date-order", "dmy");
-    expect(stderr).toMatch(/Row 2: [\s\S]*2\/2 · 1 failed/);
+    expect(stderr).toMatch(/Row 3 \(item 1\): [\s\S]*2\/2 · 1 failed/);
     expect({ stdout, code }).toEqual({ stdout: "rows.results.csv\n", code: 1 });
     expect(readFileSync(join(cwd, "rows.results.csv"), "utf8")).toMatch(/Zoë.*succeeded[\s\S]*José.*failed/);
     expect(site.received.intakes.splice(0)).toMatchObject([{ firstName: "Zoë", dateOfBirth: "1990-04-03" }]);
@@ -134,6 +138,61 @@ describe("job", () => {
     expect(stderr).toContain("--out");
     expect(code).toBe(1);
     expect(site.received.intakes).toEqual([]);
+  });
+});
+
+describe("a job behind a login", () => {
+  const NAMES = ["Ana", "Refused", "Lost", "Kept", "Forced"];
+  // Another host than the work's, which a retry in process must reach as well.
+  const signIn = ["--sign-in-url", office.signIn.url.replace("127.0.0.1", "localhost"), "--sign-in-task", SIGN_IN];
+  const job = (...flags: string[]) => remote(["job", QUICK_ADD, "--url", office.url, ...signIn, "--with", "login.json", ...flags]);
+  const names = () => office.stored.map(({ name }) => name);
+  const dryResults = join(scratch, "dry.csv");
+  let id: string;
+  beforeEach(() => {
+    office.needsLogin = false;
+    const password = { value: PASSWORD, domains: ["localhost"] };
+    writeFileSync(join(cwd, "login.json"), JSON.stringify({ secrets: { password } }));
+  });
+
+  test("--dry-run signs in and sends nothing, at the pace of --per-minute", async () => {
+    writeFileSync(join(cwd, "rows.csv"), `name,code\n${NAMES.map((name, at) => `${name},00${at}\n`).join("")}`);
+    const { stdout, stderr, code } = await job("--items", "rows.csv", "--dry-run", "--per-minute", "600", "--out", dryResults, "--json");
+    expect(code, stderr).toBe(0);
+    expect(stderr).toContain("5 of 5 rows filled in and not sent");
+    expect([office.passwords, office.stored]).toEqual([[PASSWORD], []]);
+    expect(await server.get(`/jobs/${JSON.parse(stdout).id}/settings`)).toMatchObject({ perMinute: 600 });
+  });
+
+  test("a dry run's results are all sent, and of that job's results only the refused row would be", async () => {
+    office.before = ({ path, data }) => {
+      if (data.name === "Kept") office.stored.push(data);
+      return path === "/people" && data.name !== "Ana" && busy(data.name === "Refused" ? 422 : 500);
+    };
+    const { stdout, stderr } = await job("--items", dryResults, "--concurrency", "1", "--out", "sent.xlsx", "--json");
+    id = JSON.parse(stdout).id;
+    expect(JSON.parse(stdout)).toMatchObject({ skipped: 0, counts: { succeeded: 1, failed: 4 } });
+    expect(stderr).toContain(`legwork mark ${id} --item 2`);
+    expect(names()).toEqual(["Ana", "Kept"]);
+    const again = JSON.parse((await job("--items", "sent.xlsx", "--preview")).stdout);
+    expect(again).toMatchObject({ skipped: 4, rows: [{ cells: { name: "Refused", code: "001" } }] });
+  });
+
+  test("`retry` takes a chosen row with a mended value, and one in doubt only with --force", async () => {
+    expect((await remote(["retry", id, "--item", "4"])).stderr).toContain("may have arrived");
+    await remote(["retry", id, "--item", "1", "--var", "name=Mended"]);
+    expect(names()).toEqual(["Mended"]);
+    await remote(["retry", id, "--item", "4", "--force"]);
+    expect(names()).toEqual(["Mended", "Forced"]);
+  });
+
+  test("after `mark`, a retry in process sends only the row that did not arrive", async () => {
+    expect(await remote(["mark", id, "--item", "3", "--arrived", "yes"])).toMatchObject({ code: 0 });
+    expect(await remote(["mark", id, "--item", "2", "--arrived", "no"])).toMatchObject({ code: 0 });
+    const { stderr, code } = await legwork(["retry", id], { cwd, env: { DATA_DIR: server.dataDir } });
+    expect(code, stderr).toBe(0);
+    expect(stderr).toContain("5 of 5 rows done");
+    expect(names()).toEqual(["Lost"]);
   });
 });
 

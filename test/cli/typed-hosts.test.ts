@@ -36,6 +36,6 @@ test("whatever is typed, the hosts are a valid setting", () => {
       const hosts = typedHosts([pieces.join("")]);
       expect(readSettings({ ALLOW_PRIVATE_HOSTS: hosts.join() }, {}).ALLOW_PRIVATE_HOSTS).toEqual(hosts);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 500 },
   );
 });

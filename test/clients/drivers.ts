@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { ROOT } from "../support/cli.ts";
@@ -42,5 +43,10 @@ export function startDriver([program, ...args]: string[], defaults: Order) {
     if (error) throw new Error(`${method} failed: ${JSON.stringify(error)}`);
     return value;
   }
-  return { attempt, call, close: () => child.kill() };
+  /** Gives the driver's exit code, once it has closed its clients. */
+  async function close() {
+    child.stdin.end();
+    return child.exitCode ?? (await once(child, "exit"))[0];
+  }
+  return { attempt, call, close };
 }

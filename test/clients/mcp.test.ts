@@ -11,12 +11,14 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { encode } from "gpt-tokenizer";
 import { actionSchema } from "../../src/contract/actions.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
+import { ADD, PASSWORD, startOfficeSite } from "../jobs/office-site.ts";
 import { bareEnv, MAIN } from "../support/cli.ts";
 import { startServer, until } from "../support/server.ts";
 
 const site = startDemoSite();
+const office = startOfficeSite();
 const server = await startServer();
-afterAll(() => Promise.all([site.close(), server[Symbol.asyncDispose]()]));
+afterAll(() => Promise.all([site.close(), office[Symbol.asyncDispose](), server[Symbol.asyncDispose]()]));
 
 const overHttp = (key: string, sessionId?: string) =>
   new StreamableHTTPClientTransport(new URL("/mcp", server.origin), {
@@ -58,7 +60,7 @@ test("four tools cover every action within 2,000 tokens, and listing them opens 
   expect(await sessionIds()).toEqual([]);
 });
 
-test("a client's own model can look, act by ref, hand over a task and use files, in one browser", async () => {
+test("a client's own model can look, act by ref, hand over tasks, dry ones behind a login too, and use files, in one browser", async () => {
   const transport = overHttp(server.key);
   await using mcp = await connect(transport);
   const opened = await mcp.call("act", { actions: [{ type: "goto", url: `${site.url}/intake` }] });
@@ -73,6 +75,11 @@ test("a client's own model can look, act by ref, hand over a task and use files,
   expect(JSON.parse(done.text)).toMatchObject({ status: "succeeded", committed: true });
   expect(progress).toContain("Click “Submit”");
   expect(site.received.intakes).toMatchObject([{ firstName: "Mei", lastName: "Chen" }]);
+
+  const vars = { name: "Mei", code: "007", password: PASSWORD };
+  const dry = await mcp.call("run_task", { task: ADD, url: office.url, vars, signIn: office.signIn, dryRun: true });
+  expect(JSON.parse(dry.text)).toMatchObject({ verified: "dry_run", committed: false, result: { fields: { Code: "007" } } });
+  expect([office.passwords, office.stored]).toEqual([[PASSWORD], []]);
 
   await mcp.call("files", { name: "note.txt", text: "Olá" });
   expect((await mcp.call("files")).text).toContain("note.txt");
@@ -102,8 +109,8 @@ test("/mcp needs a key, and a connection answers only to its own", async () => {
 });
 
 const SLOW_SUBMIT = (ms: number) => ({
-  url: `${site.url}/intake`,
-  task: `Fill "First name" with "Li", fill "Last name" with "Wei", fill "Date of birth" with "1990-01-02", fill "Medical ID" with "654321", click "Submit", wait ${ms} ms, then wait for "Thank you"`,
+  url: office.url,
+  task: `Fill "Name" with "Li", click "Send", wait ${ms} ms, then wait for "Thank you"`,
 });
 
 test("a long run answers in time with its id; a retry joins it, and the id waits on or stops it", async () => {
@@ -111,7 +118,8 @@ test("a long run answers in time with its id; a retry joins it, and the id waits
     new Modern.StreamableHTTPClientTransport(new URL("/mcp", server.origin), asOperator),
   );
   const runTask = async (input) => JSON.parse((await mcp.call("run_task", input)).text);
-  site.received.intakes.length = 0;
+  office.reset();
+  office.needsLogin = false;
   const first = await runTask({ ...SLOW_SUBMIT(500), waitSeconds: 0 });
   expect(first).toMatchObject({
     status: expect.stringMatching(/queued|running/),
@@ -119,7 +127,7 @@ test("a long run answers in time with its id; a retry joins it, and the id waits
   });
   expect(await runTask(SLOW_SUBMIT(500))).toMatchObject({ runId: first.runId, status: "succeeded" });
   expect(await runTask({ runId: first.runId })).toMatchObject({ status: "succeeded", committed: true });
-  expect(site.received.intakes).toHaveLength(1);
+  expect(office.stored).toHaveLength(1);
   expect((await mcp.call("look")).text).toContain("Thank you");
 
   const again = await runTask({ ...SLOW_SUBMIT(500), waitSeconds: 0 });
@@ -133,15 +141,16 @@ test("a long run answers in time with its id; a retry joins it, and the id waits
 
 test("a call that its client gave up on stops its run, and a retry is told what was sent", async () => {
   await using mcp = await connect(overHttp(server.key));
-  site.received.intakes.length = 0;
+  office.reset();
+  office.needsLogin = false;
   const giveUp = new AbortController();
   const abandoned = mcp.call("run_task", SLOW_SUBMIT(30_000), { signal: giveUp.signal }).catch(() => {});
-  await until(() => site.received.intakes.length > 0);
+  await until(() => office.stored.length > 0);
   giveUp.abort();
   await abandoned;
   const retried = await mcp.call("run_task", SLOW_SUBMIT(30_000));
   expect(JSON.parse(retried.text)).toMatchObject({ status: "stopped", committed: true });
-  expect(site.received.intakes).toHaveLength(1);
+  expect(office.stored).toHaveLength(1);
 });
 
 test.each([
@@ -158,8 +167,11 @@ test.each([
     await using mcp = await (era === "2025"
       ? connect(new StdioClientTransport(command))
       : connectModern(new ModernStdio(command)));
-    const { text } = await mcp.call("act", { actions: [{ type: "goto", url: `${site.url}/medicines` }] });
-    expect(text).toContain("Amoxicillin");
+    // Both reach the database. One browser is enough.
+    const { text } = await (era === "2025"
+      ? mcp.call("act", { actions: [{ type: "goto", url: `${site.url}/medicines` }] })
+      : mcp.call("run_task", { runId: "run_none" }));
+    expect(text).toContain(era === "2025" ? "Amoxicillin" : "not_found");
     expect(readdirSync(cwd)).toEqual([".env"]);
   },
 );

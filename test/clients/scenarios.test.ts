@@ -1,26 +1,29 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
 import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startDemoSite } from "../../src/demo/site.ts";
+import { QUICK_ADD, busy, PASSWORD, startOfficeSite } from "../jobs/office-site.ts";
 import { ROOT } from "../support/cli.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
-import { startServer } from "../support/server.ts";
+import { startServer, until } from "../support/server.ts";
 import { driverCommands, startDriver } from "./drivers.ts";
 import { startFaultyProxy } from "./faulty-proxy.ts";
 
 const site = startDemoSite();
+const office = startOfficeSite();
 const model = startScriptedModel();
 const server = await startServer(model.env);
 const scratch = mkdtempDisposableSync(join(tmpdir(), "legwork-clients-"));
 await Bun.build({ entrypoints: [join(ROOT, "src/client/index.ts")], outdir: scratch.path, naming: "client.mjs" });
 afterAll(async () => {
-  for (const resource of [server, model, site]) await resource[Symbol.asyncDispose]();
+  for (const resource of [server, model, site, office]) await resource[Symbol.asyncDispose]();
   scratch.remove();
 });
 
 const prices = `${site.url}/medicines`;
-const REGISTER = `Fill "First name" with {{first_name}}, fill "Last name" with "Chen", fill "Date of birth" with "1990-01-02", fill "Medical ID" with {{id}}, click "Submit", then wait for "Thank you"`;
+const behindLogin = { task: QUICK_ADD, url: office.url, signIn: office.signIn, secrets: office.secrets() };
+beforeEach(office.reset);
 
 for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "client.mjs")))) {
   describe.skipIf(!command)(name, () => {
@@ -35,17 +38,18 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
     });
     afterAll(async () => {
       await client.call("close", { session });
-      client.close();
+      expect(await client.close()).toBe(0);
     });
 
-    test("run reports its events, and vars arrive as they were given", async () => {
-      const fields = { task: REGISTER, url: `${site.url}/intake`, vars: { first_name: "Zoë", id: "00700701" } };
+    test("run signs in and reports its events, and vars arrive as they were given", async () => {
+      const fields = { ...behindLogin, task: QUICK_ADD.replace("{{name}}", "{{first_name}}"), vars: { first_name: "Zoë", code: "007" } };
       const { value, events } = await client.attempt("run", { session, fields, options: { onEvent: "$collect" } });
       expect(value).toMatchObject({ status: "succeeded", sessionId: session, usage: { modelCalls: 0 } });
       expect(events!.map(({ id }) => id)).toEqual(events!.map((_, index) => index + 1));
       expect(events!.at(-1).event).toBe("run.finished");
-      expect(site.received.intakes.splice(0)).toMatchObject([{ firstName: "Zoë", medicalId: "00700701" }]);
-      expect((await client.call("runs.steps", { args: [value.id] })).length).toBeGreaterThan(5);
+      expect(office.stored).toEqual([{ name: "Zoë", code: "007" }]);
+      expect(office.passwords).toEqual([PASSWORD]);
+      expect((await client.call("runs.steps", { args: [value.id] })).length).toBeGreaterThan(4);
     });
 
     test("a typed schema goes out as JSON Schema, and its own rules are applied to the result", async () => {
@@ -114,9 +118,8 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
     test("a waiting run can be answered, and a running one stopped", async () => {
       const actions = [{ type: "click", target: { name: "Pharmacy" } }];
       const { id } = await client.call("runs.create", { fields: { actions, sessionId: session, approve: "all" } });
-      let run: any;
-      while (!run?.waiting) run = await client.call("runs.get", { args: [id] });
-      await client.call("runs.answer", { args: [id], fields: { id: run.waiting.id, approve: true } });
+      const { id: question } = await until(async () => (await client.call("runs.get", { args: [id] })).waiting);
+      await client.call("runs.answer", { args: [id], fields: { id: question, approve: true } });
       expect((await client.call("runs.wait", { args: [id] })).status).toBe("succeeded");
       const slow = await client.call("runs.create", { fields: { task: "Wait 50 seconds", sessionId: session } });
       await client.call("runs.stop", { args: [slow.id] });
@@ -147,21 +150,41 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
       expect(await client.call("runs.events", { args: [finishedRun], fields: { after: whole.length } })).toEqual([]);
     });
 
-    test("a job takes a file or a list, and gives its results in order", async () => {
-      const job = { task: REGISTER, url: `${site.url}/intake`, sessionId: session };
-      const itemsFile = { $file: ["rows.csv", "first_name,id\nAna,00000001\nJosé,00000002\n"] };
-      const { id } = await client.call("jobs.create", { fields: { ...job, itemsFile } });
-      expect((await client.call("jobs.events", { args: [id] })).at(-1).data.counts.succeeded).toBe(2);
+    test("a job takes a file, gives its results in order, and its rows can be marked and retried", async () => {
+      office.needsLogin = false;
+      office.before = ({ data }) => data.name === "José" && busy(500);
+      const itemsFile = { $file: ["rows.csv", "name,code\nAna,001\nJosé,002\n"] };
+      const fields = { task: QUICK_ADD, url: office.url, sessionId: session, itemsFile };
+      expect(await client.call("jobs.preview", { fields })).toMatchObject({ total: 2, model: "never" });
+      const { id } = await client.call("jobs.create", { fields });
+      expect((await client.call("jobs.events", { args: [id] })).at(-1).data.counts).toMatchObject({ succeeded: 1, failed: 1 });
       expect(await client.call("jobs.results", { args: [id] })).toMatchObject([
-        { vars: { id: "00000001" } },
-        { vars: { id: "00000002" } },
+        { vars: { code: "001" }, arrived: "yes" },
+        { vars: { code: "002" }, arrived: "maybe" },
       ]);
       expect(await client.call("jobs.export", { args: [id, "csv"] })).toContain("José");
-      const listed = await client.call("jobs.create", {
-        fields: { ...job, items: [{ first_name: "Mei", id: "00000003" }] },
+
+      const retry = { args: [id], fields: { items: [{ index: 1, vars: { name: "Jo" } }] } };
+      expect((await client.attempt("jobs.retry", retry)).error).toMatchObject({ status: 409 });
+      await client.call("jobs.mark", { args: [id, 1], fields: { arrived: false } });
+      await client.call("jobs.retry", retry);
+      expect((await client.call("jobs.wait", { args: [id] })).status).toBe("succeeded");
+      expect(office.sorted().map(({ name }) => name)).toEqual(["Ana", "Jo"]);
+    });
+
+    test("a dry run of a list can be paused and resumed, and sends nothing", async () => {
+      office.needsLogin = false;
+      const gate = Promise.withResolvers<void>();
+      office.before = () => gate.promise;
+      const items = [{ name: "Mei", code: "003" }];
+      const { id } = await client.call("jobs.create", {
+        fields: { task: QUICK_ADD, url: office.url, sessionId: session, items, dryRun: true },
       });
-      expect((await client.call("jobs.wait", { args: [listed.id] })).status).toBe("succeeded");
-      expect(site.received.intakes.splice(0)).toHaveLength(3);
+      expect((await client.call("jobs.pause", { args: [id] })).status).toBe("paused");
+      expect((await client.call("jobs.resume", { args: [id] })).status).toMatch(/queued|running/);
+      gate.resolve();
+      expect(await client.call("jobs.wait", { args: [id] })).toMatchObject({ status: "succeeded", dryRun: true });
+      expect(office.stored).toEqual([]);
     });
 
     test("request reaches any other route", async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
 import { writeXlsx } from "hucre/xlsx";
-import { ADD, busy, PASSWORD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
+import { QUICK_ADD, busy, PASSWORD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
 import { decide } from "../support/scripted-model.ts";
 import { until } from "../support/server.ts";
 import { KEY, openConsole } from "./setup.ts";
@@ -61,7 +61,7 @@ test("by keyboard alone, a workbook goes in behind a login, and its bad rows are
   await byKeys("Jobs");
   await byKeys("New job");
   await user.choose(fileOf("staff.xlsx", await writeXlsx({ sheets: [{ name: "Staff", rows }] })));
-  await byKeys("Task", { text: ADD });
+  await byKeys("Task", { text: QUICK_ADD });
   await byKeys("Start address", { text: office.url });
   await byKeys("Sign in first, and again whenever the site asks", { key: "Space" });
   await byKeys("Sign-in page", { text: office.signIn.url });

@@ -2,6 +2,8 @@ import { people } from "./form-site.ts";
 
 export const PASSWORD = "hemmelig kode 7";
 export const ADD = 'Fill "Name" with {{name}}, fill "Code" with {{code}}, click "Send", then wait for "Thank you"';
+/** For rows that are meant to fail, which would each wait out the usual time limit. */
+export const QUICK_ADD = ADD.replace("wait for", "wait up to 1 second for");
 export const SIGN_IN = 'Fill "User" with ana, fill "Password" with {{password}}, then click "Enter"';
 export const rows = people;
 

@@ -70,8 +70,7 @@ async def scoped(session: Session | AsyncSession) -> None:
         return
 
 
-async def outcome_of(order: dict[str, Any]) -> dict[str, Any]:
-    client = (AsyncLegwork if IS_ASYNC else Legwork)(order["url"], api_key=order["apiKey"], retries=order["retries"])
+async def outcome_of(client: Legwork | AsyncLegwork, order: dict[str, Any]) -> dict[str, Any]:
     owner = client.sessions.use(order["session"]) if "session" in order else client
     events: list[Event] = []
     args = [revive(arg, events) for arg in order["args"]]
@@ -87,9 +86,18 @@ async def outcome_of(order: dict[str, Any]) -> dict[str, Any]:
     except LegworkError as error:
         name = type(error).__name__
         return {"error": {**vars(error), "name": NAMES.get(name, name), "message": str(error)}}
-    finally:
+
+
+async def main() -> None:
+    # Making a client loads the system's certificates, which costs more than a call.
+    clients: dict[tuple[str, str, int], Legwork | AsyncLegwork] = {}
+    for order in map(json.loads, sys.stdin):
+        url, api_key, retries = key = order["url"], order["apiKey"], order["retries"]
+        if key not in clients:
+            clients[key] = (AsyncLegwork if IS_ASYNC else Legwork)(url, api_key=api_key, retries=retries)
+        print(json.dumps(await outcome_of(clients[key], order), default=plain), flush=True)
+    for client in clients.values():
         await settled(client.close())
 
 
-for line in sys.stdin:
-    print(json.dumps(asyncio.run(outcome_of(json.loads(line))), default=plain), flush=True)
+asyncio.run(main())
