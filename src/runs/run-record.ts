@@ -3,7 +3,7 @@ import type { Redactor } from "../base/redactor.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import type { Run, RunRequest } from "../contract/runs.ts";
 import type { Write } from "../store/database.ts";
-import type { RunRow } from "../store/runs.ts";
+import type { ListedRun, RunRow } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { settingsOf } from "./settings.ts";
 
@@ -16,7 +16,7 @@ export const QUEUED_EVENT_ID = 1;
 export const timeOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
 /** The run as users see it, but for the signatures of its links. */
-export function describeRun(row: RunRow): Run {
+export function describeRun(row: ListedRun): Run {
   return {
     id: row.id,
     sessionId: row.sessionId,
@@ -85,3 +85,7 @@ export function newRun(
   const queued = { id: QUEUED_EVENT_ID, event: "run.queued", data: JSON.stringify(describeRun(row)) };
   return { row, writes: [store.runs.add(row), store.events.add(row.id, queued)] };
 }
+
+export const isUnstarted = (status: Run["status"]): boolean => status === "queued" || status === "paused";
+export const isUnderWay = (status: Run["status"]): boolean => status === "running" || status === "waiting";
+export const isOver = (status: Run["status"]): boolean => !isUnstarted(status) && !isUnderWay(status);
