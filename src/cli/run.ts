@@ -37,6 +37,8 @@ export async function run(
   const ended = await followRun(legwork, await withUploads(legwork, request, flags.file), interrupted);
   const succeeded = ended.status === "succeeded";
   const isCsv = !flags.json && (flags.csv || /\.csv$/i.test(flags.out ?? ""));
+  if (isCsv && succeeded && typeof ended.result === "string")
+    say('The result is text, so the CSV has one cell. For rows, say "read the table on every page", or give --schema.');
   const output = flags.json
     ? JSON.stringify(ended, null, 2)
     : succeeded && (isCsv ? csvOf(ended.result) : resultText(ended));

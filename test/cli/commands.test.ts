@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { accounts } from "../../src/demo/accounts.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
-import { QUICK_ADD, busy, PASSWORD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
+import { QUICK_ADD, busy, PASSWORD, page, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
 import { finished, legwork, MAIN, start } from "../support/cli.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
@@ -29,12 +29,13 @@ const remote = (args: string[], stdin?: string) => legwork([...args, "--server",
 
 describe("run", () => {
   test("progress and the result are apart, and --csv prints the rows", async () => {
-    const task = 'Click "{{link}}", then read the table';
-    const flags = ["--url", `${site.url}/medicines`, "--var", "link=Next", "--csv"];
+    office.before = () => page('<table><tr><th>Name<th>Note<tr><td>Zoë<td>tea, "green"<tr><td>Bo<td>007</table>');
+    const task = 'Wait for {{name}}, then read the table on every page';
+    const flags = ["--url", office.url, "--var", "name=Zoë", "--csv"];
     const { stdout, stderr, code } = await remote(["run", task, ...flags]);
     expect(code, stderr).toBe(0);
-    expect(parse(stdout, { columns: true })).toContainEqual(expect.objectContaining({ Medicine: "Cefalexin" }));
-    expect(stderr).toMatch(/✓ Click[\s\S]*Succeeded/);
+    expect(parse(stdout)).toEqual([["Name", "Note"], ["Zoë", 'tea, "green"'], ["Bo", "007"]]);
+    expect(stderr).toMatch(/✓ Wait[\s\S]*Succeeded/);
     expect(stderr).not.toContain("\u001b");
   });
 
@@ -145,7 +146,8 @@ describe("a job behind a login", () => {
   const NAMES = ["Ana", "Refused", "Lost", "Kept", "Forced"];
   // Another host than the work's, which a retry in process must reach as well.
   const signIn = ["--sign-in-url", office.signIn.url.replace("127.0.0.1", "localhost"), "--sign-in-task", SIGN_IN];
-  const job = (...flags: string[]) => remote(["job", QUICK_ADD, "--url", office.url, ...signIn, "--with", "login.json", ...flags]);
+  const inOneTab = ["--concurrency", "1", "--no-isolate"];
+  const job = (...flags: string[]) => remote(["job", QUICK_ADD, "--url", office.url, ...signIn, "--with", "login.json", ...inOneTab, ...flags]);
   const names = () => office.stored.map(({ name }) => name);
   const dryResults = join(scratch, "dry.csv");
   let id: string;
@@ -169,7 +171,7 @@ describe("a job behind a login", () => {
       if (data.name === "Kept") office.stored.push(data);
       return path === "/people" && data.name !== "Ana" && busy(data.name === "Refused" ? 422 : 500);
     };
-    const { stdout, stderr } = await job("--items", dryResults, "--concurrency", "1", "--out", "sent.xlsx", "--json");
+    const { stdout, stderr } = await job("--items", dryResults, "--out", "sent.xlsx", "--json");
     id = JSON.parse(stdout).id;
     expect(JSON.parse(stdout)).toMatchObject({ skipped: 0, counts: { succeeded: 1, failed: 4 } });
     expect(stderr).toContain(`legwork mark ${id} --item 2`);
@@ -178,12 +180,10 @@ describe("a job behind a login", () => {
     expect(again).toMatchObject({ skipped: 4, rows: [{ cells: { name: "Refused", code: "001" } }] });
   });
 
-  test("`retry` takes a chosen row with a mended value, and one in doubt only with --force", async () => {
+  test("`retry` takes chosen rows with a mended value, and one in doubt only with --force", async () => {
     expect((await remote(["retry", id, "--item", "4"])).stderr).toContain("may have arrived");
-    await remote(["retry", id, "--item", "1", "--var", "name=Mended"]);
-    expect(names()).toEqual(["Mended"]);
-    await remote(["retry", id, "--item", "4", "--force"]);
-    expect(names()).toEqual(["Mended", "Forced"]);
+    await remote(["retry", id, "--item", "1", "--item", "4", "--var", "code=009", "--force"]);
+    expect(office.stored).toEqual(["Refused", "Forced"].map((name) => ({ name, code: "009" })));
   });
 
   test("after `mark`, a retry in process sends only the row that did not arrive", async () => {

@@ -30,7 +30,7 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.pick("Fill in a form");
   await user.press("Run");
   await user.sees("Approve");
-  await user.named("The browser, live").wait();
+  await user.finds("The browser, live");
   expect(await user.text()).toMatch(/The form holds[\s\S]*Last name\s+Souza[\s\S]*Blood type\s+O-/);
   expect(site.received.intakes).toEqual([]);
   await user.press("Approve");
@@ -41,7 +41,7 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.follow("Replay");
   await user.pick("Fill “First name”");
   await user.sees("Step 2 of");
-  await user.named("The target").wait();
+  await user.finds("The target");
   await user.page.keyboard.press("ArrowRight");
   await user.sees("Step 3 of");
   await user.sees("You approved");
@@ -149,7 +149,7 @@ test("a person takes over with mouse and keyboard, then hands back", async () =>
   await user.page.keyboard.press("Backspace");
   await user.page.keyboard.sendCharacter(" 陈");
   const session = legwork.sessions.use(run.sessionId!);
-  while (!(await session.snapshot()).text.includes('"Last name" ="Chen 陈"')) await Bun.sleep(50);
+  await until(async () => (await session.snapshot()).text.includes('"Last name" ="Chen 陈"'));
   // A reload hands back, or the next task would wait for minutes.
   await user.page.reload();
   await user.sees("Take over");

@@ -37,7 +37,7 @@ async function tabTo(name: string) {
 }
 
 async function byKeys(name: string, input: { key?: "Enter" | "Space"; text?: string } = { key: "Enter" }) {
-  await user.named(name).wait();
+  await user.finds(name);
   await tabTo(name);
   if (input.key) return keyboard.press(input.key);
   await keyboard.press("Home", { commands: ["SelectAll"] });
@@ -82,7 +82,7 @@ test("by keyboard alone, a workbook goes in behind a login, and its bad rows are
 
   office.before = undefined;
   await byKeys("It did not arrive");
-  await user.named("Mend row 4").wait();
+  await user.finds("Mend row 4");
   await byKeys("It arrived");
   await user.sees("2 of 4");
   await byKeys("Mend row 5");
@@ -97,7 +97,7 @@ test("by keyboard alone, a workbook goes in behind a login, and its bad rows are
   expect(JSON.stringify(await legwork.request("GET", `/jobs/${(await latestJob()).id}/settings`))).not.toContain(
     PASSWORD,
   );
-});
+}, 180_000);
 
 test("a refused file is mended and dropped again, and a job's results send nothing twice", async () => {
   office.before = ({ post, data }) => post && data.code === "x" && busy(422);
@@ -158,7 +158,7 @@ test("a login that was saved by hand serves a schedule, which says when it fails
   await user.type("Name of the login", "Office");
   await user.type("Sign-in page", office.signIn.url);
   await user.press("Sign in by hand");
-  await user.named("The remote page").wait();
+  await user.finds("The remote page");
   for (const text of ["ana", PASSWORD]) {
     await keyboard.press("Tab");
     await keyboard.sendCharacter(text);

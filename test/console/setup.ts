@@ -61,7 +61,7 @@ export async function openConsole() {
 
   async function newChat() {
     await user.follow("Agent");
-    await user.named("Task", "textbox").wait();
+    await user.finds("Task", "textbox");
     if ((await user.text()).includes("New chat")) await user.press("New chat");
     await user.sees("What needs doing?");
   }
