@@ -249,9 +249,10 @@ test("a key is made and revoked, and is then gone from the screen and from the t
 test("no view overflows a phone, and the reference lists every route", async () => {
   await user.page.setViewport({ width: 380, height: 800 });
   const run = (await legwork.runs.list()).data[0]!;
+  await legwork.run({ task: "Read the page", url: site.url, dryRun: true });
   const views = {
     "#/": "Never ask",
-    "#/runs": "Succeeded",
+    "#/runs": "Dry Run",
     [`#/runs/${run.id}`]: "Step ",
     "#/jobs/new": "Start job",
     [`#/recipes/${run.recipeId}`]: "Run with a file",
@@ -264,12 +265,14 @@ test("no view overflows a phone, and the reference lists every route", async () 
     await user.sees(sign);
     expect(await user.page.evaluate(() => document.documentElement.scrollWidth), path).toBe(380);
   }
-  expect(await user.page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(12_000);
   const reference = await user.text();
   const { paths } = await (await fetch(`${line.origin}/openapi.json`)).json();
-  for (const [path, operations] of Object.entries<object>(paths)) {
-    for (const method of Object.keys(operations)) expect(reference).toContain(`${method.toUpperCase()} ${path}`);
-  }
+  const routes = Object.entries<object>(paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  for (const route of routes) expect(reference).toContain(route);
+  // Each is folded away, and takes a line or two.
+  expect(await user.page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(200 * routes.length);
 });
 
 test("signing out signs out every tab", async () => {

@@ -80,6 +80,7 @@ test("by keyboard alone, a workbook goes in behind a login, and its bad rows are
   await user.sees("Run again with a new file");
   expect((await legwork.jobs.list()).data).toMatchObject([{ fileName: "staff.xlsx", counts: { failed: 3 } }]);
 
+  await user.sees("the site answered with error 500");
   office.before = undefined;
   await byKeys("It did not arrive");
   await user.finds("Mend row 4");

@@ -9,6 +9,9 @@ import { saveAs } from "../ui/save.ts";
 export const titleOf = ({ task, recipeId }: Run): string =>
   task ?? (recipeId ? `Recipe ${recipeId}` : "A list of actions");
 
+/** A dry run that succeeds has not done the work. */
+export const statusOf = ({ status, verified }: Run): string => (verified === "dry_run" ? "dry run" : status);
+
 export function summaryOf(run: Run): string {
   const duration = durationOf(run);
   const parts = [

@@ -9,7 +9,7 @@ import { LiveView } from "../live/live-view.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
 import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
-import { mayHaveArrived, Outcome, SEND_AGAIN, summaryOf, titleOf } from "./outcome.tsx";
+import { mayHaveArrived, Outcome, SEND_AGAIN, statusOf, summaryOf, titleOf } from "./outcome.tsx";
 import { Question } from "./question.tsx";
 import { StepDetail } from "./step-detail.tsx";
 import { Plan, StepLine, Timeline } from "./story.tsx";
@@ -93,7 +93,7 @@ export function ReplayView({ id }: { id: string }): ReactNode {
   );
   const lead = (
     <span className="flex flex-wrap items-center gap-2">
-      <Status status={waiting ? "waiting" : run.status} /> {ended && summaryOf(run)}
+      <Status status={waiting ? "waiting" : statusOf(run)} /> {ended && summaryOf(run)}
     </span>
   );
   return (

@@ -6,7 +6,7 @@ import { useKept } from "../kept.ts";
 import { Empty, View } from "../ui/layout.tsx";
 import { Status, StatusFilter, Time } from "../ui/status.tsx";
 import { type Column, RowLink, Table } from "../ui/table.tsx";
-import { titleOf } from "./outcome.tsx";
+import { statusOf, titleOf } from "./outcome.tsx";
 
 const REFRESH_MS = 3000;
 
@@ -17,7 +17,7 @@ function took(run: Run): string {
 
 const COLUMNS: Column<Run>[] = [
   { title: "Task", kind: "main", cell: (run) => <RowLink href={`/runs/${run.id}`}>{titleOf(run)}</RowLink> },
-  { title: "Status", cell: (run) => <Status status={run.status} /> },
+  { title: "Status", cell: (run) => <Status status={statusOf(run)} /> },
   { title: "Done by", kind: "extra", cell: (run) => run.via ?? "–" },
   { title: "Model calls", kind: "extra", cell: (run) => run.usage.modelCalls },
   { title: "Took", kind: "extra", cell: took },

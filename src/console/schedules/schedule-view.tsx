@@ -4,6 +4,8 @@ import type { Job, Run } from "../../client/index.ts";
 import { route } from "../../client/transport.ts";
 import type { Schedule } from "../../contract/schedules.ts";
 import { useGet, useList } from "../api.ts";
+import { JobStatus } from "../jobs/job-status.tsx";
+import { statusOf } from "../replay/outcome.tsx";
 import { Caption, Empty, Pending, Problem, textOfValue, View } from "../ui/layout.tsx";
 import { inWords } from "../ui/problems.ts";
 import { Status, Time } from "../ui/status.tsx";
@@ -27,7 +29,7 @@ function History({ schedule: { id, kind } }: { schedule: Schedule }): ReactNode 
         </RowLink>
       ),
     },
-    { title: "Status", cell: (work) => <Status status={work.status} /> },
+    { title: "Status", cell: (work) => "counts" in work ? <JobStatus job={work} /> : <Status status={statusOf(work)} /> },
     { title: "Outcome", kind: "main", cell: outcomeOf },
   ];
   return (

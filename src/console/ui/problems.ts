@@ -27,6 +27,8 @@ const CONTROL = /\[e\d+ ([\w-]+) "((?:[^"\\]|\\.)*)"[^\]]*\]/g;
 const REWORDINGS: [RegExp, string][] = [
   [/; give its ref, or `near`\./, '. Say which, such as: near "Invoice 7".'],
   [/; take a new snapshot and choose again/, ""],
+  [/\b[A-Z]{3,6} \/\S* returned ([45]\d\d)/g, "the site answered with error $1"],
+  [/\b[A-Z]{3,6} \/\S*(?= (?:returned|was answered|got no|has no|found no))/g, "the request"],
   [/ \(dateOrder \w+\)/, ""],
   [/, or give it in vars\./, ", or choose where its value comes from."],
   [/ask for that with resend/, "tick the box below"],
