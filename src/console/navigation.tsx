@@ -12,6 +12,7 @@ import { Brand } from "./ui/layout.tsx";
 const HEALTH_REFRESH_MS = 4000;
 const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/", "Agent", "pointer"],
+  ["/teach", "Teach", "record"],
   ["/runs", "Runs", "play"],
   ["/jobs", "Jobs", "table"],
   ["/recipes", "Recipes", "repeat"],

@@ -16,6 +16,8 @@ import { RunsView } from "./replay/runs-view.tsx";
 import { NewSchedule } from "./schedules/new-schedule.tsx";
 import { ScheduleView } from "./schedules/schedule-view.tsx";
 import { SchedulesView } from "./schedules/schedules-view.tsx";
+import { ShowStep } from "./teach/show-step.tsx";
+import { TeachView } from "./teach/teach-view.tsx";
 import { Empty } from "./ui/layout.tsx";
 import { FromEarlier, FromRecipe } from "./work/prefilled.tsx";
 
@@ -23,9 +25,11 @@ export function Views(): ReactNode {
   return (
     <Switch>
       <Route path="/" component={ChatView} />
+      <Route path="/teach" component={TeachView} />
       <Route path="/runs" component={RunsView} />
       <Route path="/runs/:id">{({ id }) => <ReplayView key={id} id={id} />}</Route>
       <Route path="/runs/:id/again">{({ id }) => <FromEarlier kind="runs" id={id} form={NewRun} />}</Route>
+      <Route path="/runs/:id/show">{({ id }) => <ShowStep key={id} id={id} />}</Route>
       <Route path="/jobs" component={JobsView} />
       <Route path="/jobs/new">{() => <NewJob />}</Route>
       <Route path="/jobs/:id">{({ id }) => <JobView key={id} id={id} />}</Route>

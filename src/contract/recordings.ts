@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { recipeSchema } from "./recipes.ts";
-import { runRequestSchema } from "./runs.ts";
+import { runRequestSchema, varsSchema } from "./runs.ts";
 
 const id = z.string().min(1).max(100);
 const varName = z
@@ -18,7 +18,7 @@ export const recordingRequestSchema = z
       .optional()
       .describe("A run whose recipe stopped. The session is led to that step, and what is shown mends the recipe."),
     here: z.boolean().optional().describe("With `run`: the session is on that page already."),
-    vars: runRequestSchema.shape.vars.describe("With `run`: its vars, unless it was a job's item."),
+    vars: runRequestSchema.shape.vars.describe("With `run`: in place of its own vars."),
     secrets: runRequestSchema.shape.secrets.describe("With `run`: its secrets, unless it was a job's item."),
   })
   .meta({ id: "RecordingRequest", example: { url: "https://example.com/form" } });
@@ -76,6 +76,7 @@ const recordedStepSchema = z
     signsIn: z.boolean().describe("It is a part of the sign-in."),
     row: z.array(z.string()).describe("The texts of its row, if it is in one."),
     columns: z.array(z.string()).describe("Those of its list."),
+    columnKeys: z.record(z.string(), z.string()).describe("The keys of its list's items, each with its column."),
     write: z.enum(["accepted", "refused", "unknown"]).nullable().describe("What became of what it sent."),
     problem: z.string().nullable().describe("Why it cannot be replayed."),
   })
@@ -92,9 +93,9 @@ export const recordingSchema = z
     pointing: markKindSchema.nullable().describe("Set while the next click marks something."),
     closed: z.boolean().describe("Its window has been closed. It can still be finished."),
     mends: z
-      .object({ recipeId: z.string(), step: z.string(), why: z.string() })
+      .object({ recipeId: z.string(), step: z.string(), why: z.string(), vars: varsSchema })
       .nullable()
-      .describe("The step, in plain words, that is to be shown anew."),
+      .describe("The step, in plain words, that is to be shown anew, with the values of the run that stopped."),
     startedAt: z.iso.datetime(),
   })
   .meta({ id: "Recording" });
@@ -118,6 +119,8 @@ export interface Question {
   /** The id of the step. */
   step: string;
   message: string;
+  /** The cause alone, to show beside the step. */
+  why: string;
   /** The texts by which its row could be found. */
   row: string[];
 }

@@ -48,7 +48,7 @@ export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
 interface ItemByHand {
   request: RunRequest;
   /** They have sent it themselves, so a retry must leave it out. */
-  sentByHand(hasArrived: boolean): Promise<void>;
+  sentByHand(): Promise<void>;
 }
 
 interface ExportQuery {

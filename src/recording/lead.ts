@@ -21,6 +21,11 @@ export interface LeadParts {
 const stopOf = ({ error }: Run): ReturnType<typeof stoppedAtSchema.parse> | undefined =>
   stoppedAtSchema.safeParse(error?.details?.stoppedAt).data;
 
+function notLed(why: string): LegworkError {
+  const advice = "Bring the session to that page by hand, and start again with `here`.";
+  return new LegworkError("conflict", `${why} ${advice}`, { notLed: why });
+}
+
 /** Throws unless a dry run comes to the same step. It sends nothing on the way. */
 async function lead(
   { runs, dispatcher }: LeadParts,
@@ -30,9 +35,8 @@ async function lead(
   dry: RunRequest,
 ): Promise<void> {
   const steps = stepsOf(stop);
-  const advice = "Bring the session to that page by hand, and start again with `here`.";
   if (steps.slice(0, stop.step).some(({ receipts }) => receipts))
-    throw new LegworkError("conflict", `An earlier step of the recipe would send something again. ${advice}`);
+    throw notLed("An earlier step of the recipe would send something again.");
   const { id } = await dispatcher.submit(principal, {
     ...{ ...dry, recipe: stop.recipe.id, sessionId: session.row.id },
     ...{ dryRun: true, screenshots: "off", limits: { modelCalls: 0 } },
@@ -44,7 +48,7 @@ async function lead(
   const isAtSend = led.verified === "dry_run" && steps[stop.step]?.submits;
   if (isAtSend || (reached && stepToShow(steps, reached.step) === stop.step)) return;
   const cause = led.error?.message ?? "It does not stop there now, so try the run again.";
-  throw new LegworkError("conflict", `The recipe could not be taken up to the step that stopped. ${cause} ${advice}`);
+  throw notLed(`The recipe could not be taken up to the step that stopped. ${cause}`);
 }
 
 export async function leadToStop(
@@ -63,11 +67,9 @@ export async function leadToStop(
   const steps = stepsOf({ recipe, ...place });
   const stop = { recipe, path: place.path, step: stepToShow(steps, place.step) };
   const item = run.jobId ? await jobs.itemOfRun(principal, run.jobId, run.id) : undefined;
-  const { url, signIn, files, ...own }: RunRequest = item?.request ?? {};
+  const { url, signIn, files, ...own } = item?.request ?? (await runs.settings(principal, run.id));
   const vars = { ...own.vars, ...request.vars };
-  const secrets = { ...own.secrets, ...request.secrets };
+  const secrets = { ...item?.request.secrets, ...request.secrets };
   if (!request.here) await lead(parts, principal, session, stop, { url, signIn, files, vars, secrets });
-  const isLastWrite = steps.slice(stop.step).filter(({ receipts }) => receipts).length <= 1;
-  const onSent = async (hasArrived: boolean): Promise<void> => item?.sentByHand(hasArrived && isLastWrite);
-  return { ...stop, vars, why: run.error?.message ?? "", onSent };
+  return { ...stop, vars, why: run.error?.message ?? "", onSent: async () => item?.sentByHand() };
 }

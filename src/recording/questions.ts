@@ -20,12 +20,14 @@ function questionAbout(review: Review, step: Shown, why: string): Question {
     return {
       step: step.id,
       row: [],
+      why,
       message: `${subject} cannot be replayed. ${why} Remove it, or do it another way.`,
     };
   const cause = rowKeyOf(review, step) ? "other rows hold that text too" : "nothing says which";
+  const doubt = `is in one of several rows, and ${cause}.`;
   const texts = row.slice(0, 6).map((text) => JSON.stringify(text));
   const advice = `Give one of its texts (${texts.join(", ")}) as a var's value, or as this step's \`row\`.`;
-  return { step: step.id, row, message: `${subject} is in one of several rows, and ${cause}. ${advice}` };
+  return { step: step.id, row, why: `It ${doubt}`, message: `${subject} ${doubt} ${advice}` };
 }
 
 /** A control that is called after its record, as "Delete Ana Silva" is, has a name of its own and is in a row all the same. */
@@ -47,7 +49,7 @@ export function askWhatFollowsList({ steps }: Review): void {
   const late = list < 0 ? undefined : steps.slice(list + 1).find(({ mark }) => !mark || mark.kind === "list");
   if (!late) return;
   const message = `Step ${late.id} comes after a list, which must be read last. Remove one of them.`;
-  throw asking([{ step: late.id, row: [], message }]);
+  throw asking([{ step: late.id, row: [], why: "It comes after a list, which must be read last.", message }]);
 }
 
 function hasOnlyItsPosition(review: Review, step: Shown, task: string): boolean {

@@ -26,7 +26,7 @@ export interface Mending extends Stop {
   why: string;
   vars: Vars;
   /** Says that the run's item was sent by hand, so that a retry leaves it out. */
-  onSent(hasArrived: boolean): Promise<void>;
+  onSent(): Promise<void>;
 }
 
 function textsOf(vars: Vars): Map<string, string> {
@@ -56,7 +56,7 @@ export class OpenRecording {
       ...describeReview(this.review()),
       pointing: recorder.pointsAt ?? null,
       closed: recorder.isClosed,
-      mends: mending ? { recipeId: mending.recipe.id, step, why: mending.why } : null,
+      mends: mending ? { recipeId: mending.recipe.id, step, why: mending.why, vars: mending.vars } : null,
       startedAt: this.#startedAt.toISOString(),
     });
   }

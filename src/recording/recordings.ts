@@ -41,7 +41,7 @@ export function createRecordings(
     throw new LegworkError("not_found", "The session is recording nothing. Start with POST /sessions/:id/recording.");
   }
 
-  async function drop(session: LiveSession, hasArrived = false): Promise<void> {
+  async function drop(session: LiveSession): Promise<void> {
     const { recording, sweep } = open.get(session) ?? {};
     if (!recording) return;
     open.delete(session);
@@ -55,7 +55,7 @@ export function createRecordings(
     const hasSent =
       recording.mending &&
       [...recording.review().writes.values()].some(({ kind, fate }) => kind === "work" && fate !== "refused");
-    if (hasSent) await recording.mending?.onSent(hasArrived);
+    if (hasSent) await recording.mending?.onSent();
   }
 
   function refuseIfBusy(session: LiveSession): void {
@@ -103,7 +103,7 @@ export function createRecordings(
         const recording = of(session);
         const { recipe, notes } = await recording.finish(request);
         const saved = await recipes.record(principal.tenantId, recipe, recording.mending?.recipe);
-        await drop(session, true);
+        await drop(session);
         return { ...saved, notes };
       }),
   };

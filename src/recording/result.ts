@@ -26,7 +26,7 @@ const cellsOf = ({ head, rows }: List, column: string): string[] =>
 export const columnsOf = (list: List): string[] => list.head.filter((column) => cellsOf(list, column).length > 0);
 
 /** A table's columns keep their headings. A card's pieces are called after their markup, such as `span.price`. */
-function everyColumn(list: List): Record<string, string> {
+export function everyColumn(list: List): Record<string, string> {
   const taken = new Set<string>();
   const keyOf = (column: string): string => (list.cards ? nameFor(column.replace(/^\w+\./, ""), "text") : column);
   const shown = columnsOf(list).filter((column) => !column.endsWith(LINK));

@@ -1,7 +1,7 @@
 import { describeAction } from "../client/describe.ts";
 import type { Recording } from "../contract/recordings.ts";
 import { dialogOf } from "./entries.ts";
-import { columnsOf } from "./result.ts";
+import { columnsOf, everyColumn } from "./result.ts";
 import type { Review } from "./review.ts";
 import { rowTextsOf, type Shown } from "./shown.ts";
 import { rowKeyOf, Writer } from "./writing.ts";
@@ -67,6 +67,7 @@ export function describeReview(review: Review): Pick<Recording, "url" | "steps" 
       signsIn: signIn.includes(step),
       row: rowTextsOf(step),
       columns: mark?.list ? columnsOf(mark.list) : [],
+      columnKeys: mark?.list ? (edits.get(id)?.columns ?? everyColumn(mark.list)) : {},
       write: writes.get(step)?.fate ?? null,
       problem: deed?.problem ?? onlyByPlace,
     };

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { route } from "../../client/transport.ts";
 import { hasEnded } from "../../client/wait.ts";
 import { useApi } from "../api.ts";
@@ -18,6 +18,7 @@ export function ChatView(): ReactNode {
   const composing = useComposer(chat);
   const { sessionId, runs, error, showEarlier, reload, end } = chat;
   const active = runs.find((run) => !hasEnded(run));
+  const [openedByHand, setOpenedByHand] = useState<string>();
 
   function pick(example: Draft, approval?: Approval): void {
     composing.setDraft({ ...example, values: { ...composing.draft.values, ...example.values } });
@@ -39,6 +40,16 @@ export function ChatView(): ReactNode {
               title="Closes this chat's browser"
             >
               New chat
+            </ActionButton>
+          )}
+          {!sessionId && (
+            <ActionButton
+              look="ghost"
+              icon="globe"
+              action={() => chat.open().then(setOpenedByHand)}
+              title="To sign in, or find a page, before the first task"
+            >
+              Open the browser
             </ActionButton>
           )}
         </div>
@@ -72,7 +83,11 @@ export function ChatView(): ReactNode {
         className={`flex min-w-0 overflow-y-auto bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[18px_18px] p-4 max-lg:order-first lg:p-6 ${sessionId ? "" : "max-lg:hidden"}`}
       >
         <div className="m-auto w-full max-w-7xl">
-          <LiveView path={sessionId && route`/sessions/${sessionId}`} />
+          <LiveView
+            key={openedByHand}
+            path={sessionId && route`/sessions/${sessionId}`}
+            startsTaken={sessionId === openedByHand}
+          />
         </div>
       </section>
     </div>

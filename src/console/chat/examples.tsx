@@ -72,8 +72,8 @@ export function Examples({ onPick }: { onPick(draft: Draft, approval?: Approval)
         ))}
       {health?.models.length === 0 && (
         <p className="mt-2 text-muted text-xs leading-5">
-          This server has no model, so it takes only literal steps like these. For any other task, set GEMINI_API_KEY,
-          GROQ_API_KEY or OPENAI_BASE_URL in its .env.
+          This server has no model, so it takes only literal steps like these. For any other task, show it once in
+          Teach, or set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL in its .env.
         </p>
       )}
     </div>

@@ -17,6 +17,8 @@ export interface Chat {
   showEarlier?(): void;
   /** Whether its browser has closed since it was last used, and with it whatever was typed on its page. */
   hasLostPage(): Promise<boolean>;
+  /** Gives the chat its session, unless it has one. */
+  open(): Promise<string>;
   send(request: RunRequest): Promise<Run>;
   reload(): void;
   end(): Promise<void>;
@@ -34,9 +36,14 @@ export function useChat(): Chat {
   const sessionId = isGone(stored.error) ? undefined : storedId;
   const list = useList<Run>(sessionId && `/runs?sessionId=${sessionId}&limit=${TURNS_A_PAGE}`, REFRESH_MS);
 
-  async function send(request: RunRequest): Promise<Run> {
+  async function open(): Promise<string> {
     const id = sessionId ?? (await once("chat session", (options) => legwork.sessions.create({}, options))).id;
     setStoredId(id);
+    return id;
+  }
+
+  async function send(request: RunRequest): Promise<Run> {
+    const id = await open();
     try {
       return await once(`task in ${id}`, (options) => legwork.runs.create({ ...request, sessionId: id }, options));
     } catch (error) {
@@ -65,6 +72,7 @@ export function useChat(): Chat {
     error,
     showEarlier: loadMore,
     hasLostPage,
+    open,
     send,
     reload: () => void list.reload(),
     end,

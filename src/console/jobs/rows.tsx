@@ -5,6 +5,7 @@ import { hasEnded } from "../../client/wait.ts";
 import type { ItemStatus } from "../../contract/jobs.ts";
 import { useApi, useList } from "../api.ts";
 import { useKept } from "../kept.ts";
+import { ShowStepButton } from "../teach/show-step.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
 import { Empty, textOfValue } from "../ui/layout.tsx";
 import { inWords } from "../ui/problems.ts";
@@ -79,12 +80,20 @@ export function Rows({ controls }: { controls: JobControls }): ReactNode {
     );
   }
 
+  // One row is enough to show a step on. Any other has the button on its run's page.
+  const stopped = list.items?.find((item) => hasEnded(job) && isMendable(item) && item.error?.details?.stoppedAt);
+
   function below(item: JobItem): ReactNode {
     const isOpen = opened.includes(item.index);
     if (!item.error && !isInDoubt(item) && !isOpen) return undefined;
     return (
       <div className="grid grid-cols-1 gap-2">
         {item.error && <p className="wrap-anywhere text-bad">{inWords(item.error)}</p>}
+        {item === stopped && (
+          <div>
+            <ShowStepButton runId={item.runId} error={item.error} />
+          </div>
+        )}
         {isInDoubt(item) && <Doubt item={item} controls={controls} />}
         {isOpen && <RowPanel item={item} controls={controls} />}
       </div>

@@ -4,7 +4,7 @@ const MAX_BATCH = 500;
 
 const isMove = (input: LiveInput | undefined): boolean => input?.type === "mouse" && input.op === "move";
 
-/** Sends input in order, one request at a time. Of the pointer moves that pile up meanwhile, only the last is kept. */
+/** Sends input in order, one request at a time. Pointer moves and turns of the wheel that pile up become one. */
 export function createInputQueue(
   send: (events: LiveInput[]) => Promise<unknown>,
   onError: (error: unknown) => void,
@@ -17,8 +17,12 @@ export function createInputQueue(
     sending = false;
   }
   return (input) => {
-    if (isMove(input) && isMove(waiting.at(-1))) waiting.pop();
-    waiting.push(input);
+    const last = waiting.at(-1);
+    if (isMove(input) && isMove(last)) waiting.pop();
+    if (input.type === "wheel" && last?.type === "wheel") {
+      last.deltaX += input.deltaX;
+      last.deltaY += input.deltaY;
+    } else waiting.push(input);
     if (!sending) void drain();
   };
 }

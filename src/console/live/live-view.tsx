@@ -1,18 +1,16 @@
-import { type ReactNode, useMemo, useState } from "react";
-import { useApi } from "../api.ts";
+import { type ReactNode, useState } from "react";
 import { ActionButton } from "../ui/controls.tsx";
 import { Empty, Problem } from "../ui/layout.tsx";
 import { inWords } from "../ui/problems.ts";
 import { asError } from "../ui/use-attempt.ts";
 import { BrowserFrame } from "./browser-frame.tsx";
-import { createInputQueue } from "./input-queue.ts";
-import { InputSurface } from "./input-surface.tsx";
+import { OwnBrowser, Picture } from "./own-browser.tsx";
 import { useControl } from "./use-control.ts";
 import { useFrame } from "./use-frame.ts";
 
-function Blank({ error }: { error?: Error }): ReactNode {
+export function Blank({ error, controls }: { error?: Error; controls?: ReactNode }): ReactNode {
   return (
-    <BrowserFrame url={undefined}>
+    <BrowserFrame url={undefined} controls={controls}>
       <div className="flex lg:aspect-16/10">
         <Empty
           icon={error ? "alert" : "globe"}
@@ -39,17 +37,8 @@ function Closed({ onOpen }: { onOpen(): Promise<void> }): ReactNode {
 }
 
 function Screen({ path, startsTaken }: { path: string; startsTaken: boolean }): ReactNode {
-  const { legwork } = useApi();
   const { frame, error } = useFrame(path);
   const [refusal, setRefusal] = useState<Error>();
-  const send = useMemo(
-    () =>
-      createInputQueue(
-        (events) => legwork.request("POST", `${path}/input`, { events }),
-        (thrown) => setRefusal(asError(thrown)),
-      ),
-    [legwork, path],
-  );
   const { taken, isClosed, take, handBack } = useControl(path, startsTaken, (thrown) => setRefusal(asError(thrown)));
 
   async function toggle(): Promise<void> {
@@ -64,31 +53,27 @@ function Screen({ path, startsTaken }: { path: string; startsTaken: boolean }): 
       {taken ? "Hand back" : "Take over"}
     </ActionButton>
   );
+  const hint = "Your mouse and keyboard go to the page, and the agent waits. Shift+Esc hands back.";
   return (
-    <div className="grid gap-2">
-      <BrowserFrame url={frame.url} controls={control}>
-        <div className="relative">
-          <img src={`data:image/jpeg;base64,${frame.jpeg}`} alt="The browser, live" className="w-full" />
-          {taken && <InputSurface frame={frame} send={send} onLeave={handBack} />}
-        </div>
-      </BrowserFrame>
-      {taken && (
-        <p className="text-center text-muted text-xs">
-          Your mouse and keyboard go to the page, and the agent waits. Shift+Esc hands back.
-        </p>
+    <div className="grid grid-cols-1 gap-2">
+      {taken ? (
+        <OwnBrowser path={path} frame={frame} controls={control} hint={hint} onLeave={handBack} />
+      ) : (
+        <BrowserFrame url={frame.url} controls={control}>
+          <Picture frame={frame} />
+        </BrowserFrame>
       )}
       <Problem error={refusal} />
     </div>
   );
 }
 
-/** The browser of the session or run at `path`, live, with take-over. */
-export function LiveView({
-  path,
-  startsTaken = false,
-}: {
+interface LiveViewProps {
   path: string | undefined;
   startsTaken?: boolean;
-}): ReactNode {
+}
+
+/** The browser of the session or run at `path`, live, with take-over. */
+export function LiveView({ path, startsTaken = false }: LiveViewProps): ReactNode {
   return path ? <Screen key={path} path={path} startsTaken={startsTaken} /> : <Blank />;
 }

@@ -7,7 +7,7 @@ import { once } from "../once.ts";
 import { DropZone } from "../ui/drop-zone.tsx";
 import { Form, Part } from "../ui/form.tsx";
 import { Card, Notice, Pairs } from "../ui/layout.tsx";
-import { FieldError } from "../ui/problems.ts";
+import { FieldError, inWords } from "../ui/problems.ts";
 import { RecipeSteps } from "./steps.tsx";
 
 const notARecipe = (): FieldError =>
@@ -49,13 +49,16 @@ export function ImportRecipe({ onCancel }: { onCancel(): void }): ReactNode {
     const signed = await contentOf(file);
     // The file itself must not be able to say that it is trusted.
     const body = { ...signed, trust: stranger?.signer };
+    // Of a recording from Chrome, the server names the step that it cannot take over.
+    const isChromes = "steps" in body;
     try {
       const { id } = await once("import", (options) => transport.create<Recipe>("/recipes/import", body, options));
       navigate(`/recipes/${id}`);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.status === 403 && error.details?.signer) return setState({ file, stranger: signed });
-      throw error.status === 400 ? notARecipe() : error;
+      if (error.status !== 400) throw error;
+      throw isChromes ? new FieldError("file", inWords(error)) : notARecipe();
     }
   }
 
@@ -65,7 +68,7 @@ export function ImportRecipe({ onCancel }: { onCancel(): void }): ReactNode {
         <Part name="file">
           <DropZone
             label="a recipe"
-            hint="As exported, with its signature"
+            hint="As Legwork exports it, or as JSON from the Recorder in Chrome’s DevTools"
             file={file}
             onFile={(chosen) => setState({ file: chosen })}
           />

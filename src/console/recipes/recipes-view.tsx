@@ -25,11 +25,11 @@ export function RecipesView(): ReactNode {
   );
   const empty = (
     <Empty icon="repeat" title="Nothing learned yet">
-      When a model finishes a task and the result is verified, its steps are kept here.
+      Show a task once in Teach, or let a model do it. Its steps are kept here.
     </Empty>
   );
   return (
-    <View title="Recipes" lead="Tasks that a model did once, and that now replay without it." actions={open}>
+    <View title="Recipes" lead="Tasks that you or a model did once, and that now replay with no model." actions={open}>
       {importing && <ImportRecipe onCancel={() => setImporting(false)} />}
       <Table list={list} keyOf={(recipe) => recipe.id} columns={COLUMNS} empty={empty} />
     </View>

@@ -6,6 +6,7 @@ import { hasEnded } from "../../client/wait.ts";
 import type { RunSettings } from "../../contract/runs.ts";
 import { useApi, useGet } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
+import { ShowStepButton } from "../teach/show-step.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
 import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
@@ -47,6 +48,7 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
   const [, navigate] = useLocation();
   return (
     <>
+      <ShowStepButton runId={run.id} error={run.error} />
       {run.jobId && (
         <Button icon="table" onClick={() => navigate(`/jobs/${run.jobId}`)}>
           Open its job

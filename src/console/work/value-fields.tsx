@@ -45,6 +45,13 @@ function SecretOptions({ name, value, onChange, hosts }: ValueProps & { hosts: s
             onChange={({ target }) => onChange({ ...value, username: target.value })}
           />
         </Field>
+        {!isCodeSeed(name) && (
+          <Checkbox
+            label={`${name} is an authenticator's setup key: type its current code`}
+            checked={!!value.isSeed}
+            onChange={(isSeed) => onChange({ ...value, isSeed })}
+          />
+        )}
       </div>
     </details>
   );

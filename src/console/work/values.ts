@@ -12,6 +12,8 @@ export interface Value {
   lastSites?: string[];
   /** With this, a secret answers the browser's own login box. */
   username?: string;
+  /** The text is an authenticator's setup key, and the code of the moment is typed. */
+  isSeed?: boolean;
   /** It is meant to be empty. */
   blank?: boolean;
   /** A list that came from the API, and goes back as one while `text` is unchanged. */
@@ -70,7 +72,7 @@ export function varsAndSecrets(
         `Give a start address: {{${name}}} is secret, and is typed only on that site.`,
       );
     const owner = name.replace(TOTP, "");
-    const given = isCodeSeed(name) ? { totp: text } : { value: text, username: username || undefined };
+    const given = isCodeSeed(name) || value.isSeed ? { totp: text } : { value: text, username: username || undefined };
     secrets.set(owner, { ...secrets.get(owner), ...given, domains });
   }
   return { vars: Object.fromEntries(vars), secrets: Object.fromEntries(secrets) };

@@ -197,6 +197,7 @@ class RecordedStep(Answer):
     signs_in: bool
     row: list[str]
     columns: list[str]
+    column_keys: dict[str, str]
     write: str | None
     problem: str | None
 
