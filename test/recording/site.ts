@@ -116,6 +116,8 @@ export function serveOffice() {
     "/desk": `<div id="tools" style="width:80px">Tools</div><p style="margin-top:60px"><a href="/report.csv">Report</a></p>
       <script>tools.onmouseenter = () => tools.insertAdjacentHTML("afterend",
         '<div style="position:absolute;background:#fff"><a href="/board" target="_blank">Board</a></div>');</script>`,
+    "/long": `<body style="height:5000px" onscroll="said.value = 'scrolled'"><div style="position:fixed">
+      <input id="from" value="ha" oninput="said.value = value"> <output id="said"></output></div>`,
     "/report.csv": () => new Response("a,b", { headers: { "content-disposition": "attachment; filename=report.csv" } }),
     "/board": `<iframe src="{{other}}/note" height="60"></iframe>
       <section><h2>Open</h2><ul><li draggable="true">Paint the door<li draggable="true">Mend the roof</ul></section>

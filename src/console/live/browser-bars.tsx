@@ -55,7 +55,7 @@ export function AddressBar({ window: { url }, send, onGo }: WindowProps & { onGo
     onGo();
   }
   return (
-    <form className="flex min-w-0 flex-1 basis-64 items-center" onSubmit={go}>
+    <form className="flex min-w-0 flex-1 basis-52 items-center" onSubmit={go}>
       <Button look="ghost" icon="left" title="Back" onClick={() => send({ type: "back" })} />
       <Button look="ghost" icon="right" title="Forward" onClick={() => send({ type: "forward" })} />
       <Button look="ghost" icon="repeat" title="Reload" onClick={() => send({ type: "reload" })} />

@@ -21,7 +21,7 @@ function Tried({ id }: { id: string }): ReactNode {
   return (
     <section aria-label="The dry try" className="grid grid-cols-1 gap-3 border-t pt-3">
       <p className="flex items-center justify-between gap-2">
-        <Status status={run.status} />
+        <Status status={run.verified === "dry_run" ? "dry run" : run.status} />
         <Link href={route`/runs/${id}`} className="text-accent underline underline-offset-2">
           See each step's screen
         </Link>

@@ -72,19 +72,15 @@ export function Taught(props: TaughtProps): ReactNode {
   );
   return (
     <View title={recipe.task} lead={`Saved as a recipe. ${recipe.summary}`} actions={actions}>
-      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[2fr_3fr]">
+      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2 lg:grid-rows-[auto_1fr]">
         <Saved recipe={recipe} />
-        <div className="grid grid-cols-1 gap-4">
+        <div className="lg:row-span-2">
           <DryTry {...work} />
-          <Card className="grid grid-cols-1 gap-3 p-4">
-            <Caption>Do the other rows</Caption>
-            <DropZone
-              label="a file of rows"
-              hint="Excel, CSV or JSON. Its columns are matched next."
-              onFile={runWith}
-            />
-          </Card>
         </div>
+        <Card className="grid grid-cols-1 gap-3 p-4">
+          <Caption>Do the other rows</Caption>
+          <DropZone label="a file of rows" hint="Excel, CSV or JSON. Its columns are matched next." onFile={runWith} />
+        </Card>
       </div>
     </View>
   );
