@@ -2,7 +2,8 @@ import { LegworkError, messageOf } from "../base/errors.ts";
 import type { Chrome } from "./chrome/chrome.ts";
 import { createDoor } from "./door/door.ts";
 import { createDriver } from "./driver.ts";
-import { adoptStorage, restoreState, saveState } from "./tabs/state.ts";
+import { adoptStorage, resetState, restoreState, saveState } from "./tabs/state.ts";
+import type { Tabs } from "./tabs/tabs.ts";
 import type { BrowserSetup, BrowserState, Lane, SessionBrowser, TabStorage } from "./types.ts";
 
 /** Fits a warm Chrome out for one session. */
@@ -29,14 +30,20 @@ export async function openSession(
   const driver = createDriver(main, redactor);
   const copiesCookies = chrome.process.source !== "relayed";
 
-  async function openLane(state?: BrowserState, sharedContext?: string): Promise<Lane> {
+  async function openLane(state?: BrowserState, parent?: Tabs): Promise<Lane> {
     if (state && !copiesCookies)
       throw new LegworkError("forbidden", "The cookies of your own browser cannot be copied or left out.");
     const ownContext =
       state && (await chrome.send("Target.createBrowserContext", { disposeOnDetach: true })).browserContextId;
-    const tabs = chrome.newTabs(setup, ownContext ?? sharedContext);
-    // A failure here means that the browser has gone, which the lane's user has heard already.
-    const close = (): Promise<void> => chrome.closeTabs(tabs, ownContext).catch(() => undefined);
+    const tabs = chrome.newTabs(setup, ownContext ?? parent?.contextId);
+    async function close(): Promise<void> {
+      // A failure here means that the browser has gone, which the lane's user has heard already.
+      await chrome.closeTabs(tabs, ownContext).catch(() => undefined);
+      if (!parent || ownContext) return;
+      // What these tabs have stored lies in the parent's context.
+      for (const origin of tabs.origins) parent.origins.add(origin);
+      parent.canBeReset &&= tabs.canBeReset;
+    }
     try {
       await Promise.all([tabs.current(), state && tabs.downloads.capture()]);
       if (state) await restoreState(tabs, { ...state, page: undefined });
@@ -47,8 +54,9 @@ export async function openSession(
       throw error;
     }
     return Object.assign(createDriver(tabs, redactor), {
-      openLane: (other?: BrowserState) => openLane(other, tabs.contextId),
+      openLane: (other?: BrowserState) => openLane(other, tabs),
       adoptStorage: (storage: TabStorage | undefined) => adoptStorage(tabs, storage),
+      reset: async (storage: TabStorage | undefined) => state !== undefined && resetState(tabs, state, storage),
       async bypassCache() {
         await (await tabs.current()).send("Network.setCacheDisabled", { cacheDisabled: true });
       },

@@ -117,6 +117,8 @@ export interface Lane extends Driver, AsyncDisposable {
   tabCount(): number;
   /** Takes over another tab's own storage. */
   adoptStorage(storage: TabStorage | undefined): Promise<void>;
+  /** Takes a lane that was opened on a copy back to that, and to `storage`. False if it cannot be sure to. */
+  reset(storage: TabStorage | undefined): Promise<boolean>;
   /** Loads nothing from the cache from now on. */
   bypassCache(): Promise<void>;
 }

@@ -121,6 +121,8 @@ export interface Traits {
   leaves?: boolean;
   /** What follows from it cannot be traced to the task or a var, so only a model can go on. */
   untraceable?: boolean;
+  /** A model is offered it only beside a picture of the page, or while the run has files. */
+  needs?: "picture" | "files";
 }
 
 export const ACTION_TRAITS: Record<Action["type"], Traits> = {
@@ -131,17 +133,17 @@ export const ACTION_TRAITS: Record<Action["type"], Traits> = {
   tab: { specialist: "navigation", leaves: true },
   download: { specialist: "navigation" },
   click: { specialist: "interaction" },
-  click_at: { specialist: "interaction", untraceable: true },
+  click_at: { specialist: "interaction", untraceable: true, needs: "picture" },
   hover: { specialist: "interaction" },
-  hover_at: { specialist: "interaction", untraceable: true },
-  drag_path: { specialist: "interaction", untraceable: true },
+  hover_at: { specialist: "interaction", untraceable: true, needs: "picture" },
+  drag_path: { specialist: "interaction", untraceable: true, needs: "picture" },
   fill: { specialist: "interaction", enters: "field" },
   type: { specialist: "interaction", enters: "keys" },
   press: { specialist: "interaction" },
   select: { specialist: "interaction", enters: "field" },
   check: { specialist: "interaction", enters: "field" },
   drag: { specialist: "interaction" },
-  upload: { specialist: "interaction", enters: "field" },
+  upload: { specialist: "interaction", enters: "field", needs: "files" },
   scroll: { specialist: "analysis", onlyLooks: true },
   read: { specialist: "analysis", onlyLooks: true, informs: true, answers: "site" },
   read_table: { specialist: "analysis", leaves: true, answers: "site" },

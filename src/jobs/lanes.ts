@@ -21,7 +21,7 @@ function asCrash(error: unknown): never {
 export async function openLanes(browser: SessionBrowser, isWanted: boolean, storage?: TabStorage): Promise<Lanes> {
   const isolates = isWanted && browser.copiesCookies;
   const state = isolates ? await browser.saveState().catch(asCrash) : undefined;
-  /** Starting a tab's process is most of an item's cost, so items that share everything else share tabs too. */
+  /** Starting a tab's process and filling its cache is most of an item's cost, so the next item takes the tab over. */
   const spare: Lane[] = [];
   const usesOf = new WeakMap<Lane, number>();
   async function open(): Promise<Lane> {
@@ -34,7 +34,9 @@ export async function openLanes(browser: SessionBrowser, isWanted: boolean, stor
     async giveBack(lane, mayServeAgain) {
       const uses = (usesOf.get(lane) ?? 0) + 1;
       usesOf.set(lane, uses);
-      if (mayServeAgain && !isolates && uses < MOST_USES && lane.tabCount() === 1) spare.push(lane);
+      const isWorthKeeping = mayServeAgain && uses < MOST_USES && lane.tabCount() === 1;
+      const isClean = isWorthKeeping && (!isolates || (await lane.reset(storage).catch(() => false)));
+      if (isClean) spare.push(lane);
       else await lane[Symbol.asyncDispose]();
     },
     async [Symbol.asyncDispose]() {

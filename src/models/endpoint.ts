@@ -26,17 +26,11 @@ export interface Endpoint {
   plainer: Map<string, { format: ReplyFormat; until: number }>;
   /** A larger allowance for its replies, since one was cut. */
   outputTokens?: number;
-  /** A run sends the same schema on every turn, so it is rewritten once. */
-  schemas: WeakMap<JsonSchema, SentSchema>;
 }
 
-export function schemaFor({ provider, schemas }: Endpoint, shape: JsonSchema): SentSchema {
-  const known = schemas.get(shape);
-  if (known) return known;
+export function schemaFor({ provider }: Endpoint, shape: JsonSchema): SentSchema {
   const schema = inDialect(shape, provider.dialect);
-  const sent = { schema, tokens: estimateTokens(JSON.stringify(schema)) };
-  schemas.set(shape, sent);
-  return sent;
+  return { schema, tokens: estimateTokens(JSON.stringify(schema)) };
 }
 
 export const isBlind = ({ blindUntil }: Endpoint): boolean => blindUntil > Date.now();
@@ -53,7 +47,6 @@ export function createEndpoints(): (provider: Provider, model: string) => Endpoi
       blindUntil: 0,
       format: "schema",
       plainer: new Map(),
-      schemas: new WeakMap(),
     };
     known.set(key, endpoint);
     return endpoint;

@@ -73,3 +73,6 @@ export interface Embedder {
   embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
+
+/** Marks a choice of objects that may be sent as one object with all their fields, which is far shorter. */
+export const MAY_MERGE = "x-may-merge";

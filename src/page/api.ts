@@ -99,6 +99,12 @@ export const api = {
   restoreStorage(kind: "localStorage" | "sessionStorage", entries: [string, string][]): void {
     for (const [key, value] of entries) window[kind].setItem(key, value);
   },
+  resetTab(local: [string, string][], session: [string, string][]): void {
+    window.name = "";
+    sessionStorage.clear();
+    api.restoreStorage("localStorage", local);
+    api.restoreStorage("sessionStorage", session);
+  },
 };
 
 export type PageApi = typeof api;

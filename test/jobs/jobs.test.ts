@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "bun:test";
 import { parse } from "csv-parse/sync";
+import { servePages } from "../support/browser.ts";
 import { startServer, until } from "../support/server.ts";
 import { broken, LITERAL, people, startFormSite } from "./form-site.ts";
 
@@ -177,6 +178,35 @@ test("each item gets a copy of the session's cookies, unless they are shared", a
   expect((await server.call("POST", `/sessions/${id}/actions`, { body: { actions } })).status).toBe(409);
   await server.call("DELETE", `/sessions/${id}`);
   expect(await server.get(`/jobs/${last.id}?wait=true`)).toMatchObject({ status: "stopped", counts: { stopped: 3 } });
+});
+
+test("an item finds nothing that the one before left, though it finds its scripts cached", async () => {
+  const found: unknown[] = [];
+  const loads = { script: 0, stock: 0 };
+  const leaveTraces = `
+    const databases = (await indexedDB.databases()).length, stock = await (await fetch("/stock")).text();
+    const traces = [document.cookie, localStorage.length, sessionStorage.length, name, databases];
+    await fetch("/found?" + JSON.stringify([...traces, stock]));
+    onpagehide = () => (document.cookie = localStorage.a = sessionStorage.a = name = "a=1");
+    indexedDB.open("a").onsuccess = () => (document.body.innerHTML = "<h1>Ready</h1>");`;
+  let stockCache = "no-store";
+  using traced = servePages({
+    "/": '<script type="module" src="/traces.js"></script>',
+    "/traces.js": () => {
+      loads.script++;
+      return new Response(leaveTraces, { headers: { "content-type": "text/javascript", "cache-control": "max-age=600" } });
+    },
+    "/stock": () => new Response(`${++loads.stock}`, { headers: { "cache-control": stockCache } }),
+    "/found": ({ url }) => Response.json(found.push(JSON.parse(decodeURIComponent(url.split("?")[1])))),
+  });
+  const fields = { url: traced.goto().url, task: 'Wait for "Ready"', items: people(2), concurrency: 1 };
+  await runJob(fields);
+  expect(loads.script).toBe(1);
+
+  // Data that the site lets a browser keep must not pass from one item to the next.
+  stockCache = "max-age=600";
+  await runJob(fields);
+  expect(found).toEqual(["1", "2", "3", "4"].map((stock) => ["", 0, 0, "", 0, stock]));
 });
 
 test("long jobs take turns with each other, and with another tenant's run", async () => {

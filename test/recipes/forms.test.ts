@@ -177,3 +177,18 @@ test("learn: false neither replays nor saves, and a failed run teaches nothing",
   expect(await run({ ...request, learn: false }, ...script)).toMatchObject({ via: "model", recipeId: null });
   expect(calls("decision")).toHaveLength(2);
 });
+
+test("a batch that ends with a bare done costs one decision and the verdict, and its recipe still needs its receipt", async () => {
+  site.pages["/"] = form(input("First name", "a"));
+  const task = "Register {{first}}";
+  const batch = decide(fill("First name", "{{first}}"), click("Submit"), { type: "done" });
+  const disagreeing = { decision: [batch, decide({ type: "give_up" })], verdict: [{ ok: false, reason: "No." }] };
+  expect((await run({ task, vars: { first: "Al" } }, disagreeing)).status).toBe("failed");
+
+  const learned = await learn({ task, vars: { first: "Ana" } }, batch);
+  expect(learned).toMatchObject({ verified: "model", usage: { modelCalls: 2 } });
+  expect((await replay({ task, vars: { first: "Bo" } })).verified).toBe("evidence");
+
+  site.pages["/send"] = "<h1>No se ha guardado</h1>";
+  expect(await run({ task, vars: { first: "Cy" }, limits: { modelCalls: 0 } })).toMatchObject({ status: "failed" });
+});

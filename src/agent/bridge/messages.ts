@@ -36,7 +36,7 @@ export function firstMessage(run: RunContext, room: number): string {
   const { task = "", vars = {}, schema } = run.request;
   const sandbox = sandboxOf(run);
   const actions = browserTools
-    .filter((tool) => tool.isOffered?.(run) && !["click_at", "hover_at", "drag_path"].includes(tool.type))
+    .filter((tool) => tool.isOffered?.(run) && tool.traits.needs !== "picture")
     .map(signatureOf);
   const work = joined([
     section("Data:", Object.keys(vars).length > 0 && JSON.stringify(vars)),

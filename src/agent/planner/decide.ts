@@ -8,10 +8,10 @@ import { passingLines } from "../verifier/sources.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 import { type Decision, decisionSchema } from "./decision.ts";
 import { recentSteps, stepLine } from "./history.ts";
-import { pictureNote, systemPrompt } from "./system-prompt.ts";
+import { pictureNote } from "./system-prompt.ts";
 import { taskPromptOf } from "./task-prompt.ts";
 import { look, snapshotTokens, type View } from "./view.ts";
-import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
+import { vocabularyOf } from "./vocabulary.ts";
 
 const STEPS_SHOWN = 8;
 const SUBMITS_SHOWN = 3;
@@ -109,12 +109,11 @@ function inPixels(action: StepAction, points: PointConvention, { picture }: View
 
 /** Prompts run from what never changes to what always does, and the page takes the room that is left. */
 export async function createDecider(run: RunContext): Promise<Decider> {
-  const systemOf = ({ lines }: Vocabulary): string => systemPrompt(lines, run.request.mode === "vision");
-  let vocabulary = vocabularyOf(run);
-  const systemTokens = estimateTokens(systemOf(vocabulary));
   const taskTokens = estimateTokens(run.request.task ?? "");
   const taskPrompt = await taskPromptOf(run);
-  let knownRoom = run.services.models.roomBeside(vocabulary.firstJsonSchema, taskTokens);
+  const first = vocabularyOf(run, { hasPicture: run.request.mode === "vision", hasFiles: true });
+  let systemTokens = estimateTokens(first.system);
+  let knownRoom = run.services.models.roomBeside(first.jsonSchema, taskTokens);
 
   function beforePage(turn: Turn, room: number): { text: string; left: number } {
     const tokens = Math.max(600, room - systemTokens);
@@ -127,15 +126,14 @@ export async function createDecider(run: RunContext): Promise<Decider> {
     look: (turn) => look(run, beforePage(turn, knownRoom).left, turn.latest),
     async decide(turn, view) {
       const { page, picture } = view;
-      // An action may have been withdrawn, as search is once it has failed.
-      const offered = vocabularyOf(run);
-      if (offered.lines !== vocabulary.lines) vocabulary = offered;
-      const { jsonSchema, firstJsonSchema } = vocabulary;
+      const hasFiles = (await run.host.files.names()).length > 0;
+      const { system, jsonSchema } = vocabularyOf(run, { hasPicture: picture !== undefined, hasFiles });
+      systemTokens = estimateTokens(system);
       const { reply, points } = await askModel(run, {
         name: "decision",
         tier: turn.tier,
         reply: decisionSchema,
-        jsonSchema: run.trace.brief || run.trace.steps.some(({ by }) => by === "model") ? jsonSchema : firstJsonSchema,
+        jsonSchema,
         isDescribed: true,
         taskTokens,
         image: picture,
@@ -156,7 +154,7 @@ export async function createDecider(run: RunContext): Promise<Decider> {
             picture ? pictureNote(room.points, picture) : "",
             turn.warning ?? "",
           ]);
-          return { system: systemOf(vocabulary), user };
+          return { system, user };
         },
       });
       return { ...reply, actions: reply.actions.map((action) => inPixels(action, points, view)) };

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { isRecord } from "../../base/json.ts";
 import { RAISES_DIALOGS } from "../../contract/actions.ts";
 import { briefSchema } from "../../contract/recipes.ts";
+import { MAY_MERGE } from "../../models/types.ts";
 import type { RunContext } from "../context.ts";
 import type { JsonSchema } from "../result-schema.ts";
 import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";
+import { systemPrompt } from "./system-prompt.ts";
 
 /** Fields that any model may send, but that are worth their tokens only on these actions. */
 const RARE_FIELDS: Record<string, string[]> = { timeoutMs: ["wait"], dialog: RAISES_DIALOGS, schema: [] };
@@ -39,14 +41,14 @@ function lean(schema: unknown): unknown {
   );
 }
 
-function entryOf({ type, schema }: Tool): Entry {
+function entryOf({ type, schema, hint }: Tool): Entry {
   const { properties = {}, required = [], description = "" } = z.toJSONSchema(schema);
   const fields = Object.entries(properties).filter(
     ([name]) => name !== "type" && (RARE_FIELDS[name]?.includes(type) ?? true),
   );
   return {
     type,
-    description,
+    description: hint ?? description,
     properties: Object.fromEntries(
       fields.map(([name, field]) => [name, name === "headers" ? { type: "array", items: TEXT } : lean(field)]),
     ),
@@ -61,7 +63,7 @@ function signature({ type, description, properties, required }: Entry): string {
     const choices = isRecord(field) && Array.isArray(field.enum) ? `: ${field.enum.join("|")}` : "";
     return `${name}${required.includes(name) ? "" : "?"}${choices}`;
   });
-  return `${type}(${fields.join(", ")}) ${description}`;
+  return `${type}(${fields.join(", ")}) ${description}`.trim();
 }
 
 export const signatureOf = (tool: Tool): string => signature(entryOf(tool));
@@ -81,33 +83,39 @@ function withoutTargets(entry: Entry): Entry {
   return { ...entry, properties: Object.fromEntries(fields) };
 }
 
-export interface Vocabulary {
-  lines: string;
-  jsonSchema: JsonSchema;
-  firstJsonSchema: JsonSchema;
+/** What some actions cannot do without. */
+interface AtHand {
+  hasPicture: boolean;
+  hasFiles: boolean;
 }
 
-/** The actions that this run offers: as lines for the prompt, and as the JSON Schema of a decision and of the first one. */
-export function vocabularyOf(run: RunContext): Vocabulary {
+export interface Vocabulary {
+  system: string;
+  jsonSchema: JsonSchema;
+}
+
+/** The instructions and the JSON Schema of the next decision, with just the actions that can be of use in it. */
+export function vocabularyOf(run: RunContext, { hasPicture, hasFiles }: AtHand): Vocabulary {
   const isVision = run.request.mode === "vision";
+  const asksBrief = !run.trace.brief && !run.trace.steps.some(({ by }) => by === "model");
+  const atHand = { picture: hasPicture, files: hasFiles };
   const offered = entries
     .filter(({ tool }) => tool.isOffered?.(run) ?? true)
+    .filter(({ tool: { traits } }) => !traits.needs || atHand[traits.needs])
     .map(({ entry }) => (isVision ? withoutTargets(entry) : entry));
-  const schemaWith = (more: Record<string, unknown>): JsonSchema => ({
+  const jsonSchema = {
     type: "object",
     properties: {
       thought: TEXT,
-      ...more,
+      ...(asksBrief ? { brief: BRIEF } : { progress: { type: "integer" } }),
       plan: { type: "array", items: TEXT },
-      progress: { type: "integer" },
       notes: TEXT,
       judged: { type: "boolean" },
       rule: { type: "object", properties: { column: TEXT, is: TEXT, value: TEXT } },
-      actions: { type: "array", items: { anyOf: branchesOf(offered) } },
+      actions: { type: "array", items: { anyOf: branchesOf(offered), [MAY_MERGE]: true } },
     },
-    required: ["thought", ...Object.keys(more), "actions"],
+    required: ["thought", ...(asksBrief ? ["brief"] : []), "actions"],
     ...(!isVision && { $defs: { Target: TARGET } }),
-  });
-  const lines = offered.map(signature).join("\n");
-  return { lines, jsonSchema: schemaWith({}), firstJsonSchema: schemaWith({ brief: BRIEF }) };
+  };
+  return { system: systemPrompt(offered.map(signature).join("\n"), { isVision, asksBrief }), jsonSchema };
 }

@@ -27,7 +27,7 @@ const asObject = (headers: unknown): unknown =>
 export const fetchTool = defineTool({
   type: "fetch",
   traits: { specialist: "api", answers: "site", untraceable: true },
-  description: "Call a JSON or text API over HTTP, without the browser's cookies.",
+  description: "an API, without cookies",
   fields: {
     url: z.string().min(1),
     method: z.string().optional(),

@@ -4,20 +4,30 @@ import { ACTION_TRAITS, type Action, actionSchema } from "../../contract/actions
 import type { StepAction } from "../../contract/runs.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { deniesDownloads } from "../brief.ts";
-import { canSee, type RunContext, withVars } from "../context.ts";
+import { type RunContext, withVars } from "../context.ts";
 import { holdEntries } from "../dry-run.ts";
 import { confineSecrets, expand, secretsIn } from "../steps/expand.ts";
 import type { Performed, Tool, ToolContext } from "./tool.ts";
 
-const seesPoints = (run: RunContext): boolean => run.request.mode === "vision" || canSee(run);
+/** Every prompt carries these, so an action whose name and fields say enough has none. New ones get their description. */
+const HINTS: Partial<Record<Action["type"], string>> = {
+  ...{ goto: "", back: "", forward: "", reload: "", click: "", click_at: "", hover: "", hover_at: "" },
+  ...{ check: "", drag: "", upload: "", download: "", screenshot: "", pdf: "" },
+  tab: "index from 0",
+  fill: "a date as YYYY-MM-DD",
+  type: "at the focus",
+  press: "Enter, Control+A",
+  select: "by label, in any list or autocomplete; opens it itself",
+  scroll: "",
+  wait: "",
+  read: "the whole page or PDF",
+  find: "on the whole page, with refs",
+};
 
 /** Actions that few runs need are left out of the others' prompts. They work all the same. */
 const WANTED: Partial<Record<Action["type"], (run: RunContext) => boolean>> = {
   read_table: () => false,
   download: (run) => !deniesDownloads(run),
-  click_at: seesPoints,
-  hover_at: seesPoints,
-  drag_path: seesPoints,
   forward: ({ request }) => /forward|前进/i.test(request.task ?? ""),
   screenshot: ({ request }) => /screen ?shot|capture|picture|image|截[图屏]/i.test(request.task ?? ""),
   pdf: ({ request }) => /pdf|print|save|download|打印|保存|下载/i.test(request.task ?? ""),
@@ -73,6 +83,7 @@ export const browserTools: Tool[] = actionSchema.options.map((schema) => {
     type,
     traits: ACTION_TRAITS[type],
     schema,
+    hint: HINTS[type],
     aliases: { value: ["text"], option: ["value", "options"], text: ["value"] },
     isOffered: (run) => !(needsTarget && run.request.mode === "vision") && (WANTED[type]?.(run) ?? true),
     perform,

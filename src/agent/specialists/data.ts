@@ -104,7 +104,7 @@ export const computeTool = defineTool({
   type: "compute",
   traits: { specialist: "data", onlyLooks: true, informs: true, answers: "site" },
   description:
-    'Count, add, sort or format exactly; never do it in your head. Works on rows (values copied from the page), or else the latest extracted list. where: "price < 10" (= != < <= > >= ~contains).',
+    'for any count or sum, on copied rows or the last extract; where: "price < 10"',
   fields: {
     op: z.enum(OPERATIONS),
     rows: z.array(z.unknown()).optional(),

@@ -23,7 +23,7 @@ export const extractTool = defineTool({
   type: "extract",
   traits: { specialist: "extraction", onlyLooks: true, answers: "other" },
   description:
-    "Pull data (in the result's schema) or a summary out of the whole page or PDF, however long; target narrows it, or names a saved file. With next (the next-page control) it goes through every page, or that many pages. Repeated with the same what, lists add up.",
+    "data or a summary from the whole page, a PDF or a file; with next, through all pages",
   fields: {
     what: z.string().optional(),
     target: targetSchema.optional(),

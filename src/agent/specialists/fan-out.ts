@@ -62,7 +62,7 @@ export const fanOutTool = defineTool({
   type: "fan_out",
   traits: { specialist: "extraction", answers: "other", untraceable: true },
   description:
-    "Open several links or addresses in parallel tabs, and extract the same thing from each. This tab stays.",
+    "extract from each, in parallel tabs",
   fields: {
     what: z.string().optional(),
     links: z.array(targetSchema).max(MAX_PAGES).optional(),

@@ -25,7 +25,7 @@ export const doneTool = defineTool({
   type: "done",
   traits: { specialist: "verifier", onlyLooks: true },
   description:
-    "End the task. evidence: short exact quotes of the site's own text that prove it (after a submit, text that was not there before). Without result, the latest extracted or computed data is returned.",
+    "evidence: short exact quotes of the site, new since your submit. result defaults to the last data",
   fields: {
     result: z.unknown().optional(),
     evidence: z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()).optional()),
@@ -41,7 +41,7 @@ export const doneTool = defineTool({
 export const giveUpTool = defineTool({
   type: "give_up",
   traits: { specialist: "verifier", onlyLooks: true },
-  description: "End a task that cannot be done, and say why.",
+  description: "if it cannot be done",
   fields: { reason: z.string().optional() },
   aliases: { reason: ["message", "result", "text", "why"] },
   perform({ reason }) {
@@ -52,7 +52,7 @@ export const giveUpTool = defineTool({
 export const askTool = defineTool({
   type: "ask",
   traits: { specialist: "conversation", onlyLooks: true, answers: "other", untraceable: true },
-  description: "Ask the user for something that neither the task nor the page can tell you.",
+  description: "the user, if neither task nor page can tell",
   fields: { question: z.string().min(1) },
   aliases: { question: ["message", "text", "prompt", "query"] },
   async perform({ question }, { run }) {

@@ -5,7 +5,7 @@ import { defineTool } from "./tool.ts";
 export const lookTool = defineTool({
   type: "look",
   traits: { specialist: "analysis", onlyLooks: true, informs: true },
-  description: "Get a screenshot with the next turn, when shapes, colours or positions matter.",
+  description: "get a screenshot, and actions by pixel",
   fields: {},
   isOffered: (run) => run.request.mode !== "vision" && canSee(run),
   perform: async () => ({ result: { ok: true } }),

@@ -75,7 +75,7 @@ const hasFailed = ({ trace }: RunContext): boolean =>
 export const searchTool = defineTool({
   type: "search",
   traits: { specialist: "search", answers: "site", untraceable: true },
-  description: "Search the web. Open a result before you rely on it.",
+  description: "the web; open a result before you rely on it",
   fields: { query: z.string().min(1).max(2000) },
   aliases: { query: ["q", "text"] },
   isOffered(run) {

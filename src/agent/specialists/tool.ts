@@ -33,8 +33,9 @@ export interface Performed extends Partial<Outcome> {
 export interface Tool {
   type: string;
   traits: Traits;
-  /** Its description is what the model is told. */
   schema: z.ZodObject;
+  /** What the model is told beside its name and fields. Without one, that is the schema's description. */
+  hint?: string;
   /** Other names that models give its fields, by the right name. */
   aliases?: Record<string, string[]>;
   /** Whether it is worth its place in this run's prompts. */

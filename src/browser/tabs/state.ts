@@ -15,6 +15,7 @@ async function atEachOrigin(
   tabs: Tabs,
   origins: string[],
   visit: (tab: Tab, origin: string) => Promise<void>,
+  { staysThere = false } = {},
 ): Promise<void> {
   if (origins.length === 0) return;
   const tab = await tabs.current();
@@ -24,7 +25,7 @@ async function atEachOrigin(
     await load(tab, tabs, `${origin}/`);
     await visit(tab, origin);
   }
-  await load(tab, tabs, "about:blank");
+  if (!staysThere) await load(tab, tabs, "about:blank");
   tabs.rules.blank = false;
   await Promise.all([
     tab.send("Network.setBypassServiceWorker", { bypass: false }),
@@ -73,12 +74,12 @@ export async function saveState(tabs: Tabs, scratch: Tabs): Promise<BrowserState
   return state;
 }
 
+async function setCookies({ chrome, contextId }: Tabs, cookies: StoredCookie[]): Promise<void> {
+  if (cookies.length > 0) await chrome.send("Storage.setCookies", { cookies, browserContextId: contextId });
+}
+
 export async function restoreState(tabs: Tabs, { cookies, localStorage, page }: BrowserState): Promise<void> {
-  if (cookies.length > 0)
-    await tabs.chrome.send("Storage.setCookies", {
-      cookies,
-      ...(tabs.contextId && { browserContextId: tabs.contextId }),
-    });
+  await setCookies(tabs, cookies);
   const pageOrigin = page?.sessionStorage.length ? new URL(page.url).origin : undefined;
   const origins = new Set([...Object.keys(localStorage), ...(pageOrigin ? [pageOrigin] : [])]);
   await atEachOrigin(tabs, [...origins], async (tab, origin) => {
@@ -96,4 +97,24 @@ export async function adoptStorage(tabs: Tabs, storage: TabStorage | undefined):
   await atEachOrigin(tabs, [storage.origin], (tab) =>
     tab.main.call("restoreStorage", "sessionStorage", storage.entries),
   );
+}
+
+const STORES = "local_storage,indexeddb,file_systems,cache_storage,service_workers,storage_buckets";
+
+/**
+ * Puts tabs with a context of their own back to `state`, but keeps their process and their cached scripts, styles and
+ * pictures. False if something may be left that this cannot clear.
+ */
+export async function resetState(tabs: Tabs, state: BrowserState, own: TabStorage | undefined): Promise<boolean> {
+  if (!tabs.canBeReset) return false;
+  async function reset(tab: Tab, origin: string): Promise<void> {
+    await tab.send("Storage.clearDataForOrigin", { origin, storageTypes: STORES });
+    await tab.main.call("resetTab", state.localStorage[origin] ?? [], own?.origin === origin ? own.entries : []);
+  }
+  await atEachOrigin(tabs, [...tabs.origins], reset, { staysThere: true });
+  tabs.origins.clear();
+  await tabs.chrome.send("Storage.clearCookies", { browserContextId: tabs.contextId });
+  await setCookies(tabs, state.cookies);
+  // A page may send something as it is left.
+  return tabs.canBeReset;
 }

@@ -38,6 +38,7 @@ export interface TabOwner {
   readonly rules: GateRules;
   readonly logins: HttpLogin[];
   readonly origins: Set<string>;
+  canBeReset: boolean;
   readonly journal: Journal;
   readonly downloads: Downloads;
   /** Set if people's own scripts may come through the CDP door. */
@@ -235,7 +236,11 @@ export class Tab {
   }
 
   #committed(frame: Frame): void {
-    if (frame !== this.main) return;
+    if (frame !== this.main) {
+      const isForeign = frame.url.startsWith("http") && !frame.url.startsWith(`${this.main.origin}/`);
+      if (isForeign) this.owner.canBeReset = false;
+      return;
+    }
     this.documents++;
     this.owner.journal.hasNavigated = true;
     this.openSockets.clear();

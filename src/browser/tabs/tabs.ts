@@ -27,6 +27,8 @@ export class Tabs implements TabOwner {
   readonly pageContext: PageContext = { nextRef: 1, secrets: () => undefined };
   /** Where pages have been, for saving their storage. */
   readonly origins = new Set<string>();
+  /** False once there may be state that `resetState` cannot find: of another tab or site, in the cache, or on its way. */
+  canBeReset = true;
   knownStorage: BrowserState["localStorage"] = {};
   rules: GateRules = {};
   logins: HttpLogin[] = [];
@@ -80,6 +82,7 @@ export class Tabs implements TabOwner {
 
   async open(): Promise<Tab> {
     if (this.list.length >= MAX_TABS && !this.active?.ended.aborted) throw tooManyTabs();
+    if (this.active) this.canBeReset = false;
     const { id, session } = await this.chrome.createPage(this.contextId);
     const tab = this.#add(new Tab(id, session, this, this.active));
     await tab.ready;
@@ -89,6 +92,7 @@ export class Tabs implements TabOwner {
   /** Takes in a tab that a page opened, and makes it the active one. */
   adopt(id: string, session: CDPSession, openerId?: string): void {
     const tab = this.#add(new Tab(id, session, this, this.tabWith(openerId) ?? this.active));
+    this.canBeReset = false;
     tab.isUnasked = this.journal.isPopupUnasked;
     const promised = this.journal.promised.tab;
     this.journal.promised.tab = undefined;

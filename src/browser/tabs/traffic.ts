@@ -19,9 +19,20 @@ export function bodyOf({ postDataEntries }: Protocol.Network.Request): string | 
   return postDataEntries?.map(({ bytes = "" }) => Buffer.from(bytes, "base64").toString()).join("");
 }
 
+const headerIn = (headers: Protocol.Network.Headers, wanted: string): string =>
+  Object.entries(headers).find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "";
+
+/** Whether Chrome may give this answer again without asking the site. */
+function mayBeCached({ status, headers }: Protocol.Network.Response): boolean {
+  const control = headerIn(headers, "cache-control");
+  if (/no-store|no-cache|max-age=0\b/i.test(control)) return false;
+  const hasLifetime = /max-age/i.test(control) || headerIn(headers, "expires") || headerIn(headers, "last-modified");
+  return Boolean(hasLifetime) || status === 410;
+}
+
 /** `Retry-After` is a number of seconds or a date. */
 function retryAfterIn(headers: Protocol.Network.Headers): number | undefined {
-  const [, value = ""] = Object.entries(headers).find(([name]) => name.toLowerCase() === "retry-after") ?? [];
+  const value = headerIn(headers, "retry-after");
   const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
   return ms >= 0 ? ms : undefined;
 }
@@ -52,6 +63,8 @@ export function recordRequests(
     // A worker's script has no loader, and its end is told to the worker alone.
     if (loaderId && (type === "Script" || type === "Stylesheet")) journal.assets.add(requestId);
     if (!kind) return;
+    // Its answer may set a cookie after the page has gone.
+    if (kind === "beacon" && request.url.startsWith(`${tab.main.origin}/`)) owner.canBeReset = false;
     const body = bodyOf(request);
     // A page that has just loaded asks for much that is no part of the action.
     const isPagesOwn = kind !== "document" && (isBackground(request.url) || journal.hasNavigated);
@@ -72,9 +85,11 @@ export function recordRequests(
     open.set(requestId, { exchange, isOfMainFrame, wantsBody });
   });
 
-  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
+  session.on("Network.responseReceived", ({ requestId, response }) => {
+    const { status, mimeType, headers } = response;
     const request = open.get(requestId);
     if (!request) return;
+    if (mayBeCached(response)) owner.canBeReset = false;
     Object.assign(request.exchange, { state: "answered", status });
     if (status >= 400) request.exchange.retryAfterMs = retryAfterIn(headers);
     if (headers[UNSENT_HEADER]) request.exchange.wasNeverSent = true;
@@ -120,6 +135,7 @@ export function recordRequests(
     for (const [requestId, { exchange }] of open) {
       if (exchange.kind === "document" || exchange.status) continue;
       exchange.isAbandoned = true;
+      if (!isRead(exchange)) owner.canBeReset = false;
       end(requestId, "failed");
     }
   });

@@ -1,3 +1,4 @@
+import { MAY_MERGE } from "../types.ts";
 import {
   alternativesOf,
   asSchema,
@@ -37,6 +38,21 @@ function anyOf(choices: JsonSchema[]): JsonSchema {
   return flat.length === 1 ? asSchema(flat[0]) : { anyOf: flat };
 }
 
+/** One object that allows what any of these does. A field that they all fix to some texts takes all of those. */
+function merged(objects: JsonSchema[]): JsonSchema {
+  const forms = Map.groupBy(
+    objects.flatMap(({ properties }) => schemasIn(properties)),
+    ([name]) => name,
+  );
+  const properties = [...forms].map(([name, all]) => {
+    const nodes = [...new Map(all.map(([, node]) => [JSON.stringify(node), node])).values()];
+    const isFixed = nodes.every((node) => valuesOf(node).length > 0);
+    return [name, isFixed ? { type: "string", enum: [...new Set(nodes.flatMap(valuesOf))] } : anyOf(nodes)];
+  });
+  const required = [...forms.keys()].filter((name) => objects.every((each) => listOf(each.required).includes(name)));
+  return { type: "object", properties: Object.fromEntries(properties), required };
+}
+
 /** Rewrites a schema in the few keywords that every provider knows. */
 export function inDialect(root: JsonSchema, { requiresAll, closedOnly }: Dialect): JsonSchema {
   const definitions = definitionsOf(root);
@@ -58,10 +74,11 @@ export function inDialect(root: JsonSchema, { requiresAll, closedOnly }: Dialect
       name,
       requiresAll && !isRequired(name) ? nullable(property) : convert(property),
     ]);
+    const required = properties.map(([name]) => name).filter((name) => requiresAll || isRequired(name));
     return {
       type: "object",
       properties: Object.fromEntries(converted),
-      required: properties.map(([name]) => name).filter((name) => requiresAll || isRequired(name)),
+      ...(required.length > 0 && { required }),
       additionalProperties: false,
     };
   }
@@ -76,6 +93,8 @@ export function inDialect(root: JsonSchema, { requiresAll, closedOnly }: Dialect
   function convert(node: JsonSchema): JsonSchema {
     const name = referredName(node);
     if (definitions.some(([defined]) => defined === name)) return { $ref: `#/$defs/${name}` };
+    // Where every field is required, a merged object would cost a null for each of the others' fields.
+    if (node[MAY_MERGE] && !requiresAll) return convert(merged(choicesOf(node)));
     const choices = node.properties ? [] : choicesOf(node).map(convert);
     const forms = choices.length > 0 ? choices : typesOf(node).map((type) => convertAs(type, node));
     const open = closedOnly ? ANY_VALUE : {};
