@@ -4,30 +4,11 @@ import { Database } from "bun:sqlite";
 import { startScriptedModel } from "../../test/support/scripted-model.ts";
 import { startServer } from "../../test/support/server.ts";
 import { borrow } from "./applications/index.ts";
-import { databasePath, issues } from "./applications/redmine/records.ts";
+import { databasePath } from "./applications/redmine/records.ts";
 import { redmine } from "./applications/redmine/redmine.ts";
-import { CREATED, REDMINE_REFUSALS, setFields } from "./jobs/redmine-pages.ts";
+import { ISSUE_TASK, issueCopies, issueRows, issueScript } from "./jobs/redmine-rows.ts";
 import { loopbackSecret, printSteps } from "./legwork.ts";
-import { type Action, click, done, submit } from "./model/moves.ts";
-import type { Prompt } from "./model/prompt.ts";
-import { scriptOf } from "./model/script.ts";
 import { runCommand } from "./setup-error.ts";
-
-const PRIORITIES = ["Low", "Normal", "High"];
-
-function next(prompt: Prompt): Action[] {
-  const { page } = prompt;
-  const created = page.quote(CREATED);
-  if (created) return done(created, created);
-  const create = page.find("button", "Create");
-  if (!create) return [click(page.get("link", "New issue"))];
-  const entries = setFields(prompt, {
-    Subject: "{{subject}}",
-    Description: "{{description}}",
-    Priority: "{{priority}}",
-  });
-  return submit(prompt, entries, create);
-}
 
 function endLogins(): void {
   using db = new Database(databasePath);
@@ -38,20 +19,12 @@ function endLogins(): void {
 await runCommand(async () => {
   const count = Number(process.argv[2] ?? 200);
   await using _running = await borrow([redmine]);
-  await using model = startScriptedModel(
-    scriptOf({ brief: { changes: true }, refusals: REDMINE_REFUSALS, next }, [CREATED]),
-  );
+  await using model = startScriptedModel(issueScript());
   await using server = await startServer(model.env);
-  const serial = Date.now().toString(36);
-  const items = Array.from({ length: count }, (_, at) => ({
-    subject: `Lamp ${at + 1} is out in wing ${serial}`,
-    description: `Reported from desk ${at + 101}.`,
-    priority: PRIORITIES[at % PRIORITIES.length],
-    exported_by: "facilities-export",
-  }));
+  const items = issueRows(count, Date.now().toString(36)).map((row) => ({ ...row, exported_by: "facilities-export" }));
   const { login } = redmine;
   const { id } = await server.post("/jobs", {
-    task: "File an issue with the subject {{subject}}, the description {{description}} and the priority {{priority}}",
+    task: ISSUE_TASK,
     url: `${redmine.origin}/projects/facilities/issues`,
     signIn: { url: login.url, task: login.task },
     secrets: { password: loopbackSecret(login.password) },
@@ -65,10 +38,7 @@ await runCommand(async () => {
     await Bun.sleep(250);
   }
 
-  const stored = Map.groupBy(issues(), ({ subject, description, priority }) => [subject, description, priority].join());
-  const copies = items.map(
-    ({ subject, description, priority }) => stored.get([subject, description, priority].join())?.length ?? 0,
-  );
+  const copies = issueCopies(items);
   const once = copies.filter((each) => each === 1).length;
   const seconds = Math.round((Date.parse(job.endedAt) - Date.parse(job.startedAt)) / 1000);
   console.log(
