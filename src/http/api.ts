@@ -12,9 +12,12 @@ import { consoleRoutes } from "./console.ts";
 import type { Env } from "./env.ts";
 import { answerError } from "./errors.ts";
 import { mcpRoute } from "./mcp/route.ts";
+import { IGNORED_HEADER } from "./query.ts";
 import { addExtensionRoutes } from "./routes/extension.ts";
 import { addFileRoutes } from "./routes/files.ts";
 import { addJobRoutes } from "./routes/jobs.ts";
+import { addKeyWorkRoutes } from "./routes/key-work.ts";
+import { addKeyRoutes } from "./routes/keys.ts";
 import { addLiveRoutes } from "./routes/live.ts";
 import { addOperationRoutes } from "./routes/operations.ts";
 import { addRecipeRoutes } from "./routes/recipes.ts";
@@ -24,6 +27,7 @@ import { addScheduleRoutes } from "./routes/schedules.ts";
 import { addSessionRoutes } from "./routes/sessions.ts";
 import { addSocketRoutes } from "./routes/sockets.ts";
 import { addTenantRoutes } from "./routes/tenants.ts";
+import { createTraffic } from "./traffic.ts";
 
 const PREFLIGHT_SECONDS = 3600;
 const ROUTES = [
@@ -38,6 +42,8 @@ const ROUTES = [
   addRecordingRoutes,
   addRecipeRoutes,
   addTenantRoutes,
+  addKeyRoutes,
+  addKeyWorkRoutes,
   addOperationRoutes,
 ];
 
@@ -68,19 +74,29 @@ export function createApi(services: Services, sampleSite?: string): OpenAPIHono<
   const app = new OpenAPIHono<Env>();
 
   app.use(requestId({ generator: () => newId("req"), limitLength: 100 }));
+  const traffic = createTraffic();
   app.use(async (c, next) => {
     const began = performance.now();
+    using held = new DisposableStack();
+    c.set("held", held);
+    c.set("traffic", traffic);
     await next();
     const labels = { method: c.req.method, route: routePath(c), status: c.res.status };
     services.metrics.countRequest(labels, (performance.now() - began) / 1000);
-    log.debug({ requestId: c.get("requestId") }, "%s %s: %d", labels.method, c.req.path, labels.status);
+    log.debug(
+      { tenantId: c.get("tenantId"), requestId: c.get("requestId") },
+      "%s %s: %d",
+      labels.method,
+      c.req.path,
+      labels.status,
+    );
   });
   // So that the extension needs no leave to read every site. It still needs its credential.
   const forExtension = cors({ origin: (origin) => origin, exposeHeaders: ["Retry-After"], maxAge: PREFLIGHT_SECONDS });
   app.use((c, next) => (isExtensionOrigin(c.req.header("origin") ?? "") ? forExtension(c, next) : next()));
   if (settings.CORS_ORIGINS.length > 0) {
     const origin = settings.CORS_ORIGINS.includes("*") ? "*" : settings.CORS_ORIGINS;
-    app.use(cors({ origin, exposeHeaders: ["Retry-After", "X-Request-Id", "Content-Disposition"] }));
+    app.use(cors({ origin, exposeHeaders: ["Retry-After", "X-Request-Id", "Content-Disposition", IGNORED_HEADER] }));
   }
 
   for (const addRoutes of ROUTES) addRoutes({ app, services });

@@ -32,6 +32,7 @@ async function identify(c: Exchange, { access, pairings }: Services, audience: A
 /** Throws 401, 403 or 429. */
 export async function authenticate(c: Exchange, services: Services, audience: Audience): Promise<Principal> {
   const principal = await identify(c, services, audience);
+  c.set("tenantId", principal.tenantId);
   const takesToken = audience === "link" || audience === "token" || (audience === "paired" && principal.pairingId);
   if (principal.sessionId && !takesToken) {
     throw new LegworkError("forbidden", "A session token opens only its own session. Use an API key.");

@@ -8,6 +8,9 @@ const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "err
 /** Added where `status` and `committed` alone would mislead: for a dry run, and for rows that the site refused. */
 export const ARRIVED_COLUMN = "item.arrived";
 const MAX_RESULT_COLUMNS = 100;
+/** Items that share no vars would make a table of little but commas. Beyond this, a file has columns in proportion to its cells. */
+const VAR_COLUMNS = { least: 100, perVarOfAnItem: 4 };
+const OTHER_VARS = "otherVars";
 
 export const isOutcome = (name: string): boolean =>
   OWN_COLUMNS.includes(name) || name === ARRIVED_COLUMN || name.startsWith("result.");
@@ -17,28 +20,39 @@ export const varColumn = (name: string): string => (isOutcome(name) ? `vars.${na
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
-/** A column for each var, then the outcome. A result that is an object also gets a column for each field. */
+/** A column for each var, or for the first and one of JSON for the rest, then the outcome. A result that is an object also gets a column for each field. */
 export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
   let tellsArrival = false;
   const varNames = new Set<string>();
   const fieldNames = new Set<string>();
+  let [items, cells] = [0, 0];
   for await (const page of pages()) {
+    items += page.length;
     for (const { vars, result, arrived, status, committed } of page) {
       tellsArrival ||= arrived === "no" && (committed || status === "succeeded");
-      for (const name of Object.keys(vars)) varNames.add(name);
+      const names = Object.keys(vars);
+      cells += names.length;
+      for (const name of names) varNames.add(name);
       for (const name of fieldsOf(result).keys()) if (fieldNames.size < MAX_RESULT_COLUMNS) fieldNames.add(name);
     }
   }
-  const [names, fields] = [[...varNames], [...fieldNames]];
+  const mostNames = Math.max(VAR_COLUMNS.least, Math.ceil((VAR_COLUMNS.perVarOfAnItem * cells) / items));
+  const [names, fields] = [[...varNames].slice(0, mostNames), [...fieldNames]];
+  const hasOthers = names.length < varNames.size;
+  const shown = new Set(names);
+  const varColumns = names.map(varColumn);
+  if (hasOthers) varColumns.push(OTHER_VARS);
   const [first, ...outcome] = OWN_COLUMNS;
   const last = [...fields.map((name) => `result.${name}`), ...(tellsArrival ? [ARRIVED_COLUMN] : [])];
-  yield [[first, ...names.map(varColumn), ...outcome, ...last]];
+  yield [[first, ...varColumns, ...outcome, ...last]];
 
   const rowOf = ({ index, vars, status, committed, result, error, runId, arrived }: JobItem): unknown[] => {
     const [given, found] = [fieldsOf(vars), fieldsOf(result)];
     const told = [status, committed, result, error?.code, error?.message, runId];
+    const others = [...given].filter(([name]) => !shown.has(name));
+    const otherVars = hasOthers ? [others.length > 0 ? Object.fromEntries(others) : null] : [];
     const rest = [...fields.map((name) => found.get(name)), ...(tellsArrival ? [arrived] : [])];
-    return [index, ...names.map((name) => given.get(name)), ...told, ...rest];
+    return [index, ...names.map((name) => given.get(name)), ...otherVars, ...told, ...rest];
   };
   for await (const page of pages()) yield page.map(rowOf);
 }

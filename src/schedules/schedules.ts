@@ -9,7 +9,9 @@ import type { Context } from "../runs/context.ts";
 import { timeOf } from "../runs/run-record.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
+import { requireOperatorToResume } from "../runs/tenants/access.ts";
 import type { Receipt } from "../runs/tenants/idempotency.ts";
+import type { Principal } from "../runs/tenants/principal.ts";
 import { notFound } from "../runs/tenants/principal.ts";
 import type { JobStore } from "../store/jobs.ts";
 import type { ScheduleRow, ScheduleStore } from "../store/schedules.ts";
@@ -26,8 +28,10 @@ export interface Schedules {
   create(tenantId: string, request: ScheduleRequest, receipt?: Receipt<Schedule>): Promise<Schedule>;
   get(tenantId: string, id: string): Promise<Schedule>;
   list(tenantId: string, query: PageQuery): Promise<Page<Schedule>>;
-  /** Ticks that fall into a pause are not made up for. */
-  setPaused(tenantId: string, id: string, paused: boolean): Promise<Schedule>;
+  /** Ticks that fall into a pause are not made up for. Only the operator resumes what a restore has paused. */
+  setPaused(tenantId: string, id: string, paused: boolean, by?: Principal): Promise<Schedule>;
+  /** Says how many were active. */
+  pauseAll(tenantId: string): Promise<number>;
   remove(tenantId: string, id: string): Promise<void>;
   /** Makes, changes or removes the schedule of the default task, as the settings say. */
   applySettings(): Promise<void>;
@@ -42,7 +46,7 @@ export interface ScheduleParts {
   jobStore: JobStore;
 }
 
-function describe(row: ScheduleRow, lastOutcome: Schedule["lastOutcome"] = null): Schedule {
+function describe(row: Omit<ScheduleRow, "work">, lastOutcome: Schedule["lastOutcome"] = null): Schedule {
   const { id, kind, task, everyMs, cron, timezone, lastId, error } = row;
   const status = row.paused ? "paused" : "active";
   const times = {
@@ -85,11 +89,12 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
       lastId: null,
       error: null,
       createdAt,
+      restored: false,
     };
   }
 
   /** Only the latest of its runs or jobs can still be under way. */
-  async function withOutcome(row: ScheduleRow): Promise<Schedule> {
+  async function withOutcome(row: Omit<ScheduleRow, "work">): Promise<Schedule> {
     const query = { scheduleId: row.id, limit: 2 };
     const { data } = await (row.kind === "run" ? store.runs : jobStore).list(row.tenantId, query);
     const ended = data.find(({ endedAt }) => endedAt !== null);
@@ -117,15 +122,18 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
       const { data, nextCursor } = await schedules.list(tenantId, query);
       return { data: await Promise.all(data.map(withOutcome)), nextCursor };
     },
-    async setPaused(tenantId, id, paused) {
+    async setPaused(tenantId, id, paused, by = { tenantId }) {
       const row = await find(tenantId, id);
       if (row.paused === paused) return describe(row);
-      const fields = { paused, nextAt: paused ? null : tickAfter(row, Date.now()) };
+      if (row.restored) requireOperatorToResume(by);
+      const fields = { paused, restored: false, nextAt: paused ? null : tickAfter(row, Date.now()) };
       await store.commit([schedules.update(id, fields)]);
       await clock.wind({ ...row, ...fields });
       return withOutcome({ ...row, ...fields });
     },
+    pauseAll: (tenantId) => schedules.pauseAll(tenantId),
     async remove(tenantId, id) {
+      await store.disk.makeRoomToDelete();
       await store.commit([schedules.remove((await find(tenantId, id)).id)]);
     },
     async applySettings() {
