@@ -138,7 +138,9 @@ async function compare(form: Form, browser: Browser, count: number, rounds: numb
       theirs.push(await rateOf(form, count, (rows) => asScript(browser, login, form, rows, isolate)));
     }
     const ratio = (median(ours) / median(theirs)).toFixed(2);
-    console.log(`| ${application.name} | ${isolate ? "isolated" : "shared"} | ${told(ours)} | ${told(theirs)} | ${ratio}× |`);
+    console.log(
+      `| ${application.name} | ${isolate ? "isolated" : "shared"} | ${told(ours)} | ${told(theirs)} | ${ratio}× |`,
+    );
   }
   console.error(`${model.calls.length - learningCalls} model calls after learning; load ${loadavg()[0].toFixed(1)}`);
 }

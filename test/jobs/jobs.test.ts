@@ -194,7 +194,9 @@ test("an item finds nothing that the one before left, though it finds its script
     "/": '<script type="module" src="/traces.js"></script>',
     "/traces.js": () => {
       loads.script++;
-      return new Response(leaveTraces, { headers: { "content-type": "text/javascript", "cache-control": "max-age=600" } });
+      return new Response(leaveTraces, {
+        headers: { "content-type": "text/javascript", "cache-control": "max-age=600" },
+      });
     },
     "/stock": () => new Response(`${++loads.stock}`, { headers: { "cache-control": stockCache } }),
     "/found": ({ url }) => Response.json(found.push(JSON.parse(decodeURIComponent(url.split("?")[1])))),

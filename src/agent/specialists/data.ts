@@ -103,8 +103,7 @@ function heldRows({ trace }: RunContext): unknown[] {
 export const computeTool = defineTool({
   type: "compute",
   traits: { specialist: "data", onlyLooks: true, informs: true, answers: "site" },
-  description:
-    'for any count or sum, on copied rows or the last extract; where: "price < 10"',
+  description: 'for any count or sum, on copied rows or the last extract; where: "price < 10"',
   fields: {
     op: z.enum(OPERATIONS),
     rows: z.array(z.unknown()).optional(),

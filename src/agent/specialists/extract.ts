@@ -22,8 +22,7 @@ function withEarlier({ trace, request, driver }: RunContext, what: string | unde
 export const extractTool = defineTool({
   type: "extract",
   traits: { specialist: "extraction", onlyLooks: true, answers: "other" },
-  description:
-    "data or a summary from the whole page, a PDF or a file; with next, through all pages",
+  description: "data or a summary from the whole page, a PDF or a file; with next, through all pages",
   fields: {
     what: z.string().optional(),
     target: targetSchema.optional(),

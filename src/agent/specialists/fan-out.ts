@@ -61,8 +61,7 @@ async function visitAll(context: ToolContext, urls: string[], what: string): Pro
 export const fanOutTool = defineTool({
   type: "fan_out",
   traits: { specialist: "extraction", answers: "other", untraceable: true },
-  description:
-    "extract from each, in parallel tabs",
+  description: "extract from each, in parallel tabs",
   fields: {
     what: z.string().optional(),
     links: z.array(targetSchema).max(MAX_PAGES).optional(),

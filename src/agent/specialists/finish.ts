@@ -27,8 +27,7 @@ async function resultOf(run: RunContext, given: unknown): Promise<unknown> {
 export const doneTool = defineTool({
   type: "done",
   traits: { specialist: "verifier", onlyLooks: true },
-  description:
-    "evidence: short exact quotes of the site, new since your submit. result defaults to the last data",
+  description: "evidence: short exact quotes of the site, new since your submit. result defaults to the last data",
   fields: {
     result: z.unknown().optional(),
     evidence: z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()).optional()),
