@@ -2,6 +2,7 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import type { Wire, WireListener } from "../runs/sessions/wires.ts";
 import type { Services } from "../services/services.ts";
+import type { Traffic } from "./traffic.ts";
 
 /** What a WebSocket brings to the server's handlers. */
 export interface SocketData {
@@ -11,7 +12,14 @@ export interface SocketData {
 
 export interface Env {
   Bindings: Bun.Server<SocketData>;
-  Variables: { requestId: string };
+  Variables: {
+    requestId: string;
+    /** Set once the request is authenticated. */
+    tenantId?: string;
+    traffic: Traffic;
+    /** Disposed of when the answer begins. */
+    held: DisposableStack;
+  };
 }
 
 export type Exchange = Context<Env>;

@@ -3,9 +3,11 @@ import { maskPasswords } from "../base/address-passwords.ts";
 import { mapStrings } from "../base/templates.ts";
 import type { ItemStatus, JobItem } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
+import { mapPage } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
-import { numberIn, pageOf } from "./paging.ts";
+import type { PaceLoad } from "./paging.ts";
+import { bytesOf, numberIn, weighedPage } from "./paging.ts";
 import { jobItems, jobs } from "./tables/jobs.ts";
 import { runs } from "./tables/runs.ts";
 
@@ -50,7 +52,7 @@ export interface ItemStore {
   countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
   requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
   /** In input order, each with the outcome of its latest run. */
-  list(jobId: string, query: PageQuery & { status?: ItemStatus }): Promise<Page<JobItem>>;
+  list(jobId: string, query: PageQuery & { status?: ItemStatus }, pace?: PaceLoad): Promise<Page<JobItem>>;
 }
 
 export function createItemStore(db: Database): ItemStore {
@@ -146,19 +148,36 @@ export function createItemStore(db: Database): ItemStore {
         .update(jobItems)
         .set({ status: "queued", onlyConfirms: false, readBack: null, turn: 0, marked: false, ...allowance })
         .where(retriable(jobId, choice)),
-    async list(jobId, query) {
+    async list(jobId, query, pace) {
       const { row, vars, runId, committed, refused, marked } = jobItems;
       const { result, error, files, verified, waiting } = runs;
       const run = { committed: runs.committed, result, error, files, verified, waiting };
       const ofJob = query.status ? having(jobId, query.status) : eq(jobItems.jobId, jobId);
-      const rows = await db
-        .select({ item: { index: position, row, vars, runId, status, committed, refused, marked }, run })
-        .from(jobItems)
-        .leftJoin(runs, eq(runs.id, runId))
-        .where(and(ofJob, gte(position, numberIn(query))))
-        .orderBy(position)
-        .limit(query.limit + 1);
-      const items = rows.map(
+      const wanted = and(ofJob, gte(position, numberIn(query)));
+      const item = { index: position, row, vars, runId, status, committed, refused, marked };
+      const bytes = bytesOf(vars, runs.result, runs.error, runs.files);
+      const page = await weighedPage(query, {
+        weigh: (limit) =>
+          db
+            .select({ bytes })
+            .from(jobItems)
+            .leftJoin(runs, eq(runs.id, runId))
+            .where(wanted)
+            .orderBy(position)
+            .limit(limit),
+        load: (limit) =>
+          db
+            .select({ item, run })
+            .from(jobItems)
+            .leftJoin(runs, eq(runs.id, runId))
+            .where(wanted)
+            .orderBy(position)
+            .limit(limit),
+        cursorOf: (row) => row.item.index + 1,
+        pace,
+      });
+      return mapPage(
+        page,
         ({ item, run }): JobItem => ({
           ...item,
           vars: mapStrings(item.vars, maskPasswords),
@@ -170,7 +189,6 @@ export function createItemStore(db: Database): ItemStore {
           files: run?.files ?? [],
         }),
       );
-      return pageOf(items, query, (item) => item.index + 1);
     },
   };
 }

@@ -13,25 +13,27 @@ function withVarsUnlessCopied<Data>(run: RunContext, data: Data): Data {
 }
 
 /** Models leave out data that a tool already holds, and some providers can give JSON only as a string. */
-function resultOf(run: RunContext, given: unknown): unknown {
+async function resultOf(run: RunContext, given: unknown): Promise<unknown> {
   const held = heldData(run.trace);
   if (given === undefined || given === null) return held ?? null;
   const result = withVarsUnlessCopied(run, given);
-  const candidates = typeof result === "string" ? [result, parseJson(result), held] : [result];
-  return candidates.find((candidate) => candidate !== undefined && !run.misfit(candidate)) ?? result;
+  if (typeof result !== "string") return result;
+  for (const candidate of [result, parseJson(result), held]) {
+    if (candidate !== undefined && !(await run.misfit(candidate))) return candidate ?? result;
+  }
+  return result;
 }
 
 export const doneTool = defineTool({
   type: "done",
   traits: { specialist: "verifier", onlyLooks: true },
-  description:
-    "End the task. evidence: short exact quotes of the site's own text that prove it (after a submit, text that was not there before). Without result, the latest extracted or computed data is returned.",
+  description: "evidence: short exact quotes of the site, new since your submit. result defaults to the last data",
   fields: {
     result: z.unknown().optional(),
     evidence: z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()).optional()),
   },
   async perform({ result, evidence = [] }, { run, options: { by, standard = {} } }) {
-    const claim = { result: resultOf(run, result), evidence: withVarsUnlessCopied(run, evidence) };
+    const claim = { result: await resultOf(run, result), evidence: withVarsUnlessCopied(run, evidence) };
     const verified = await verify(run, claim, standard, by === "recipe");
     const { error } = verified.outcome;
     return error ? { result: { ok: false, error } } : { result: { ok: true }, accepted: verified };
@@ -41,7 +43,7 @@ export const doneTool = defineTool({
 export const giveUpTool = defineTool({
   type: "give_up",
   traits: { specialist: "verifier", onlyLooks: true },
-  description: "End a task that cannot be done, and say why.",
+  description: "if it cannot be done",
   fields: { reason: z.string().optional() },
   aliases: { reason: ["message", "result", "text", "why"] },
   perform({ reason }) {
@@ -52,7 +54,7 @@ export const giveUpTool = defineTool({
 export const askTool = defineTool({
   type: "ask",
   traits: { specialist: "conversation", onlyLooks: true, answers: "other", untraceable: true },
-  description: "Ask the user for something that neither the task nor the page can tell you.",
+  description: "the user, if neither task nor page can tell",
   fields: { question: z.string().min(1) },
   aliases: { question: ["message", "text", "prompt", "query"] },
   async perform({ question }, { run }) {

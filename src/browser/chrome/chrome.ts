@@ -53,6 +53,11 @@ export class Chrome implements TabHost {
     return !this.process.gone.aborted && !this.#closing;
   }
 
+  /** How many sets of tabs work beside the main one. */
+  get lanes(): number {
+    return this.#sets.size - 1;
+  }
+
   /** Only here does the protocol show pages that are none of our business. */
   get #isAttached(): boolean {
     return this.process.source === "attached";

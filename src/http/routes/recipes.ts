@@ -3,18 +3,30 @@ import { isRecord } from "../../base/json.ts";
 import { deleted, deletedSchema, pageQuerySchema, pageSchema } from "../../contract/lists.ts";
 import {
   type Recipe,
+  recipeDefinitionSchema,
   recipeEditSchema,
   recipeImportSchema,
   recipeSchema,
   signedRecipeSchema,
 } from "../../contract/recipes.ts";
 import { recorderImportSchema } from "../../contract/recordings.ts";
+import type { Principal } from "../../runs/tenants/principal.ts";
 import type { Api } from "../env.ts";
 import { readJson, validate } from "../input.ts";
 import { route } from "../route.ts";
 
 export function addRecipeRoutes(api: Api): void {
-  const { recipes, recordings } = api.services;
+  const { recipes, recordings, audit, context } = api.services;
+
+  async function recorded(
+    principal: Principal,
+    action: "recipe.edited" | "recipe.imported",
+    recipe: Recipe,
+    details: object,
+  ): Promise<Recipe> {
+    await audit.record(principal, { action, subject: recipe.id, details: { version: recipe.version, ...details } });
+    return recipe;
+  }
 
   route(
     api,
@@ -50,10 +62,16 @@ export function addRecipeRoutes(api: Api): void {
       // Each is checked by itself, so that an error names the field and not the choice between the two.
       const body = await readJson(c);
       const isRecorders = isRecord(body) && !Object.hasOwn(body, "format") && Object.hasOwn(body, "steps");
-      const make = (): Promise<Recipe> =>
-        isRecorders
-          ? recordings.import(principal, validate(recorderImportSchema, body))
-          : recipes.import(principal.tenantId, validate(recipeImportSchema, body));
+      async function make(): Promise<Recipe> {
+        await context.limits.checkStorage(principal.tenantId);
+        if (isRecorders) {
+          const recipe = await recordings.import(principal, validate(recorderImportSchema, body));
+          return recorded(principal, "recipe.imported", recipe, {});
+        }
+        const signed = validate(recipeImportSchema, body);
+        const recipe = await recipes.import(principal.tenantId, signed);
+        return recorded(principal, "recipe.imported", recipe, { signer: signed.signer });
+      }
       return once<Recipe>(make, body);
     },
   );
@@ -83,7 +101,14 @@ export function addRecipeRoutes(api: Api): void {
       body: recipeEditSchema,
       answer: recipeSchema,
     },
-    ({ principal, param, body }) => recipes.edit(principal.tenantId, param("id"), body),
+    async ({ principal, param, body }) => {
+      const before = await recipes.get(principal.tenantId, param("id"));
+      const edited = await recipes.edit(principal.tenantId, param("id"), body);
+      const fields = recipeDefinitionSchema
+        .keyof()
+        .options.filter((name) => !Bun.deepEquals(before[name], edited[name]));
+      return recorded(principal, "recipe.edited", edited, { fields });
+    },
   );
 
   route(
@@ -97,7 +122,9 @@ export function addRecipeRoutes(api: Api): void {
       answer: deletedSchema,
     },
     async ({ principal, param }) => {
+      await context.store.disk.makeRoomToDelete();
       await recipes.remove(principal.tenantId, param("id"));
+      await audit.record(principal, { action: "recipe.deleted", subject: param("id") });
       return deleted(param("id"));
     },
   );
