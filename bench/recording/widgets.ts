@@ -31,16 +31,17 @@ const names = Bun.argv.slice(2).filter((word) => word !== "-v");
 buildPages();
 await using server = await startWatchedServer();
 
-/** Asked which row is meant, the person names the part, and makes that a var. */
+/** Asked which row is meant, the person names the part, and makes that a var, or else gives the row's label. */
 async function finish(path: string, task: string): Promise<{ recipe: Recipe; vars: object }> {
   const { vars }: Recording = await server.get(`${path}/recording`);
   const first = await server.call("POST", `${path}/recording/finish`, { body: { task } });
   if (first.status === 201) return { recipe: first.body, vars };
   const questions: Question[] = first.body.error.details?.questions ?? [];
   const part = questions[0]?.row.find((text) => text.startsWith("Part"));
-  if (!part) throw new Error(first.body.error.message);
-  const steps = questions.map(({ step }) => ({ id: step, row: part, var: "part" }));
-  return { recipe: await server.post(`${path}/recording/finish`, { task, steps }), vars: { ...vars, part } };
+  const row = part ?? questions[0]?.row[0];
+  if (!row) throw new Error(first.body.error.message);
+  const steps = questions.map(({ step }) => ({ id: step, row, var: part && "part" }));
+  return { recipe: await server.post(`${path}/recording/finish`, { task, steps }), vars: { ...vars, ...(part && { part }) } };
 }
 
 async function show(operation: Operation): Promise<{ recipe: Recipe; vars: object; state: State }> {

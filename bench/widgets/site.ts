@@ -1,4 +1,5 @@
 // Bundles pages/ and serves it on loopback. Each page sends `window.state()`, the library's own state, when it changes.
+// It goes as hex, since a request that held the entered values would be taken for the page saving them.
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { run, toolsDir } from "../support/tools.ts";
@@ -32,7 +33,7 @@ ${existsSync(join(BUILT, `${page}.css`)) ? `<link rel="stylesheet" href="/lib/.b
   let last;
   setInterval(() => {
     const now = window.state?.() && JSON.stringify(state());
-    if (now && now !== last) fetch("/state", { method: "POST", body: (last = now) });
+    if (now && now !== last) fetch("/state", { method: "POST", body: new TextEncoder().encode((last = now)).toHex() });
   }, 100);
 }</script><script type="module" src="/lib/.built/${page}.js"></script>`;
 
@@ -49,7 +50,7 @@ export function serveWidgets(): WidgetSite {
     port: 0,
     async fetch(request) {
       const { pathname } = new URL(request.url);
-      if (pathname === "/state") site.state = await request.json();
+      if (pathname === "/state") site.state = JSON.parse(Buffer.from(await request.text(), "hex").toString());
       if (request.method === "POST") return new Response("ok");
       const headers = { "content-type": "text/html", "content-security-policy": CSP };
       if (/^\/\w+$/.test(pathname)) return new Response(shell(pathname.slice(1)), { headers });

@@ -54,8 +54,9 @@ export function askWhatFollowsList({ steps }: Review): void {
 
 function hasOnlyItsPosition(review: Review, step: Shown, task: string): boolean {
   const { action, target } = step.deed ?? {};
-  // The learner judges the work, but never sees the sign-in.
-  const isLost = review.signIn.includes(step) && action?.type !== "press" && target?.locators.length === 0;
+  // The learner never sees the sign-in, and takes a choice that a var names for found.
+  const isUnjudged = review.signIn.includes(step) || (target?.role === "radio" && !rowKeyOf(review, step));
+  const isLost = isUnjudged && action?.type !== "press" && target?.locators.length === 0;
   return isLost || namesItsRecord(review, step, task);
 }
 

@@ -13,13 +13,6 @@ const server = await startWatchedServer();
 const user = await openViewer(server.origin, folder);
 const { keyboard, mouse, touchscreen } = user.page;
 let eyes: Person | undefined;
-const shot = async (name: string) => { // SHOT
-  if (!process.env.SHOTS) return; // SHOT
-  for (const [width, height] of [[390, 800], [1280, 800]]) { // SHOT
-    await user.page.setViewport({ width, height }); // SHOT
-    await user.page.screenshot({ path: `/tmp/teach/${name}-${width}.png`, fullPage: width < 500 }); // SHOT
-  } // SHOT
-}; // SHOT
 
 await user.page.goto(server.origin);
 await user.type("API key", server.key);
@@ -54,26 +47,22 @@ async function onPicture(place: Place, options = {}): Promise<[number, number]> 
   return [box.x + (x * box.width) / 1280, box.y + (y * box.width) / 1280];
 }
 
+const isAt = (path: string) => until(async () => (await user.valueIn("Address")) === site.url + path);
 const click = async (place: Place, options = {}) => mouse.click(...(await onPicture(place, options)));
 
 test("a job is shown, reviewed, tried dry and run from a file, and a step is shown again when the site changes", async () => {
   await user.follow("Teach");
   await user.type("Start address", `${site.url}/new`);
-  await shot("1-start"); // SHOT
   await user.press("Start recording");
   await watchNewest();
-  await shot("2-empty"); // SHOT
   await click(".first");
   await keyboard.type("Anna");
   await keyboard.press("Tab");
   await keyboard.sendCharacter("anna@example.test");
   await click("select");
-  await eyes!.sees("select:open option >> Team"); // SHOT
-  await shot("3-list"); // SHOT
   await click("select:open option >> Team");
   await click("[type=file]", { across: 0.2 });
   await user.sees("The page asks for a file");
-  await shot("4-chooser"); // SHOT
   await user.choose(fileOf("terms.txt", "Terms"));
   await user.sees("“terms.txt”");
   await click("button >> Save");
@@ -95,51 +84,40 @@ test("a job is shown, reviewed, tried dry and run from a file, and a step is sho
   await keyboard.press("Enter");
   await user.sees("Fill “Full name” with {{name}}");
   await user.type("What does it do?", "Add {{name}} as a customer");
-  await shot("5-review"); // SHOT
   await user.press("Save recipe");
   await user.sees("Saved as a recipe");
 
   await user.type("name", "Dry Dora");
   await user.press("Try it dry");
   await user.sees("Nothing was sent");
-  await shot("6-dry"); // SHOT
   expect(site.received).toMatchObject([{ name: "Anna", email: "anna@example.test", contract: "terms.txt" }]);
 
-  // The stored recipe is made impatient, so that the test need not wait for the field that has gone.
-  const [{ id, steps }] = (await server.get("/recipes")).data;
   const dropZone = await user.page.$("input[aria-label='Choose a file of rows']");
   await dropZone!.uploadFile(fileOf("rows.csv", "Customer,Plan,File\nBen,Firm,terms.txt\nCleo,Free,terms.txt\n"));
   await user.select("{{name}} comes from", "Customer");
   await user.sees("No model is needed");
-  await shot("7-file"); // SHOT
+  // The stored recipe is made impatient, so that the test need not wait for the field that has gone.
+  const [{ id, steps }] = (await server.get("/recipes")).data;
   steps[0].action.timeoutMs = 100;
   await server.call("PATCH", `/recipes/${id}`, { body: { steps } });
   site.labels.name = "Who is it?";
   await user.press("Start job");
-  await user.sees("Show this step"); // SHOT
-  await shot("8-stopped"); // SHOT
   await user.press("Show this step");
-  await user.sees("Open that page"); // SHOT
-  await shot("9-show"); // SHOT
   await user.press("Open that page");
   await watchNewest();
   await click(".first");
   await keyboard.type("Ben");
   await keyboard.press("Tab");
   await user.sees("Fill “Who is it?” with {{name}}");
-  await shot("10-mend"); // SHOT
   await user.press("Save new version");
-  await user.sees("Saved as version"); // SHOT
-  await shot("11-mended"); // SHOT
   await user.press("Back to the job");
   await user.press("Retry the rest");
   await user.sees("2 of 2");
-  await shot("12-done"); // SHOT
   expect(site.received.slice(1).sort((a, b) => a.name!.localeCompare(b.name!))).toMatchObject([
     { name: "Ben", email: "", plan: "Firm", contract: "terms.txt" },
     { name: "Cleo", email: "", plan: "Free", contract: "terms.txt" },
   ]);
-}, 900_000);
+});
 
 test("a page's question is shown, and the row that was meant is asked for", async () => {
   site.received.length = 0;
@@ -149,27 +127,24 @@ test("a page's question is shown, and the row that was meant is asked for", asyn
   await watchNewest();
   await click("button >> Remove", { nth: 1 });
   await user.sees("Remove Ben Okoro?");
-  await shot("13-dialog"); // SHOT
   await user.press("OK");
   await until(() => site.received.length === 1);
   await user.type("What does it do?", "Remove a person");
   await user.press("Save recipe");
   await user.sees("It is in one of several rows");
   await user.type("Name of that text", "who");
-  await shot("14-row"); // SHOT
   await user.press("Use this row");
   await user.sees("in the row that holds {{who}}");
   await user.press("Save recipe");
   expect(await user.valueIn("who")).toBe("Ben Okoro");
-}, 900_000);
+});
 
 test("before any task, the chat's browser has an address bar, tabs, downloads, a clipboard and touch", async () => {
   await user.follow("Agent");
   await user.press("Open the browser");
   await user.type("Address", `${site.url}/desk`);
   await keyboard.press("Enter");
-  const isAt = (path: string) => until(async () => (await user.valueIn("Address")) === site.url + path);
-  await until(async () => (await server.get(`/sessions/${(await server.get("/sessions")).data[0].id}/window`)).url.endsWith("/desk"));
+  await isAt("/desk");
   const person = await watchNewest();
   await click("a >> Report");
   await user.press("report.csv");
@@ -177,7 +152,6 @@ test("before any task, the chat's browser has an address bar, tabs, downloads, a
   await mouse.move(...(await onPicture("#tools")));
   await click("a >> Board");
   await isAt("/board");
-  await shot("15-tabs"); // SHOT
   await user.page.locator("[aria-label=Tabs] li:nth-child(2) [aria-label^=Close]").click();
   await isAt("/desk");
 
@@ -195,4 +169,4 @@ test("before any task, the chat's browser has an address bar, tabs, downloads, a
   await person.sees("output >> scrolled");
   await user.press("Back");
   await isAt("/desk");
-}, 900_000);
+});

@@ -42,7 +42,8 @@ function labelOf(hit: Element): string {
   if (header) return textOf(header);
   const before = lineage(hit)
     .slice(0, 3)
-    .map((at) => tidy(at.previousSibling?.textContent ?? "") || tidy(at.previousElementSibling?.textContent ?? ""));
+    .flatMap((at) => [at.previousSibling, at.previousElementSibling])
+    .map((node) => (node instanceof Comment ? "" : tidy(node?.textContent ?? "")));
   const label = before.find(hasWords) ?? "";
   return label.length <= 40 && !/\d/.test(label) ? label : "";
 }
