@@ -35,12 +35,14 @@ async function show(task: string, job: TrackerJob): Promise<{ recipe: Recipe; va
     await using person = await personIn(server, id, PAUSE_MS);
     await job.show(person);
     const edits = rowEdits(await server.get(`${path}/recording`), job);
-    const { steps, vars }: Recording = (await server.call("PATCH", `${path}/recording`, { body: { steps: edits } })).body;
+    const { steps, vars }: Recording = (await server.call("PATCH", `${path}/recording`, { body: { steps: edits } }))
+      .body;
     if (isVerbose) for (const step of steps) console.log(`    ${step.id}. ${step.text} ${step.write ?? ""}`);
     return { recipe: await server.post(`${path}/recording/finish`, { task }), vars };
   } finally {
     clearInterval(looking);
-    if (process.env.SHOTS) await Bun.write(`${process.env.SHOTS}/${task}.png`, await server.fetch("GET", `${path}/screenshot`));
+    if (process.env.SHOTS)
+      await Bun.write(`${process.env.SHOTS}/${task}.png`, await server.fetch("GET", `${path}/screenshot`));
     await server.call("DELETE", path);
   }
 }

@@ -48,7 +48,8 @@ export const trackerJobs: Record<string, TrackerJob> = {
       minor: "blocker",
       milestone2: "milestone4",
     },
-    query: "SELECT replace(description, char(13), ''), type, priority, milestone FROM ticket WHERE summary LIKE 'Café%'",
+    query:
+      "SELECT replace(description, char(13), ''), type, priority, milestone FROM ticket WHERE summary LIKE 'Café%'",
     want: [["Since Monday\n\nRoom 007", "enhancement", "blocker", "milestone4"]],
   },
   "trac-close": {

@@ -41,7 +41,10 @@ async function finish(path: string, task: string): Promise<{ recipe: Recipe; var
   const row = part ?? questions[0]?.row[0];
   if (!row) throw new Error(first.body.error.message);
   const steps = questions.map(({ step }) => ({ id: step, row, var: part && "part" }));
-  return { recipe: await server.post(`${path}/recording/finish`, { task, steps }), vars: { ...vars, ...(part && { part }) } };
+  return {
+    recipe: await server.post(`${path}/recording/finish`, { task, steps }),
+    vars: { ...vars, ...(part && { part }) },
+  };
 }
 
 async function show(operation: Operation): Promise<{ recipe: Recipe; vars: object; state: State }> {
