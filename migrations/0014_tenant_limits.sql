@@ -24,16 +24,18 @@ UPDATE tenants SET stored_bytes =
   + (SELECT total(item_bytes) FROM jobs WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(data)) FROM runs JOIN events ON stream_id = runs.id WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(content)) FROM sessions JOIN messages ON session_id = sessions.id WHERE tenant_id = tenants.id)
-  + (SELECT total(octet_length(request)) + total(octet_length(result)) FROM runs WHERE tenant_id = tenants.id)
+  + (SELECT total(octet_length(request)) + total(octet_length(result)) + total(octet_length(settings)) FROM runs WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(text)) FROM memories WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(definition)) FROM recipes WHERE tenant_id = tenants.id)
+  + (SELECT total(octet_length(v.definition)) FROM recipes JOIN recipe_versions v ON recipe_id = recipes.id WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(work)) FROM schedules WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(state)) FROM profiles WHERE tenant_id = tenants.id)
   + (SELECT total(octet_length(body)) FROM webhooks WHERE tenant_id = tenants.id)
-  + (SELECT total(octet_length(request)) FROM jobs WHERE tenant_id = tenants.id);
+  + (SELECT total(octet_length(request)) + total(octet_length(settings)) FROM jobs WHERE tenant_id = tenants.id);
 
 CREATE TRIGGER runs_bytes_added AFTER INSERT ON runs BEGIN
   UPDATE tenants SET stored_bytes = stored_bytes + (coalesce(octet_length(new.request), 0) + coalesce(octet_length(new.result), 0))
+    + coalesce(octet_length(new.settings), 0)
     WHERE id = new.tenant_id;
 END;
 
@@ -45,6 +47,7 @@ END;
 
 CREATE TRIGGER runs_bytes_removed AFTER DELETE ON runs BEGIN
   UPDATE tenants SET stored_bytes = stored_bytes - (coalesce(octet_length(old.request), 0) + coalesce(octet_length(old.result), 0))
+    - coalesce(octet_length(old.settings), 0)
     WHERE id = old.tenant_id;
 END;
 
@@ -94,6 +97,21 @@ CREATE TRIGGER recipes_bytes_removed AFTER DELETE ON recipes BEGIN
     WHERE id = old.tenant_id;
 END;
 
+CREATE TRIGGER recipe_versions_bytes_added AFTER INSERT ON recipe_versions BEGIN
+  UPDATE tenants SET stored_bytes = stored_bytes + octet_length(new.definition)
+    WHERE id = (SELECT tenant_id FROM recipes WHERE id = new.recipe_id);
+END;
+
+CREATE TRIGGER recipe_versions_bytes_removed AFTER DELETE ON recipe_versions BEGIN
+  UPDATE tenants SET stored_bytes = stored_bytes - octet_length(old.definition)
+    WHERE id = (SELECT tenant_id FROM recipes WHERE id = old.recipe_id);
+END;
+
+-- While the recipe still says whose they are.
+CREATE TRIGGER recipe_versions_removed_first BEFORE DELETE ON recipes BEGIN
+  DELETE FROM recipe_versions WHERE recipe_id = old.id;
+END;
+
 CREATE TRIGGER schedules_bytes_added AFTER INSERT ON schedules BEGIN
   UPDATE tenants SET stored_bytes = stored_bytes + coalesce(octet_length(new.work), 0)
     WHERE id = new.tenant_id;
@@ -132,6 +150,7 @@ END;
 
 CREATE TRIGGER jobs_bytes_added AFTER INSERT ON jobs BEGIN
   UPDATE tenants SET stored_bytes = stored_bytes + coalesce(octet_length(new.request), 0)
+    + coalesce(octet_length(new.settings), 0)
     WHERE id = new.tenant_id;
 END;
 
@@ -143,6 +162,7 @@ END;
 
 CREATE TRIGGER jobs_bytes_removed AFTER DELETE ON jobs BEGIN
   UPDATE tenants SET stored_bytes = stored_bytes - coalesce(octet_length(old.request), 0) - old.item_bytes
+    - coalesce(octet_length(old.settings), 0)
     WHERE id = old.tenant_id;
 END;
 

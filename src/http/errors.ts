@@ -2,7 +2,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { LegworkError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { ErrorCode } from "../contract/errors.ts";
-import { Elsewhere } from "../runs/cluster/machines.ts";
+import { OtherMachineError } from "../runs/cluster/machines.ts";
 import { explain } from "../runs/failures.ts";
 import type { Exchange } from "./env.ts";
 
@@ -25,7 +25,7 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
 };
 
 /** Asks fly.io's proxy to send the request to that machine; the body is for a client that has no such proxy. */
-function sendElsewhere(c: Exchange, { machine }: Elsewhere): LegworkError {
+function sendElsewhere(c: Exchange, { machine }: OtherMachineError): LegworkError {
   if (c.req.header("fly-replay-failed") || c.req.header("fly-replay-src")) {
     return new LegworkError("unavailable", `Machine ${machine} has this, and it does not answer. Try again shortly.`);
   }
@@ -36,7 +36,9 @@ function sendElsewhere(c: Exchange, { machine }: Elsewhere): LegworkError {
 export function answerError(c: Exchange, thrown: unknown, log: Log): Response {
   const { requestId, tenantId } = c.var;
   const error =
-    thrown instanceof Elsewhere ? sendElsewhere(c, thrown) : explain(thrown, log.child({ tenantId, requestId }));
+    thrown instanceof OtherMachineError
+      ? sendElsewhere(c, thrown)
+      : explain(thrown, log.child({ tenantId, requestId }));
   const status = STATUSES[error.code] ?? 400;
   if (status === 401) c.header("WWW-Authenticate", "Bearer");
   if (status === 429 || status === 503) {

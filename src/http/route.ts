@@ -3,7 +3,7 @@ import { canonical } from "../base/canonical.ts";
 import { invalid, LegworkError } from "../base/errors.ts";
 import { LARGE_BYTES } from "../base/pace.ts";
 import { API_ROOT } from "../contract/paths.ts";
-import type { Receipt } from "../runs/tenants/idempotency.ts";
+import type { SaveAnswer } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
 import { type Audience, authenticate } from "./auth.ts";
 import type { Api, Exchange } from "./env.ts";
@@ -27,7 +27,7 @@ export interface Call<Param extends string = never, Query = unknown, Body = unkn
   /** Signs a path for whoever is asking. */
   sign(path: string): string;
   /** Honours `Idempotency-Key`. `request` stands for the body, where the handler has read that itself. */
-  once<Made>(make: (receipt?: Receipt<Made>) => Promise<Made>, request?: unknown): Promise<Made>;
+  once<Made>(make: (saveAnswer?: SaveAnswer<Made>) => Promise<Made>, request?: unknown): Promise<Made>;
 }
 
 interface Route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer>

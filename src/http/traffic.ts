@@ -1,3 +1,4 @@
+import { createBuckets, type TakeFromBucket } from "../base/buckets.ts";
 import type { Pace } from "../base/pace.ts";
 import { createPace } from "../base/pace.ts";
 import { Slots } from "../base/slots.ts";
@@ -16,6 +17,7 @@ export interface Traffic {
   /** Waits until the tenant may have one more large body in memory. */
   admitBody(tenantId: string, left: AbortSignal): Promise<Disposable>;
   paceBody: Pace;
+  takeSocketBytes: TakeFromBucket;
 }
 
 export function createTraffic(): Traffic {
@@ -26,6 +28,7 @@ export function createTraffic(): Traffic {
     exports: new Slots(),
     admitBody: (tenantId, left) => bodies.take(tenantId, BODIES.atOnce, left),
     paceBody: createPace(BODIES.bytesPerSecond),
+    takeSocketBytes: createBuckets(),
   };
 }
 

@@ -6,7 +6,7 @@ import Busboy from "@fastify/busboy";
 import { invalid, LegworkError, messageOf } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
 import type { Context } from "../runs/context.ts";
-import type { Room } from "../runs/tenants/limits.ts";
+import type { Reservation } from "../runs/tenants/limits.ts";
 import type { Exchange } from "./env.ts";
 import { cutOff, tooLarge } from "./input.ts";
 import { tenantOf } from "./traffic.ts";
@@ -37,7 +37,7 @@ async function* bodyOf(c: Exchange, maxBytes: number): Chunks {
   }
 }
 
-async function spool(chunks: Chunks, path: string, room: Room): Promise<Pick<Received, "size" | "digest">> {
+async function spool(chunks: Chunks, path: string, room: Reservation): Promise<Pick<Received, "size" | "digest">> {
   const hasher = new Bun.CryptoHasher("sha256");
   let size = 0;
   async function* counted(): Chunks {
@@ -102,7 +102,7 @@ export async function receiveFile(
   const declared = Number(c.req.header("content-length") ?? 0);
   if (declared > maxBytes) throw tooLarge(maxBytes);
   await using stack = new AsyncDisposableStack();
-  const room = stack.use(await limits.roomFor(tenantOf(c), "upload"));
+  const room = stack.use(await limits.reserve(tenantOf(c), "upload"));
   room.ensure(declared, declared);
   const path = stack.adopt(await store.disk.newSpoolPath(), (own) => rm(own, { force: true }));
   const body = bodyOf(c, maxBytes);

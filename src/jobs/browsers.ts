@@ -1,7 +1,7 @@
 import { Slots } from "../base/slots.ts";
 import type { BrowserPool, BrowserState, SessionBrowser } from "../browser/types.ts";
 import type { JobFields } from "../contract/jobs.ts";
-import type { Station } from "../runs/execution/stations.ts";
+import type { RunBrowser } from "../runs/execution/run-browser.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { OpenBrowser } from "../runs/sessions/browsers.ts";
 import type { LiveSession } from "../runs/sessions/live-session.ts";
@@ -12,7 +12,7 @@ import type { JobRow } from "../store/jobs.ts";
 const TURN_MS = 2000;
 
 /** The browser that a job's items run in, until it dies or is given up. */
-export interface JobBrowser extends AsyncDisposable, Pick<Station, "setup" | "redactor" | "folder"> {
+export interface JobBrowser extends AsyncDisposable, Pick<RunBrowser, "setup" | "redactor" | "folder"> {
   browser: SessionBrowser;
   /** Whether others wait for a browser, and the job has had its turn. */
   isWanted(): boolean;

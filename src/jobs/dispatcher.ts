@@ -55,7 +55,7 @@ export function createJobDispatcher(
   async function stopItems(id: string, committedToo: boolean): Promise<void> {
     for (const { runId } of await states.items.running(id)) {
       if (runId && (committedToo || !(await store.runs.get(runId))?.committed))
-        bus.orders.publish(runId, { type: "stop" });
+        bus.control.publish(runId, { type: "stop" });
     }
   }
 
@@ -76,7 +76,7 @@ export function createJobDispatcher(
     const fields = store.vault.open(job.request);
     const stopped = new AbortController();
     // This is also how the end of its session reaches a job.
-    using _orders = bus.orders.subscribe(id, (order) => {
+    using _orders = bus.control.subscribe(id, (order) => {
       if (!stopped.signal.aborted && order.type === "stop") inBackground(windDown(id, order.failure), log);
       stopped.abort();
     });
@@ -134,7 +134,7 @@ export function createJobDispatcher(
     enqueue,
     async stopJob(id) {
       await states.halt(id);
-      bus.orders.publish(id, { type: "stop" });
+      bus.control.publish(id, { type: "stop" });
       if (!working.has(id)) inBackground(windDown(id), log);
     },
     async start(recoverRuns) {

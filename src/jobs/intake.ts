@@ -4,11 +4,11 @@ import type { Job, JobFields, JobPreview } from "../contract/jobs.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Admission } from "../runs/admission.ts";
 import type { Context } from "../runs/context.ts";
-import { Journal } from "../runs/events/journal.ts";
+import { EventWriter } from "../runs/events/event-writer.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
 import { settingsOf } from "../runs/settings.ts";
-import type { Receipt } from "../runs/tenants/idempotency.ts";
+import type { SaveAnswer } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
 import type { Quotas } from "../runs/tenants/quotas.ts";
 import type { JobDispatcher } from "./dispatcher.ts";
@@ -32,7 +32,7 @@ export interface JobIntake {
   submit(
     principal: Principal,
     order: JobOrder,
-    options?: { scheduleId?: string; alongside?: Receipt<Job> },
+    options?: { scheduleId?: string; alongside?: SaveAnswer<Job> },
   ): Promise<Job>;
   /** The machine that alone may run a job that this one takes in. Throws if the job's session is gone or elsewhere. */
   machineFor(principal: Principal, fields: JobFields): Promise<string | null>;
@@ -70,7 +70,7 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
   const check: JobIntake["check"] = async (principal, { items: given, fileName: _, ...order }) => {
     const fields = await admission.admit(principal, order);
     const needs = await needsFor(admission, principal, fields);
-    const read = await itemsOf(given, needs, fields);
+    const read = await itemsOf(principal, given, needs, fields);
     const items = checkItems(read, needs, fields);
     // Of a task in plain language, only its first run can tell which columns it needs.
     const columns = planOf(fields).isLiteral ? [...new Set(items.flatMap(({ vars }) => Object.keys(vars)))] : [];
@@ -121,7 +121,7 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
       }
       const made = describeJob(job);
       const writes = [states.jobs.add(job), states.items.addAll(job.id, items, allowanceOf(fields))];
-      await new Journal(context, job.id, 0)
+      await new EventWriter(context, job.id, 0)
         .append("job.queued", made, [...writes, ...(alongside?.(made) ?? [])])
         .flush();
       await jobDispatcher.enqueue(job);

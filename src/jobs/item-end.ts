@@ -1,5 +1,5 @@
 import { setbackOf } from "../agent/setbacks/setback.ts";
-import type { ItemEnd } from "../store/job-endings.ts";
+import type { ItemEnd } from "../store/item-results.ts";
 import type { RunRow } from "../store/runs.ts";
 import { steppedBack } from "./learning.ts";
 

@@ -3,7 +3,7 @@ import type { Driver, SessionBrowser } from "../browser/types.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Context } from "../runs/context.ts";
 import { type Executor, interruption } from "../runs/execution/executor.ts";
-import type { TakeStation } from "../runs/execution/stations.ts";
+import type { AcquireBrowser } from "../runs/execution/run-browser.ts";
 import { repeat } from "../runs/repeat.ts";
 import { newRun } from "../runs/run-record.ts";
 import type { ItemRow } from "../store/job-items.ts";
@@ -44,7 +44,7 @@ export function openItemRuns(
 
   async function run(item: ItemRow, { request, terms, takeTabs, admit }: ItemWork): Promise<RunRow> {
     const { row, writes } = newRun(store, owner, request, redactor);
-    const takeStation: TakeStation = async (started) => ({
+    const acquireBrowser: AcquireBrowser = async (started) => ({
       ...(await takeTabs()),
       ...{ setup, redactor, folder, job: terms, beforeModel: admit?.(started) },
       // The caller gives the tabs back, once it is known how the run ended.
@@ -54,7 +54,7 @@ export function openItemRuns(
     if (terms.onlySignsIn) states.signInRuns.add(row.id);
     try {
       const isAttached = await states.items.attach(item, row.id, writes);
-      const ended = isAttached ? await executor.execute(row.id, takeStation) : undefined;
+      const ended = isAttached ? await executor.execute(row.id, acquireBrowser) : undefined;
       // Where someone else has ended the run already, this does nothing.
       if (!ended)
         await executor.end(row, { status: "failed", error: interruption("The server was stopped").toFailure() });

@@ -182,7 +182,9 @@ export function createJobs(
     },
     async mark(principal, id, index, arrived) {
       await find(principal, id);
-      return describeJob(owned(principal, await states.mark(id, index, arrived), "job", id));
+      const job = owned(principal, await states.mark(id, index, arrived), "job", id);
+      await audit.record(principal, { action: "job.marked", subject: id, details: { index, arrived } });
+      return describeJob(job);
     },
     async settings(principal, id) {
       const { settings, request, task } = await find(principal, id);

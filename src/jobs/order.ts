@@ -1,3 +1,4 @@
+import { Slots } from "../base/slots.ts";
 import type { JobFields } from "../contract/jobs.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Admission } from "../runs/admission.ts";
@@ -18,7 +19,16 @@ export async function needsFor(admission: Admission, principal: Principal, field
   return needsOf(fields, [fields.task, fields.url, fields.actions, fields.confirm, ofRecipe]);
 }
 
-export async function itemsOf(given: JobOrder["items"], needs: Needs, fields: JobFields): Promise<OrderedItems> {
+const filesBeingRead = new Slots();
+
+export async function itemsOf(
+  { tenantId }: Principal,
+  given: JobOrder["items"],
+  needs: Needs,
+  fields: JobFields,
+): Promise<OrderedItems> {
+  // Workbooks are read one at a time, so a tenant has only one place in that line.
+  using _turn = Array.isArray(given) ? undefined : await filesBeingRead.take(tenantId, 1);
   const source: Source = Array.isArray(given)
     ? { items: given.map((vars, index) => ({ place: `items[${index}]`, vars })), notes: [] }
     : await readItemFile(given, needs.names, fields);

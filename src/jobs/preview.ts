@@ -37,7 +37,7 @@ export async function previewOf(
   const admitted = hasWork ? await noting(() => admission.admit(principal, order)) : undefined;
   const fields = admitted ?? { ...order, recipe: undefined };
   const needs = await needsFor(admission, principal, fields);
-  const read = await noting(() => itemsOf(given, needs, fields));
+  const read = await noting(() => itemsOf(principal, given, needs, fields));
   const [first] = read?.items ?? [];
   const names = (first && (await noting(() => varsFor(first, needs, fields)))) ?? Object.keys(first?.vars ?? {});
   if (read && (admitted || !first)) await noting(() => checkItems(read, needs, fields));

@@ -1,13 +1,13 @@
 import type { Job, JobFields } from "../contract/jobs.ts";
 import { API_ROOT } from "../contract/paths.ts";
 import { timeOf } from "../runs/run-record.ts";
-import type { Allowance } from "../store/job-items.ts";
+import type { RetryBudget } from "../store/job-items.ts";
 import type { JobRow, ListedJob } from "../store/jobs.ts";
 
 /** How often an item may start again because Chrome or the server went down under it, or its login lapsed. */
 const RESTARTS = 3;
 
-export const allowanceOf = ({ retries = 0, confirm }: JobFields): Allowance => ({
+export const allowanceOf = ({ retries = 0, confirm }: JobFields): RetryBudget => ({
   retries,
   restarts: RESTARTS,
   confirms: confirm ? RESTARTS : 0,

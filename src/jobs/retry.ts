@@ -1,11 +1,11 @@
 import { invalid, LegworkError } from "../base/errors.ts";
 import type { JobFields, JobRetry } from "../contract/jobs.ts";
 import type { Vars } from "../contract/runs.ts";
-import type { Choice, ItemRow, ItemStore } from "../store/job-items.ts";
+import type { ItemRow, ItemStore, RetrySelection } from "../store/job-items.ts";
 
 /** Which of an ended job's items run again, and with what. */
 export interface Retry {
-  choice: Choice;
+  choice: RetrySelection;
   mended: Map<number, Vars>;
   fields: JobFields;
 }

@@ -4,13 +4,13 @@ import type { Failure } from "../contract/errors.ts";
 import type { JobEventData } from "../contract/jobs.ts";
 import { isEndedCommand } from "../runs/cluster/machines.ts";
 import type { Context } from "../runs/context.ts";
-import { Journal } from "../runs/events/journal.ts";
+import { EventWriter } from "../runs/events/event-writer.ts";
 import { type Executor, interruption } from "../runs/execution/executor.ts";
 import { inBackground } from "../runs/failures.ts";
 import type { Webhooks } from "../runs/webhooks.ts";
 import type { Write } from "../store/database.ts";
 import { isDuplicate } from "../store/failures.ts";
-import { itemEndWrites } from "../store/job-endings.ts";
+import { itemEndWrites } from "../store/item-results.ts";
 import { createItemStore, type ItemStore } from "../store/job-items.ts";
 import { createJobStore, type JobRow, type JobStore } from "../store/jobs.ts";
 import type { RunRow } from "../store/runs.ts";
@@ -72,7 +72,7 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
       const changed = { ...row, ...decided.fields, ...decided.counts };
       const writes = [jobs.update(id, decided.fields), ...(decided.alongside?.(changed, lastEventId) ?? [])];
       try {
-        await new Journal(context, id, lastEventId).append(decided.event, describeJob(changed), writes).flush();
+        await new EventWriter(context, id, lastEventId).append(decided.event, describeJob(changed), writes).flush();
         const line = `Job ${changed.status}: ${changed.succeeded} of ${changed.total} items have succeeded`;
         log.info({ tenantId: row.tenantId, jobId: id, event: decided.event }, line);
         return changed;

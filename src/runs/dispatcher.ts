@@ -8,8 +8,9 @@ import type { Cluster } from "./cluster/cluster.ts";
 import { isCommand, isEndedCommand } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
 import { type Executor, interruption } from "./execution/executor.ts";
-import { inSession } from "./execution/stations.ts";
+import { inSession } from "./execution/run-browser.ts";
 import { explain, inBackground } from "./failures.ts";
+import { createPendingRuns } from "./pending-runs.ts";
 import type { RunQueue } from "./queue.ts";
 import { describeRun, isUnderWay, newRun } from "./run-record.ts";
 import { redactorFor, secretsIn } from "./secrets.ts";
@@ -18,7 +19,6 @@ import type { LiveSession } from "./sessions/live-session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { Principal } from "./tenants/principal.ts";
 import type { Quotas } from "./tenants/quotas.ts";
-import { createWaitingRoom } from "./waiting-room.ts";
 
 export interface SubmitOptions {
   scheduleId?: string;
@@ -57,7 +57,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
   const { admission, quotas, sessions, executor, queue } = parts;
   /** Counting the queue and joining it are one step, or a burst of requests would all find room. */
   const joinInTurn = createTurns();
-  const waitingRoom = createWaitingRoom(context, executor, parts.openBrowser);
+  const pendingRuns = createPendingRuns(context, executor, parts.openBrowser);
   /** The machines that were missing at the last look. One that is only reconnecting is back by the next. */
   let missed = new Set<string>();
 
@@ -99,7 +99,7 @@ export function createDispatcher(context: Context, parts: DispatcherParts): Disp
 
   async function takeDelivery(runId: string): Promise<void> {
     const run = await store.runs.head(runId);
-    if (run?.status === "queued") await waitingRoom.enter(run, await profileOf(runId));
+    if (run?.status === "queued") await pendingRuns.add(run, await profileOf(runId));
     // A started run is delivered again only when its machine has gone silent. It is never started twice.
     else if (run && isUnderWay(run.status) && run.machine !== machine) await endLeftover(run, wentDown());
   }

@@ -2,9 +2,9 @@ import { invalid, LegworkError } from "../base/errors.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
 import type { Answer, ModelCallRecord, Run, RunFilter, RunSettings, Step } from "../contract/runs.ts";
 import { createHistory } from "../store/history.ts";
-import { numberIn, weighedPage } from "../store/paging.ts";
+import { numberIn, pageBySize } from "../store/paging.ts";
 import type { OpenRun, RunHead, RunRow } from "../store/runs.ts";
-import { Elsewhere } from "./cluster/machines.ts";
+import { OtherMachineError } from "./cluster/machines.ts";
 import type { Context } from "./context.ts";
 import { type EventSource, eventsAfter, readUntil } from "./events/follow.ts";
 import type { Executor } from "./execution/executor.ts";
@@ -64,11 +64,11 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
     return get(principal, id);
   }
 
-  async function orderStop({ id, status }: OpenRun): Promise<void> {
+  async function requestStop({ id, status }: OpenRun): Promise<void> {
     // A queued run may be in nobody's hands yet, or in the hands of a machine that is waiting for a browser.
     const row = isUnstarted(status) ? await store.runs.get(id) : undefined;
     if (row && isUnstarted(row.status)) await executor.end(row, { status: "stopped" });
-    bus.orders.publish(id, { type: "stop" });
+    bus.control.publish(id, { type: "stop" });
   }
 
   return {
@@ -90,8 +90,8 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
     async steps(principal, id, query) {
       await find(principal, id);
       const after = numberIn(query);
-      const page = await weighedPage(query, {
-        weigh: (limit) => store.events.weigh(id, after, limit, "step.finished"),
+      const page = await pageBySize(query, {
+        sizes: (limit) => store.events.sizes(id, after, limit, "step.finished"),
         load: (limit) => store.events.after(id, after, limit, "step.finished"),
         cursorOf: (event) => event.id,
         pace: limits.paceOf(principal.tenantId),
@@ -114,13 +114,13 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
       );
     },
     async stop(principal, id) {
-      await orderStop(await find(principal, id));
+      await requestStop(await find(principal, id));
       return wait(principal, id, AbortSignal.timeout(STOP_WAIT_MS));
     },
     async stopAll(tenantId) {
       const open = (await store.runs.open()).filter((run) => run.tenantId === tenantId);
       // The queued go first, or each would start as the one before it stops.
-      for (const run of open.toReversed()) await orderStop(run);
+      for (const run of open.toReversed()) await requestStop(run);
       return open.filter((run) => !run.jobId).length;
     },
     async remove(principal, id) {
@@ -139,7 +139,7 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
       if (!(await store.runs.takeAnswer(id, answer.id))) {
         throw new LegworkError("conflict", "The run is not waiting for this answer. Read its `waiting` again.");
       }
-      bus.orders.publish(id, { type: "answer", answer });
+      bus.control.publish(id, { type: "answer", answer });
       if (waiting?.kind === "approval") {
         const details = { question: answer.id, step: waiting.action?.type };
         await audit.record(principal, { action: answer.approve ? "run.approved" : "run.denied", subject: id, details });
@@ -148,7 +148,7 @@ export function createRuns(context: Context, executor: Executor, audit: Audit): 
     },
     async screen(principal, id) {
       const row = await find(principal, id);
-      if (isUnderWay(row.status) && row.machine && row.machine !== machine) throw new Elsewhere(row.machine);
+      if (isUnderWay(row.status) && row.machine && row.machine !== machine) throw new OtherMachineError(row.machine);
       const screen = executor.screenOf(id);
       if (screen) return screen;
       throw new LegworkError("conflict", `The run is ${row.status}, so it has no browser. Ask while it is running.`);

@@ -10,13 +10,13 @@ import { timeOf } from "../runs/run-record.ts";
 import { redactorFor, secretsIn } from "../runs/secrets.ts";
 import type { Sessions } from "../runs/sessions/sessions.ts";
 import { requireOperatorToResume } from "../runs/tenants/access.ts";
-import type { Receipt } from "../runs/tenants/idempotency.ts";
+import type { SaveAnswer } from "../runs/tenants/idempotency.ts";
 import type { Principal } from "../runs/tenants/principal.ts";
 import { notFound } from "../runs/tenants/principal.ts";
 import type { JobStore } from "../store/jobs.ts";
 import type { ScheduleRow, ScheduleStore } from "../store/schedules.ts";
 import { OPERATOR } from "../store/tenants.ts";
-import type { Clock } from "./clock.ts";
+import type { Scheduler } from "./scheduler.ts";
 import { firstTick, tickAfter } from "./timing.ts";
 
 const MOST_SCHEDULES = 1000;
@@ -25,7 +25,7 @@ const DEFAULT_ID = "sch_default";
 
 /** Each method that takes an id throws `not_found` for another tenant's. */
 export interface Schedules {
-  create(tenantId: string, request: ScheduleRequest, receipt?: Receipt<Schedule>): Promise<Schedule>;
+  create(tenantId: string, request: ScheduleRequest, saveAnswer?: SaveAnswer<Schedule>): Promise<Schedule>;
   get(tenantId: string, id: string): Promise<Schedule>;
   list(tenantId: string, query: PageQuery): Promise<Page<Schedule>>;
   /** Ticks that fall into a pause are not made up for. Only the operator resumes what a restore has paused. */
@@ -39,7 +39,7 @@ export interface Schedules {
 
 export interface ScheduleParts {
   schedules: ScheduleStore;
-  clock: Clock;
+  scheduler: Scheduler;
   admission: Admission;
   sessions: Sessions;
   jobs: Jobs;
@@ -58,7 +58,7 @@ function describe(row: Omit<ScheduleRow, "work">, lastOutcome: Schedule["lastOut
 }
 
 export function createSchedules({ store, settings, machine }: Context, parts: ScheduleParts): Schedules {
-  const { schedules, clock, admission, sessions, jobs, jobStore } = parts;
+  const { schedules, scheduler, admission, sessions, jobs, jobStore } = parts;
 
   /** Refuses now what every tick would fail on. */
   async function checkWork(tenantId: string, { run = {}, job }: ScheduleRequest): Promise<RunRequest> {
@@ -108,13 +108,13 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
   }
 
   return {
-    async create(tenantId, request, receipt) {
+    async create(tenantId, request, saveAnswer) {
       const row = newRow(newId("sch"), tenantId, request, await checkWork(tenantId, request));
       if ((await schedules.count(tenantId)) >= MOST_SCHEDULES) {
         throw new LegworkError("too_busy", `This key may have ${MOST_SCHEDULES} schedules. Delete one first.`);
       }
-      await store.commit([schedules.put(row), ...(receipt?.(describe(row)) ?? [])]);
-      await clock.wind(row);
+      await store.commit([schedules.put(row), ...(saveAnswer?.(describe(row)) ?? [])]);
+      await scheduler.setTimer(row);
       return withOutcome(row);
     },
     get: async (tenantId, id) => withOutcome(await find(tenantId, id)),
@@ -128,7 +128,7 @@ export function createSchedules({ store, settings, machine }: Context, parts: Sc
       if (row.restored) requireOperatorToResume(by);
       const fields = { paused, restored: false, nextAt: paused ? null : tickAfter(row, Date.now()) };
       await store.commit([schedules.update(id, fields)]);
-      await clock.wind({ ...row, ...fields });
+      await scheduler.setTimer({ ...row, ...fields });
       return withOutcome({ ...row, ...fields });
     },
     pauseAll: (tenantId) => schedules.pauseAll(tenantId),

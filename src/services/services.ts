@@ -25,11 +25,11 @@ import { createShares } from "../runs/sessions/shares.ts";
 import { type Access, createAccess } from "../runs/tenants/access.ts";
 import type { Audit } from "../runs/tenants/audit.ts";
 import { createAudit } from "../runs/tenants/audit.ts";
-import { createOnce, type Once, RECEIPT_LIFE_MS } from "../runs/tenants/idempotency.ts";
+import { createOnce, IDEMPOTENCY_TTL_MS, type Once } from "../runs/tenants/idempotency.ts";
 import { createQuotas, type Quotas } from "../runs/tenants/quotas.ts";
 import { createTenants, type Tenants } from "../runs/tenants/tenants.ts";
 import { pausedByRestore } from "../store/restored.ts";
-import { type Automation, createAutomation } from "./automation.ts";
+import { type Background, createBackground } from "./background.ts";
 import type { Operator } from "./operator.ts";
 import { createOperator } from "./operator.ts";
 
@@ -37,7 +37,7 @@ const SWEEP_MS = 5000;
 /** How long health waits, just after the start, to learn whether Chrome runs here. */
 const FIRST_LAUNCH_MS = 800;
 
-export interface Engines {
+export interface Dependencies {
   pool: BrowserPool;
   policy: AddressPolicy;
   fetch: GuardedFetch;
@@ -51,7 +51,7 @@ export interface Engines {
 }
 
 /** All that a door, such as the HTTP API, can ask for. */
-export interface Services extends Pick<Automation, "jobs" | "schedules"> {
+export interface Services extends Pick<Background, "jobs" | "schedules"> {
   context: Context;
   cluster?: Pick<Cluster, "isConnected" | "homeOf">;
   access: Access;
@@ -83,9 +83,9 @@ export interface Services extends Pick<Automation, "jobs" | "schedules"> {
   stop(): Promise<void>;
 }
 
-export function createServices(context: Context, engines: Engines): Services {
+export function createServices(context: Context, dependencies: Dependencies): Services {
   const { store, settings, machine, log } = context;
-  const { pool, policy, agent, recipes, queue, cluster, oneShot } = engines;
+  const { pool, policy, agent, recipes, queue, cluster, oneShot } = dependencies;
   const access = createAccess(context);
   const audit = createAudit(context);
   const tenants = createTenants(context, access, audit);
@@ -99,8 +99,8 @@ export function createServices(context: Context, engines: Engines): Services {
   const executor = createExecutor(context, { agent, quotas });
   const dispatcher = createDispatcher(context, { admission, quotas, sessions, executor, queue, openBrowser, oneShot });
   const runs = createRuns(context, executor, audit);
-  const automation = createAutomation(context, {
-    ...engines,
+  const background = createBackground(context, {
+    ...dependencies,
     audit,
     shares,
     admission,
@@ -125,7 +125,7 @@ export function createServices(context: Context, engines: Engines): Services {
     await store.disk.keepBallast();
     await sessions.removeExpired();
     if (cluster?.redis.status === "ready") await dispatcher.reconcile(cluster);
-    await store.commit([store.receipts.removeBefore(Date.now() - RECEIPT_LIFE_MS)]);
+    await store.commit([store.idempotency.removeBefore(Date.now() - IDEMPOTENCY_TTL_MS)]);
   }
 
   return {
@@ -134,22 +134,22 @@ export function createServices(context: Context, engines: Engines): Services {
     access,
     tenants,
     audit,
-    operator: createOperator(context, { ...automation, tenants, audit, runs, sessions, dispatcher }),
+    operator: createOperator(context, { ...background, tenants, audit, runs, sessions, dispatcher }),
     quotas,
     once: createOnce(context),
     files,
     profiles,
-    pairings: createPairings(context, { sessions, access }),
+    pairings: createPairings(context, { sessions, access, audit }),
     openBrowser,
     sessions,
     admission,
     executor,
     dispatcher,
     runs,
-    jobs: automation.jobs,
-    schedules: automation.schedules,
+    jobs: background.jobs,
+    schedules: background.schedules,
     recipes,
-    recordings: createRecordings(context, { agent, recipes, runs, dispatcher, jobs: automation.jobs }),
+    recordings: createRecordings(context, { agent, recipes, runs, dispatcher, jobs: background.jobs }),
     metrics: createMetrics(context, pool, executor),
     stopping: stopping.signal,
     stopped: stopped.signal,
@@ -162,13 +162,13 @@ export function createServices(context: Context, engines: Engines): Services {
       const disk = store.disk.state();
       const isWhole = database === "ok" && disk === "ok" && queue === "ok" && !stats.launchError;
       const status = isDown ? "down" : isWhole ? "ok" : "degraded";
-      const models = engines.models.providers.map((provider) => provider.name);
+      const models = dependencies.models.providers.map((provider) => provider.name);
       return { status, database, queue, disk, pool: stats, models };
     },
     async start() {
       if (!oneShot) {
         await store.commit([store.profiles.releaseAll(machine)]);
-        await automation.start();
+        await background.start();
         const paused = (await pausedByRestore(store.db)).length;
         if (paused > 0)
           log.warn(`A restore has paused ${paused} runs, jobs and schedules. GET /api/v1/restore lists them.`);
@@ -180,7 +180,7 @@ export function createServices(context: Context, engines: Engines): Services {
       stopping.abort();
       // Not awaited: a round may be waiting for Redis.
       void sweeper?.stop();
-      await automation.stop(Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]));
+      await background.stop(Promise.all([queue.close(), executor.drain(settings.DRAIN_TIMEOUT_MS)]));
       await sessions.close();
       stopped.abort();
     },

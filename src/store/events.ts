@@ -16,7 +16,7 @@ export interface EventStore {
   add(streamId: string, event: StoredEvent): Write;
   after(streamId: string, id: number, limit: number, name?: string): Promise<StoredEvent[]>;
   /** The same events without their data, but with its size. */
-  weigh(
+  sizes(
     streamId: string,
     id: number,
     limit: number,
@@ -37,7 +37,7 @@ export function createEventStore(db: Database): EventStore {
         .where(following(streamId, id, name))
         .orderBy(events.id)
         .limit(limit),
-    weigh: (streamId, id, limit, name) =>
+    sizes: (streamId, id, limit, name) =>
       db
         .select({ id: events.id, event: events.name, bytes: bytesOf(events.data) })
         .from(events)

@@ -5,6 +5,7 @@ import { fitting, PAGE_BYTES } from "./paging.ts";
 import type { Store } from "./store.ts";
 import { jobs } from "./tables/jobs.ts";
 import { memories } from "./tables/memories.ts";
+import { pairings } from "./tables/pairings.ts";
 import { recipes } from "./tables/recipes.ts";
 import { events, runs } from "./tables/runs.ts";
 import { schedules } from "./tables/schedules.ts";
@@ -103,7 +104,7 @@ export function createHistory(store: Pick<Store, "db" | "disk" | "files" | "uplo
       await disk.makeRoomToDelete();
       await store.uploads.removeOfTenant(tenantId);
       while (await prune(tenantId, { most: 0 }));
-      const tables = [recipes, profiles, schedules, webhooks, memories];
+      const tables = [recipes, profiles, schedules, webhooks, memories, pairings];
       await commit(tables.map((table) => db.delete(table).where(eq(table.tenantId, tenantId))));
     },
   };

@@ -7,15 +7,15 @@ import { mapPage } from "../contract/lists.ts";
 import type { Vars } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
 import type { PaceLoad } from "./paging.ts";
-import { bytesOf, numberIn, weighedPage } from "./paging.ts";
+import { bytesOf, numberIn, pageBySize } from "./paging.ts";
 import { jobItems, jobs } from "./tables/jobs.ts";
 import { runs } from "./tables/runs.ts";
 
 export type ItemRow = typeof jobItems.$inferSelect;
-export type Allowance = Pick<ItemRow, "retries" | "restarts" | "confirms">;
+export type RetryBudget = Pick<ItemRow, "retries" | "restarts" | "confirms">;
 
 /** The items that a retry takes: `only` these if given, and of those that may have arrived only the `forced`. */
-export interface Choice {
+export interface RetrySelection {
   only?: number[];
   forced: number[] | true;
 }
@@ -32,7 +32,7 @@ function arrivalOf({
 }
 
 export interface ItemStore {
-  addAll(jobId: string, items: NewItem[], allowance: Allowance): Write;
+  addAll(jobId: string, items: NewItem[], allowance: RetryBudget): Write;
   /** Takes the first queued item of a job that may start one now, and lets the next wait `gapMs`. No two callers get the same. */
   claim(jobId: string, terms: { machine: string; heldUntil: number; gapMs: number }): Promise<ItemRow | undefined>;
   /** Gives a claimed item its run, along with the writes that store that. False if the claim has lapsed. */
@@ -49,8 +49,8 @@ export interface ItemStore {
   setVars(jobId: string, position: number, vars: Vars): Write;
   /** Takes a person's word on an item that may have arrived. */
   mark(jobId: string, position: number, arrived: boolean): Write;
-  countRetriable(jobId: string, choice: Choice): Promise<{ failed: number; stopped: number }>;
-  requeue(jobId: string, choice: Choice, allowance: Allowance): Write;
+  countRetriable(jobId: string, choice: RetrySelection): Promise<{ failed: number; stopped: number }>;
+  requeue(jobId: string, choice: RetrySelection, allowance: RetryBudget): Write;
   /** In input order, each with the outcome of its latest run. */
   list(jobId: string, query: PageQuery & { status?: ItemStatus }, pace?: PaceLoad): Promise<Page<JobItem>>;
 }
@@ -68,7 +68,7 @@ export function createItemStore(db: Database): ItemStore {
     );
   const isAt = (positions: number[]): SQL =>
     sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(positions)}))`;
-  const retriable = (jobId: string, { only, forced }: Choice): SQL | undefined =>
+  const retriable = (jobId: string, { only, forced }: RetrySelection): SQL | undefined =>
     and(
       eq(jobItems.jobId, jobId),
       inArray(status, ["failed", "stopped"]),
@@ -156,8 +156,8 @@ export function createItemStore(db: Database): ItemStore {
       const wanted = and(ofJob, gte(position, numberIn(query)));
       const item = { index: position, row, vars, runId, status, committed, refused, marked };
       const bytes = bytesOf(vars, runs.result, runs.error, runs.files);
-      const page = await weighedPage(query, {
-        weigh: (limit) =>
+      const page = await pageBySize(query, {
+        sizes: (limit) =>
           db
             .select({ bytes })
             .from(jobItems)

@@ -36,22 +36,22 @@ export function fitting(rows: { bytes: number }[], most: number): { count: numbe
 export type PaceLoad = (bytes: number) => Promise<void>;
 
 /** The first rows of one query, as their sizes or whole. */
-export interface Weighed<Row> {
-  weigh(limit: number): Promise<{ bytes: number }[]>;
+export interface SizedQuery<Row> {
+  sizes(limit: number): Promise<{ bytes: number }[]>;
   load(limit: number): Promise<Row[]>;
   cursorOf(row: Row): string | number;
   pace?: PaceLoad;
 }
 
 /** A page of rows that may be large: none is loaded that the page has no room for. */
-export async function weighedPage<Row>({ limit }: PageQuery, rows: Weighed<Row>): Promise<Page<Row>> {
-  const sizes = await rows.weigh(limit + 1);
+export async function pageBySize<Row>({ limit }: PageQuery, rows: SizedQuery<Row>): Promise<Page<Row>> {
+  const sizes = await rows.sizes(limit + 1);
   const { count, bytes } = fitting(sizes.slice(0, limit), PAGE_BYTES);
   await rows.pace?.(bytes);
   const data = await rows.load(count);
   const last = data.at(-1);
   // A row that was added at the front meanwhile has pushed another off the page.
-  const hasMore = sizes.length > count || (await rows.weigh(count + 1)).length > count;
+  const hasMore = sizes.length > count || (await rows.sizes(count + 1)).length > count;
   return { data, nextCursor: last && hasMore ? String(rows.cursorOf(last)) : null };
 }
 

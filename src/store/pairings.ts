@@ -1,8 +1,8 @@
-import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, notInArray, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lte, notInArray, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
-import { pageOf } from "./paging.ts";
-import type { RunRow } from "./runs.ts";
+import { idsBefore, type PaceLoad, pageOf } from "./paging.ts";
+import { type ListedRun, pageOfRuns } from "./runs.ts";
 import { pairedSessions, pairings } from "./tables/pairings.ts";
 import { runs } from "./tables/runs.ts";
 import { sessions } from "./tables/sessions.ts";
@@ -27,7 +27,7 @@ export interface PairingStore {
   addSession(pairingId: string, sessionId: string): Write[];
   ofSession(sessionId: string): Promise<PairingRow | undefined>;
   /** The runs of its sessions, newest first, without jobs' items. */
-  runs(pairingId: string, query: PageQuery): Promise<Page<RunRow>>;
+  runs(pairingId: string, query: PageQuery, pace: PaceLoad): Promise<Page<ListedRun>>;
 }
 
 export function createPairingStore(db: Database): PairingStore {
@@ -45,7 +45,7 @@ export function createPairingStore(db: Database): PairingStore {
     },
     removeCodesBefore: (time) => db.delete(pairings).where(and(isNotNull(codeHash), lte(createdAt, time))),
     async list(tenant, query) {
-      const wanted = and(eq(tenantId, tenant), isNull(codeHash), query.cursor ? lt(id, query.cursor) : undefined);
+      const wanted = and(eq(tenantId, tenant), isNull(codeHash), idsBefore(id, "pair", query));
       const rows = await db
         .select()
         .from(pairings)
@@ -75,15 +75,9 @@ export function createPairingStore(db: Database): PairingStore {
       const joined = db.select().from(pairedSessions).innerJoin(pairings, eq(id, pairingId));
       return (await joined.where(eq(sessionId, wanted)).get())?.pairings;
     },
-    async runs(pairing, query) {
+    runs(pairing, query, pace) {
       const isOwn = and(inArray(runs.sessionId, sessionsOf(pairing)), isNull(runs.jobId));
-      const rows = await db
-        .select()
-        .from(runs)
-        .where(and(isOwn, query.cursor ? lt(runs.id, query.cursor) : undefined))
-        .orderBy(desc(runs.id))
-        .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.id);
+      return pageOfRuns(db, isOwn, query, pace);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, notLike, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database } from "./database.ts";
-import { bytesOf, idsBefore, weighedPage } from "./paging.ts";
+import { bytesOf, idsBefore, pageBySize } from "./paging.ts";
 import { recipes, recipeVersions } from "./tables/recipes.ts";
 
 export type RecipeRow = typeof recipes.$inferSelect;
@@ -67,8 +67,8 @@ export function createRecipeStore(db: Database): RecipeStore {
         .select({ bytes: bytesOf(recipes.definition) })
         .from(recipes)
         .where(own(tenantId, after));
-      return weighedPage(query, {
-        weigh: (limit) => sizes.orderBy(desc(recipes.id)).limit(limit),
+      return pageBySize(query, {
+        sizes: (limit) => sizes.orderBy(desc(recipes.id)).limit(limit),
         load: (limit) => select(tenantId, after).orderBy(desc(recipes.id)).limit(limit),
         cursorOf: (row) => row.id,
       });

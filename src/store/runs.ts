@@ -1,9 +1,9 @@
-import { and, desc, eq, getTableColumns, isNull, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNull, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { RunFilter } from "../contract/runs.ts";
 import type { Database, Write } from "./database.ts";
 import type { PaceLoad } from "./paging.ts";
-import { bytesOf, idsBefore, weighedPage } from "./paging.ts";
+import { bytesOf, idsBefore, pageBySize } from "./paging.ts";
 import { runs } from "./tables/runs.ts";
 
 export type RunRow = typeof runs.$inferSelect;
@@ -29,10 +29,27 @@ export interface RunStore {
   takeAnswer(id: string, waitingId: string): Promise<boolean>;
 }
 
+const { request, ...listed } = getTableColumns(runs);
+const bytes = bytesOf(runs.task, runs.settings, runs.result, runs.evidence, runs.error, runs.writes, runs.files);
+
+/** Newest first. */
+export function pageOfRuns(
+  db: Database,
+  filter: SQL | undefined,
+  query: PageQuery,
+  pace?: PaceLoad,
+): Promise<Page<ListedRun>> {
+  const wanted = and(filter, idsBefore(runs.id, "run", query));
+  return pageBySize(query, {
+    sizes: (limit) => db.select({ bytes }).from(runs).where(wanted).orderBy(desc(runs.id)).limit(limit),
+    load: (limit) => db.select(listed).from(runs).where(wanted).orderBy(desc(runs.id)).limit(limit),
+    cursorOf: (row) => row.id,
+    pace,
+  });
+}
+
 export function createRunStore(db: Database): RunStore {
   const { id, tenantId, sessionId, jobId, scheduleId, machine, status } = runs;
-  const { request, ...listed } = getTableColumns(runs);
-  const bytes = bytesOf(runs.task, runs.result, runs.evidence, runs.error, runs.writes, runs.files);
   return {
     add: (row) => db.insert(runs).values(row),
     update: (wanted, fields) => db.update(runs).set(fields).where(eq(id, wanted)),
@@ -57,14 +74,8 @@ export function createRunStore(db: Database): RunStore {
         query.sessionId ? eq(sessionId, query.sessionId) : undefined,
         query.scheduleId ? eq(scheduleId, query.scheduleId) : undefined,
         query.status ? eq(status, query.status) : undefined,
-        idsBefore(id, "run", query),
       );
-      return weighedPage(query, {
-        weigh: (limit) => db.select({ bytes }).from(runs).where(wanted).orderBy(desc(id)).limit(limit),
-        load: (limit) => db.select(listed).from(runs).where(wanted).orderBy(desc(id)).limit(limit),
-        cursorOf: (row) => row.id,
-        pace,
-      });
+      return pageOfRuns(db, wanted, query, pace);
     },
     async open() {
       const columns = { id, tenantId, sessionId, jobId, machine, status };

@@ -2,7 +2,7 @@ import { and, desc, eq, gt, lte } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
 import type { PaceLoad } from "./paging.ts";
-import { bytesOf, fitting, idsBefore, numberIn, PAGE_BYTES, pageOf, weighedPage } from "./paging.ts";
+import { bytesOf, fitting, idsBefore, numberIn, PAGE_BYTES, pageBySize, pageOf } from "./paging.ts";
 import { messages, sessions } from "./tables/sessions.ts";
 
 export type SessionRow = typeof sessions.$inferSelect;
@@ -72,8 +72,8 @@ export function createMessageStore(db: Database): MessageStore {
     add: (message) => db.insert(messages).values({ ...message, createdAt: Date.now() }),
     async list(session, query, pace) {
       const wanted = and(eq(sessionId, session), gt(id, numberIn(query)));
-      return weighedPage(query, {
-        weigh: (limit) =>
+      return pageBySize(query, {
+        sizes: (limit) =>
           db
             .select({ bytes: bytesOf(messages.content) })
             .from(messages)

@@ -19,7 +19,7 @@ import { finishRotation } from "./rotation.ts";
 import { createRunStore, type RunStore } from "./runs.ts";
 import { createS3Blobs } from "./s3-blobs.ts";
 import { createMessageStore, createSessionStore, type MessageStore, type SessionStore } from "./sessions.ts";
-import { createReceiptStore, createTenantStore, type ReceiptStore, type TenantStore } from "./tenants.ts";
+import { createIdempotencyStore, createTenantStore, type IdempotencyStore, type TenantStore } from "./tenants.ts";
 import { createUsageStore, type UsageStore } from "./usage.ts";
 import type { Vault } from "./vault.ts";
 
@@ -34,7 +34,7 @@ export interface Store {
   audit: AuditStore;
   commit: Commit;
   tenants: TenantStore;
-  receipts: ReceiptStore;
+  idempotency: IdempotencyStore;
   sessions: SessionStore;
   messages: MessageStore;
   pairings: PairingStore;
@@ -73,7 +73,7 @@ export async function openStore(settings: Settings): Promise<Store> {
     audit: createAuditStore(db),
     commit,
     tenants: createTenantStore(db),
-    receipts: createReceiptStore(db),
+    idempotency: createIdempotencyStore(db),
     sessions: createSessionStore(db),
     messages: createMessageStore(db),
     pairings: createPairingStore(db),

@@ -2,12 +2,12 @@ import { and, desc, eq, isNull, lt, ne } from "drizzle-orm";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
 import { idsBefore, pageOf } from "./paging.ts";
-import { receipts, tenants } from "./tables/tenants.ts";
+import { idempotencyKeys, tenants } from "./tables/tenants.ts";
 
 export const OPERATOR = "operator";
 
 export type TenantRow = typeof tenants.$inferSelect;
-export type ReceiptRow = typeof receipts.$inferSelect;
+export type IdempotencyRow = typeof idempotencyKeys.$inferSelect;
 
 /** Revoked tenants are returned only where it says so. */
 export interface TenantStore {
@@ -68,17 +68,17 @@ export function createTenantStore(db: Database): TenantStore {
   };
 }
 
-export interface ReceiptStore {
+export interface IdempotencyStore {
   /** Fails as a duplicate if the id is taken, and with it the writes that it is committed with. */
-  add(row: ReceiptRow): Write;
-  get(id: string): Promise<ReceiptRow | undefined>;
+  add(row: IdempotencyRow): Write;
+  get(id: string): Promise<IdempotencyRow | undefined>;
   removeBefore(time: number): Write;
 }
 
-export function createReceiptStore(db: Database): ReceiptStore {
+export function createIdempotencyStore(db: Database): IdempotencyStore {
   return {
-    add: (row) => db.insert(receipts).values(row),
-    get: (id) => db.select().from(receipts).where(eq(receipts.id, id)).get(),
-    removeBefore: (time) => db.delete(receipts).where(lt(receipts.createdAt, time)),
+    add: (row) => db.insert(idempotencyKeys).values(row),
+    get: (id) => db.select().from(idempotencyKeys).where(eq(idempotencyKeys.id, id)).get(),
+    removeBefore: (time) => db.delete(idempotencyKeys).where(lt(idempotencyKeys.createdAt, time)),
   };
 }

@@ -6,7 +6,7 @@ import {
 import { sha256 } from "../../base/ids.ts";
 import { MB } from "../../base/units.ts";
 import { type ClientOptions, Legwork } from "../../client/index.ts";
-import { Elsewhere } from "../../runs/cluster/machines.ts";
+import { OtherMachineError } from "../../runs/cluster/machines.ts";
 import type { Services } from "../../services/services.ts";
 import { BrowserSlot } from "./browser-slot.ts";
 import { createMcpServer } from "./server.ts";
@@ -82,7 +82,7 @@ export function createMcpEndpoint(fetch: ClientOptions["fetch"], { context, clus
     const [, home = ""] = id.split("@");
     const connection = home === machine ? connections.get(id) : undefined;
     if (connection) return use(connections, id, connection).handle(request);
-    if (home !== machine && (await cluster?.isConnected(home))) throw new Elsewhere(home);
+    if (home !== machine && (await cluster?.isConnected(home))) throw new OtherMachineError(home);
     return unknownConnection();
   }
 
@@ -96,7 +96,7 @@ export function createMcpEndpoint(fetch: ClientOptions["fetch"], { context, clus
     const name = sha256(`${owner} ${new URL(request.url).searchParams.get("browser") ?? ""}`);
     const needsBrowser = request.headers.get("mcp-method") === "tools/call";
     const home = needsBrowser && (await cluster?.homeOf(`mcp:${name}`));
-    if (home && home !== machine) throw new Elsewhere(home);
+    if (home && home !== machine) throw new OtherMachineError(home);
     return use(connections, name, connections.get(name) ?? withoutHandshake(legwork)).handle(request);
   };
 }

@@ -42,7 +42,10 @@ function addUploadRoutes(api: Api): void {
       await using content = await receiveFile(c, context, isMultipart(c));
       const name = query.name ?? content.name ?? "";
       const request = [name, content.digest];
-      return signFile(await once<Upload>((receipt) => files.upload(principal, name, content, receipt), request), sign);
+      return signFile(
+        await once<Upload>((saveAnswer) => files.upload(principal, name, content, saveAnswer), request),
+        sign,
+      );
     },
   );
 

@@ -129,8 +129,8 @@ function addStarts(api: Api): void {
     async (call) => {
       const order = await readOrder(call.c);
       const id = await call.once<string>(
-        async (receipt) =>
-          (await services.jobs.submit(call.principal, order, { alongside: (job) => receipt?.(job.id) ?? [] })).id,
+        async (saveAnswer) =>
+          (await services.jobs.submit(call.principal, order, { alongside: (job) => saveAnswer?.(job.id) ?? [] })).id,
         Array.isArray(order.items) ? order : { ...order, fileName: undefined, items: sha256(order.items) },
       );
       return wantsEvents(call.c) ? sendEvents(services, call, id) : sendJob(services, call, id);

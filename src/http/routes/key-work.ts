@@ -4,7 +4,7 @@ import { workCountsSchema } from "../../contract/operations.ts";
 import { runFilterSchema, runSchema } from "../../contract/runs.ts";
 import { scheduleSchema } from "../../contract/schedules.ts";
 import { sessionSchema } from "../../contract/sessions.ts";
-import type { Deed } from "../../runs/tenants/audit.ts";
+import type { AuditEvent } from "../../runs/tenants/audit.ts";
 import type { Principal } from "../../runs/tenants/principal.ts";
 import type { Api } from "../env.ts";
 import type { Call } from "../route.ts";
@@ -18,7 +18,7 @@ export function addKeyWorkRoutes(api: Api): void {
   const ownerOf = async ({ param }: Call<"id">): Promise<Principal> => ({
     tenantId: (await tenants.get(param("id"))).id,
   });
-  const record = (call: Call<"id">, action: Deed["action"], subject: string): Promise<void> =>
+  const record = (call: Call<"id">, action: AuditEvent["action"], subject: string): Promise<void> =>
     audit.record(call.principal, { action, subject, tenantId: call.param("id") });
 
   route(

@@ -32,7 +32,7 @@ export function addKeyRoutes(api: Api): void {
       answer: newKeySchema,
       status: 201,
     },
-    ({ body, once }) => once<NewKey>((receipt) => tenants.create(body, receipt)),
+    ({ body, once }) => once<NewKey>((saveAnswer) => tenants.create(body, saveAnswer)),
   );
 
   route(
@@ -91,7 +91,7 @@ export function addKeyRoutes(api: Api): void {
       idempotent: true,
       answer: newKeySchema,
     },
-    ({ param, once }) => once<NewKey>((receipt) => tenants.rotate(param("id"), receipt)),
+    ({ param, once }) => once<NewKey>((saveAnswer) => tenants.rotate(param("id"), saveAnswer)),
   );
 
   route(

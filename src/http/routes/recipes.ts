@@ -103,6 +103,7 @@ export function addRecipeRoutes(api: Api): void {
     },
     async ({ principal, param, body }) => {
       const before = await recipes.get(principal.tenantId, param("id"));
+      await context.limits.checkStorage(principal.tenantId);
       const edited = await recipes.edit(principal.tenantId, param("id"), body);
       const fields = recipeDefinitionSchema
         .keyof()

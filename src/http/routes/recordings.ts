@@ -15,7 +15,7 @@ import { sessionOf } from "./sessions.ts";
 const recording = { path: "/sessions/{id}/recording", audience: "paired", answer: recordingSchema } as const;
 
 export function addRecordingRoutes(api: Api): void {
-  const { recordings } = api.services;
+  const { recordings, audit, context } = api.services;
 
   route(
     api,
@@ -98,7 +98,13 @@ export function addRecordingRoutes(api: Api): void {
     },
     async (call) => {
       const session = await sessionOf(api, call);
-      return call.once<RecordedRecipe>(() => recordings.finish(call.principal, session, call.body));
+      return call.once<RecordedRecipe>(async () => {
+        await context.limits.checkStorage(call.principal.tenantId);
+        const recipe = await recordings.finish(call.principal, session, call.body);
+        const details = { version: recipe.version };
+        await audit.record(call.principal, { action: "recipe.recorded", subject: recipe.id, details });
+        return recipe;
+      });
     },
   );
 }

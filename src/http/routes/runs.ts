@@ -53,9 +53,9 @@ function addStart(api: Api, path: "/runs" | "/run", name: string): void {
     },
     async (call) => {
       const { c, principal, body, query, sign } = call;
-      const id = await call.once<string>(async (receipt) => {
+      const id = await call.once<string>(async (saveAnswer) => {
         const run = await services.dispatcher.submit(principal, body, {
-          alongside: (made) => receipt?.(made.id) ?? [],
+          alongside: (made) => saveAnswer?.(made.id) ?? [],
         });
         return run.id;
       });

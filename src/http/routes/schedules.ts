@@ -20,7 +20,8 @@ export function addScheduleRoutes(api: Api): void {
       body: scheduleRequestSchema,
       status: 201,
     },
-    ({ principal, body, once }) => once<Schedule>((receipt) => schedules.create(principal.tenantId, body, receipt)),
+    ({ principal, body, once }) =>
+      once<Schedule>((saveAnswer) => schedules.create(principal.tenantId, body, saveAnswer)),
   );
 
   route(

@@ -41,7 +41,9 @@ export function addSessionRoutes(api: Api): void {
     async (call) => {
       const { c, principal, body, once } = call;
       await admission.checkSetup(principal, body);
-      const made = await once<NewSession>((receipt) => sessions.create(principal, body, c.req.raw.signal, receipt));
+      const made = await once<NewSession>((saveAnswer) =>
+        sessions.create(principal, body, c.req.raw.signal, saveAnswer),
+      );
       return withSocketUrls(api, call, made);
     },
   );

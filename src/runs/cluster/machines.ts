@@ -7,7 +7,7 @@ import type { Settings } from "../../base/settings.ts";
 const ONE_SHOT = /^command-(\d+)$/;
 
 /** Thrown for what only another machine can do; the HTTP layer sends the request there. */
-export class Elsewhere extends Error {
+export class OtherMachineError extends Error {
   constructor(readonly machine: string) {
     super(`This is on machine ${machine}.`);
   }

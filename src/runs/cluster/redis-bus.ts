@@ -28,6 +28,6 @@ async function createRedisChannel<Message>(name: string, speaker: Redis, listene
 export async function createRedisBus(speaker: Redis, listener: Redis): Promise<Bus> {
   return {
     events: await createRedisChannel("events", speaker, listener),
-    orders: await createRedisChannel("orders", speaker, listener),
+    control: await createRedisChannel("orders", speaker, listener),
   };
 }

@@ -11,7 +11,7 @@ export interface StreamEvent {
 }
 
 /** A request to whichever machine is working on a run or job. A stop with a `failure` fails it. */
-export type Order = { type: "stop"; failure?: Failure } | { type: "answer"; answer: Answer };
+export type ControlMessage = { type: "stop"; failure?: Failure } | { type: "answer"; answer: Answer };
 
 /** Messages by topic. Delivery is not promised: whatever must last is in the store. */
 export interface Channel<Message> {
@@ -22,7 +22,7 @@ export interface Channel<Message> {
 /** A topic is the id of a run or job. */
 export interface Bus {
   events: Channel<StreamEvent>;
-  orders: Channel<Order>;
+  control: Channel<ControlMessage>;
 }
 
 export function createLocalChannel<Message>(): Channel<Message> {
@@ -43,4 +43,4 @@ export function createLocalChannel<Message>(): Channel<Message> {
   };
 }
 
-export const createLocalBus = (): Bus => ({ events: createLocalChannel(), orders: createLocalChannel() });
+export const createLocalBus = (): Bus => ({ events: createLocalChannel(), control: createLocalChannel() });

@@ -29,7 +29,7 @@ async function storedAfter(
   { streamId, tenantId }: Stream,
   lastId: number,
 ): Promise<(StreamEvent | LargeEvent)[]> {
-  const sizes = await store.events.weigh(streamId, lastId, PAGE);
+  const sizes = await store.events.sizes(streamId, lastId, PAGE);
   const [first] = sizes;
   if (!first) return [];
   if (first.bytes <= LARGE_BYTES) return store.events.after(streamId, lastId, fitting(sizes, LARGE_BYTES).count);

@@ -8,9 +8,9 @@ import { explain } from "../failures.ts";
 import { isUnstarted, QUEUED_EVENT_ID } from "../run-record.ts";
 import { Screen } from "../sessions/screen.ts";
 import type { Quotas } from "../tenants/quotas.ts";
+import type { AcquireBrowser } from "./run-browser.ts";
 import { endingFor, promptOf, Stopped, work } from "./run-work.ts";
 import { type Ending, type EndListener, RunWriter } from "./run-writer.ts";
-import type { TakeStation } from "./stations.ts";
 
 const STORE_RETRY_MS = 1000;
 
@@ -19,7 +19,7 @@ export interface Executor {
    * Takes a stored run from `queued` to its end, and returns its row. Undefined if it was not this call's to run:
    * it had been stopped or started elsewhere, or the server is stopping and it stays queued.
    */
-  execute(runId: string, takeStation: TakeStation): Promise<RunRow | undefined>;
+  execute(runId: string, acquireBrowser: AcquireBrowser): Promise<RunRow | undefined>;
   /** Ends a run that nobody is working on. False if someone else has moved it on since `row` was read. */
   end(row: RunRow, ending: Ending): Promise<boolean>;
   onEnd(listener: EndListener): void;
@@ -38,7 +38,7 @@ export function interruption(cause: string): LegworkError {
 interface Underway {
   controller: AbortController;
   done: Promise<unknown>;
-  /** Set once the run has a station. */
+  /** Set once the run has a browser. */
   screen?: Screen;
 }
 
@@ -59,10 +59,10 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
   /** False if another writer came first. Anything else, such as a full disk, is tried until it works. */
   async function storeEnd(writer: RunWriter, ending: Ending): Promise<boolean> {
     const { row } = writer;
-    const journal = writer.end(ending, listeners);
+    const events = writer.end(ending, listeners);
     try {
       for (;;) {
-        const failure = await journal.flush().then(
+        const failure = await events.flush().then(
           () => undefined,
           (error: unknown) => error,
         );
@@ -79,20 +79,24 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
   }
 
   /** Undefined if the run is not to be ended by this call. */
-  async function attempt(writer: RunWriter, takeStation: TakeStation, state: Underway): Promise<Ending | undefined> {
+  async function attempt(
+    writer: RunWriter,
+    acquireBrowser: AcquireBrowser,
+    state: Underway,
+  ): Promise<Ending | undefined> {
     const { row } = writer;
     const { controller } = state;
     const cleanUp = new AsyncDisposableStack();
     try {
       if (row.request === null) return undefined;
       const request = store.vault.open(row.request);
-      const station = cleanUp.use(await takeStation(row, request, controller.signal));
+      const browser = cleanUp.use(await acquireBrowser(row, request, controller.signal));
       controller.signal.throwIfAborted();
-      const screen = station.screen ?? cleanUp.adopt(new Screen(), (own) => own.close());
-      if (!station.screen) screen.show(station.driver);
+      const screen = browser.screen ?? cleanUp.adopt(new Screen(), (own) => own.close());
+      if (!browser.screen) screen.show(browser.driver);
       state.screen = screen;
-      await writer.start(station.redactor.text(promptOf(request))).flush();
-      return await work(context, team, request, { writer, station, screen, controller });
+      await writer.start(browser.redactor.text(promptOf(request))).flush();
+      return await work(context, team, request, { writer, browser, screen, controller });
     } catch (error) {
       const staysQueued = isDraining && row.startedAt === null && !(error instanceof Stopped);
       return staysQueued || isDuplicate(error) ? undefined : endingFor(error, context, row);
@@ -102,19 +106,19 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
     }
   }
 
-  async function execute(runId: string, takeStation: TakeStation): Promise<RunRow | undefined> {
+  async function execute(runId: string, acquireBrowser: AcquireBrowser): Promise<RunRow | undefined> {
     if (isDraining || underway.has(runId)) return undefined;
     const done = Promise.withResolvers<void>();
     const state: Underway = { controller: new AbortController(), done: done.promise };
     underway.set(runId, state);
-    using _orders = bus.orders.subscribe(runId, (order) => {
+    using _orders = bus.control.subscribe(runId, (order) => {
       if (order.type === "stop") state.controller.abort(order.failure ? LegworkError.of(order.failure) : new Stopped());
     });
     try {
       const row = await store.runs.get(runId);
       if (row?.status !== "queued") return undefined;
       const writer = new RunWriter(context, row, QUEUED_EVENT_ID);
-      const ending = await attempt(writer, takeStation, state);
+      const ending = await attempt(writer, acquireBrowser, state);
       return ending && (await storeEnd(writer, ending)) ? row : undefined;
     } finally {
       underway.delete(runId);
@@ -126,9 +130,9 @@ export function createExecutor(context: Context, team: { agent: Agent; quotas: Q
     execute,
     async end(row, ending) {
       const lastEventId = isUnstarted(row.status) ? QUEUED_EVENT_ID : await store.events.lastId(row.id);
-      const journal = new RunWriter(context, row, lastEventId).end(ending, listeners);
+      const events = new RunWriter(context, row, lastEventId).end(ending, listeners);
       try {
-        await journal.flush();
+        await events.flush();
         return true;
       } catch (error) {
         if (isDuplicate(error)) return false;

@@ -9,22 +9,22 @@ import type { Answer, RunWrite, Waiting } from "../../contract/runs.ts";
 import type { Write } from "../../store/database.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Context } from "../context.ts";
-import type { Journal } from "../events/journal.ts";
+import type { EventWriter } from "../events/event-writer.ts";
 import { safeFileName } from "../files/file-names.ts";
 import { describeFile, Folder } from "../files/folder.ts";
 import type { Screen } from "../sessions/screen.ts";
 import { describeMessage } from "../sessions/sessions.ts";
 import type { TextMeter } from "../tenants/text-meter.ts";
 import { metered } from "../tenants/text-meter.ts";
+import type { RunBrowser } from "./run-browser.ts";
 import type { RunWriter } from "./run-writer.ts";
-import type { Station } from "./stations.ts";
 
 /** How much of a conversation a run is told. */
 const MOST_MESSAGES = 100;
 
 export interface HostParts {
   writer: RunWriter;
-  station: Station;
+  browser: RunBrowser;
   folder: Folder;
   screen: Screen;
   meter: TextMeter;
@@ -38,18 +38,18 @@ export interface HostParts {
 /** What the agent is given of a started run. Once the run is aborted, nothing that it reports is kept. */
 export function createRunHost(context: Context, parts: HostParts): RunHost & Disposable {
   const { store, bus } = context;
-  const { writer, station, folder, controller } = parts;
-  const { row, journal, conversation } = writer;
-  const { redactor } = station;
+  const { writer, browser, folder, controller } = parts;
+  const { row, events, conversation } = writer;
+  const { redactor } = browser;
   const { signal } = controller;
   const oneQuestionAtATime = createTurns();
 
-  async function storeNow(entries: Journal): Promise<void> {
+  async function storeNow(entries: EventWriter): Promise<void> {
     await entries.flush().catch((error: unknown) => controller.abort(error));
     signal.throwIfAborted();
   }
 
-  function storeSoon(add: () => Journal): void {
+  function storeSoon(add: () => EventWriter): void {
     if (!signal.aborted) storeNow(add()).catch(() => {});
   }
 
@@ -66,7 +66,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
 
   async function expectWrite(): Promise<void> {
     signal.throwIfAborted();
-    await storeNow(row.committed ? journal : journal.write([writer.change({ committed: true })]));
+    await storeNow(row.committed ? events : events.write([writer.change({ committed: true })]));
   }
 
   function commit(): Promise<void> {
@@ -78,7 +78,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     if (mayHaveSent && !row.committed) await expectWrite();
     const fields = { writes: redactor.deep(writes), committed: mayHaveSent || isCommittedForGood };
     const isNews = fields.committed !== row.committed || !Bun.deepEquals(fields.writes, row.writes);
-    if (isNews) storeSoon(() => journal.write([writer.change(fields)]));
+    if (isNews) storeSoon(() => events.write([writer.change(fields)]));
   }
 
   async function ask(question: Pick<Waiting, "kind" | "message" | "action" | "values">): Promise<Answer> {
@@ -91,7 +91,7 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
       expiresAt: new Date(parts.deadline).toISOString(),
     };
     const answered = Promise.withResolvers<Answer>();
-    using _subscription = bus.orders.subscribe(row.id, (order) => {
+    using _subscription = bus.control.subscribe(row.id, (order) => {
       if (order.type === "answer" && order.answer.id === id) answered.resolve(order.answer);
     });
     await storeNow(
@@ -108,36 +108,36 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
   const screenshots = new Set<string>();
   const folders = folder.ownerId === row.id ? [folder] : [folder, ownFolder];
   const filesBut = (name: string): FileInfo[] => row.files.filter((file) => file.name !== name);
-  const driver = parts.screen.lend(station.driver, { signal, commit, files: () => host.files });
+  const driver = parts.screen.lend(browser.driver, { signal, commit, files: () => host.files });
 
   const host: RunHost & Disposable = {
     runId: row.id,
     tenantId: row.tenantId,
     sessionId: conversation,
-    setup: station.setup,
+    setup: browser.setup,
     jobId: row.jobId ?? undefined,
-    ...station.job,
+    ...browser.job,
     signal,
     timeIsUp: parts.timeIsUp,
     redactor,
     driver: metered(driver, parts.meter),
-    openLane: async (state) => metered(await station.openLane(state), parts.meter),
+    openLane: async (state) => metered(await browser.openLane(state), parts.meter),
     files: {
       async save(name, content) {
         const file = describeFile(row.id, await folder.add(name, content, alsoForRun));
-        storeSoon(() => journal.write([writer.change({ files: [...row.files, file] })]));
+        storeSoon(() => events.write([writer.change({ files: [...row.files, file] })]));
         return file;
       },
       async put(name, content) {
         const stored = await folder.keep(name, content);
         for (const each of folders) await each.put(stored);
         const file = describeFile(row.id, stored);
-        storeSoon(() => journal.write([writer.change({ files: [...filesBut(name), file] })]));
+        storeSoon(() => events.write([writer.change({ files: [...filesBut(name), file] })]));
         return file;
       },
       async remove(name) {
         for (const each of folders) await each.remove(name);
-        storeSoon(() => journal.write([writer.change({ files: filesBut(name) })]));
+        storeSoon(() => events.write([writer.change({ files: filesBut(name) })]));
       },
       accepts: (name) => safeFileName(redactor.text(name)) === name,
       pathOf: (name) => folder.pathOf(name),
@@ -154,12 +154,12 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
     },
     emit(event, data) {
       const redacted = redact(data);
-      if (event === "thought.delta") storeSoon(() => journal.announce(event, redacted));
+      if (event === "thought.delta") storeSoon(() => events.announce(event, redacted));
       else storeSoon(() => writer.emit({ event, data: redacted } as RunEvent));
     },
     update(fields) {
       const recipeNote = fields.recipeNote && redactor.text(fields.recipeNote);
-      storeSoon(() => journal.write([writer.change(recipeNote ? { ...fields, recipeNote } : fields)]));
+      storeSoon(() => events.write([writer.change(recipeNote ? { ...fields, recipeNote } : fields)]));
     },
     recordCall(call) {
       writer.trace?.modelCall(call);
@@ -169,11 +169,11 @@ export function createRunHost(context: Context, parts: HostParts): RunHost & Dis
         inputTokens: row.inputTokens + call.inputTokens,
         outputTokens: row.outputTokens + call.outputTokens,
       };
-      storeSoon(() => journal.write([writer.change(totals), ...store.usage.record(row.tenantId, record)]));
+      storeSoon(() => events.write([writer.change(totals), ...store.usage.record(row.tenantId, record)]));
     },
     beforeModel() {
       try {
-        station.beforeModel?.();
+        browser.beforeModel?.();
       } catch (error) {
         controller.abort(error);
         throw error;

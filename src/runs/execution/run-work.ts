@@ -52,8 +52,8 @@ export async function work(
   request: RunRequest,
   parts: Omit<HostParts, "folder" | "meter" | "deadline" | "timeIsUp">,
 ): Promise<Ending> {
-  const { station, controller, writer } = parts;
-  const { redactor } = station;
+  const { browser, controller, writer } = parts;
+  const { redactor } = browser;
   const timeoutMs = request.limits?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeLimit = new AbortController();
   let timer = setTimeout(() => {
@@ -65,7 +65,7 @@ export async function work(
     timeLimit.abort(error);
   }, timeoutMs);
 
-  const folder = station.folder ?? new Folder(context, writer.row, redactor);
+  const folder = browser.folder ?? new Folder(context, writer.row, redactor);
   using meter = context.limits.meterFor(writer.row.tenantId);
   using host = createRunHost(context, {
     ...parts,
@@ -89,7 +89,7 @@ export async function work(
   controller.abort(new Stopped());
 
   const { status, verified = null, result = null, evidence = [], error = null } = ending;
-  const finalUrl = station.driver.url === "about:blank" ? null : station.driver.url;
+  const finalUrl = browser.driver.url === "about:blank" ? null : browser.driver.url;
   const schemaTexts = new Set(JSON.stringify(request.schema ?? {}).match(/"(?:[^"\\]|\\.)*"/g));
   const isInSchema = (key: string): boolean => schemaTexts.has(JSON.stringify(key));
   const told = { ...redactor.deep({ evidence, finalUrl }), result: redactor.freeForm(result, isInSchema) };

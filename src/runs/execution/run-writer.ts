@@ -2,7 +2,7 @@ import type { RunEvent } from "../../contract/events.ts";
 import type { Write } from "../../store/database.ts";
 import type { RunRow } from "../../store/runs.ts";
 import type { Context } from "../context.ts";
-import { Journal } from "../events/journal.ts";
+import { EventWriter } from "../events/event-writer.ts";
 import { describeRun } from "../run-record.ts";
 import type { RunTrace } from "../traces/types.ts";
 import { logRunEvent } from "./run-log.ts";
@@ -19,9 +19,9 @@ function replyOf({ status, result, error }: RunRow): string {
   return typeof result === "string" ? result : result === null ? "Done." : JSON.stringify(result);
 }
 
-/** Keeps a run's row and its events in step. Nothing is stored until `journal.flush()`. */
+/** Keeps a run's row and its events in step. Nothing is stored until `events.flush()`. */
 export class RunWriter {
-  readonly journal: Journal;
+  readonly events: EventWriter;
   readonly trace?: RunTrace;
 
   constructor(
@@ -29,7 +29,7 @@ export class RunWriter {
     readonly row: RunRow,
     lastEventId: number,
   ) {
-    this.journal = new Journal(context, row.id, lastEventId);
+    this.events = new EventWriter(context, row.id, lastEventId);
     this.trace = context.traces?.of(row);
   }
 
@@ -43,19 +43,19 @@ export class RunWriter {
     return this.context.store.runs.update(this.row.id, fields);
   }
 
-  emit(event: RunEvent, writes: Write[] = []): Journal {
+  emit(event: RunEvent, writes: Write[] = []): EventWriter {
     logRunEvent(this.context.log, this.row, event);
     this.trace?.event(event);
-    return this.journal.append(event.event, event.data, writes);
+    return this.events.append(event.event, event.data, writes);
   }
 
-  start(prompt: string): Journal {
+  start(prompt: string): EventWriter {
     const { machine } = this.context;
     const started = this.change({ status: "running", machine, request: null, startedAt: Date.now() });
     return this.emit({ event: "run.started", data: describeRun(this.row) }, [started, ...this.#say("user", prompt)]);
   }
 
-  end(ending: Ending, listeners: readonly EndListener[]): Journal {
+  end(ending: Ending, listeners: readonly EndListener[]): EventWriter {
     const { row } = this;
     const ended = this.change({ ...ending, request: null, waiting: null, endedAt: Date.now() });
     const reply = row.startedAt === null ? [] : this.#say("assistant", replyOf(row));

@@ -5,7 +5,7 @@ import type { Upload } from "../../contract/files.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
 import type { Spooled, StoredFile, UploadRow } from "../../store/files.ts";
 import type { Context } from "../context.ts";
-import type { Receipt } from "../tenants/idempotency.ts";
+import type { SaveAnswer } from "../tenants/idempotency.ts";
 import { notFound, owned, type Principal } from "../tenants/principal.ts";
 import { safeFileName } from "./file-names.ts";
 import { describeFile, type Folder, keepFile } from "./folder.ts";
@@ -14,7 +14,7 @@ export type OpenedFile = Omit<FileInfo, "url"> & { content: Blob | ReadableStrea
 
 /** Methods that take an `ownerId` or a folder leave it to the caller to check whose that is. */
 export interface Files {
-  upload(principal: Principal, name: string, content: Spooled, receipt?: Receipt<Upload>): Promise<Upload>;
+  upload(principal: Principal, name: string, content: Spooled, saveAnswer?: SaveAnswer<Upload>): Promise<Upload>;
   getUpload(principal: Principal, id: string): Promise<Upload>;
   /** Where an upload lies on this machine. Undefined if there is no such upload. */
   pathOfUpload(principal: Principal, id: string): Promise<string | undefined>;
@@ -35,12 +35,12 @@ export function createFiles({ store }: Context): Files {
   }
 
   return {
-    async upload({ tenantId, sessionId }, name, content, receipt) {
+    async upload({ tenantId, sessionId }, name, content, saveAnswer) {
       const file = await keepFile(store, tenantId, safeFileName(name), content);
       const row = { id: newId("file"), tenantId, sessionId: sessionId ?? null, createdAt: Date.now() };
       const upload = describeUpload({ ...row, file });
       try {
-        await store.commit([store.uploads.add(row), store.files.link(row.id, file), ...(receipt?.(upload) ?? [])]);
+        await store.commit([store.uploads.add(row), store.files.link(row.id, file), ...(saveAnswer?.(upload) ?? [])]);
         return upload;
       } catch (error) {
         await store.files.discardUnlisted([file]);

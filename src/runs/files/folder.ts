@@ -47,7 +47,7 @@ export class Folder implements FileBox {
 
   /** Stores what a page or a run has made, if the tenant and the disk have room. Nothing lists it yet. */
   async keep(name: string, content: Blob): Promise<StoredFile> {
-    using room = await this.context.limits.roomFor(this.tenantId, "saved");
+    using room = await this.context.limits.reserve(this.tenantId, "saved");
     room.ensure(content.size, content.size);
     return await keepFile(this.store, this.tenantId, name, content);
   }

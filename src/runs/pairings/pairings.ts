@@ -9,6 +9,7 @@ import type { Context } from "../context.ts";
 import { describeRun } from "../run-record.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { Access } from "../tenants/access.ts";
+import type { Audit } from "../tenants/audit.ts";
 import { notFound, type Principal } from "../tenants/principal.ts";
 import { newCode, plainCode } from "./codes.ts";
 
@@ -39,7 +40,11 @@ const describe = ({ id, name, pairedAt }: PairingRow): Pairing => ({
 
 const notFromExtension = (): LegworkError => new LegworkError("forbidden", "Only Legwork's extension may do this.");
 
-export function createPairings({ store }: Context, parts: { sessions: Sessions; access: Access }): Pairings {
+export function createPairings(
+  { store, limits }: Context,
+  parts: { sessions: Sessions; access: Access; audit: Audit },
+): Pairings {
+  const { audit } = parts;
   const { pairings } = store;
 
   async function find(tenantId: string, id = ""): Promise<PairingRow> {
@@ -66,7 +71,13 @@ export function createPairings({ store }: Context, parts: { sessions: Sessions; 
       const credential = newCredential("lwx");
       const fields = { credentialHash: sha256(credential), origin, pairedAt: Date.now() };
       const row = origin && (await pairings.redeem(sha256(plainCode(code)), Date.now() - CODE_LIFE_MS, name, fields));
-      if (row && (await store.tenants.get(row.tenantId))) return { ...describe(row), credential };
+      if (row && (await store.tenants.get(row.tenantId))) {
+        await audit.record(
+          { tenantId: row.tenantId },
+          { action: "pairing.created", subject: row.id, details: { name: row.name } },
+        );
+        return { ...describe(row), credential };
+      }
       throw new LegworkError("unauthorized", "That code is wrong, used or expired. Make a new one in the console.");
     },
     async identify(credential, origin) {
@@ -80,8 +91,13 @@ export function createPairings({ store }: Context, parts: { sessions: Sessions; 
     describe: async ({ tenantId, pairingId }) => describe(await find(tenantId, pairingId)),
     list: async (tenantId, query) => mapPage(await pairings.list(tenantId, query), describe),
     async revoke(tenantId, id) {
-      await find(tenantId, id);
-      await store.commit(pairings.remove(id));
+      const { name } = await find(tenantId, id);
+      await store.disk.makeRoomToDelete();
+      await audit.record(
+        { tenantId },
+        { action: "pairing.revoked", subject: id, details: { name } },
+        pairings.remove(id),
+      );
       parts.access.forget();
       await parts.sessions.removeExpired();
     },
@@ -89,7 +105,8 @@ export function createPairings({ store }: Context, parts: { sessions: Sessions; 
       parts.sessions.create({ tenantId }, { browser: { source } }, left, ({ id }) =>
         pairings.addSession(pairingId, id),
       ),
-    runs: async ({ pairingId = "" }, query) => mapPage(await pairings.runs(pairingId, query), describeRun),
+    runs: async ({ tenantId, pairingId = "" }, query) =>
+      mapPage(await pairings.runs(pairingId, query, limits.paceOf(tenantId)), describeRun),
     async checkOrigin(sessionId, origin) {
       if (!origin || origin !== (await pairings.ofSession(sessionId))?.origin) throw notFromExtension();
     },

@@ -5,12 +5,13 @@ import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Context } from "../context.ts";
 import type { Profiles } from "./profiles.ts";
 import type { Shares } from "./shares.ts";
+import { isPooled } from "./sources.ts";
 
 /** A request is kept waiting briefly; queued work waits for as long as it takes, within reason. */
 const PROFILE_WAIT_MS = { request: 1000, queued: 3_600_000 };
 const QUEUED_POOL_WAIT_MS = 7 * 86_400_000;
 
-export interface BrowserOrder {
+export interface BrowserRequest {
   tenantId: string;
   /** The session, run or job that it is for. */
   holder: string;
@@ -31,7 +32,7 @@ export interface HeldBrowser extends AsyncDisposable {
   checkpoint(): Promise<BrowserState | undefined>;
 }
 
-export type OpenBrowser = (order: BrowserOrder) => Promise<HeldBrowser>;
+export type OpenBrowser = (order: BrowserRequest) => Promise<HeldBrowser>;
 
 export function createBrowserOpener(
   { settings, log }: Context,
@@ -46,7 +47,7 @@ export function createBrowserOpener(
     const profile = name ? stack.use(await profiles.hold({ tenantId, name, holder }, profileWait)) : undefined;
     // Another holder may have renewed the login in the meantime, so the profile's copy is the one to trust.
     const state = profile?.state ? { ...profile.state, page: earlier?.page } : earlier;
-    stack.use(await shares.take(tenantId, signal));
+    if (isPooled(setup.browser)) stack.use(await shares.take(tenantId, signal));
     onPlaced?.();
     const waitMs = signal ? QUEUED_POOL_WAIT_MS : settings.POOL_WAIT_MS;
     const browser = await pool.acquire({ ...options, state, redactor }, { signal, waitMs });

@@ -139,7 +139,7 @@ export class LiveSession {
 
   #heard(ending: RelayEnding): void {
     const { bus, log } = this.context;
-    if (ending === "stopped") for (const workId of this.pending) bus.orders.publish(workId, { type: "stop" });
+    if (ending === "stopped") for (const workId of this.pending) bus.control.publish(workId, { type: "stop" });
     // After its work has failed for that reason, which a deletion would hide.
     if (ending === "closed") inBackground(this.takeTurn(async () => {}).then(this.onTabClosed), log);
   }

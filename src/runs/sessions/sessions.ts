@@ -5,15 +5,16 @@ import type { Failure } from "../../contract/errors.ts";
 import { mapPage, type Page, type PageQuery } from "../../contract/lists.ts";
 import type { Message, NewSession, Session, SessionRequest, SessionSetup } from "../../contract/sessions.ts";
 import type { MessageRow, SessionRow } from "../../store/sessions.ts";
-import { Elsewhere } from "../cluster/machines.ts";
+import { OtherMachineError } from "../cluster/machines.ts";
 import type { Context } from "../context.ts";
 import { Folder } from "../files/folder.ts";
 import type { Access } from "../tenants/access.ts";
-import type { Receipt } from "../tenants/idempotency.ts";
+import type { SaveAnswer } from "../tenants/idempotency.ts";
 import { notFound, owned, type Principal } from "../tenants/principal.ts";
 import type { Quotas } from "../tenants/quotas.ts";
 import type { OpenBrowser } from "./browsers.ts";
 import { LiveSession } from "./live-session.ts";
+import { isPooled } from "./sources.ts";
 
 export interface Sessions {
   /** If `left` has aborted by the time that there is a browser, nobody would learn the id, so no session is made. */
@@ -21,9 +22,9 @@ export interface Sessions {
     principal: Principal,
     setup: SessionRequest,
     left: AbortSignal,
-    receipt?: Receipt<NewSession>,
+    saveAnswer?: SaveAnswer<NewSession>,
   ): Promise<NewSession>;
-  /** The principal's session. Throws `Elsewhere` if another machine has it. */
+  /** The principal's session. Throws `OtherMachineError` if another machine has it. */
   find(principal: Principal, id: string): Promise<LiveSession>;
   /** Its files, on any machine: fly.io cannot pass a large upload on to another. */
   folderOf(principal: Principal, id: string): Promise<Folder>;
@@ -82,7 +83,7 @@ export function createSessions(
   async function load({ tenantId }: Principal, id: string): Promise<LiveSession | undefined> {
     const row = await store.sessions.get(id);
     if (row?.tenantId !== tenantId) return undefined;
-    if (row.machine !== machine) throw new Elsewhere(row.machine);
+    if (row.machine !== machine) throw new OtherMachineError(row.machine);
     const session = live.get(id) ?? open(row);
     live.set(id, session);
     return session;
@@ -93,12 +94,12 @@ export function createSessions(
     const session = live.get(id);
     if (session) {
       session.ending = { failure };
-      for (const workId of session.pending) bus.orders.publish(workId, { type: "stop", failure });
+      for (const workId of session.pending) bus.control.publish(workId, { type: "stop", failure });
       session.screen.close();
       await session.takeTurn(() => session.close(false));
     }
     const { browser, cdp: _cdp, ...rules } = store.vault.open(setup);
-    if (!browser) for (const listener of listeners) await listener(id, rules);
+    if (isPooled(browser)) for (const listener of listeners) await listener(id, rules);
     await store.files.remove([id]);
     await store.uploads.removeOfSession(id);
     await store.commit([store.messages.clear(id), store.sessions.remove(id)]);
@@ -107,7 +108,7 @@ export function createSessions(
   }
 
   return {
-    async create(principal, setup, left, receipt) {
+    async create(principal, setup, left, saveAnswer) {
       await quotas.checkSessions(principal);
       const token = newCredential("lwt");
       const createdAt = Date.now();
@@ -130,7 +131,7 @@ export function createSessions(
         // Others may have been made while this one waited for its browser.
         await quotas.checkSessions(principal);
         const created = { ...describeRow(row), token };
-        await store.commit([store.sessions.add(row), ...(receipt?.(created) ?? [])]);
+        await store.commit([store.sessions.add(row), ...(saveAnswer?.(created) ?? [])]);
         return created;
       } catch (error) {
         live.delete(row.id);

@@ -11,6 +11,9 @@ const ONLY_WHEN_LAUNCHED = ["cdp", "profile", "blockedDomains", "proxy", "client
 
 const hrefOf = (url: string): string | undefined => URL.parse(url)?.href;
 
+/** Whether the server launches it. An attached or relayed browser is somebody's own. */
+export const isPooled = (browser: { source: string } | undefined): boolean => !browser || browser.source === "launched";
+
 /** Refuses a browser that this server, or this key, does not get. */
 export function checkSource(settings: Settings, principal: Principal, setup: SessionRequest): void {
   const { browser } = setup;

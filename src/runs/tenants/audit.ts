@@ -10,12 +10,12 @@ import type { Principal } from "./principal.ts";
 /** Who did what, to whose key or work. Entries are never changed or pruned, and hold no task, var or secret. */
 export interface Audit {
   /** `tenantId` is whom it concerns, if that is not the actor. */
-  record(actor: Principal, deed: Deed, alongside?: Write[]): Promise<void>;
+  record(actor: Principal, event: AuditEvent, alongside?: Write[]): Promise<void>;
   /** The operator reads every tenant's entries, and a tenant its own. */
   list(principal: Principal, query: PageQuery & AuditFilter): Promise<Page<AuditEntry>>;
 }
 
-export type Deed = Pick<AuditRow, "action" | "subject"> & Partial<Pick<AuditRow, "tenantId" | "details">>;
+export type AuditEvent = Pick<AuditRow, "action" | "subject"> & Partial<Pick<AuditRow, "tenantId" | "details">>;
 
 export function createAudit({ store, log }: Context): Audit {
   return {

@@ -5,10 +5,10 @@ import { isDuplicate } from "../../store/failures.ts";
 import type { Context } from "../context.ts";
 import type { Principal } from "./principal.ts";
 
-export const RECEIPT_LIFE_MS = 86_400_000;
+export const IDEMPOTENCY_TTL_MS = 86_400_000;
 
 /** The writes that record what a request made. Commit them along with the thing itself. */
-export type Receipt<Made> = (made: Made) => Write[];
+export type SaveAnswer<Made> = (made: Made) => Write[];
 
 export interface Attempt {
   principal: Principal;
@@ -20,14 +20,14 @@ export interface Attempt {
 /** Calls `make` unless this key has made something before, and returns what it made either way. */
 export type Once = <Made>(
   attempt: Attempt,
-  make: (receipt: Receipt<Made>) => Promise<Made>,
+  make: (saveAnswer: SaveAnswer<Made>) => Promise<Made>,
 ) => Promise<{ made: Made; replayed: boolean }>;
 
 export function createOnce({ store }: Context): Once {
   const underWay = new Map<string, Promise<unknown>>();
 
   async function recall<Made>(id: string, fingerprint: string): Promise<{ made: Made; replayed: true } | undefined> {
-    const row = await store.receipts.get(id);
+    const row = await store.idempotency.get(id);
     if (!row) return undefined;
     if (row.fingerprint === fingerprint) return { made: store.vault.open<Made>(row.answer), replayed: true };
     throw new LegworkError("conflict", "This Idempotency-Key was used for another request. Send a new key.", {
@@ -38,21 +38,21 @@ export function createOnce({ store }: Context): Once {
   async function makeOnce<Made>(
     id: string,
     fingerprint: string,
-    make: (receipt: Receipt<Made>) => Promise<Made>,
+    make: (saveAnswer: SaveAnswer<Made>) => Promise<Made>,
   ): Promise<{ made: Made; replayed: boolean }> {
     const earlier = await recall<Made>(id, fingerprint);
     if (earlier) return earlier;
     let isRecorded = false;
-    const receipt: Receipt<Made> = (made) => {
+    const saveAnswer: SaveAnswer<Made> = (made) => {
       isRecorded = true;
-      return [store.receipts.add({ id, fingerprint, answer: store.vault.seal(made), createdAt: Date.now() })];
+      return [store.idempotency.add({ id, fingerprint, answer: store.vault.seal(made), createdAt: Date.now() })];
     };
     try {
-      const made = await make(receipt);
-      if (!isRecorded) await store.commit(receipt(made));
+      const made = await make(saveAnswer);
+      if (!isRecorded) await store.commit(saveAnswer(made));
       return { made, replayed: false };
     } catch (error) {
-      // Another machine got there first, and this one's writes were undone with its receipt.
+      // Another machine got there first, and this one's writes were undone with its record.
       const theirs = isDuplicate(error) && (await recall<Made>(id, fingerprint));
       if (theirs) return theirs;
       throw error;

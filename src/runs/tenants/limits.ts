@@ -26,7 +26,7 @@ export interface TenantLimits {
 }
 
 /** Room that is set aside for a file while it arrives. Dispose of it once the file is stored. */
-export interface Room extends Disposable {
+export interface Reservation extends Disposable {
   /** Throws unless the file may be `size` bytes long, of which `unwritten` are not on the disk yet. */
   ensure(size: number, unwritten?: number): void;
 }
@@ -37,7 +37,7 @@ export interface Limits {
   /** Throws `too_large` if the tenant has stored all that it may. */
   checkStorage(tenantId: string): Promise<void>;
   /** An upload leaves the disk's reserve alone. What a run saves may use half of that. */
-  roomFor(tenantId: string, kind: "upload" | "saved"): Promise<Room>;
+  reserve(tenantId: string, kind: "upload" | "saved"): Promise<Reservation>;
   paceOf(tenantId: string): PaceLoad;
   meterFor(tenantId: string): TextMeter;
 }
@@ -96,7 +96,7 @@ export function createLimits(settings: Settings, store: Store): Limits {
       const limits = await of(tenantId);
       if (limits.storedBytes >= limits.storageBytes) throw overLimit(limits);
     },
-    async roomFor(tenantId, kind) {
+    async reserve(tenantId, kind) {
       const limits = await of(tenantId);
       const own = { tenantId, size: 0 };
       // Those that end meanwhile are in neither the stored bytes that were read nor `arriving`, so they are kept here.

@@ -1,10 +1,9 @@
+import { createBuckets } from "../../base/buckets.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { DAY_MS } from "../../base/units.ts";
 import type { Context } from "../context.ts";
 import { isOperator } from "./access.ts";
 import type { Principal } from "./principal.ts";
-
-const MINUTE_MS = 60_000;
 
 /** Each check throws `too_busy`, with `details.retryAfterMs` where that is known. */
 export interface Quotas {
@@ -17,8 +16,7 @@ export interface Quotas {
 }
 
 export function createQuotas({ settings, store }: Context): Quotas {
-  /** A bucket for each tenant that holds a minute's requests and refills evenly. */
-  const buckets = new Map<string, { left: number; at: number }>();
+  const takeRequest = createBuckets();
 
   async function tokensLeft(principal: Principal): Promise<number | undefined> {
     if (isOperator(principal) || !settings.TENANT_TOKENS_PER_DAY) return undefined;
@@ -31,14 +29,9 @@ export function createQuotas({ settings, store }: Context): Quotas {
     countRequest(principal) {
       const rate = isOperator(principal) ? settings.OPERATOR_REQUESTS_PER_MINUTE : settings.TENANT_REQUESTS_PER_MINUTE;
       if (!rate) return;
-      const now = performance.now();
-      const bucket = buckets.get(principal.tenantId) ?? { left: rate, at: now };
-      const left = Math.min(rate, bucket.left + ((now - bucket.at) * rate) / MINUTE_MS);
-      if (left < 1) {
-        const retryAfterMs = Math.ceil(((1 - left) * MINUTE_MS) / rate);
-        throw new LegworkError("too_busy", `This key may make ${rate} requests a minute. Slow down.`, { retryAfterMs });
-      }
-      buckets.set(principal.tenantId, { left: left - 1, at: now });
+      const retryAfterMs = takeRequest(principal.tenantId, rate);
+      if (retryAfterMs === 0) return;
+      throw new LegworkError("too_busy", `This key may make ${rate} requests a minute. Slow down.`, { retryAfterMs });
     },
     async checkSessions(principal) {
       const most = settings.TENANT_MAX_SESSIONS;

@@ -9,8 +9,8 @@ import { OPERATOR } from "../../store/tenants.ts";
 import type { Context } from "../context.ts";
 import { timeOf } from "../run-record.ts";
 import type { Access } from "./access.ts";
-import type { Audit, Deed } from "./audit.ts";
-import type { Receipt } from "./idempotency.ts";
+import type { Audit, AuditEvent } from "./audit.ts";
+import type { SaveAnswer } from "./idempotency.ts";
 import type { Principal } from "./principal.ts";
 import { notFound } from "./principal.ts";
 
@@ -18,14 +18,14 @@ import { notFound } from "./principal.ts";
 export interface Tenants {
   /** Makes the operator's tenant at the first start. With `needsKey`, returns a new key if it has none yet. */
   setUpOperator(needsKey: boolean): Promise<string | undefined>;
-  create(request: KeyRequest, receipt?: Receipt<NewKey>): Promise<NewKey>;
+  create(request: KeyRequest, saveAnswer?: SaveAnswer<NewKey>): Promise<NewKey>;
   describe(tenantId: string): Promise<Tenant>;
   /** Also a revoked one. */
   get(tenantId: string): Promise<Key>;
   list(query: PageQuery & { withRevoked: boolean }): Promise<Page<Key>>;
   edit(tenantId: string, edit: KeyEdit): Promise<Key>;
   /** Replaces the key. The tenant's data, sessions and work stay. */
-  rotate(tenantId: string, receipt?: Receipt<NewKey>): Promise<NewKey>;
+  rotate(tenantId: string, saveAnswer?: SaveAnswer<NewKey>): Promise<NewKey>;
   /** Ends the tenant's key and tokens, then tells the listeners. Its data stays. */
   revoke(tenantId: string): Promise<void>;
   onRevoke(listener: (tenantId: string) => Promise<void>): void;
@@ -56,7 +56,7 @@ export function createTenants({ store, settings }: Context, access: Access, audi
     webhookSecret: store.vault.open(row.webhookSecret),
   });
 
-  function change({ id, name }: TenantRow, action: Deed["action"], writes: Write[], details = {}): Promise<void> {
+  function change({ id, name }: TenantRow, action: AuditEvent["action"], writes: Write[], details = {}): Promise<void> {
     return audit.record(THE_OPERATOR, { action, subject: id, tenantId: id, details: { name, ...details } }, writes);
   }
 
@@ -66,11 +66,11 @@ export function createTenants({ store, settings }: Context, access: Access, audi
       const key = newCredential("lwk");
       return needsKey && (await store.tenants.setFirstKey(OPERATOR, sha256(key))) ? key : undefined;
     },
-    async create(request, receipt) {
+    async create(request, saveAnswer) {
       const key = newCredential("lwk");
       const row = newRow(newId("key"), request, sha256(key));
       const created = { ...withSecret(row), key };
-      await change(row, "key.created", [store.tenants.add(row), ...(receipt?.(created) ?? [])], request);
+      await change(row, "key.created", [store.tenants.add(row), ...(saveAnswer?.(created) ?? [])], request);
       return created;
     },
     describe: async (id) => ({ ...withSecret(await live(id)), operator: id === OPERATOR }),
@@ -82,7 +82,7 @@ export function createTenants({ store, settings }: Context, access: Access, audi
       await change(row, "key.edited", [store.tenants.update(id, fields)], edit);
       return describeKey({ ...row, ...fields });
     },
-    async rotate(id, receipt) {
+    async rotate(id, saveAnswer) {
       if (id === OPERATOR && settings.LEGWORK_API_KEY) {
         throw new LegworkError("conflict", "The operator's key is LEGWORK_API_KEY. Change that setting, and restart.");
       }
@@ -90,7 +90,7 @@ export function createTenants({ store, settings }: Context, access: Access, audi
       const rotated = { ...withSecret(row), key: newCredential("lwk") };
       await change(row, "key.rotated", [
         store.tenants.update(id, { keyHash: sha256(rotated.key) }),
-        ...(receipt?.(rotated) ?? []),
+        ...(saveAnswer?.(rotated) ?? []),
       ]);
       access.forget();
       return rotated;

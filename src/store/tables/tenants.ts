@@ -16,7 +16,7 @@ export const tenants = sqliteTable("tenants", {
 });
 
 /** What a request with an `Idempotency-Key` created. */
-export const receipts = sqliteTable("receipts", {
+export const idempotencyKeys = sqliteTable("receipts", {
   id: text("id").primaryKey(),
   fingerprint: text("fingerprint").notNull(),
   answer: text("answer").notNull(),

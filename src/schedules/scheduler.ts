@@ -6,38 +6,38 @@ import { type Repeater, repeat } from "../runs/repeat.ts";
 import type { Write } from "../store/database.ts";
 import type { JobStore } from "../store/jobs.ts";
 import type { ScheduleRow, ScheduleStore, Tick } from "../store/schedules.ts";
-import { type Alarms, createLocalAlarms, type Ring } from "./alarms.ts";
+import { createLocalTimers, type OnDue, type Timers } from "./timers.ts";
 import { tickAfter } from "./timing.ts";
 
 /** A tick whose machine died while firing it is fired by another after this long. */
 const HOLD_MS = 15_000;
-/** Alarms are set from the store this often, for twice as far ahead, so that one that is lost is set again. */
-const WIND_EVERY_MS = 5000;
+/** Timers are set from the store this often, for twice as far ahead, so that one that is lost is set again. */
+const REFRESH_MS = 5000;
 
 /** Fires each tick once, on one machine. */
-export interface Clock {
+export interface Scheduler {
   /** Call it whenever a schedule's next tick has changed. */
-  wind(tick: Tick): Promise<void>;
+  setTimer(tick: Tick): Promise<void>;
   start(): Promise<void>;
   stop(): Promise<void>;
 }
 
-export interface ClockParts {
+export interface SchedulerParts {
   schedules: ScheduleStore;
   jobStore: JobStore;
   dispatcher: Dispatcher;
   jobs: Jobs;
 }
 
-export function createClock({ store, machine, log, redis }: Context, parts: ClockParts): Clock {
+export function createScheduler({ store, machine, log, redis }: Context, parts: SchedulerParts): Scheduler {
   const { schedules, jobStore, dispatcher, jobs } = parts;
   const firing = new Set<Promise<unknown>>();
-  let running: { own: Alarms; shared: Alarms; winder: Repeater } | undefined;
+  let running: { own: Timers; shared: Timers; refresher: Repeater } | undefined;
 
-  async function wind({ id, machine: home, nextAt, heldUntil }: Tick): Promise<void> {
-    if (nextAt === null || nextAt > Date.now() + 2 * WIND_EVERY_MS || (home ?? machine) !== machine) return;
+  async function setTimer({ id, machine: home, nextAt, heldUntil }: Tick): Promise<void> {
+    if (nextAt === null || nextAt > Date.now() + 2 * REFRESH_MS || (home ?? machine) !== machine) return;
     // A tick that is long overdue must not go on waiting for a Redis that is away.
-    const isOwn = home !== null || nextAt < Date.now() - WIND_EVERY_MS;
+    const isOwn = home !== null || nextAt < Date.now() - REFRESH_MS;
     await running?.[isOwn ? "own" : "shared"].set(id, Math.max(nextAt, heldUntil));
   }
 
@@ -67,10 +67,10 @@ export function createClock({ store, machine, log, redis }: Context, parts: Cloc
     if (!schedule) return;
     const nextAt = tickAfter(schedule, Date.now(), schedule.nextAt ?? undefined);
     await startWork(schedule, nextAt);
-    await wind({ ...schedule, nextAt, heldUntil: 0 });
+    await setTimer({ ...schedule, nextAt, heldUntil: 0 });
   }
 
-  const ring: Ring = async (id) => {
+  const onDue: OnDue = async (id) => {
     if (!running) return;
     const fired = fire(id).catch((error: unknown) => explain(error, log));
     firing.add(fired);
@@ -78,22 +78,22 @@ export function createClock({ store, machine, log, redis }: Context, parts: Cloc
     firing.delete(fired);
   };
 
-  async function windAll(): Promise<void> {
-    for (const tick of await schedules.dueBy(Date.now() + 2 * WIND_EVERY_MS)) await wind(tick);
+  async function setAllTimers(): Promise<void> {
+    for (const tick of await schedules.dueBy(Date.now() + 2 * REFRESH_MS)) await setTimer(tick);
   }
 
   return {
-    wind,
+    setTimer,
     async start() {
-      const own = createLocalAlarms(ring);
+      const own = createLocalTimers(onDue);
       // BullMQ is large, so one machine alone never loads it.
-      const shared = redis ? (await import("./bull-alarms.ts")).createBullAlarms(redis, ring) : own;
-      running = { own, shared, winder: repeat(windAll, WIND_EVERY_MS, log) };
+      const shared = redis ? (await import("./bull-timers.ts")).createBullTimers(redis, onDue) : own;
+      running = { own, shared, refresher: repeat(setAllTimers, REFRESH_MS, log) };
     },
     async stop() {
       const stopped = running;
       running = undefined;
-      await Promise.all([stopped?.winder.stop(), ...firing]);
+      await Promise.all([stopped?.refresher.stop(), ...firing]);
       await Promise.all([stopped?.own.close(), stopped?.shared.close()]);
     },
   };

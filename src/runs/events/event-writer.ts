@@ -9,7 +9,7 @@ import type { StreamEvent } from "./bus.ts";
  * The one writer of a run's or job's events. It numbers them, stores them with the writes that belong to them,
  * and only then publishes. What could not be stored is kept for the next `flush`, so that ids have no gaps.
  */
-export class Journal {
+export class EventWriter {
   readonly #takeTurn = createTurns();
   readonly #pending: { writes: Write[]; event?: StreamEvent }[] = [];
   /** How many of them were in a commit that failed. A database server may have stored it and not said so. */

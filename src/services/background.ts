@@ -11,12 +11,12 @@ import { describeRun } from "../runs/run-record.ts";
 import type { Audit } from "../runs/tenants/audit.ts";
 import type { Tenants } from "../runs/tenants/tenants.ts";
 import { createWebhooks } from "../runs/webhooks.ts";
-import { createClock } from "../schedules/clock.ts";
+import { createScheduler } from "../schedules/scheduler.ts";
 import { createSchedules, type Schedules } from "../schedules/schedules.ts";
 import { createScheduleStore } from "../store/schedules.ts";
 
 /** All that goes on with no request waiting for it: jobs, schedules, webhooks and pruning. */
-export interface Automation {
+export interface Background {
   jobs: Jobs;
   schedules: Schedules;
   /** Picks up what the last start left, single runs included. */
@@ -25,14 +25,14 @@ export interface Automation {
   stop(drained: Promise<unknown>): Promise<void>;
 }
 
-export interface AutomationParts extends Omit<JobDispatcherParts & IntakeParts, "states" | "jobDispatcher"> {
+export interface BackgroundParts extends Omit<JobDispatcherParts & IntakeParts, "states" | "jobDispatcher"> {
   dispatcher: Dispatcher;
   tenants: Tenants;
   audit: Audit;
   fetch: GuardedFetch;
 }
 
-export function createAutomation(context: Context, parts: AutomationParts): Automation {
+export function createBackground(context: Context, parts: BackgroundParts): Background {
   const { store } = context;
   const { executor, dispatcher, tenants } = parts;
   const webhooks = createWebhooks(context, parts.fetch);
@@ -41,12 +41,12 @@ export function createAutomation(context: Context, parts: AutomationParts): Auto
   const intake = createJobIntake(context, { ...parts, states, jobDispatcher });
   const jobs = createJobs(context, states, { ...parts, jobDispatcher, intake });
   const scheduleStore = createScheduleStore(store.db);
-  const clock = createClock(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
+  const scheduler = createScheduler(context, { ...parts, schedules: scheduleStore, jobStore: states.jobs, jobs });
   const schedules = createSchedules(context, {
     ...parts,
     schedules: scheduleStore,
     jobStore: states.jobs,
-    clock,
+    scheduler,
     jobs,
   });
   let pruning: Repeater | undefined;
@@ -64,12 +64,12 @@ export function createAutomation(context: Context, parts: AutomationParts): Auto
     async start() {
       await jobDispatcher.start(() => dispatcher.recover());
       await schedules.applySettings();
-      await clock.start();
+      await scheduler.start();
       webhooks.start();
       pruning = startPruning(context);
     },
     async stop(drained) {
-      await Promise.all([clock.stop(), jobDispatcher.stop(), pruning?.stop(), drained]);
+      await Promise.all([scheduler.stop(), jobDispatcher.stop(), pruning?.stop(), drained]);
       await webhooks.stop();
     },
   };

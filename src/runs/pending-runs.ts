@@ -2,7 +2,7 @@ import { within } from "../base/deadline.ts";
 import { Slots } from "../base/slots.ts";
 import type { Context } from "./context.ts";
 import type { Executor } from "./execution/executor.ts";
-import { ownBrowser } from "./execution/stations.ts";
+import { ownBrowser } from "./execution/run-browser.ts";
 import { explain } from "./failures.ts";
 import type { QueuedRun } from "./queue.ts";
 import type { OpenBrowser } from "./sessions/browsers.ts";
@@ -13,14 +13,14 @@ const PATIENCE_MS = 50;
 const MOST_READY = 16;
 
 /** Lets the runs that the queue hands out wait for their own tenant's profiles and share without holding up others. */
-export interface WaitingRoom {
+export interface PendingRuns {
   /** Resolves when the run has ended, or as soon as it turns out to have to wait. It is then run later. */
-  enter(run: QueuedRun, profile: string | undefined): Promise<void>;
+  add(run: QueuedRun, profile: string | undefined): Promise<void>;
 }
 
-export function createWaitingRoom({ log }: Context, executor: Executor, openBrowser: OpenBrowser): WaitingRoom {
+export function createPendingRuns({ log }: Context, executor: Executor, openBrowser: OpenBrowser): PendingRuns {
   const [byProfile, byTenant] = [new Slots(), new Slots()];
-  const inside = new Set<string>();
+  const ids = new Set<string>();
 
   async function execute(
     { id, tenantId }: QueuedRun,
@@ -42,14 +42,14 @@ export function createWaitingRoom({ log }: Context, executor: Executor, openBrow
   }
 
   return {
-    async enter(run, profile) {
-      if (inside.has(run.id)) return;
-      inside.add(run.id);
+    async add(run, profile) {
+      if (ids.has(run.id)) return;
+      ids.add(run.id);
       const placed = Promise.withResolvers<boolean>();
       const ended = execute(run, profile, () => placed.resolve(true))
         .catch((error: unknown) => void explain(error, log))
         .finally(() => {
-          inside.delete(run.id);
+          ids.delete(run.id);
           placed.resolve(false);
         });
       if (await within(PATIENCE_MS, placed.promise, () => false)) await ended;

@@ -11,7 +11,7 @@ import type { LiveSession } from "../sessions/live-session.ts";
 import type { Screen } from "../sessions/screen.ts";
 
 /** Where a run works: a session's browser, a browser of its own, or a lane of a job's. Disposed at the run's end. */
-export interface Station extends AsyncDisposable {
+export interface RunBrowser extends AsyncDisposable {
   driver: Driver;
   openLane(state?: BrowserState): Promise<Lane>;
   setup: SessionSetup;
@@ -25,10 +25,10 @@ export interface Station extends AsyncDisposable {
   beforeModel?(): void;
 }
 
-/** Waits for a station until the signal aborts. The run stays queued meanwhile, and fails with what this throws. */
-export type TakeStation = (run: RunRow, request: RunRequest, signal: AbortSignal) => Promise<Station>;
+/** Waits for a browser until the signal aborts. The run stays queued meanwhile, and fails with what this throws. */
+export type AcquireBrowser = (run: RunRow, request: RunRequest, signal: AbortSignal) => Promise<RunBrowser>;
 
-export function ownBrowser(openBrowser: OpenBrowser): TakeStation {
+export function ownBrowser(openBrowser: OpenBrowser): AcquireBrowser {
   return async (run, request, signal) => {
     const setup = request.session ?? {};
     const redactor = redactorFor(secretsIn(request));
@@ -43,7 +43,7 @@ export function ownBrowser(openBrowser: OpenBrowser): TakeStation {
   };
 }
 
-export function inSession(session: LiveSession): TakeStation {
+export function inSession(session: LiveSession): AcquireBrowser {
   return async (_run, request, signal) => {
     session.hide(secretsIn(request));
     const lease = await session.lease(signal);
