@@ -13,6 +13,9 @@ UPDATE files SET tenant_id = coalesce(
   ''
 );
 
+-- So that a list of jobs need not read their settings, which may be large.
+ALTER TABLE jobs ADD COLUMN dry_run INTEGER NOT NULL DEFAULT 0;
+
 -- A job's items, with 300 bytes for the event that each will add.
 ALTER TABLE jobs ADD COLUMN item_bytes INTEGER NOT NULL DEFAULT 0;
 UPDATE jobs SET item_bytes = (SELECT total(octet_length(vars) + 300) FROM job_items WHERE job_id = jobs.id);

@@ -8,6 +8,8 @@ export interface Api {
   legwork: Legwork;
   /** For the routes that only the console streams. */
   transport: Transport;
+  /** In Prometheus's text format. */
+  readMetrics(): Promise<string>;
 }
 
 /** `onRefused` is called when the server no longer knows the key, whichever request finds that out. */
@@ -18,8 +20,13 @@ export function createApi(apiKey: string, onRefused?: () => void): Api {
     if (response.status === 401) onRefused?.();
     return response;
   }
+  async function readMetrics(): Promise<string> {
+    const response = await send("/metrics", { headers: { authorization: `Bearer ${apiKey}` } });
+    if (!response.ok) throw new Error(`The metrics could not be read (${response.status}).`);
+    return response.text();
+  }
   const options = { url: location.origin, apiKey, fetch: send };
-  return { legwork: new Legwork(options), transport: new Transport(options) };
+  return { legwork: new Legwork(options), transport: new Transport(options), readMetrics };
 }
 
 export const ApiContext = createContext<Api | undefined>(undefined);

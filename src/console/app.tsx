@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { SWRConfig, type SWRConfiguration } from "swr";
 import { Router, useLocation } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
+import { RestoreBar } from "./admin/restore.tsx";
 import { ApiContext, createApi, isPassing, RECONNECT_MS } from "./api.ts";
 import { Navigation, OutageBar } from "./navigation.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -31,6 +32,7 @@ function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
       <div className="flex min-w-0 flex-1 flex-col">
         <div className="sticky top-0 z-10">
           <OutageBar />
+          <RestoreBar />
           <WaitingBar />
         </div>
         <main ref={main} tabIndex={-1} className="min-h-0 flex-1 outline-none lg:overflow-y-auto">

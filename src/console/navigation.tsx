@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
-import useSWR, { type SWRResponse } from "swr";
 import { Link, useLocation } from "wouter";
 import { plural } from "../client/describe.ts";
 import type { Health } from "../contract/health.ts";
-import { API_ROOT } from "../contract/paths.ts";
 import { ThemeSwitch } from "./theme.tsx";
 import { Button } from "./ui/controls.tsx";
 import { Icon, type IconName } from "./ui/icon.tsx";
 import { Brand } from "./ui/layout.tsx";
+import { useHealth } from "./use-health.ts";
 
 const HEALTH_REFRESH_MS = 4000;
 const PLACES: [path: string, label: string, icon: IconName][] = [
@@ -20,14 +19,10 @@ const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/extension", "Extension", "globe"],
   ["/keys", "Keys", "key"],
   ["/usage", "Usage", "chart"],
+  ["/audit", "Audit", "check"],
+  ["/server", "Server", "server"],
 ];
 const LINK = "flex shrink-0 items-center gap-2.5 rounded-lg px-2.5 py-1.5 font-medium text-muted hover:text-ink";
-
-/** A server that is down answers 503, and says why all the same. */
-const readHealth = async (): Promise<Health> => (await fetch(`${API_ROOT}/health`)).json();
-
-const useHealth = (refreshInterval = 0): SWRResponse<Health, Error> =>
-  useSWR("health", readHealth, { refreshInterval });
 
 export function OutageBar(): ReactNode {
   if (!useHealth().error) return null;
@@ -39,11 +34,16 @@ export function OutageBar(): ReactNode {
   );
 }
 
+function faultOf({ pool, status, disk }: Health): string | undefined {
+  if (pool.launchError) return "Chrome will not start";
+  if (status === "down") return "Server down";
+  return { ok: undefined, low: "Disk nearly full", full: "Disk full" }[disk];
+}
+
 function ServerState(): ReactNode {
   const { data, error } = useHealth(HEALTH_REFRESH_MS);
   if (!data && !error) return null;
-  const fault = data?.pool.launchError ? "Chrome will not start" : data?.status === "down" ? "Server down" : undefined;
-  const problem = error ? "Server unreachable" : fault;
+  const problem = error ? "Server unreachable" : data && faultOf(data);
   return (
     <div className="px-2.5 text-muted text-xs leading-5 max-lg:hidden" title={error?.message ?? data?.pool.launchError}>
       <p className="flex items-center gap-1.5">

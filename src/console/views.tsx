@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 import { Route, Switch } from "wouter";
-import { KeysView } from "./account/keys-view.tsx";
 import { UsageView } from "./account/usage-view.tsx";
+import { AuditView } from "./admin/audit-view.tsx";
+import { KeyView } from "./admin/key-view.tsx";
+import { KeysView } from "./admin/keys-view.tsx";
+import { ServerView } from "./admin/server-view.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
 import { ExtensionView } from "./extension/extension-view.tsx";
 import { JobView } from "./jobs/job-view.tsx";
@@ -41,7 +44,10 @@ export function Views(): ReactNode {
       <Route path="/logins" component={LoginsView} />
       <Route path="/extension" component={ExtensionView} />
       <Route path="/keys" component={KeysView} />
+      <Route path="/keys/:id">{({ id }) => <KeyView key={id} id={id} />}</Route>
       <Route path="/usage" component={UsageView} />
+      <Route path="/audit" component={AuditView} />
+      <Route path="/server" component={ServerView} />
       <Route>
         <Empty icon="alert" title="There is no such page" />
       </Route>

@@ -3,13 +3,13 @@ import type { JobEventData, JobFilter } from "../contract/jobs.ts";
 import type { Page, PageQuery } from "../contract/lists.ts";
 import type { Database, Write } from "./database.ts";
 import type { StoredEvent } from "./events.ts";
-import { idsBefore, pageOf } from "./paging.ts";
+import { bytesOf, idsBefore, pageBySize } from "./paging.ts";
 import { jobs } from "./tables/jobs.ts";
 import { events } from "./tables/runs.ts";
 
 export type JobRow = typeof jobs.$inferSelect;
-/** Without its request, which may be large. */
-export type ListedJob = Omit<JobRow, "request">;
+/** Without its request and settings, which may be large. */
+export type ListedJob = Omit<JobRow, "request" | "settings">;
 
 export interface JobStore {
   add(row: JobRow): Write;
@@ -32,7 +32,8 @@ export interface JobStore {
 
 export function createJobStore(db: Database): JobStore {
   const { id, tenantId, endedAt } = jobs;
-  const { request: _, ...listed } = getTableColumns(jobs);
+  const { request: _request, settings: _settings, ...listed } = getTableColumns(jobs);
+  const bytes = bytesOf(jobs.task, jobs.error, jobs.ignored, jobs.notes);
   return {
     add: (row) => db.insert(jobs).values(row),
     update: (wanted, fields) => db.update(jobs).set(fields).where(eq(id, wanted)),
@@ -45,13 +46,11 @@ export function createJobStore(db: Database): JobStore {
         query.status ? eq(jobs.status, query.status) : undefined,
         idsBefore(id, "job", query),
       );
-      const rows = await db
-        .select(listed)
-        .from(jobs)
-        .where(wanted)
-        .orderBy(desc(id))
-        .limit(query.limit + 1);
-      return pageOf(rows, query, (row) => row.id);
+      return pageBySize(query, {
+        sizes: (limit) => db.select({ bytes }).from(jobs).where(wanted).orderBy(desc(id)).limit(limit),
+        load: (limit) => db.select(listed).from(jobs).where(wanted).orderBy(desc(id)).limit(limit),
+        cursorOf: (row) => row.id,
+      });
     },
     async open() {
       return (await db.select(listed).from(jobs).where(isNull(endedAt))).sort((a, b) => (a.id < b.id ? -1 : 1));

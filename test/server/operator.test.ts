@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { afterAll, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { Legwork } from "../../src/client/index.ts";
@@ -37,6 +38,13 @@ const learned = await server.run(
   { task: "Sign {{name}} up", vars: { name: "Zebedee" }, url: `${site.url}/form`, sessionId },
   asClinic,
 );
+async function pair(as: string) {
+  const headers = { origin: `chrome-extension://${"a".repeat(32)}` };
+  const { code } = await server.post("/pairings", {}, { as });
+  const { id, credential } = await server.post("/extension/pair", { code, name: "Desk" }, { as: null, headers });
+  return { id, asExtension: { as: credential, headers } };
+}
+const paired = await pair(clinic.key);
 const idle = { actions: [{ type: "wait", ms: 0 }], screenshots: "off" };
 const metricsAs = async (as: string) => (await server.fetch("GET", `${server.origin}/metrics`, { as })).text();
 
@@ -70,7 +78,7 @@ test("what is no cursor is a 400 in every list, and a misspelt parameter is name
   expect(lists.length).toBeGreaterThan(15);
   for (const template of lists) {
     const path = template.replace("{id}", ids[template.split("/")[3]!]);
-    const as = path.includes("/keys") ? server.key : clinic.key;
+    const as = path.includes("/keys") ? server.key : path.includes("/extension") ? paired.asExtension.as : clinic.key;
     for (const cursor of ["banana", "-1", "rcp_1"]) {
       expect([path, (await server.call("GET", `${path}?cursor=${cursor}`, { as })).body.error?.details.field]).toEqual([
         path,
@@ -83,21 +91,35 @@ test("what is no cursor is a 400 in every list, and a misspelt parameter is name
   expect(server.log()).toContain("no query parameter stauts");
 });
 
-test("approvals, forced retries and recipe edits are in the audit trail, which a tenant reads only for itself", async () => {
+test("pairings, approvals, forced retries, marks and recipe edits are in the audit trail, which a tenant reads only for itself", async () => {
   const asking = await server.post("/runs", { actions: site.submit("asked"), approve: "submits", sessionId }, asClinic);
   const { waiting } = await until(() => server.get(`/runs/${asking.id}`, asClinic).then((run) => run.waiting && run));
   await server.post(`/runs/${asking.id}/answer`, { id: waiting.id, approve: true }, asClinic);
   const actions = [...site.submit("twice"), { type: "wait", text: "Never", timeoutMs: 1 }];
   const job = await server.post("/jobs?wait=true", { actions, sessionId, items: [{}] }, asClinic);
   await server.post(`/jobs/${job.id}/retry?wait=true`, { force: [0] }, asClinic);
+  await server.post(`/jobs/${job.id}/items/0/mark`, { arrived: true }, asClinic);
   await server.call("PATCH", `/recipes/${learned.recipeId}`, { ...asClinic, body: { evidence: ["Thanks"] } });
   expect((await operator.audit({ keyId: clinic.id })).data).toMatchObject([
     { action: "recipe.edited", actor: clinic.id, subject: learned.recipeId, details: { version: 2 } },
+    { action: "job.marked", details: { index: 0, arrived: true } },
     { action: "job.forced", subject: job.id, details: { items: [0] } },
     { action: "run.approved", subject: asking.id },
+    { action: "pairing.created", subject: paired.id, details: { name: "Desk" } },
     { action: "key.created", actor: "operator" },
   ]);
   expect((await server.get(`/audit?keyId=${clinic.id}`, { as: other.key })).data).toMatchObject([{ keyId: other.id }]);
+});
+
+test("a relayed tab's socket is closed for a message that would take long to parse", async () => {
+  const { asExtension } = await pair(other.key);
+  const { id, token } = await server.post("/extension/sessions", { source: "relayed" }, asExtension);
+  const { relayUrl } = await server.get(`/sessions/${id}`, { as: token });
+  const socket = new WebSocket(server.origin.replace("http", "ws") + relayUrl, { headers: asExtension.headers });
+  socket.onopen = () => socket.send(`[${"1,".repeat(2_000_000)}1]`);
+  expect(await new Promise((resolve) => socket.addEventListener("close", resolve))).toMatchObject({ code: 1009 });
+  await server.call("DELETE", "/extension", asExtension);
+  expect((await operator.audit({ keyId: other.id })).data[0]?.action).toBe("pairing.revoked");
 });
 
 test("each tenant keeps its own runs, under its own limit", async () => {
@@ -123,6 +145,15 @@ test("a rotated key keeps its data; an erased one keeps only its usage and its t
   await operator.keys.erase(clinic.id);
 
   expect([(await operator.keys.runs(clinic.id)).data, (await operator.keys.jobs(clinic.id)).data]).toEqual([[], []]);
+  using database = new Database(`${server.dataDir}/legwork.db`, { readonly: true });
+  const tables = database
+    .query(
+      "SELECT m.name FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type = 'table' AND c.name = 'tenant_id'",
+    )
+    .values()
+    .flat();
+  const left = tables.filter((table) => database.query(`SELECT 1 FROM ${table} WHERE tenant_id = ?`).get(clinic.id));
+  expect(left.sort()).toEqual(["audit", "daily_runs", "daily_usage"]);
   expect(readdirSync(`${server.dataDir}/files`)).toEqual([]);
   const { usage, ...erased } = (await operator.usage()).data.find(({ id }) => id === clinic.id)!;
   expect(erased).toMatchObject({ storedBytes: 0, revokedAt: expect.any(String) });

@@ -1,6 +1,9 @@
 import type { ReactNode } from "react";
 import { plural } from "../../client/describe.ts";
 import type { UsageReport } from "../../contract/tenants.ts";
+import { describeCost } from "../admin/amounts.ts";
+import { UsageByKey } from "../admin/usage-by-key.tsx";
+import { useIsOperator } from "../admin/use-operator.ts";
 import { useGet } from "../api.ts";
 import { Caption, Card, Empty, Pending, Stats, View } from "../ui/layout.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -17,6 +20,7 @@ const COLUMNS: Column<Row>[] = [
   { title: "Input tokens", kind: "extra", cell: (row) => row.inputTokens.toLocaleString() },
   { title: "Output tokens", kind: "extra", cell: (row) => row.outputTokens.toLocaleString() },
 ];
+const COST: Column<Row> = { title: "Cost", cell: (row) => describeCost(row.cost) };
 
 function TokensByDay({ rows }: { rows: Row[] }): ReactNode {
   const days = Array.from({ length: DAYS }, (_, index) => {
@@ -47,12 +51,14 @@ function TokensByDay({ rows }: { rows: Row[] }): ReactNode {
 
 export function UsageView(): ReactNode {
   const { data: report, error } = useGet<UsageReport>("/usage");
+  const isOperator = useIsOperator();
   if (!report) return <Pending error={error} />;
-  const { modelCalls, inputTokens, outputTokens } = report.total;
+  const { modelCalls, inputTokens, outputTokens, cost } = report.total;
   const stats = {
     "Model calls": modelCalls.toLocaleString(),
     "Input tokens": inputTokens.toLocaleString(),
     "Output tokens": outputTokens.toLocaleString(),
+    ...(cost !== undefined && { Cost: describeCost(cost) }),
   };
   const empty = (
     <Empty icon="chart" title="No model calls">
@@ -66,9 +72,10 @@ export function UsageView(): ReactNode {
       <Table
         list={{ items: report.data, error }}
         keyOf={(row) => `${row.day} ${row.provider} ${row.model}`}
-        columns={COLUMNS}
+        columns={cost === undefined ? COLUMNS : [...COLUMNS, COST]}
         empty={empty}
       />
+      {isOperator && <UsageByKey />}
     </View>
   );
 }

@@ -7,6 +7,7 @@ import type { RunSettings } from "../../contract/runs.ts";
 import { useApi, useGet } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
 import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
 import { mayHaveArrived, Outcome, SEND_AGAIN, summaryOf, titleOf } from "./outcome.tsx";
@@ -65,6 +66,9 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
         >
           {run.status === "succeeded" ? "Run again" : "Try again"}
         </ActionButton>
+      )}
+      {hasEnded(run) && !run.jobId && (
+        <DeleteButton what="this run" path={route`/runs/${run.id}`} onDeleted={() => navigate("/runs")} />
       )}
     </>
   );

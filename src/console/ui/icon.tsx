@@ -26,6 +26,7 @@ const PATHS = {
   right: "m9.5 6 6 6-6 6",
   ring: RING,
   send: "M12 19V5m-6 6 6-6 6 6",
+  server: "M4 5h16v6H4zM4 13h16v6H4zM7.5 8v.01M7.5 16v.01",
   spinner: "M12 3a9 9 0 1 0 9 9",
   stop: "M7 7h10v10H7z",
   table: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 10v9",

@@ -18,6 +18,7 @@ export const jobs = sqliteTable("jobs", {
   /** Holds the secrets, so it is erased once there is nothing to retry. */
   request: text("request").$type<Sealed<JobFields>>(),
   settings: text("settings", { mode: "json" }).$type<JobSettings>(),
+  dryRun: integer("dry_run", { mode: "boolean" }).notNull(),
   fileName: text("file_name"),
   /** Rows of an earlier job's results that were left out. */
   skipped: integer("skipped").notNull(),

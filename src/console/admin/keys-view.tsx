@@ -2,12 +2,15 @@ import { type ReactNode, useState } from "react";
 import { route } from "../../client/transport.ts";
 import type { Key, NewKey, Tenant } from "../../contract/tenants.ts";
 import { useApi, useGet, useList } from "../api.ts";
-import { ActionButton, Button, Input } from "../ui/controls.tsx";
+import { Button, Checkbox, Input } from "../ui/controls.tsx";
 import { DeleteButton } from "../ui/delete-button.tsx";
 import { Field, Form, textOf } from "../ui/form.tsx";
 import { Card, Code, Empty, Pending, View } from "../ui/layout.tsx";
 import { Time } from "../ui/status.tsx";
 import { type Column, Table } from "../ui/table.tsx";
+import { describeBytes } from "./amounts.ts";
+import { ShownOnce } from "./shown-once.tsx";
+import { KeyLink } from "./usage-by-key.tsx";
 
 function KeyMaker({ onMade, onClose }: { onMade(): void; onClose(): void }): ReactNode {
   const { legwork } = useApi();
@@ -25,33 +28,24 @@ function KeyMaker({ onMade, onClose }: { onMade(): void; onClose(): void }): Rea
       </Form>
     );
   }
-  return (
-    <div className="grid gap-2">
-      <p className="font-medium">Copy the key of {made.name} now. It is not shown again.</p>
-      <Code value={made.key} />
-      <div className="flex gap-2">
-        {navigator.clipboard && (
-          <ActionButton action={() => navigator.clipboard.writeText(made.key)}>Copy</ActionButton>
-        )}
-        <Button onClick={onClose}>Done</Button>
-      </div>
-    </div>
-  );
+  return <ShownOnce made={made} onClose={onClose} />;
 }
 
-function TenantKeys({ making, onClose, ownId }: { making: boolean; onClose(): void; ownId: string }): ReactNode {
-  const list = useList<Key>("/keys");
+function TenantKeys({ making, onClose }: { making: boolean; onClose(): void }): ReactNode {
+  const [withRevoked, setWithRevoked] = useState(false);
+  const list = useList<Key>(`/keys?revoked=${withRevoked}`);
   function revoked(): unknown {
     // The key that was just made may be the one.
     onClose();
     return list.reload();
   }
-  const revoke = ({ id, name }: Key): ReactNode =>
-    id !== ownId && (
+  const revoke = ({ id, name, revokedAt }: Key): ReactNode =>
+    !revokedAt && (
       <DeleteButton verb="Revoke" what={`the key of ${name}`} path={route`/keys/${id}`} onDeleted={revoked} />
     );
   const columns: Column<Key>[] = [
-    { title: "Name", kind: "main", cell: (key) => key.name },
+    { title: "Name", kind: "main", cell: (key) => <KeyLink {...key} /> },
+    { title: "Stored", cell: (key) => describeBytes(key.storedBytes) },
     { title: "Created", kind: "extra", cell: (key) => <Time at={key.createdAt} /> },
     { title: "", cell: revoke },
   ];
@@ -68,6 +62,7 @@ function TenantKeys({ making, onClose, ownId }: { making: boolean; onClose(): vo
         </Card>
       )}
       <Table list={list} keyOf={(key) => key.id} columns={columns} empty={empty} />
+      <Checkbox label="Show revoked keys" checked={withRevoked} onChange={setWithRevoked} />
     </>
   );
 }
@@ -82,11 +77,11 @@ export function KeysView(): ReactNode {
     </Button>
   );
   const lead = tenant.operator
-    ? "Each key sees only its own runs, recipes and files."
+    ? "Each key sees only its own runs, recipes and files. Open one to see its work and set its limits."
     : `You are signed in as ${tenant.name}. Only the operator makes keys.`;
   return (
     <View title="Keys" lead={lead} actions={make}>
-      {tenant.operator && <TenantKeys ownId={tenant.id} making={making} onClose={() => setMaking(false)} />}
+      {tenant.operator && <TenantKeys making={making} onClose={() => setMaking(false)} />}
       <Card className="px-4 py-3">
         <details>
           <summary className="font-medium">Your webhook secret</summary>
