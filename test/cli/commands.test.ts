@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { accounts } from "../../src/demo/accounts.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
-import { QUICK_ADD, busy, PASSWORD, page, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
+import { busy, PASSWORD, page, QUICK_ADD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
 import { finished, legwork, MAIN, start } from "../support/cli.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
@@ -30,11 +30,15 @@ const remote = (args: string[], stdin?: string) => legwork([...args, "--server",
 describe("run", () => {
   test("progress and the result are apart, and --csv prints the rows", async () => {
     office.before = () => page('<table><tr><th>Name<th>Note<tr><td>Zoë<td>tea, "green"<tr><td>Bo<td>007</table>');
-    const task = 'Wait for {{name}}, then read the table on every page';
+    const task = "Wait for {{name}}, then read the table on every page";
     const flags = ["--url", office.url, "--var", "name=Zoë", "--csv"];
     const { stdout, stderr, code } = await remote(["run", task, ...flags]);
     expect(code, stderr).toBe(0);
-    expect(parse(stdout)).toEqual([["Name", "Note"], ["Zoë", 'tea, "green"'], ["Bo", "007"]]);
+    expect(parse(stdout)).toEqual([
+      ["Name", "Note"],
+      ["Zoë", 'tea, "green"'],
+      ["Bo", "007"],
+    ]);
     expect(stderr).toMatch(/✓ Wait[\s\S]*Succeeded/);
     expect(stderr).not.toContain("\u001b");
   });
@@ -147,7 +151,8 @@ describe("a job behind a login", () => {
   // Another host than the work's, which a retry in process must reach as well.
   const signIn = ["--sign-in-url", office.signIn.url.replace("127.0.0.1", "localhost"), "--sign-in-task", SIGN_IN];
   const inOneTab = ["--concurrency", "1", "--no-isolate"];
-  const job = (...flags: string[]) => remote(["job", QUICK_ADD, "--url", office.url, ...signIn, "--with", "login.json", ...inOneTab, ...flags]);
+  const job = (...flags: string[]) =>
+    remote(["job", QUICK_ADD, "--url", office.url, ...signIn, "--with", "login.json", ...inOneTab, ...flags]);
   const names = () => office.stored.map(({ name }) => name);
   const dryResults = join(scratch, "dry.csv");
   let id: string;
@@ -159,7 +164,16 @@ describe("a job behind a login", () => {
 
   test("--dry-run signs in and sends nothing, at the pace of --per-minute", async () => {
     writeFileSync(join(cwd, "rows.csv"), `name,code\n${NAMES.map((name, at) => `${name},00${at}\n`).join("")}`);
-    const { stdout, stderr, code } = await job("--items", "rows.csv", "--dry-run", "--per-minute", "600", "--out", dryResults, "--json");
+    const { stdout, stderr, code } = await job(
+      "--items",
+      "rows.csv",
+      "--dry-run",
+      "--per-minute",
+      "600",
+      "--out",
+      dryResults,
+      "--json",
+    );
     expect(code, stderr).toBe(0);
     expect(stderr).toContain("5 of 5 rows filled in and not sent");
     expect([office.passwords, office.stored]).toEqual([[PASSWORD], []]);

@@ -78,7 +78,11 @@ test("a client's own model can look, act by ref, hand over tasks, dry ones behin
 
   const vars = { name: "Mei", code: "007", password: PASSWORD };
   const dry = await mcp.call("run_task", { task: ADD, url: office.url, vars, signIn: office.signIn, dryRun: true });
-  expect(JSON.parse(dry.text)).toMatchObject({ verified: "dry_run", committed: false, result: { fields: { Code: "007" } } });
+  expect(JSON.parse(dry.text)).toMatchObject({
+    verified: "dry_run",
+    committed: false,
+    result: { fields: { Code: "007" } },
+  });
   expect([office.passwords, office.stored]).toEqual([[PASSWORD], []]);
 
   await mcp.call("files", { name: "note.txt", text: "Olá" });

@@ -3,7 +3,7 @@ import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startDemoSite } from "../../src/demo/site.ts";
-import { QUICK_ADD, busy, PASSWORD, startOfficeSite } from "../jobs/office-site.ts";
+import { busy, PASSWORD, QUICK_ADD, startOfficeSite } from "../jobs/office-site.ts";
 import { ROOT } from "../support/cli.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer, until } from "../support/server.ts";
@@ -42,7 +42,11 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
     });
 
     test("run signs in and reports its events, and vars arrive as they were given", async () => {
-      const fields = { ...behindLogin, task: QUICK_ADD.replace("{{name}}", "{{first_name}}"), vars: { first_name: "Zoë", code: "007" } };
+      const fields = {
+        ...behindLogin,
+        task: QUICK_ADD.replace("{{name}}", "{{first_name}}"),
+        vars: { first_name: "Zoë", code: "007" },
+      };
       const { value, events } = await client.attempt("run", { session, fields, options: { onEvent: "$collect" } });
       expect(value).toMatchObject({ status: "succeeded", sessionId: session, usage: { modelCalls: 0 } });
       expect(events!.map(({ id }) => id)).toEqual(events!.map((_, index) => index + 1));
@@ -157,7 +161,10 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
       const fields = { task: QUICK_ADD, url: office.url, sessionId: session, itemsFile };
       expect(await client.call("jobs.preview", { fields })).toMatchObject({ total: 2, model: "never" });
       const { id } = await client.call("jobs.create", { fields });
-      expect((await client.call("jobs.events", { args: [id] })).at(-1).data.counts).toMatchObject({ succeeded: 1, failed: 1 });
+      expect((await client.call("jobs.events", { args: [id] })).at(-1).data.counts).toMatchObject({
+        succeeded: 1,
+        failed: 1,
+      });
       expect(await client.call("jobs.results", { args: [id] })).toMatchObject([
         { vars: { code: "001" }, arrived: "yes" },
         { vars: { code: "002" }, arrived: "maybe" },

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
 import { writeXlsx } from "hucre/xlsx";
-import { QUICK_ADD, busy, PASSWORD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
+import { busy, PASSWORD, QUICK_ADD, SIGN_IN, startOfficeSite } from "../jobs/office-site.ts";
 import { decide } from "../support/scripted-model.ts";
 import { until } from "../support/server.ts";
 import { KEY, openConsole } from "./setup.ts";

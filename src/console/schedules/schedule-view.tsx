@@ -29,7 +29,10 @@ function History({ schedule: { id, kind } }: { schedule: Schedule }): ReactNode 
         </RowLink>
       ),
     },
-    { title: "Status", cell: (work) => "counts" in work ? <JobStatus job={work} /> : <Status status={statusOf(work)} /> },
+    {
+      title: "Status",
+      cell: (work) => ("counts" in work ? <JobStatus job={work} /> : <Status status={statusOf(work)} />),
+    },
     { title: "Outcome", kind: "main", cell: outcomeOf },
   ];
   return (
