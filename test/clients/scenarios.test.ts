@@ -120,7 +120,7 @@ for (const [name, command] of Object.entries(driverCommands(join(scratch.path, "
     });
 
     test("a waiting run can be answered, and a running one stopped", async () => {
-      const actions = [{ type: "click", target: { name: "Pharmacy" } }];
+      const actions = [{ type: "goto", url: prices }];
       const { id } = await client.call("runs.create", { fields: { actions, sessionId: session, approve: "all" } });
       const { id: question } = await until(async () => (await client.call("runs.get", { args: [id] })).waiting);
       await client.call("runs.answer", { args: [id], fields: { id: question, approve: true } });
