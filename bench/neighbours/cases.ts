@@ -1,3 +1,4 @@
+import { writeXlsx } from "hucre/xlsx";
 import { servePages } from "../../test/support/browser.ts";
 import { COSTLY_PAGES, doublingSchema, stalledReader, times, wideSchema } from "../../test/support/costly.ts";
 import { type apiAt, until } from "../../test/support/server.ts";
@@ -183,7 +184,32 @@ export const CASES: Record<string, (api: Api) => Promise<string>> = {
     await api.post(`/jobs/${job.id}/stop`);
     const csv = await (await api.fetch("GET", `/jobs/${job.id}/results?format=csv`)).text();
     expectThat(csv.includes("k89999"), csv.slice(-200));
-    return `CSV of ${Math.round(csv.length / MB)} MB`;
+    const workbook = await (await api.fetch("GET", `/jobs/${job.id}/results?format=xlsx`)).bytes();
+    return `CSV of ${Math.round(csv.length / MB)} MB, workbook of ${Math.round(workbook.length / MB)} MB`;
+  },
+  async "three workbooks of 50,000 rows at once"(api) {
+    const rows = times(50_000, (index) => [`Person ${index}`, `p${index}@example.com`, "Lisbon", index]);
+    const workbook = await writeXlsx({ sheets: [{ name: "People", rows: [["name", "email", "city", "n"], ...rows] }] });
+    const form = new FormData();
+    form.set("items", new Blob([workbook]), "people.xlsx");
+    const previews = await Promise.all(times(3, () => api.post("/jobs/preview", form)));
+    expectThat(previews.every(({ total }) => total === rows.length), previews);
+    return tally(previews.map(({ total }) => `${total} items`));
+  },
+  async "60 MB messages on a relayed tab's socket"(api) {
+    const headers = { origin: `chrome-extension://${"a".repeat(32)}` };
+    const { code } = await api.post("/pairings");
+    const { credential } = await api.post("/extension/pair", { code, name: "Desk" }, { as: null, headers });
+    const { id, token } = await api.post("/extension/sessions", { source: "relayed" }, { as: credential, headers });
+    const { relayUrl } = await api.get(`/sessions/${id}`, { as: token });
+    const codes: number[] = [];
+    for (const message of [`[${"1,".repeat(30 * MB)}1]`, JSON.stringify("a".repeat(60 * MB))]) {
+      const socket = new WebSocket(api.origin.replace("http", "ws") + relayUrl, { headers });
+      socket.onopen = () => socket.send(message);
+      codes.push((await new Promise<CloseEvent>((resolve) => socket.addEventListener("close", resolve))).code);
+    }
+    expectThat(codes.join() === "1009,1008", codes);
+    return `closed with ${codes.join(" and ")}`;
   },
   async "uploads that fill the disk"(api) {
     let last: Answer | undefined;

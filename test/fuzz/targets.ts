@@ -83,17 +83,14 @@ export function shapesFor({ tokens }: Target): fc.Arbitrary<Shape> {
   );
 }
 
-/** The processor time that one input takes, which other programs' load hardly changes. Throws what is no refusal. */
-export function millisecondsFor(target: Target, shape: Shape, size = target.size): number {
+/** Gives a parser the input of that shape and size. Throws what is no refusal. */
+export async function feed(target: Target, shape: Shape, size: number): Promise<void> {
   const [start, first, second, end] = shape;
   const repeated = (piece: string) => piece.repeat(size / (second ? 2 : 1) / (piece.length || 1));
   const text = start + repeated(first) + repeated(second) + end;
-  const before = process.cpuUsage();
   try {
-    target.parse(text, shape);
+    await target.parse(text, shape);
   } catch (error) {
     if (!(error instanceof LegworkError || error instanceof Malformed)) throw error;
   }
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
 }
