@@ -11,6 +11,7 @@ import { useHealth } from "./use-health.ts";
 const HEALTH_REFRESH_MS = 4000;
 const PLACES: [path: string, label: string, icon: IconName][] = [
   ["/", "Agent", "pointer"],
+  ["/teach", "Teach", "record"],
   ["/runs", "Runs", "play"],
   ["/jobs", "Jobs", "table"],
   ["/recipes", "Recipes", "repeat"],
