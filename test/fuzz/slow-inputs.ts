@@ -2,8 +2,8 @@ import type { Shape } from "./targets.ts";
 
 /** Inputs that once took time with the square of their length, or worse. */
 export const ONCE_SLOW: [target: string, shape: Shape, size: number][] = [
-  ["grammar", ["click ", "“", "", ""], 500_000],
-  ["grammar", ["click ", "「", "", ""], 500_000],
+  ["grammar", ["click ", "“", "", ""], 1_000_000],
+  ["grammar", ["click ", "「", "", ""], 1_000_000],
   ["grammar", ["a", "\n", "", "a"], 500_000],
   ["grammar", ["go to http://", ".", "", "a"], 500_000],
   ["grammar", ["wait ", "1", "", " a a"], 500_000],
