@@ -193,7 +193,10 @@ export const CASES: Record<string, (api: Api) => Promise<string>> = {
     const form = new FormData();
     form.set("items", new Blob([workbook]), "people.xlsx");
     const previews = await Promise.all(times(3, () => api.post("/jobs/preview", form)));
-    expectThat(previews.every(({ total }) => total === rows.length), previews);
+    expectThat(
+      previews.every(({ total }) => total === rows.length),
+      previews,
+    );
     return tally(previews.map(({ total }) => `${total} items`));
   },
   async "60 MB messages on a relayed tab's socket"(api) {

@@ -21,6 +21,7 @@ const auditActionSchema = z.enum([
   "recipe.deleted",
   "pairing.created",
   "pairing.revoked",
+  "schedule.deleted",
   "session.ended",
   "restore.resumed",
   "secret.rotated",
@@ -32,7 +33,7 @@ export const auditEntrySchema = z
     action: auditActionSchema,
     actor: z.string().describe("The id of the key that did it, or of the session whose token did."),
     keyId: z.string().describe("The tenant that it concerns."),
-    subject: z.string().describe("The id of the key, run, job, recipe, session or pairing."),
+    subject: z.string().describe("The id of the key, run, job, recipe, schedule, session or pairing."),
     details: z.record(z.string(), z.unknown()),
     createdAt: z.iso.datetime(),
   })

@@ -246,6 +246,32 @@ test("a key is made and revoked, and is then gone from the screen and from the t
   await other.page.close();
 });
 
+test("the operator stops a tenant's work, limits it, replaces its key and erases its data", async () => {
+  const { keys } = legwork.operator;
+  const { id, key } = await keys.create({ name: "Payroll" });
+  const tenant = new Legwork({ url: line.origin, apiKey: key });
+  await tenant.request("POST", "/schedules", { run: { task: 'Click "Pay"' }, everyMs: 3_600_000 });
+  await user.page.goto(`${line.origin}/#/keys/${id}`);
+  await user.press("Stop all work");
+  await user.sees("paused 1 schedule");
+  await user.press("Schedules");
+  await user.press('Delete Click "Pay"');
+  await user.sees("It has no schedules");
+  await user.pick("Name and limits");
+  await user.named("Days to keep a run").fill("2");
+  await user.press("Save");
+  await user.sees("Saved");
+  expect((await keys.get(id)).limits).toMatchObject({ runTtlMs: 172_800_000, browsers: null });
+  await user.press("Replace key");
+  await user.sees("not shown again");
+  await expect(tenant.runs.list()).rejects.toMatchObject({ status: 401 });
+  await user.press("Revoke");
+  await user.press("Delete its data");
+  await user.sees("Its data is deleted");
+  await user.follow("Audit");
+  await user.sees("Data deleted · Payroll");
+});
+
 test("no view overflows a phone, and the reference lists every route", async () => {
   await user.page.setViewport({ width: 380, height: 800 });
   const run = (await legwork.runs.list()).data[0]!;
@@ -257,6 +283,8 @@ test("no view overflows a phone, and the reference lists every route", async () 
     [`#/recipes/${run.recipeId}`]: "Run with a file",
     "#/schedules/new": "Schedule it",
     "#/usage": "scripted",
+    "#/keys/operator": "Audit trail",
+    "#/server": "Free disk",
     docs: "Objects",
   };
   for (const [path, sign] of Object.entries(views)) {

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { afterAll, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { Legwork } from "../../src/client/index.ts";
+import { RELAY_VERSION } from "../../src/contract/relay.ts";
 import { decide, startScriptedModel } from "../support/scripted-model.ts";
 import { startServer, until } from "../support/server.ts";
 import { forever, startSite } from "./site.ts";
@@ -111,12 +112,23 @@ test("pairings, approvals, forced retries, marks and recipe edits are in the aud
   expect((await server.get(`/audit?keyId=${clinic.id}`, { as: other.key })).data).toMatchObject([{ keyId: other.id }]);
 });
 
-test("a relayed tab's socket is closed for a message that would take long to parse", async () => {
+test("a relayed tab takes none of its tenant's share, and its socket is closed for a message that is costly to parse", async () => {
   const { asExtension } = await pair(other.key);
   const { id, token } = await server.post("/extension/sessions", { source: "relayed" }, asExtension);
   const { relayUrl } = await server.get(`/sessions/${id}`, { as: token });
   const socket = new WebSocket(server.origin.replace("http", "ws") + relayUrl, { headers: asExtension.headers });
-  socket.onopen = () => socket.send(`[${"1,".repeat(2_000_000)}1]`);
+  const heard: string[] = [];
+  socket.onmessage = ({ data }) => heard.push(data);
+  socket.onopen = () => socket.send(JSON.stringify({ version: RELAY_VERSION, channel: "", received: 0 }));
+  await operator.keys.edit(other.id, { limits: { browsers: 1 } });
+  const holder = await server.post("/sessions", {}, { as: other.key });
+  const run = await server.post("/runs", idle, { as: token });
+  await until(() => heard.some((text) => text.includes('"begin"')));
+  await server.post(`/keys/${other.id}/runs/${run.id}/stop`);
+  await server.call("DELETE", `/keys/${other.id}/runs/${run.id}`);
+  await server.call("DELETE", `/keys/${other.id}/sessions/${holder.id}`);
+
+  socket.send(`[${"1,".repeat(2_000_000)}1]`);
   expect(await new Promise((resolve) => socket.addEventListener("close", resolve))).toMatchObject({ code: 1009 });
   await server.call("DELETE", "/extension", asExtension);
   expect((await operator.audit({ keyId: other.id })).data[0]?.action).toBe("pairing.revoked");

@@ -29,6 +29,7 @@ const ACTIONS: Record<AuditEntry["action"], string> = {
   "recipe.deleted": "Recipe deleted",
   "pairing.created": "Browser paired",
   "pairing.revoked": "Pairing revoked",
+  "schedule.deleted": "Schedule deleted",
   "session.ended": "Session ended",
   "restore.resumed": "Resumed after a restore",
   "secret.rotated": "Secret changed",

@@ -30,10 +30,10 @@ function WorkTable({ keyId, kind }: { keyId: string; kind: Kind }): ReactNode {
   const list = useList<Work>(`${path}?limit=20`, REFRESH_MS);
 
   function controlOf(work: Work): ReactNode {
-    if (kind === "schedules") return null;
     const own = `${path}/${work.id}`;
-    if (!("endedAt" in work)) return <DeleteButton verb="End" what={work.id} path={own} onDeleted={list.reload} />;
-    if (work.endedAt) return <DeleteButton what={titleOf(work)} path={own} onDeleted={list.reload} />;
+    if ("browser" in work) return <DeleteButton verb="End" what={work.id} path={own} onDeleted={list.reload} />;
+    if (!("endedAt" in work) || work.endedAt)
+      return <DeleteButton what={titleOf(work)} path={own} onDeleted={list.reload} />;
     const stop = (): Promise<unknown> => legwork.request("POST", `${own}/stop`).then(list.reload);
     return <ActionButton look="ghost" icon="stop" title={`Stop ${titleOf(work)}`} action={stop} />;
   }

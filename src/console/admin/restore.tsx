@@ -56,8 +56,8 @@ export function PausedByRestore(): ReactNode {
     <>
       <Caption>Paused by a restore</Caption>
       <Notice>
-        This work may have gone on after the backup was made. Check the sites, then resume it, or stop it on its key's
-        page.
+        This work may have gone on after the backup was made. Check the sites, then resume it, or stop or delete it on
+        its key's page.
       </Notice>
       <Table list={{ items: data.data, error }} keyOf={(work) => work.id} columns={columns} empty={null} />
       <div>

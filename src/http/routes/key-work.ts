@@ -149,6 +149,23 @@ export function addKeyWorkRoutes(api: Api): void {
     api,
     {
       method: "delete",
+      path: "/keys/{id}/schedules/{scheduleId}",
+      name: "deleteKeySchedule",
+      summary: "Delete a tenant's schedule",
+      audience,
+      answer: deletedSchema,
+    },
+    async (call) => {
+      await schedules.remove((await ownerOf(call)).tenantId, call.param("scheduleId"));
+      await record(call, "schedule.deleted", call.param("scheduleId"));
+      return deleted(call.param("scheduleId"));
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
       path: "/keys/{id}/sessions/{sessionId}",
       name: "deleteKeySession",
       summary: "End a tenant's session",
