@@ -6,10 +6,12 @@ import { hasEnded } from "../../client/wait.ts";
 import type { RunSettings } from "../../contract/runs.ts";
 import { useApi, useGet } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
+import { ShowStepButton } from "../teach/show-step.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
 import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
-import { mayHaveArrived, Outcome, SEND_AGAIN, summaryOf, titleOf } from "./outcome.tsx";
+import { mayHaveArrived, Outcome, SEND_AGAIN, statusOf, summaryOf, titleOf } from "./outcome.tsx";
 import { Question } from "./question.tsx";
 import { StepDetail } from "./step-detail.tsx";
 import { Plan, StepLine, Timeline } from "./story.tsx";
@@ -47,6 +49,7 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
   const [, navigate] = useLocation();
   return (
     <>
+      <ShowStepButton runId={run.id} error={run.error} />
       {run.jobId && (
         <Button icon="table" onClick={() => navigate(`/jobs/${run.jobId}`)}>
           Open its job
@@ -65,6 +68,9 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
         >
           {run.status === "succeeded" ? "Run again" : "Try again"}
         </ActionButton>
+      )}
+      {hasEnded(run) && !run.jobId && (
+        <DeleteButton what="this run" path={route`/runs/${run.id}`} onDeleted={() => navigate("/runs")} />
       )}
     </>
   );
@@ -93,7 +99,7 @@ export function ReplayView({ id }: { id: string }): ReactNode {
   );
   const lead = (
     <span className="flex flex-wrap items-center gap-2">
-      <Status status={waiting ? "waiting" : run.status} /> {ended && summaryOf(run)}
+      <Status status={waiting ? "waiting" : statusOf(run)} /> {ended && summaryOf(run)}
     </span>
   );
   return (

@@ -4,7 +4,7 @@ import { workCountsSchema } from "../../contract/operations.ts";
 import { runFilterSchema, runSchema } from "../../contract/runs.ts";
 import { scheduleSchema } from "../../contract/schedules.ts";
 import { sessionSchema } from "../../contract/sessions.ts";
-import type { Deed } from "../../runs/tenants/audit.ts";
+import type { AuditEvent } from "../../runs/tenants/audit.ts";
 import type { Principal } from "../../runs/tenants/principal.ts";
 import type { Api } from "../env.ts";
 import type { Call } from "../route.ts";
@@ -18,7 +18,7 @@ export function addKeyWorkRoutes(api: Api): void {
   const ownerOf = async ({ param }: Call<"id">): Promise<Principal> => ({
     tenantId: (await tenants.get(param("id"))).id,
   });
-  const record = (call: Call<"id">, action: Deed["action"], subject: string): Promise<void> =>
+  const record = (call: Call<"id">, action: AuditEvent["action"], subject: string): Promise<void> =>
     audit.record(call.principal, { action, subject, tenantId: call.param("id") });
 
   route(
@@ -142,6 +142,23 @@ export function addKeyWorkRoutes(api: Api): void {
       await jobs.remove(await ownerOf(call), call.param("jobId"));
       await record(call, "job.deleted", call.param("jobId"));
       return deleted(call.param("jobId"));
+    },
+  );
+
+  route(
+    api,
+    {
+      method: "delete",
+      path: "/keys/{id}/schedules/{scheduleId}",
+      name: "deleteKeySchedule",
+      summary: "Delete a tenant's schedule",
+      audience,
+      answer: deletedSchema,
+    },
+    async (call) => {
+      await schedules.remove((await ownerOf(call)).tenantId, call.param("scheduleId"));
+      await record(call, "schedule.deleted", call.param("scheduleId"));
+      return deleted(call.param("scheduleId"));
     },
   );
 
