@@ -4,9 +4,9 @@
 import { deepStrictEqual } from "node:assert";
 import { loadavg } from "node:os";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { findChrome } from "../../src/browser/find-chrome.ts";
 import { type Script, startScriptedModel } from "../../test/support/scripted-model.ts";
 import { spawnServer, type TestServer } from "../../test/support/server.ts";
+import { requireChrome } from "../support/setup-error.ts";
 import type { Application } from "./applications/application.ts";
 import { borrow } from "./applications/index.ts";
 import { redmine } from "./applications/redmine/redmine.ts";
@@ -16,7 +16,6 @@ import { ISSUE_TASK, issueCopies, issueRows, issueScript } from "./jobs/redmine-
 import { wordpressUsers } from "./jobs/wordpress-users.ts";
 import { saveLogin } from "./legwork.ts";
 import { scriptOf } from "./model/script.ts";
-import { runCommand } from "./setup-error.ts";
 
 const TABS = 4;
 const USER_CREATED = "New user created.";
@@ -145,11 +144,13 @@ async function compare(form: Form, browser: Browser, count: number, rounds: numb
   console.error(`${model.calls.length - learningCalls} model calls after learning; load ${loadavg()[0].toFixed(1)}`);
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const [count = "40", rounds = "3", only] = Bun.argv.slice(2);
   const forms = FORMS.filter(({ application }) => !only || application.name === only);
   await using _running = await borrow(forms.map(({ application }) => application));
-  await using browser = await chromium.launch({ executablePath: findChrome(process.env.CHROME_PATH) });
+  await using browser = await chromium.launch({ executablePath: requireChrome() });
   console.log("| application | rows | Legwork, a second | Playwright, a second | ratio |\n|---|---|---|---|---|");
   for (const form of forms) await compare(form, browser, Number(count), Number(rounds));
-});
+}
+
+await main();

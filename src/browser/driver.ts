@@ -5,8 +5,8 @@ import { dismissWall } from "./actions/consent.ts";
 import { perform, reopen } from "./actions/perform.ts";
 import { settle } from "./actions/settle.ts";
 import { Step } from "./actions/step.ts";
-import { Hands, unanswered } from "./input/hands.ts";
 import { LiveView } from "./input/live.ts";
+import { PersonInput, unanswered } from "./input/person-input.ts";
 import { Recorder } from "./record/recorder.ts";
 import { GoneError } from "./tabs/frame.ts";
 import { Journal } from "./tabs/journal.ts";
@@ -138,9 +138,9 @@ export function createDriver(tabs: Tabs, redactor: Redactor): Driver {
     watch: (onFrame) =>
       live.watch(({ jpeg, width, height, ...window }) => onFrame({ jpeg, width, height, ...redactor.deep(window) })),
     window: () => redactor.deep(live.window),
-    input: (event, files) => hands.input(event, files),
+    input: (event, files) => personInput.input(event, files),
     handBack,
   };
-  const hands = new Hands(tabs, driver.act);
+  const personInput = new PersonInput(tabs, driver.act);
   return driver;
 }

@@ -17,7 +17,8 @@ function usualPlaces(): string[] {
       ),
   );
   const linux = ["/usr/bin/chromium", "/usr/bin/google-chrome", "/opt/google/chrome/chrome", "/snap/bin/chromium"];
-  return process.platform === "darwin" ? mac : process.platform === "win32" ? windows : linux;
+  if (process.platform === "darwin") return mac;
+  return process.platform === "win32" ? windows : linux;
 }
 
 /** What `puppeteer browsers install` has downloaded, newest first. */

@@ -1,4 +1,4 @@
-import { aim, aimThroughFrame, comeToRest, frameElement } from "./act/aim.ts";
+import { aim, awaitRedraw } from "./act/aim.ts";
 import { approach } from "./act/approach.ts";
 import { calendarOf } from "./act/calendar.ts";
 import { timesShown } from "./act/chosen.ts";
@@ -21,6 +21,7 @@ import {
 } from "./act/fields.ts";
 import * as files from "./act/files.ts";
 import * as focus from "./act/focus.ts";
+import { aimThroughFrame, frameElement } from "./act/frame-aim.ts";
 import { gripOf } from "./act/grip.ts";
 import * as nativeSelect from "./act/native-select.ts";
 import * as options from "./act/options.ts";
@@ -33,10 +34,11 @@ import { changedSince } from "./dom/changes.ts";
 import { elementOf, handles } from "./dom/handles.ts";
 import { activity } from "./dom/hook-link.ts";
 import { isDisabled, roleOf } from "./dom/roles.ts";
-import { veilSecrets } from "./dom/secrets.ts";
+import { maskSecrets } from "./dom/secrets.ts";
 import { queryAll } from "./dom/tree.ts";
 import { isVisible } from "./dom/visibility.ts";
-import { closestControls, describe, mentionAll } from "./find/describe.ts";
+import { describe } from "./find/describe.ts";
+import { closestControls, mentionAll } from "./find/mentions.ts";
 import { framesNear } from "./find/rows.ts";
 import { hasHiddenText } from "./find/text-search.ts";
 import { successorOf } from "./find/twins.ts";
@@ -51,11 +53,11 @@ import { snapshot } from "./view/snapshot.ts";
 
 /** All that the caller can ask of a document. Arguments and results are JSON. */
 export const api = {
-  ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
+  ...{ read, readChat, inspect, recordLines, activity, maskSecrets },
   ...{ lists, listPage, scrollList },
   ...{ drawLists, record, endGesture },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
-  ...{ aim, aimThroughFrame, comeToRest, releaseGuard, begin, nextFrame, gripOf },
+  ...{ aim, aimThroughFrame, awaitRedraw, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },
   ...{ textsSetAside, successorOf, holdsFocus, controlAt, controlWithin, changedSince },
   ...{ ...focus, ...options, ...files, ...editors, ...fieldFor, ...nativeSelect },

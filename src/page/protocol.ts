@@ -52,7 +52,7 @@ export type Aim =
   /** It shows only once the pointer is at this point. */
   | { state: "hover"; point: Point }
   /** The pointer's arrival may change it, so that must come before the press. */
-  | { state: "restless"; point: Point }
+  | { state: "changes on hover"; point: Point }
   | { state: "disabled" | "read-only" | "hidden" | "moving" }
   | { state: "obscured"; by: string };
 

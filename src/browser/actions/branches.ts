@@ -68,7 +68,7 @@ async function explore(
 }
 
 /** An option by its path, such as "Europe / France / Nice", or by its own label. Undefined if no branch has it. */
-export async function seekInBranches(
+export async function findInBranches(
   step: Step,
   widget: Located,
   { options, search }: Choices,

@@ -52,8 +52,12 @@ export async function editCell(
   const handle = await unlessGone(frame.call("cellAt", place));
   const shown = handle ? (await frame.call("fieldFacts", handle)).value : undefined;
   const [day] = /^\d{4}-/.test(value) ? daysIn(value) : [];
-  const isHeld =
-    shown === undefined || holdsValue(shown, value) || shown === step.shown || (day && showsDay(shown, day));
+  if (shown === undefined) {
+    step.shown = undefined;
+    return;
+  }
+  const showsSameDay = day !== undefined && showsDay(shown, day);
+  const isHeld = holdsValue(shown, value) || shown === step.shown || showsSameDay;
   // An edit may sort its row elsewhere.
   if (!isHeld && !(await frame.call("hasRowMoved", place)))
     throw rejected(`${subject} was given ${quote(value)}, and now shows ${quote(shown)}.`);

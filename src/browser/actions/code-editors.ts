@@ -4,7 +4,7 @@ import { unlessGone } from "../tabs/frame.ts";
 import { hasSecret } from "./secrets.ts";
 import { settle } from "./settle.ts";
 import type { Located, Step } from "./step.ts";
-import { type Entry, noteShown, undone } from "./write.ts";
+import { type Entry, noteShown, undoneError } from "./write.ts";
 
 /** For an editor to take in a key, which some do a frame later. */
 const KEY_MS = 300;
@@ -54,7 +54,7 @@ export async function fillCode(entry: Entry): Promise<void> {
   const now = hasFailed && made !== old ? await replaceWith(old) : made;
   await pressKey(field.tab, "ArrowRight");
   await settle(step, field.frame);
-  if (hasFailed) throw await undone(entry, made, old, now);
+  if (hasFailed) throw await undoneError(entry, made, old, now);
   noteShown(entry, made);
 }
 

@@ -21,8 +21,8 @@ async function isHiddenSomewhere(step: Step, text: string): Promise<boolean> {
   return answers.includes(true);
 }
 
-/** The pointer with its button held. Chrome hands an HTML drag to us to carry; other pages follow the pointer. */
-class Carrier {
+/** The pointer with its button held. An HTML drag is intercepted and its events are sent by us. Other pages follow the pointer. */
+class Drag {
   #data: Protocol.Input.DragData | undefined;
   #hasEntered = false;
   #at: Point;
@@ -35,12 +35,12 @@ class Carrier {
   }
 
   /** Presses, lets `move` lead the pointer, and drops. If `move` fails, what was picked up goes back. */
-  async carry(move: () => Promise<void>): Promise<void> {
+  async run(move: () => Promise<void>): Promise<void> {
     const { tab, start } = this;
-    const take = ({ data }: Protocol.Input.DragInterceptedEvent): void => {
+    const keepData = ({ data }: Protocol.Input.DragInterceptedEvent): void => {
       this.#data = data;
     };
-    tab.session.on("Input.dragIntercepted", take);
+    tab.session.on("Input.dragIntercepted", keepData);
     await tab.send("Input.setInterceptDrags", { enabled: true });
     let dropped = false;
     try {
@@ -49,14 +49,14 @@ class Carrier {
       await this.#send("drop");
       dropped = true;
     } finally {
-      tab.session.off("Input.dragIntercepted", take);
+      tab.session.off("Input.dragIntercepted", keepData);
       if (!dropped) await this.#send("dragCancel");
       const released = setButton(tab, dropped ? this.#at : start, false);
       await Promise.all([released, tab.send("Input.setInterceptDrags", { enabled: false })]);
     }
   }
 
-  async glide(end: Point, moves: number): Promise<void> {
+  async moveTo(end: Point, moves: number): Promise<void> {
     const { x, y } = this.#at;
     for (let move = 1; move <= moves; move++) {
       this.#at = { x: x + ((end.x - x) * move) / moves, y: y + ((end.y - y) * move) / moves };
@@ -80,20 +80,20 @@ export async function drag(step: Step, { target, to }: ActionOf<"drag">): Promis
       aimAt({ ...found, handle: await found.frame.call("gripOf", found.handle) }, "hover", false),
     maySubmit: true,
   });
-  const carrier = new Carrier(tab, point);
+  const dragging = new Drag(tab, point);
   let acrossFrames = false;
   await frame.call("changedSince");
-  await carrier.carry(async () => {
+  await dragging.run(async () => {
     // Some libraries start only after the button has been held for a moment.
     await frame.call("settle", 600);
-    await carrier.glide({ x: point.x + PICK_UP_PX, y: point.y + PICK_UP_PX }, 2);
+    await dragging.moveTo({ x: point.x + PICK_UP_PX, y: point.y + PICK_UP_PX }, 2);
     await frame.call("nextFrame");
     const zone = await reach(step, to, { ...pointing("drop"), silent: true });
     acrossFrames = zone.frame !== frame;
-    await carrier.glide(zone.point, MOVES);
+    await dragging.moveTo(zone.point, MOVES);
     // A list that is making room ignores the pointer until its rows have come to rest.
     await frame.call("settle", 600);
-    await carrier.glide(zone.point, 1);
+    await dragging.moveTo(zone.point, 1);
     await frame.call("nextFrame");
   });
   await settle(step, frame);
@@ -110,14 +110,14 @@ export async function dragPath(step: Step, { points }: ActionOf<"drag_path">): P
   for (const point of rest) assertInViewport(tab, point);
   await announcePoint(step, tab, start, true);
   beginInFrames(tab);
-  const carrier = new Carrier(tab, start);
-  await carrier.carry(async () => {
+  const dragging = new Drag(tab, start);
+  await dragging.run(async () => {
     await tab.main.call("settle", 600);
     for (const [at, point] of rest.entries()) {
       step.signal?.throwIfAborted();
       const from = points[at] ?? start;
       const length = Math.hypot(point.x - from.x, point.y - from.y);
-      await carrier.glide(point, Math.max(1, Math.min(MOVES, Math.ceil(length / PICK_UP_PX))));
+      await dragging.moveTo(point, Math.max(1, Math.min(MOVES, Math.ceil(length / PICK_UP_PX))));
     }
     await tab.main.call("nextFrame");
   });

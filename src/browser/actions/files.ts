@@ -80,17 +80,13 @@ export async function upload(step: Step, { target, files: names }: ActionOf<"upl
 async function print(step: Step): Promise<void> {
   const tab = await step.tab();
   const frames = step.tabs.pageContext.secrets() ? await readyFrames(tab) : [];
-  await Promise.all(frames.map((frame) => unlessGone(frame.call("veilSecrets", true))));
+  await Promise.all(frames.map((frame) => unlessGone(frame.call("maskSecrets", true))));
   const { data } = await tab
     .send("Page.printToPDF", { printBackground: true }, PRINT_MS)
-    .finally(() => Promise.all(frames.map((frame) => unlessGone(frame.call("veilSecrets", false)))));
+    .finally(() => Promise.all(frames.map((frame) => unlessGone(frame.call("maskSecrets", false)))));
   const { title } = await tab.main.call("inspect");
-  const name = `${
-    title
-      .replace(/[^\p{L}\p{N} ._-]+/gu, " ")
-      .trim()
-      .slice(0, 80) || "page"
-  }.pdf`;
+  const safeTitle = title.replace(/[^\p{L}\p{N} ._-]+/gu, " ").trim();
+  const name = `${safeTitle.slice(0, 80) || "page"}.pdf`;
   step.files.push(
     await step.options.files.save(name, new Blob([Uint8Array.fromBase64(data)], { type: "application/pdf" })),
   );

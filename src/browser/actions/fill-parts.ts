@@ -5,7 +5,7 @@ import { settle } from "./settle.ts";
 import type { Located } from "./step.ts";
 import { notReady } from "./target-errors.ts";
 import { partsOfMoment } from "./values.ts";
-import { type Entry, enterField, noteShown, refusal, undone, writeText } from "./write.ts";
+import { type Entry, enterField, noteShown, refusal, undoneError, writeText } from "./write.ts";
 
 /** The year and the month come first, since they decide which days there are. */
 const ORDER: DatePart[] = ["year", "month", "day", "hour", "minute", "second", "period"];
@@ -61,7 +61,7 @@ async function fillParts(entry: Entry, wanted: Part[], kept: Located[], separato
   const oldParts = fields.map((field, at) => ({ field, value: old[at] ?? "" }));
   const now = await typeAll(entry, separator === "" && old.join("") === "" ? oldParts.toReversed() : oldParts);
   const told = made.slice(0, wanted.length).join(separator);
-  throw await undone(entry, told, old.join(separator), now?.join(separator));
+  throw await undoneError(entry, told, old.join(separator), now?.join(separator));
 }
 
 /** Fills one segment, or all that a whole date or time names. False if the value is for one ordinary field. */

@@ -6,11 +6,11 @@ import { quote, rejected } from "./step.ts";
 import { mention } from "./target-errors.ts";
 import { readBack } from "./targeting.ts";
 import { holdsLines, holdsValue, lettersOf } from "./values.ts";
-import { type Entry, enterField, isPrivate, noteShown, refusal, undone, writeText } from "./write.ts";
+import { type Entry, enterField, isPrivate, noteShown, refusal, undoneError, writeText } from "./write.ts";
 
-type Way = Entry["facts"]["keys"] | "paste" | "slowly";
+type Method = Entry["facts"]["keys"] | "paste" | "slowly";
 
-/** What the field shows once the page has had its say; undefined if the page has moved on. */
+/** What the field shows once the page has settled; undefined if the field has gone. */
 async function outcome({ step, field, target }: Entry, settled?: Settled): Promise<string | undefined> {
   const { typed, isFinal } = (await settle(step, field.frame, settled)) ?? {};
   return (isFinal ? typed : undefined) ?? (await readBack(field, target, "fill"))?.value;
@@ -25,45 +25,47 @@ function holds({ facts, value }: Entry, shown: string | undefined): boolean {
 }
 
 /** The likeliest way first. Keys would set off an editor's own indenting and closing of brackets. */
-function waysFor({ facts, value }: Entry): Way[] {
+function methodsFor({ facts, value }: Entry): Method[] {
   const isCode = facts.multiline && facts.keys === "own" && /[\n([{"'`<]/.test(value);
   const first = isCode ? "above" : facts.keys;
-  const ways = new Set<Way>([first]);
-  if (facts.kind === "editor") ways.add("paste");
-  ways.add("none");
+  const methods = new Set<Method>([first]);
+  if (facts.kind === "editor") methods.add("paste");
+  methods.add("none");
   // A mask that deals out the keys to its own parts may still take the whole value as a paste.
-  if (facts.keys !== "none") ways.add("paste");
-  return [...ways.add("slowly")];
+  if (facts.keys !== "none") methods.add("paste");
+  return [...methods.add("slowly")];
 }
 
 /** Writes over what the entered field holds, and gives what it then shows. */
-async function write(entry: Entry, value: string, way: Way): Promise<string | undefined> {
+async function write(entry: Entry, value: string, method: Method): Promise<string | undefined> {
   const { step, field, facts } = entry;
   const { frame, handle } = field;
-  if (way === "none" && !facts.multiline && value !== "") {
-    // Calls to a page arrive in order, which input does not, so the wait can set out with the text.
+  if (method === "none" && !facts.multiline && value !== "") {
+    // Calls to a page arrive in order, which input does not, so the wait can be sent along with the text.
     const [, shown] = await Promise.all([unlessGone(frame.call("insertText", handle, value)), outcome(entry)]);
     return shown;
   }
-  await unlessGone<unknown>(way === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, way));
+  await unlessGone<unknown>(
+    method === "paste" ? frame.call("paste", handle, value) : writeText(step, field, value, method),
+  );
   return outcome(entry);
 }
 
-async function writeAfresh(entry: Entry, value: string, way: Way): Promise<string | undefined> {
+async function writeAfresh(entry: Entry, value: string, method: Method): Promise<string | undefined> {
   const { step, field } = entry;
   const enter = async (): Promise<boolean> => (await unlessGone(enterField(step, field)))?.state === "ready";
   if (!(await enter())) return outcome(entry);
   const emptied = await write(entry, "", "none");
   // Emptying it may have drawn it anew, or filled it with a default.
-  return value !== "" && (await enter()) ? write(entry, value, way) : emptied;
+  return value !== "" && (await enter()) ? write(entry, value, method) : emptied;
 }
 
 /** Part of a value must not be left where a later click would send it. */
 async function putBack(entry: Entry): Promise<string | undefined> {
   const { field, facts } = entry;
   let now: string | undefined;
-  for (const way of new Set<Way>(["none", ...waysFor({ ...entry, value: facts.value })])) {
-    now = await writeAfresh(entry, facts.value, way);
+  for (const method of new Set<Method>(["none", ...methodsFor({ ...entry, value: facts.value })])) {
+    now = await writeAfresh(entry, facts.value, method);
     if (facts.hearsLeaving && (await unlessGone(field.frame.call("commitField")))) now = await outcome(entry);
     if (now === facts.value || now === undefined) break;
   }
@@ -93,10 +95,10 @@ export async function fillText(entry: Entry): Promise<void> {
   if (facts.value === "" && value === "") return;
 
   let shown: string | undefined;
-  for (const [attempt, way] of waysFor(entry).entries()) {
-    if (attempt > 0) shown = await writeAfresh(entry, value, way);
+  for (const [attempt, method] of methodsFor(entry).entries()) {
+    if (attempt > 0) shown = await writeAfresh(entry, value, method);
     else if (field.progress?.isWritten) shown = await outcome(entry, field.progress.settled);
-    else shown = await write(entry, value, way);
+    else shown = await write(entry, value, method);
     if (shown === undefined || holds(entry, shown)) break;
     if (await wasSetAside(entry, shown)) return;
   }
@@ -106,6 +108,7 @@ export async function fillText(entry: Entry): Promise<void> {
     // A tag box or a to-do list takes the text out of the field and shows it.
     if (shown === "" && !facts.concealed && shows(await pageText(field.tab, "plain"), value)) return;
   }
-  if (shown !== undefined && !holds(entry, shown)) throw await undone(entry, shown, facts.value, await putBack(entry));
+  if (shown !== undefined && !holds(entry, shown))
+    throw await undoneError(entry, shown, facts.value, await putBack(entry));
   noteShown(entry, shown);
 }

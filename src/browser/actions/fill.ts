@@ -15,7 +15,7 @@ import { type Located, quote, type Step } from "./step.ts";
 import { notReady } from "./target-errors.ts";
 import { READY, reach, readBack } from "./targeting.ts";
 import { daysIn, forPicker, inFormatOf } from "./values.ts";
-import { type Entry, enterField, refusal, undone } from "./write.ts";
+import { type Entry, enterField, refusal, undoneError } from "./write.ts";
 
 const MAX_SLIDER_STEPS = 1000;
 
@@ -29,7 +29,12 @@ async function fillPicker(entry: Entry): Promise<void> {
   };
   const { taken, shown } = await assign(forPicker(facts.type, value));
   if (shown !== taken)
-    throw await undone(entry, shown, facts.value, shown === facts.value ? shown : (await assign(facts.value)).shown);
+    throw await undoneError(
+      entry,
+      shown,
+      facts.value,
+      shown === facts.value ? shown : (await assign(facts.value)).shown,
+    );
   step.shown = shown;
 }
 

@@ -18,10 +18,11 @@ async function findFocus(tab: Tab, frame = tab.main): Promise<Focus & { frame: F
   return inner ? findFocus(tab, inner) : { ...focus, frame };
 }
 
+/** `submits` is told whether a click on the focused element may submit, since Space is such a click. */
 async function announce(
   step: Step,
   { frame, handle }: Focus & { frame: Frame },
-  submits: (pressingIt: boolean) => boolean,
+  submits: (clickMaySubmit: boolean) => boolean,
 ): Promise<void> {
   if (!step.needsAnnouncing) return;
   const described = handle === null ? undefined : await unlessGone(frame.call("describe", handle, "click"));
@@ -36,12 +37,9 @@ export async function pressChord(step: Step, { key }: ActionOf<"press">): Promis
   await readyFrames(tab);
   const focus = await findFocus(tab);
   guardSecret(step, focus.frame);
-  const shortcut = keys.length > 1 && last === "s";
-  await announce(
-    step,
-    focus,
-    (pressingIt) => shortcut || (last === "Enter" && focus.enterMaySubmit) || (last === " " && pressingIt),
-  );
+  const isSaveShortcut = keys.length > 1 && last === "s";
+  const submitsByEnter = last === "Enter" && focus.enterMaySubmit;
+  await announce(step, focus, (clickMaySubmit) => isSaveShortcut || submitsByEnter || (last === " " && clickMaySubmit));
   beginInFrames(tab);
   await unlessGone(pressKeys(tab, keys));
   await settle(step, focus.frame);
@@ -64,7 +62,7 @@ export async function typeText(step: Step, { text }: ActionOf<"type">): Promise<
       "target_not_found",
       "Nothing that takes keys has the focus; click a field first, or use `fill`.",
     );
-  await announce(step, focus, (pressingIt) => /[\n\r]/.test(text) || (pressingIt && text.includes(" ")));
+  await announce(step, focus, (clickMaySubmit) => /[\n\r]/.test(text) || (clickMaySubmit && text.includes(" ")));
   const before = focus.handle === null ? undefined : await frame.call("fieldFacts", focus.handle);
   beginInFrames(tab);
   await frame.call("watchTyping");

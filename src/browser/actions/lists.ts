@@ -4,7 +4,7 @@ import type { Choices, Option } from "../../page/act/options.ts";
 import { pressKey, pressKeys } from "../input/keyboard.ts";
 import { parseChord } from "../input/keys.ts";
 import { unlessGone } from "../tabs/frame.ts";
-import { seekInBranches } from "./branches.ts";
+import { findInBranches } from "./branches.ts";
 import { choicesOf, choose, matching, partOf } from "./options.ts";
 import { aimAt, press } from "./pointer.ts";
 import { settle } from "./settle.ts";
@@ -54,7 +54,7 @@ export async function closeList(step: Step, widget: Located): Promise<void> {
 }
 
 /** Scrolls a list from its top until `enough` holds, and gives every option that it passed. */
-export async function sweep(
+export async function scrollThrough(
   step: Step,
   widget: Located,
   scroller: number,
@@ -68,7 +68,9 @@ export async function sweep(
     const known = seen.size;
     if (enough(options)) return options;
     for (const option of options) seen.set(option.label, option);
-    if (screen > 0 && seen.size === known && !("moved" in scrolled && scrolled.moved)) break;
+    const hasMoved = "moved" in scrolled && scrolled.moved;
+    const isAtEnd = screen > 0 && seen.size === known && !hasMoved;
+    if (isAtEnd) break;
   }
   return [...seen.values()];
 }
@@ -94,17 +96,22 @@ async function searchFor(step: Step, widget: Located, search: number, label: str
 
 async function scrollFor(step: Step, widget: Located, scroller: number, label: string): Promise<Option> {
   const hasIt = (options: Option[]): boolean => matching(options, label, true).length > 0;
-  const best = await choose(step, widget, await sweep(step, widget, scroller, hasIt), label);
+  const best = await choose(step, widget, await scrollThrough(step, widget, scroller, hasIt), label);
   const isBest = (options: Option[]): boolean => options.some((option) => option.label === best.label);
   const { options } = await choicesOf(widget);
-  return choose(step, widget, isBest(options) ? options : await sweep(step, widget, scroller, isBest), best.label);
+  return choose(
+    step,
+    widget,
+    isBest(options) ? options : await scrollThrough(step, widget, scroller, isBest),
+    best.label,
+  );
 }
 
 /** Opens a list and brings the wanted option into it: by looking, through its branches, by typing, then by scrolling. */
-export async function seek(step: Step, widget: Located, label: string): Promise<Option> {
+export async function findOption(step: Step, widget: Located, label: string): Promise<Option> {
   const hasIt = ({ options }: Choices): boolean => matching(options, label, true).length > 0;
   const first = await openList(step, widget);
-  const inBranch = hasIt(first) ? undefined : await seekInBranches(step, widget, first, label);
+  const inBranch = hasIt(first) ? undefined : await findInBranches(step, widget, first, label);
   if (inBranch) return inBranch;
   const state = hasIt(first) || first.search === undefined ? first : await searchFor(step, widget, first.search, label);
   if (!hasIt(state) && state.scroller !== undefined) return scrollFor(step, widget, state.scroller, label);

@@ -17,7 +17,9 @@ const MAX_NOTED = 3;
 function dialogNote({ type, message, accepted }: DialogFacts, action: Action): string {
   const hint =
     accepted || !RAISES_DIALOGS.includes(action.type) ? "" : "; give the action a `dialog` answer to accept it";
-  return `${type === "alert" ? "An" : "A"} ${type} dialog${message ? ` (${JSON.stringify(message)})` : ""} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
+  const article = type === "alert" ? "An" : "A";
+  const quoted = message ? ` (${JSON.stringify(message)})` : "";
+  return `${article} ${type} dialog${quoted} was ${accepted ? "accepted" : "dismissed"}${hint}.`;
 }
 
 function requestNotes(exchanges: Exchange[]): string[] {
@@ -41,7 +43,7 @@ function failureOf(error: unknown, tabs: Tabs): LegworkError {
   return new LegworkError("internal", `The browser could not do that: ${messageOf(error).slice(0, 300)}`);
 }
 
-/** Goes back to the page that a crash or an idle spell took away. If it will not load, the tab stays blank. */
+/** Goes back to the page that was lost to a crash, or to closing an idle browser. If it will not load, the tab stays blank. */
 export async function reopen(step: Step): Promise<void> {
   await step.tabs.current();
   const url = step.tabs.toReopen;
@@ -96,6 +98,7 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
   }
 
   const { active, journal } = tabs;
+  const pageChangedTab = active !== before.tab && action.type !== "tab";
   const notes = [
     ...step.notes,
     ...journal.dialogs.slice(0, MAX_NOTED).map((dialog) => dialogNote(dialog, action)),
@@ -103,10 +106,8 @@ export async function perform(tabs: Tabs, action: Action, options: ActOptions): 
       .slice(0, MAX_NOTED)
       .map((why) => `A popup that the page opened by itself was blocked: ${why}`),
     ...requestNotes(journal.exchanges),
-    active !== before.tab &&
-      action.type !== "tab" &&
-      tabs.list.length !== before.tabs &&
-      (tabs.list.length > before.tabs ? "A new tab opened and is now active." : "The tab closed."),
+    pageChangedTab && tabs.list.length > before.tabs && "A new tab opened and is now active.",
+    pageChangedTab && tabs.list.length < before.tabs && "The tab closed.",
     step.stillLoading && "The page is still loading.",
   ].filter((note) => typeof note === "string");
   const said = typeof text === "string" ? text : notes.join(" ") || undefined;

@@ -21,7 +21,7 @@ async function aimOnce({ tab, frame, handle, name }: Located, purpose: Purpose, 
   await Promise.all([frame.call("nextFrame"), tab.main.call("nextFrame")]);
   return throughFrames(
     frame,
-    aim.state === "restless" ? aim : await frame.call("aim", handle, purpose, guarded, name),
+    aim.state === "changes on hover" ? aim : await frame.call("aim", handle, purpose, guarded, name),
     guarded,
   );
 }
@@ -29,9 +29,9 @@ async function aimOnce({ tab, frame, handle, name }: Located, purpose: Purpose, 
 /** `first` is an aim that the page has taken already. Where an element changes under the pointer, it is aimed at again. */
 export async function aimAt(found: Located, purpose: Purpose, guarded: boolean, first?: Aim): Promise<Aim> {
   const aim = first ?? (await aimOnce(found, purpose, guarded));
-  if (aim.state !== "restless") return aim;
+  if (aim.state !== "changes on hover") return aim;
   await moveMouse(found.tab, aim.point);
-  await found.frame.call("comeToRest", found.handle);
+  await found.frame.call("awaitRedraw", found.handle);
   return aimOnce(found, purpose, guarded);
 }
 

@@ -34,9 +34,9 @@ interface Reading {
   known: string[];
 }
 
-const cut = (message: string): LegworkError => new LegworkError("not_verified", message).because("list_cut");
+const incomplete = (message: string): LegworkError => new LegworkError("not_verified", message).because("list_cut");
 
-async function look(step: Step, reading: Reading): Promise<(ListPage & { frame: Frame }) | undefined> {
+async function readPage(step: Step, reading: Reading): Promise<(ListPage & { frame: Frame }) | undefined> {
   const { wanted, page, rows, usual, known, count, latest } = reading;
   const progress = { page, rows: rows.length, usual, known };
   for (const frame of await readyFrames(await step.tab())) {
@@ -50,37 +50,40 @@ async function look(step: Step, reading: Reading): Promise<(ListPage & { frame: 
 }
 
 /** Adds the rows that have not been read, and says how many those are. Scrolling shows some rows twice. */
-function take(reading: Reading, { head, rows, count, skipped }: ListPage, hasScrolled: boolean): number {
+function addNewRows(reading: Reading, { head, rows, count, skipped }: ListPage, hasScrolled: boolean): number {
   const keys = rows.map((row) => JSON.stringify(row));
   const { latest } = reading;
   const overlaps = (length: number): boolean =>
     latest.at(-length) === keys[0] && latest.slice(-length).every((key, at) => key === keys[at]);
   let overlap = skipped > 0 ? 0 : Math.min(latest.length, keys.length);
-  while (overlap > 0 && !(overlaps(overlap) && (hasScrolled || overlap === latest.length))) overlap--;
+  // After a click the old rows are all still there, or all gone. A scroll may keep any part of them.
+  const isPossible = (length: number): boolean => hasScrolled || length === latest.length;
+  while (overlap > 0 && !(isPossible(overlap) && overlaps(overlap))) overlap--;
   // Cards may bring a piece that no earlier one had.
   for (const name of head) if (!reading.head.includes(name)) reading.head.push(name);
   for (const row of rows.slice(overlap)) reading.rows.push(reading.head.map((name) => row[head.indexOf(name)] ?? ""));
   reading.count = count;
   if (skipped > 0) latest.push(...keys);
   else if (rows.length > overlap) reading.latest = keys;
-  if (reading.rows.length > MAX_ROWS) throw cut(`The list has more than ${MAX_ROWS} rows. Narrow it with a filter.`);
+  if (reading.rows.length > MAX_ROWS)
+    throw incomplete(`The list has more than ${MAX_ROWS} rows. Narrow it with a filter.`);
   return rows.length - overlap;
 }
 
-function guardAnswers({ tabs }: Step, reading: Reading): void {
+function assertLoaded({ tabs }: Step, reading: Reading): void {
   const own = tabs.journal.exchanges
     .filter(({ isBackground, kind }) => !isBackground && kind !== "beacon")
     .map(lastHopOf);
   const failed = own.find(({ status = 0 }) => status >= 400);
   if (failed)
-    throw cut(`After ${reading.rows.length} rows the site answered ${failed.status}, so the list is not whole.`);
+    throw incomplete(`After ${reading.rows.length} rows the site answered ${failed.status}, so the list is not whole.`);
   if (tabs.journal.isBusy)
-    throw cut(`After ${reading.rows.length} rows the site is still loading, so the list is not whole.`);
+    throw incomplete(`After ${reading.rows.length} rows the site is still loading, so the list is not whole.`);
 }
 
-/** Presses a control that may or may not lead on. Nothing that could change the site gets out. */
-async function tryOut(step: Step, control: Located, name: string): Promise<void> {
-  const refusal = cut(
+/** Presses a control that may or may not show more rows. Nothing that could change the site gets out. */
+async function clickWithoutWrites(step: Step, control: Located, name: string): Promise<void> {
+  const refusal = incomplete(
     `${quote(name)} may lead to more rows, but it sends something. If it does lead on, name it as \`next\`.`,
   );
   step.tabs.rules.hold = (request) => (isRead(request) ? undefined : refusal);
@@ -99,18 +102,16 @@ async function nextControl(
   seen: ListPage & { frame: Frame },
 ): Promise<(Located & { name?: string; isGuess?: boolean }) | undefined> {
   const tab = await step.tab();
-  const [named] =
-    next && (!seen.next || seen.next.isGuess || !seen.next.name.includes(next.name ?? "\0"))
-      ? await search(tab, next, "click")
-      : [];
+  const isNamed = next?.name !== undefined && seen.next?.name.includes(next.name);
+  const hasFoundIt = isNamed && !seen.next?.isGuess;
+  const [named] = next && !hasFoundIt ? await search(tab, next, "click") : [];
   const isControl = named && (await named.frame.call("describe", named.handle, "click")).role !== "text";
   if (named && isControl && !(await named.frame.call("isDisabled", named.handle))) return named;
-  const isNamed = next?.name !== undefined && seen.next?.name.includes(next.name);
   return seen.next && { tab, frame: seen.frame, ...seen.next, isGuess: seen.next.isGuess && !isNamed };
 }
 
-/** Leads on by a control or by scrolling. Gives the page that came, or nothing at the list's end. */
-async function advance(
+/** Gets more rows, by a control or by scrolling. Gives the page that came, or nothing at the list's end. */
+async function nextPage(
   step: Step,
   action: ActionOf<"read_table">,
   reading: Reading,
@@ -124,64 +125,70 @@ async function advance(
       await sleep(pauseMs, step.signal);
       await seen.frame.call("nextFrame");
       await settle(step, seen.frame);
-      const more = await look(step, reading);
-      if (more && take(reading, more, true) > 0) return more;
+      const more = await readPage(step, reading);
+      if (more && addNewRows(reading, more, true) > 0) return more;
     }
-    guardAnswers(step, reading);
+    assertLoaded(step, reading);
   }
   const control = await nextControl(step, action, seen);
   if (!control) return undefined;
   const urlBefore = control.tab.main.url;
-  await (control.isGuess ? tryOut(step, control, control.name ?? "") : clickLocated(step, control));
+  await (control.isGuess ? clickWithoutWrites(step, control, control.name ?? "") : clickLocated(step, control));
   reading.page++;
   reading.usual = control.name;
-  const more = await look(step, reading);
+  const more = await readPage(step, reading);
   const hasTurned = more?.skipped === 0 && (await step.tab()).main.url === urlBefore;
-  const added = more ? take(reading, more, false) : 0;
+  const added = more ? addNewRows(reading, more, false) : 0;
   if (control.isGuess && added > 0 && hasTurned) {
-    throw cut(`${quote(control.name ?? "")} changed the rows. If it leads to the next page, name it as \`next\`.`);
+    throw incomplete(
+      `${quote(control.name ?? "")} changed the rows. If it leads to the next page, name it as \`next\`.`,
+    );
   }
   if (added > 0) return more;
-  guardAnswers(step, reading);
+  assertLoaded(step, reading);
   if (control.isGuess && action.known) {
-    throw cut(`${quote(control.name ?? "")} was not on offer when this list was whole, and it gave no more rows.`);
+    throw incomplete(
+      `${quote(control.name ?? "")} was not on offer when this list was whole, and it gave no more rows.`,
+    );
   }
-  if (!more && !control.isGuess) throw cut(`After ${reading.rows.length} rows the next page does not show the list.`);
+  if (!more && !control.isGuess)
+    throw incomplete(`After ${reading.rows.length} rows the next page does not show the list.`);
   reading.page--;
   return undefined;
 }
 
 /** A line such as "51–75 of 90" says that there is more. */
-async function guardTotal(step: Step, { rows: { length } }: Reading): Promise<void> {
+async function assertNoMoreRows(step: Step, { rows: { length } }: Reading): Promise<void> {
   const endsHere = new RegExp(String.raw`\d ?[-–—~〜] ?${length}(?![\d.,:/-]\d|\d)`);
   const lines = (await pageText(await step.tab(), "plain")).split("\n").filter((line) => !line.startsWith("|"));
-  const promise = lines.find(
-    (line) =>
-      line.length < 100 && endsHere.test(line) && !/\d{4}-\d\d-/.test(line) && Math.max(...numbersIn(line)) > length,
-  );
-  if (promise)
-    throw cut(`The page says ${quote(promise)}, and no way to the rest was found. Name the control as \`next\`.`);
+  const isCounter = (line: string): boolean => line.length < 100 && endsHere.test(line) && !/\d{4}-\d\d-/.test(line);
+  const counter = lines.find((line) => isCounter(line) && Math.max(...numbersIn(line)) > length);
+  if (counter)
+    throw incomplete(
+      `The page says ${quote(counter)}, and no way to the rest was found. Name the control as \`next\`.`,
+    );
 }
 
 /** Reads a table or a run of cards through all its pages. It fails where it cannot tell that the list is whole. */
 export async function readTable(step: Step, action: ActionOf<"read_table">): Promise<string> {
   const { columns, cards, pages, known = [] } = action;
   const reading: Reading = { wanted: { columns, cards }, head: [], rows: [], page: 1, count: 0, latest: [], known };
-  let seen = await look(step, reading);
-  while (!seen && step.timeLeft() > 0) seen = await Bun.sleep(POLL_MS).then(() => look(step, reading));
+  let seen = await readPage(step, reading);
+  while (!seen && step.timeLeft() > 0) seen = await Bun.sleep(POLL_MS).then(() => readPage(step, reading));
   if (!seen) throw new LegworkError("target_not_found", "The page has no such table or list.");
   reading.wanted = seen.cards
     ? { cards: seen.cards, columns }
     : { columns: columns ?? seen.head.filter((name) => !name.endsWith(LINK)) };
-  if (!columns && !seen.cards) seen = await look(step, reading);
-  if (seen) take(reading, seen, false);
+  if (!columns && !seen.cards) seen = await readPage(step, reading);
+  if (seen) addNewRows(reading, seen, false);
 
   for (let turns = 1; seen && reading.page !== pages; turns++) {
-    if (turns >= MAX_PAGES) throw cut(`The list has more than ${MAX_PAGES} pages. Narrow it with a filter.`);
-    seen = await advance(step, action, reading, seen);
+    if (turns >= MAX_PAGES) throw incomplete(`The list has more than ${MAX_PAGES} pages. Narrow it with a filter.`);
+    seen = await nextPage(step, action, reading, seen);
   }
   step.hasMore = seen?.next !== undefined && !seen.next.isGuess;
-  if (pages === undefined) await guardTotal(step, reading);
+  if (pages === undefined) await assertNoMoreRows(step, reading);
   step.rows = reading.rows.map((row) => Object.fromEntries(reading.head.map((name, at) => [name, row[at] || null])));
-  return `Read ${reading.rows.length} rows on ${reading.page} page${reading.page === 1 ? "" : "s"}${step.hasMore ? "; more follow" : ""}.`;
+  const onPages = reading.page === 1 ? "1 page" : `${reading.page} pages`;
+  return `Read ${reading.rows.length} rows on ${onPages}${step.hasMore ? "; more follow" : ""}.`;
 }

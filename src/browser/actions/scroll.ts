@@ -10,6 +10,7 @@ import { settle } from "./settle.ts";
 import { quote, type Step } from "./step.ts";
 import { reach } from "./targeting.ts";
 
+const TOWARDS: Partial<Record<Direction, Direction>> = { top: "up", bottom: "down" };
 const WHEEL_PX = 150;
 const SEARCH_MS = 60_000;
 /** How long the end of a list is given to grow, beyond what settling saw. */
@@ -72,7 +73,7 @@ export async function scroll(step: Step, { target, direction, until }: ActionOf<
     const onlyShow = handle !== null && !direction && (await frame.call("reveal", handle));
     if (onlyShow) await settle(step, frame);
     else if (!(await scrollOnce(step, tab, frame, handle, way)))
-      step.notes.push(`It does not scroll any further ${way === "top" ? "up" : way === "bottom" ? "down" : way}.`);
+      step.notes.push(`It does not scroll any further ${TOWARDS[way] ?? way}.`);
     return;
   }
   let movedAt = performance.now();

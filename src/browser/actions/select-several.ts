@@ -2,7 +2,7 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Choices } from "../../page/act/options.ts";
 import { SHORTCUT_KEY } from "../input/keys.ts";
-import { closeList, openList, seek, sweep, typeQuery } from "./lists.ts";
+import { closeList, findOption, openList, scrollThrough, typeQuery } from "./lists.ts";
 import { choicesOf, choose, matching, partOf } from "./options.ts";
 import { type Located, quote, rejected, type Step } from "./step.ts";
 import { mention } from "./target-errors.ts";
@@ -58,7 +58,7 @@ class Selection {
     const state = await this.read();
     const hasUnexplained = state.shown.some(({ text }) => /\d/.test(text) && !this.chosen.has(text));
     if (state.scroller === undefined || (this.#onShow.size > 0 && !hasUnexplained)) return state;
-    this.#take({ ...state, options: await sweep(this.step, this.widget, state.scroller, () => false) });
+    this.#take({ ...state, options: await scrollThrough(this.step, this.widget, state.scroller, () => false) });
     return this.read();
   }
 
@@ -71,7 +71,7 @@ class Selection {
   /** Presses an option, and gives its whole label. With `isWanted`, only if that changes it to what is wanted. */
   async #toggle(label: string, isWanted: boolean): Promise<string> {
     const { step, widget } = this;
-    const option = await seek(step, widget, label);
+    const option = await findOption(step, widget, label);
     this.#take(await choicesOf(widget));
     if (this.chosen.has(option.label) !== isWanted) {
       await clickLocated(step, partOf(widget, option.handle, option.label), {

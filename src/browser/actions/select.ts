@@ -2,7 +2,7 @@ import { LegworkError } from "../../base/errors.ts";
 import type { ActionOf, Target } from "../../contract/actions.ts";
 import type { Choices, Option } from "../../page/act/options.ts";
 import { GoneError, unlessGone } from "../tabs/frame.ts";
-import { closeList, openList, seek, typeQuery } from "./lists.ts";
+import { closeList, findOption, openList, typeQuery } from "./lists.ts";
 import { choicesOf, choose, partOf } from "./options.ts";
 import { aimAt } from "./pointer.ts";
 import { guardSecret } from "./secrets.ts";
@@ -25,7 +25,7 @@ async function finish(step: Step, widget: Located): Promise<void> {
   await unlessGone(closeList(step, widget));
 }
 
-/** Whether a widget bears out that an option was chosen. `before` is from before its list was opened. */
+/** Whether a widget shows that an option was chosen. `before` is from before its list was opened. */
 function hasTaken(option: Option, before: Choices, after: Choices): boolean {
   if (after.options.some(({ label, selected }) => label === option.label && selected)) return true;
   const shows = [option.label, ...option.aliases].some((text) => text && textOf(after).includes(text));
@@ -36,9 +36,8 @@ function hasTaken(option: Option, before: Choices, after: Choices): boolean {
 /** Whether a widget takes more than one option, as far as it lets that be seen. */
 function mayTakeSeveral({ multiple, options, shown }: Choices): boolean {
   const isChosen = (option: Option): boolean => option.selected || shown.some(({ text }) => text === option.label);
-  return (
-    multiple || shown.some(({ remover }) => remover) || options.some((option) => option.isTickable || isChosen(option))
-  );
+  const hasChips = shown.some(({ remover }) => remover);
+  return multiple || hasChips || options.some((option) => option.isTickable || isChosen(option));
 }
 
 /** Chooses one option, and gives its whole label. `before` is from before the list was opened. */
@@ -48,11 +47,11 @@ async function pick(step: Step, widget: Located, label: string, before: Choices,
   const isListed = (await choicesOf(widget)).options.some((option) => option.label === label);
   if (chip && !isListed) return closeList(step, widget).then(() => label);
   const timesBefore = await frame.call("timesShown", label);
-  const option = await seek(step, widget, label);
+  const option = await findOption(step, widget, label);
   const { multiple, kind } = await choicesOf(widget);
   // A second click would take it off again.
-  const isMarked =
-    option.selected && (multiple || kind === "inline" || option.isTickable || showsPiece(before, option));
+  const marksAreReliable = multiple || kind === "inline" || option.isTickable;
+  const isMarked = option.selected && (marksAreReliable || showsPiece(before, option));
   if (!isMarked && !chip) await clickLocated(step, partOf(widget, option.handle, option.label));
   const atOnce = await unlessGone(choicesOf(widget));
   // A list that stays open and says that it takes several is like a native one, where a choice replaces the others.

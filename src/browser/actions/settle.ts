@@ -11,7 +11,7 @@ export const NAVIGATION_MS = 30_000;
 const CAP_MS = { afterInput: 5000, afterLoad: 2500, write: 15_000, download: 60_000 };
 /** How long a tab, navigation or download that the page has announced may take to begin. */
 const PROMISE_MS = 1000;
-/** The extension must first join a new tab, and every word with it crosses a network. */
+/** The extension must first join a new tab, and each message to it crosses a network. */
 const RELAYED_PROMISE_MS = 4000;
 const MAX_OTHER_FRAMES = 8;
 const MAX_ROUNDS = 12;
@@ -101,12 +101,13 @@ export async function finishDownloads(step: Step): Promise<void> {
     step.stillLoading = true;
   // A tab that opened for a file, or for a refused address, has nothing to show.
   const tab = tabs.active;
-  if (fetchedOnly && tab?.opener && tab.main.url === "about:blank" && tabs.list.length > 1) await tabs.close(tab);
+  const isBlankPopup = tab?.opener && tab.main.url === "about:blank";
+  if (fetchedOnly && isBlankPopup && tabs.list.length > 1) await tabs.close(tab);
   if (tabs.downloads.count > 0) await unlessAborted(step.collectDownloads(), signal);
 }
 
 /** Goes round until a round finds nothing left to wait for. False if a cap was reached first. */
-async function comeToRest(
+async function waitUntilQuiet(
   step: Step,
   acted: Frame | undefined,
   first: Settled | undefined,
@@ -139,7 +140,7 @@ async function comeToRest(
       if (!isFetching(step, tab) && !(mayBeBusyAgain && timeLeft > 0)) return true;
       if (timeLeft > 0 && (await tabs.until(() => moved() || !isFetching(step, tab), timeLeft, signal))) continue;
     }
-    // The fate of a write is worth a longer wait than a read.
+    // A write is waited for longer than a read, since the run must know whether it arrived.
     if (!isWriting() || !(await tabs.until(() => !isWriting(), CAP_MS.write - CAP_MS.afterInput, signal))) return false;
     until = performance.now() + CAP_MS.afterLoad;
   }
@@ -151,10 +152,14 @@ async function comeToRest(
  * unless its document has gone; `isFinal` says that nothing more was waited for after that report. `first` is
  * such a report that came with the input, and saves asking for one.
  */
-export async function settle(step: Step, acted?: Frame, first?: Settled): Promise<(Settled & { isFinal: boolean }) | undefined> {
+export async function settle(
+  step: Step,
+  acted?: Frame,
+  first?: Settled,
+): Promise<(Settled & { isFinal: boolean }) | undefined> {
   const rounds: Round["answers"][] = [];
   step.stillLoading = false;
-  if (!(await comeToRest(step, acted, first, (answers) => rounds.push(answers)))) step.stillLoading = true;
+  if (!(await waitUntilQuiet(step, acted, first, (answers) => rounds.push(answers)))) step.stillLoading = true;
   await finishDownloads(step);
   if (step.tabs.journal.failure) throw step.tabs.journal.failure;
   const [answers = []] = rounds;

@@ -24,7 +24,7 @@ export interface Located {
   progress?: Progress;
 }
 
-/** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */
+/** Wraps what `beforeSend` threw. That goes back to the caller, and is not a failure of the action. */
 export class Vetoed extends Error {}
 
 /** One action under way: its deadline, its signal, and what it has to report. */
@@ -74,7 +74,7 @@ export class Step {
     return this.tabs.current();
   }
 
-  /** Asks the caller's leave, once. However long that takes does not count against the action. */
+  /** Asks the caller whether the action may go ahead, once. However long that takes does not count against the action. */
   async announce(intent: Intent): Promise<void> {
     if (!this.needsAnnouncing) return;
     this.#announced = true;

@@ -27,7 +27,7 @@ export interface Approach {
   purpose: Purpose;
   /** Swaps what was found for what must be used, such as a label for its checkbox; null if there is none. */
   refine?(found: Located): Promise<Located | null>;
-  /** Gets the element ready. Nothing may be armed unless `final`. */
+  /** Gets the element ready. The press may be guarded only if `final`. */
   prepare?(found: Located, final: boolean): Promise<Aim>;
   /** The page may do what `prepare` would, in the same call that finds the element. */
   eager?: boolean;
@@ -118,17 +118,19 @@ export async function reach(step: Step, target: Target, approach: Approach): Pro
         if (target.ref) break;
         if (attempt % 4 === 1) await dismissWall(step, tab);
       } else {
-        const early = found.progress?.aim;
-        const aim = await (early ? aimAt(found, purpose, !announcing, early) : prepare(found, !announcing));
+        const taken = found.progress?.aim;
+        const aim = await (taken ? aimAt(found, purpose, !announcing, taken) : prepare(found, !announcing));
         if (aim.state === "ready" && announcing) {
           const { facts, atOnce } = await announce(step, found, approach, aim.point);
           agreedTo = identity(facts);
-          const again = !atOnce ? undefined : purpose === "fill" ? aim : await prepare(found, true);
-          if (again?.state === "ready") return { ...found, point: again.point };
+          if (!atOnce) continue;
+          // A field has the focus already. A press has yet to be guarded.
+          const final = purpose === "fill" ? aim : await prepare(found, true);
+          if (final.state === "ready") return { ...found, point: final.point };
           continue;
         }
         if (aim.state === "ready") {
-          // The page may have changed while a person thought. A redrawn element will do; another row's will not.
+          // The page may have changed while the approval was awaited. A redrawn element will do; another row's will not.
           const isSame = !agreedTo || agreedTo === identity(await found.frame.call("describe", found.handle, purpose));
           if (!isSame) throw stale(target);
           return { ...found, point: aim.point };

@@ -68,7 +68,8 @@ function dateParts(text: string): (string | number | undefined)[] | undefined {
   const yearFirst = /^(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})日?$/.exec(text);
   if (yearFirst) return yearFirst.slice(1);
   const [, first = "", second = "", year] = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/.exec(text) ?? [];
-  if (year && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second)) {
+  const couldBothBeMonths = Number(first) <= 12 && Number(second) <= 12;
+  if (year && couldBothBeMonths && Number(first) !== Number(second)) {
     throw rejected(`${quote(text)} could be day first or month first; write the date as YYYY-MM-DD.`).because(
       "ambiguous_date",
     );
@@ -116,7 +117,9 @@ export function showsDay(text: string, { year, month, day }: Day): boolean {
     numbers.includes(wanted) && numbers.splice(numbers.indexOf(wanted), 1).length > 0;
   const words = text.split(/[^\p{L}\p{M}]+/u);
   const hasMonth = words.some((word) => monthIn(word) === month) || take(month);
-  return hasMonth && take(day) && (take(year) || take(year % 100) || numbers.every((number) => number < 1000));
+  if (!hasMonth || !take(day)) return false;
+  const showsYear = take(year) || take(year % 100);
+  return showsYear || numbers.every((number) => number < 1000);
 }
 
 /** What each segment gets of a date, a time or both. Undefined if the value is neither. */
@@ -124,7 +127,8 @@ export function partsOfMoment(value: string, hasPeriod: boolean): Partial<Record
   const [, date = "", time = ""] = /^(.*?)[T ]?((?<![\d:])\d\d?:\d\d.*)?$/.exec(value.trim()) ?? [];
   const [, year, month, day] = /^(\d{4})-(\d\d)(?:-(\d\d))?$/.exec(forPicker("date", date)) ?? [];
   const [, hours, minute, second] = /^(\d\d):(\d\d)(?::(\d\d))?$/.exec(forPicker("time", time)) ?? [];
-  if ((date && !year) || (time && !hours) || !(year || hours)) return undefined;
+  const hasUnreadPart = (date && !year) || (time && !hours);
+  if (hasUnreadPart || !(year || hours)) return undefined;
   const onClock = `${Number(hours) % 12 || 12}`.padStart(2, "0");
   const period = Number(hours) < 12 ? "am" : "pm";
   return { year, month, day, minute, second, ...(hours && (hasPeriod ? { hour: onClock, period } : { hour: hours })) };
@@ -138,5 +142,8 @@ export function inFormatOf(placeholder: string, value: string): string | undefin
     /mm/i.test(placeholder) &&
     /(\p{L})\1{3}/u.test(placeholder);
   if (!year || !isPattern) return undefined;
-  return placeholder.replace(/\p{L}+/gu, (part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day));
+  return placeholder.replace(/\p{L}+/gu, (part) => {
+    if (part.length === 4) return year;
+    return /mm/i.test(part) ? month : day;
+  });
 }

@@ -60,13 +60,19 @@ export async function refusal(entry: Entry, why: string): Promise<LegworkError> 
 }
 
 /** The failure of a write that was undone as far as it could be. `now` has been read back since. */
-export async function undone(entry: Entry, made: string, old: string, now: string | undefined): Promise<LegworkError> {
+export async function undoneError(
+  entry: Entry,
+  made: string,
+  old: string,
+  now: string | undefined,
+): Promise<LegworkError> {
   const hides = isPrivate(entry);
   const what = hides ? "did not keep the value" : `turned ${quote(entry.value)} into ${quote(made)}`;
   const putBack = entry.facts.isFormatted
     ? "its old text was put back without its formatting"
     : "its old value was put back";
-  const left = now === undefined ? "it has left the page" : `it now holds ${hides ? "something else" : quote(now)}`;
+  const held = hides ? "something else" : quote(now ?? "");
+  const left = now === undefined ? "it has left the page" : `it now holds ${held}`;
   const outcome = now === old ? `so ${putBack}` : `and its old value could not be put back: ${left}`;
   return rejected(`${await mention(entry.field)} ${what}, ${outcome}.`);
 }
@@ -74,6 +80,6 @@ export async function undone(entry: Entry, made: string, old: string, now: strin
 export function noteShown(entry: Entry, shown: string | undefined): void {
   const { step, facts, value } = entry;
   if (!facts.concealed) step.shown = shown;
-  if (shown !== undefined && shown !== value && !isPrivate(entry) && !facts.multiline)
-    step.notes.push(`The field shows it as ${quote(shown)}.`);
+  const differs = shown !== undefined && shown !== value;
+  if (differs && !isPrivate(entry) && !facts.multiline) step.notes.push(`The field shows it as ${quote(shown)}.`);
 }

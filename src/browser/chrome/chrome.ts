@@ -60,7 +60,7 @@ export class Chrome implements TabHost {
     return this.#sets.size - 1;
   }
 
-  /** Only here does the protocol show pages that are none of our business. */
+  /** Only in an attached Chrome does the protocol also show its user's own pages. */
   get #isAttached(): boolean {
     return this.process.source === "attached";
   }

@@ -40,10 +40,11 @@ const PUNCTUATION: [string, string, number][] = [
   ["]}", "BracketRight", 221],
   ["'\"", "Quote", 222],
 ];
+const CONTROL_CHARACTERS = new Map(Object.entries({ "\n": "Enter", "\t": "Tab" }));
 const SHIFTED_DIGITS = ")!@#$%^&*(";
 
 export function keyFor(name: string): Key {
-  const key = name === "\n" ? "Enter" : name === "\t" ? "Tab" : name;
+  const key = CONTROL_CHARACTERS.get(name) ?? name;
   if (Object.hasOwn(KEY_CODES, key)) {
     return {
       key,

@@ -8,7 +8,7 @@ import { reopen } from "../actions/perform.ts";
 import { settle } from "../actions/settle.ts";
 import { Step } from "../actions/step.ts";
 import { hopsOf, isRead } from "../exchanges.ts";
-import { personAt, unanswered } from "../input/hands.ts";
+import { personAt, unanswered } from "../input/person-input.ts";
 import { type Frame, WORLD } from "../tabs/frame.ts";
 import { Journal } from "../tabs/journal.ts";
 import type { Tab } from "../tabs/tab.ts";
@@ -193,7 +193,7 @@ export class Recorder {
     this.#lookNow();
     await this.#looking;
     await this.#inFrames((frame) => frame.call("endGesture"));
-    const isSaved = (): boolean => !tabs.downloads.isSavingByHand;
+    const isSaved = (): boolean => !tabs.downloads.isSavingForPerson;
     if (!(await tabs.until(isSaved, DOWNLOAD_MS)))
       throw new LegworkError("conflict", "A download is still under way. Wait for its end.");
     return this.gestures.at(-1)?.after;

@@ -8,7 +8,7 @@ export const joinedLate = new WeakSet<CDPSession>();
 
 const HEARD_TYPES = new Set(Object.values(EVENTS).flat());
 const MAX_LISTENING_NODES = 2000;
-/** Adding no listener, and setting the same role, change nothing. But the hook takes note. */
+/** These change nothing in the page, but they pass through the hook, which so learns of earlier listeners and roles. */
 const REPEAT_LISTENERS = "function (types) { for (const type of types) this.addEventListener(type, null); }";
 const REPEAT_ROLES = "function () { for (const each of this) try { if (each.role) each.role = each.role; } catch {} }";
 const OPEN_SOCKETS = `function () {
@@ -57,7 +57,7 @@ async function repeatListeners(frame: Frame, top: "window" | "document"): Promis
 }
 
 async function runScripts(tab: Tab, frame: Frame): Promise<void> {
-  // The page script must be there before the hook greets it.
+  // The page script must be there before the hook connects to it.
   await frame.call("begin");
   for (const script of tab.scriptsOfPage) await frame.evaluateInPage(script);
 }

@@ -28,7 +28,7 @@ interface Download {
   path?: string;
   failure?: LegworkError;
   /** Set if a person began it, and the journal of what they then did. */
-  byHand?: { person: PersonInTabs; journal: Journal };
+  byPerson?: { person: PersonInTabs; journal: Journal };
 }
 
 const failureOf = ({ failure, name }: Download): LegworkError =>
@@ -52,7 +52,7 @@ export class Downloads {
   }
 
   /** Whether a download that a person began has yet to be saved. */
-  get isSavingByHand(): boolean {
+  get isSavingForPerson(): boolean {
     return this.#open.size > this.count;
   }
 
@@ -74,7 +74,12 @@ export class Downloads {
     const folder = this.owner.chrome.process.downloadDir;
     const { person, journal } = this.owner;
     const path = folder && join(folder, guid);
-    this.#open.set(guid, { name: suggestedFilename, state: "inProgress", path, byHand: person && { person, journal } });
+    this.#open.set(guid, {
+      name: suggestedFilename,
+      state: "inProgress",
+      path,
+      byPerson: person && { person, journal },
+    });
     this.owner.journal.promised.download = undefined;
     if (this.owner.rules.denyDownloads) this.#cancel(guid, downloadsDenied());
     else if (crowded)
@@ -110,7 +115,7 @@ export class Downloads {
     const saved: FileInfo[] = [];
     let failure: LegworkError | undefined;
     for (const [guid, download] of this.#open) {
-      if (download.state === "inProgress" || download.byHand) continue;
+      if (download.state === "inProgress" || download.byPerson) continue;
       this.#open.delete(guid);
       const { path } = download;
       try {
@@ -124,15 +129,15 @@ export class Downloads {
   }
 
   get #ofActions(): Download[] {
-    return [...this.#open.values()].filter(({ byHand }) => !byHand);
+    return [...this.#open.values()].filter(({ byPerson }) => !byPerson);
   }
 
   async #handOver(guid: string): Promise<void> {
     const download = this.#open.get(guid);
-    if (!download?.byHand) return;
-    const { name, state, path, byHand } = download;
-    const file = await byHand.person.keep(name, state === "completed" && path ? Bun.file(path) : failureOf(download));
-    if (file) byHand.journal.files.push(file);
+    if (!download?.byPerson) return;
+    const { name, state, path, byPerson } = download;
+    const file = await byPerson.person.keep(name, state === "completed" && path ? Bun.file(path) : failureOf(download));
+    if (file) byPerson.journal.files.push(file);
     this.#open.delete(guid);
     this.owner.changed();
     // In their own Chrome it lies in their own folder, and stays there.

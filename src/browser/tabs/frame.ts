@@ -37,7 +37,7 @@ export class Frame {
   world: Pick<Protocol.Runtime.ExecutionContextDescription, "id" | "uniqueId"> | undefined;
   /** The unique id of the page's own world. */
   pageWorld: string | undefined;
-  #introduced: string | undefined;
+  #linkedIn: string | undefined;
   #probedIn: string | undefined;
 
   constructor(
@@ -93,17 +93,17 @@ export class Frame {
   }
 
   /** Tells the parent's document which of its elements holds this frame, and this one what it is called there. */
-  async introduce(): Promise<void> {
+  async linkToParent(): Promise<void> {
     const { parent } = this;
     const documents = (): string => `${parent?.world?.uniqueId} ${this.world?.uniqueId}`;
-    if (!parent || (parent.world && this.#introduced === documents())) return;
+    if (!parent || (parent.world && this.#linkedIn === documents())) return;
     const { backendNodeId } = await parent.#send("DOM.getFrameOwner", { frameId: this.id });
     const names = await parent.#run("function (owner, id) { return legwork.ownFrame(owner, id); }", [
       await parent.#node(backendNodeId),
       { value: this.id },
     ]);
     await this.call("takeFrameNames", JSON.parse(names.value));
-    this.#introduced = documents();
+    this.#linkedIn = documents();
   }
 
   /** Shadow roots that came in the HTML pass no hook, and closed ones show only to the protocol. Once a document. */

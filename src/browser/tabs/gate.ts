@@ -60,7 +60,7 @@ export function installGate(session: CDPSession, tab: Tab): Promise<unknown> {
     const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
     const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
     const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
-    // A script has no journal, so it is shown the proxy's own page, which says why.
+    // A script at the CDP door gets no result from us, so it is shown the proxy's own error page.
     if (header(FAILURE_HEADER) && !owner.script?.hasTurn) {
       if (exchange && header(UNSENT_HEADER)) exchange.wasNeverSent = true;
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
@@ -78,7 +78,8 @@ export function installGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // What a link with a `download` attribute asks for is no request of the page's, and has no id there.
     const attached = /^\s*attachment/i.test(disposition) || (isRelayed && !event.networkId);
     if (!attached && (owner.rules.saving ? /html$|^$/ : SHOWN_TYPES).test(type)) return pass();
-    if (!attached && !owner.rules.saving && event.frameId !== tab.id && type === "application/pdf") {
+    const isPdfInFrame = type === "application/pdf" && event.frameId !== tab.id;
+    if (isPdfInFrame && !attached && !owner.rules.saving) {
       tab.embeddedPdf = request.url;
       return refuse(event);
     }

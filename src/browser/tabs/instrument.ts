@@ -11,13 +11,13 @@ import type { Tab } from "./tab.ts";
 
 const CHILD_FRAMES_MS = 2000;
 
-/** Lets a target that is none of our business run, and leaves it. It may have gone already. */
+/** Resumes a target that we do not work in, such as a worker, and detaches from it. It may have gone already. */
 export function releaseTarget(parent: CDPSession, child: CDPSession): void {
   const leave = (): Promise<unknown> => parent.send("Target.detachFromTarget", { sessionId: child.id() });
   Promise.allSettled([child.send("Runtime.runIfWaitingForDebugger"), leave()]);
 }
 
-/** All is sent at once, and in this order: the page is held until the last call. */
+/** The calls are sent together and in this order, since the page is paused until the last one. */
 async function instrumentSession(tab: Tab, session: CDPSession): Promise<void> {
   const { scripts, process } = tab.owner.chrome;
   let children: Promise<void>[] | undefined = [];

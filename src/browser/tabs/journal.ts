@@ -21,9 +21,9 @@ export class Journal {
   failure: LegworkError | undefined;
   /** Why each popup that a page opened by itself could not be loaded. */
   readonly blockedPopups: string[] = [];
-  /** Whether the latest popup came of no click or key. */
+  /** Whether the page opened the latest popup by itself, with no click or key. */
   isPopupUnasked = false;
-  /** When the page last promised a tab or a download that has not shown up yet. */
+  /** When the page last began to open a tab or a download that Chrome has not reported yet. */
   promised: { tab?: number | undefined; download?: number | undefined } = {};
   /** The dialogs and glimpses of the action before, which a wait may be for. */
   readonly earlier: Pick<Journal, "dialogs" | "glimpses">;

@@ -29,7 +29,7 @@ function callIdOf(frame = ""): string | undefined {
 
 const outlineOf = (frame: string): string => frame.slice(0, 200).replace(/\d+/g, "0");
 
-/** A message with an id expects that id back. A frame with neither it nor any of its values may be meant for all. */
+/** A message with an id expects that id back. A frame that has neither the id nor any of its values may be a broadcast. */
 function mayBeBroadcast({ body = "" }: Exchange, frame: string): boolean {
   if (callIdOf(body) === undefined || callIdOf(frame) !== undefined) return false;
   return !stringsIn(parseJson(body)).some((text) => text.length > 2 && frame.includes(JSON.stringify(text)));

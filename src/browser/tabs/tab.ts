@@ -14,7 +14,7 @@ import type { Journal } from "./journal.ts";
 import type { PersonInTabs } from "./person.ts";
 import type { GateRules } from "./rules.ts";
 
-const RESCUE_MS = 2000;
+const RECOVERY_MS = 2000;
 const DEFAULT_VIEWPORT = { width: 1280, height: 800 };
 
 /** How long a call may go unanswered before the page's script is ended, or Chrome is killed. */
@@ -209,7 +209,7 @@ export class Tab {
       return await within(this.owner.chrome.patience.pageMs + extraMs, unlessAborted(work, this.ended), async () => {
         // A page that has asked a person something is waiting, not stuck.
         const { question } = this.owner.person ?? {};
-        if (!question) return this.#rescue(session);
+        if (!question) return this.#recoverStuckPage(session);
         await unlessAborted(question.closed.promise, this.ended);
         return this.guard(work, session);
       });
@@ -222,12 +222,12 @@ export class Tab {
   }
 
   /** A call got no answer: the page is still on its way, its script is in a loop, or its process is frozen. */
-  async #rescue(session: CDPSession): Promise<never> {
+  async #recoverStuckPage(session: CDPSession): Promise<never> {
     await this.owner.chrome.send("Browser.getVersion");
     if (this.main.phase === "fetching")
       throw new LegworkError("timeout", "The next page has not answered yet. Wait, or go elsewhere.");
     const stopped = await within(
-      RESCUE_MS,
+      RECOVERY_MS,
       session.send("Runtime.terminateExecution").then(
         () => true,
         () => false,

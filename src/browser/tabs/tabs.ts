@@ -42,7 +42,7 @@ export class Tabs implements TabOwner {
   recorder: TabRecorder | undefined;
   redact = (text: string): string => text;
   pdf: OpenPdf | undefined;
-  /** The page that a crash or an idle spell took away. */
+  /** The page that was lost to a crash, or to closing an idle browser. */
   toReopen: string | undefined;
   readonly #watchers = new Set<() => void>();
 

@@ -22,7 +22,9 @@ export async function readyFrames(tab: Tab, searchAgain = false): Promise<Frame[
     .filter((frame) => frame === tab.main || (frame.parent && frame.phase !== "fetching"))
     .slice(0, MAX_FRAMES);
   await Promise.all(
-    frames.map((frame) => inFrame(frame, () => Promise.all([frame.introduce(), frame.findDeclaredRoots(searchAgain)]))),
+    frames.map((frame) =>
+      inFrame(frame, () => Promise.all([frame.linkToParent(), frame.findDeclaredRoots(searchAgain)])),
+    ),
   );
   return frames;
 }

@@ -97,9 +97,9 @@ async function inCssPixels(tab: Tab, bytes: Picture["bytes"], format: "jpeg" | "
 
 export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"): Promise<Picture> {
   const frames = tabs.pageContext.secrets() ? await readyFrames(tab) : [];
-  const veil = (on: boolean): Promise<unknown> =>
-    Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("veilSecrets", on))));
-  await veil(true);
+  const mask = (on: boolean): Promise<unknown> =>
+    Promise.all(frames.map((frame) => inFrame(frame, () => frame.call("maskSecrets", on))));
+  await mask(true);
   try {
     const { data } = await tab.send("Page.captureScreenshot", {
       format,
@@ -110,6 +110,6 @@ export async function takePicture(tabs: Tabs, tab: Tab, format: "jpeg" | "png"):
     const bytes = tab.isSizedByOthers ? await inCssPixels(tab, taken, format) : taken;
     return { bytes, type: `image/${format}`, ...tab.viewport };
   } finally {
-    await veil(false);
+    await mask(false);
   }
 }

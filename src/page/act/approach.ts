@@ -9,7 +9,7 @@ import { nextTask, settledAlready } from "./settle.ts";
 
 /** What to go on with if the target has just one match. */
 export interface Shortcut {
-  /** The caller has yet to agree to the action, so the element is described, and nothing is armed or written. */
+  /** The caller has yet to agree to the action, so the element is described, and no press is guarded and nothing is written. */
   describes: boolean;
   /** For a plain field: the text to put in. */
   text?: string | undefined;

@@ -15,7 +15,7 @@ const TEXT_FIELDS = "textarea,input:is([type=text],[type=email],[type=password],
 const CALLED_SO = ":is([class*=cookie i],[id*=cookie i]):not(html,body,main)";
 const MAX_FRAME_TEXT = 5000;
 
-/** The user has pressed something to do with consent, so any such dialog here is their business. */
+/** The user has pressed something to do with consent, so a consent dialog in this document is left for them to answer. */
 let isTheTask = false;
 let lastOffered: Element | undefined;
 const tried = new WeakSet<Element>();

@@ -7,7 +7,7 @@ import type { Handle } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
 
 /** True if the page dealt with it. */
-function offer(field: Element, type: "paste" | "copy", clipboardData: DataTransfer): boolean {
+function sendClipboardEvent(field: Element, type: "paste" | "copy", clipboardData: DataTransfer): boolean {
   const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
   return !field.dispatchEvent(new ClipboardEvent(type, init));
 }
@@ -27,14 +27,14 @@ export function paste(handle: Handle, text: string, isPlain = false): boolean {
   const data = new DataTransfer();
   data.setData("text/plain", text);
   if (!isPlain) data.setData("text/html", asHtml(text));
-  return offer(elementOf(handle), "paste", data);
+  return sendClipboardEvent(elementOf(handle), "paste", data);
 }
 
 /** All that a code editor holds, drawn or not. Everything in it must be selected. */
 export function copy(handle: Handle): string {
   const field = elementOf(handle);
   const data = new DataTransfer();
-  offer(field, "copy", data);
+  sendClipboardEvent(field, "copy", data);
   const own: unknown = field instanceof HTMLTextAreaElement ? field.value : Reflect.get(field, "editContext")?.text;
   const text = data.types.includes("text/plain")
     ? data.getData("text/plain")

@@ -119,7 +119,9 @@ export function valueOfPart(handle: Handle): string {
   const text = fold(textOf(part)).replace(/[^\p{L}\d]/gu, "");
   const isEmpty =
     part.matches("[data-placeholder]:not([data-placeholder=false])") || /^(.)\1+$/.test(text.replace(/\d/g, ""));
-  return /^\d+$/.test(text) ? text : isEmpty ? "" : /^[ap]m$/.test(text) ? text : (part.ariaValueNow ?? text);
+  if (/^\d+$/.test(text)) return text;
+  if (isEmpty) return "";
+  return /^[ap]m$/.test(text) ? text : (part.ariaValueNow ?? text);
 }
 
 /** The checkbox, radio or switch that a target means: itself, the one of its label or row, or one that is only drawn. */

@@ -15,7 +15,7 @@ import { noteOverwritten } from "../find/twins.ts";
 import { textOf } from "../names/text.ts";
 import type { Aim, Handle, Point } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
-import { clearPoint, obstacle } from "./aim.ts";
+import { clearPoint, obstacle } from "./clear-point.ts";
 import { begin } from "./settle.ts";
 
 const ASIDE_PX = 600;
@@ -59,6 +59,11 @@ export function kindOf(field: Element): FieldFacts["kind"] {
 /** A framework listens for every event at its root, the wheel too. Anyone else who listens for `keypress` wants each one. */
 const isReadByCharacter = (field: Element): boolean => isHeard(field, "characters") && !isHeard(field, "wheel");
 
+function keyListenerOf(field: Element): FieldFacts["keys"] {
+  if (hears(field, "keys") || isReadByCharacter(field)) return "own";
+  return isHeard(field, "keys") ? "above" : "none";
+}
+
 export function fieldFacts(handle: Handle): FieldFacts {
   const field = elementOf(handle);
   const kind = kindOf(field);
@@ -80,21 +85,21 @@ export function fieldFacts(handle: Handle): FieldFacts {
     concealed: isConcealed(field),
     multiline: !(field instanceof HTMLInputElement) && kind !== "segment",
     maxLength: input?.maxLength ?? -1,
-    keys: hears(field, "keys") || isReadByCharacter(field) ? "own" : isHeard(field, "keys") ? "above" : "none",
+    keys: keyListenerOf(field),
   };
 }
 
-/** The keyboard reaches a field under a popup or a floating label, but must not reach one under a dialog or a veil. */
-function wallsOff(field: Element, hit: Element | null): boolean {
+/** The keyboard reaches a field under a popup or a floating label, but must not reach one under a dialog or a backdrop. */
+function isCoveredBy(field: Element, hit: Element | null): boolean {
   if (!hit || holds(hit, field) || holds(field, hit)) return hit === null;
   const layer = lineage(hit).findLast(
     (at) => !holds(at, field) && /fixed|absolute/.test(getComputedStyle(at).position),
   );
   if (!layer || layer.matches("label") || layer.querySelector("[role=listbox],[role=grid],table")) return false;
   const [cover, box] = [layer.getBoundingClientRect(), field.getBoundingClientRect()];
-  const veils =
+  const hidesIt =
     cover.width > box.width + 40 && cover.height > 2 * box.height && !layer.querySelector("li,[role=option]");
-  return layer.matches(MODALS) || veils || cover.width * cover.height > (innerWidth * innerHeight) / 2;
+  return layer.matches(MODALS) || hidesIt || cover.width * cover.height > (innerWidth * innerHeight) / 2;
 }
 
 let typing: { field: Element; wasFocused: boolean; changes: MutationObserver; changed: Set<Node> } | undefined;
@@ -109,7 +114,7 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   if (!isVisible(surface) && !(native && field.checkVisibility())) return { state: "hidden" };
   if (closest(field, "[inert]"))
     return obstacle(openModal() ?? elementAt(innerWidth / 2, innerHeight / 2) ?? undefined);
-  const point = clearPoint(surface, (hit) => !wallsOff(surface, hit));
+  const point = clearPoint(surface, (hit) => !isCoveredBy(surface, hit));
   if (!point || point instanceof Element) return obstacle(point);
   begin();
   const wasFocused = focused() === field;
@@ -163,7 +168,7 @@ export function textsSetAside(): string[] {
 }
 
 /**
- * Leaves the field and comes back, so that the page's `change` and `blur` handlers have their say. Not where that
+ * Leaves the field and comes back, so that the page's `change` and `blur` handlers run. Not where that
  * would close suggestions or an editor that was opened for this. True if it did.
  */
 export function commitField(): boolean {
@@ -172,8 +177,8 @@ export function commitField(): boolean {
   changes.disconnect();
   typing = undefined;
   const openedForThis = wasFocused && !field.closest("form") && !field.matches("[type=number]");
-  if (openedForThis || !(field instanceof HTMLElement) || focused() !== field || !isHeard(field, "leaving"))
-    return false;
+  if (openedForThis || !(field instanceof HTMLElement)) return false;
+  if (focused() !== field || !isHeard(field, "leaving")) return false;
   if (field.matches("[role=combobox],[aria-autocomplete],[list],[type=search]")) return false;
   const isPopup = (node: Node): boolean =>
     node instanceof Element &&

@@ -3,7 +3,7 @@ import { isHeard } from "../dom/hook-link.ts";
 import { secretFields } from "../dom/secrets.ts";
 import { focused } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { formMaySubmit } from "../find/describe.ts";
+import { formMaySubmit } from "../find/may-submit.ts";
 import type { Handle } from "../protocol.ts";
 import { shownValue } from "../view/control-text.ts";
 import { kindOf } from "./fields.ts";

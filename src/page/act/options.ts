@@ -78,7 +78,9 @@ function arrowOf(option: Element): Element | undefined {
 
 /** Whether an option has a picture or a button with no words, as the arrow of a branch is. */
 const hasIcon = (option: Element): boolean =>
-  partsOf(option).some((part) => part.matches("svg,button,[role=button]") && !hasWords(textOf(part)) && isVisible(part));
+  partsOf(option).some(
+    (part) => part.matches("svg,button,[role=button]") && !hasWords(textOf(part)) && isVisible(part),
+  );
 
 function nativeOption(option: HTMLOptionElement): Option {
   const { label, value, selected } = option;

@@ -146,7 +146,8 @@ export function confirmButton(part: Handle, widget: Handle): Handle | null {
   const others = last.filter((button) => !CANCELS.test(marksOf(button)) && !isDisabled(button));
   const [marked, rival] = others.filter((button) => CONFIRMS.test(marksOf(button)));
   const isPair = last.length === 2 && others.length === 1;
-  const button = rival ? undefined : (marked ?? (isPair ? others[0] : undefined));
+  if (rival) return null;
+  const button = marked ?? (isPair ? others[0] : undefined);
   return button ? handles.numberOf(button) : null;
 }
 

@@ -93,7 +93,7 @@ export async function settle(capMs: number, glimpses = false): Promise<Settled> 
   if (glimpses) startGlimpsing();
   const press = releaseGuard();
   const until = performance.now() + capMs;
-  let { pulses } = activity();
+  let { selfMessages } = activity();
   let slices = 0;
   let quiet = false;
   let tasks = 0;
@@ -108,8 +108,8 @@ export async function settle(capMs: number, glimpses = false): Promise<Settled> 
     if (now.pending > 0) await idle(Math.min(200, until + 20 - performance.now()));
     // The page hears of an animation's end only with a frame.
     else if (isRevealing()) await nextFrame();
-    else quiet = now.pulses === pulses || ++slices > MAX_RENDER_SLICES;
-    pulses = now.pulses;
+    else quiet = now.selfMessages === selfMessages || ++slices > MAX_RENDER_SLICES;
+    selfMessages = now.selfMessages;
   }
   return { quiet, waited: tasks > 1, press, ...takeEvents() };
 }
@@ -120,6 +120,6 @@ export async function settledAlready(glimpses: boolean): Promise<Settled | undef
   const before = activity();
   await nextTask();
   const now = activity();
-  const isQuiet = now.pending === 0 && now.pulses === before.pulses && !isRevealing();
+  const isQuiet = now.pending === 0 && now.selfMessages === before.selfMessages && !isRevealing();
   return isQuiet ? { quiet: true, waited: false, press: releaseGuard(), ...takeEvents() } : undefined;
 }

@@ -1,6 +1,6 @@
 // Editors that keep their text in a model of their own, and draw only some of it.
 import { boxOf, shareLine } from "./boxes.ts";
-import { briefly } from "./memo.ts";
+import { memo } from "./memo.ts";
 import { hasEditContext, isEditor } from "./roles.ts";
 import { surfaceOf } from "./stand-ins.ts";
 import { descendantsOf, elementsIn, queryAll } from "./tree.ts";
@@ -61,7 +61,7 @@ export function mayHoldMore(field: Element): boolean {
 }
 
 /** The unseen fields of editors and of drawn boxes, by what is drawn for each. */
-export const editorsBySurface = briefly((): Map<Element, Element> => {
+export const editorsBySurface = memo((): Map<Element, Element> => {
   const fields = queryAll("textarea,input[autocomplete=one-time-code],div[role=textbox]:empty");
   return new Map(
     fields.flatMap((field): [Element, Element][] => {

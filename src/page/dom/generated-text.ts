@@ -1,5 +1,5 @@
 // Text that a style sheet writes into an element, with `::before` and `::after`.
-import { briefly } from "./memo.ts";
+import { memo } from "./memo.ts";
 import { selectorsFor } from "./style-rules.ts";
 import { allRoots } from "./tree.ts";
 
@@ -11,7 +11,7 @@ const SIGNS = /^\s*[\p{Sc}%+−–()-]+\s*$/u;
 const ICON_FONT = /icon|symbol|awesome/i;
 
 /** The elements that may have such text. */
-export const writtenElements = briefly((): Set<Element> => {
+export const writtenElements = memo((): Set<Element> => {
   const found = allRoots().flatMap((root) => {
     const selectors = new Set(selectorsFor(root, "written").map((selector) => selector ?? LIKELY));
     return selectors.size > 0 ? [...root.querySelectorAll([...selectors].join())] : [];

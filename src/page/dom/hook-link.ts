@@ -16,7 +16,7 @@ const INLINE_HANDLERS: Record<keyof typeof HEARS, string> = {
 };
 
 const listeners = new WeakMap<EventTarget, number>();
-let line: EventTarget | undefined;
+let channelNode: EventTarget | undefined;
 
 function noteListener(event: Event): void {
   if (!(event instanceof MouseEvent)) return;
@@ -29,7 +29,7 @@ export function linkToHook(): void {
   const connect = (hello: Event): void => {
     const node = hello instanceof MouseEvent ? hello.relatedTarget : null;
     if (!(node instanceof Node)) return;
-    line = node;
+    channelNode = node;
     node.addEventListener(CHANNEL.listener, noteListener);
     node.addEventListener(CHANNEL.background, (event) => {
       const url = event instanceof CustomEvent ? URL.parse(String(event.detail), document.baseURI) : null;
@@ -54,8 +54,10 @@ export function hears(element: Element, kind: keyof typeof HEARS): boolean {
 }
 
 /** Frameworks listen for everything at their root, which says nothing of one element. */
+const isFrameworkRoot = (element: Element): boolean => hears(element, "wheel") && hears(element, "ending");
+
 export const hearsItself = (element: Element, kind: keyof typeof HEARS): boolean =>
-  hears(element, kind) && !(hears(element, "wheel") && hears(element, "ending")) && !element.matches("html,body");
+  hears(element, kind) && !isFrameworkRoot(element) && !element.matches("html,body");
 
 /** Whether a listener on the element or anywhere above it would get the event. */
 export function isHeard(element: Element, kind: keyof typeof HEARS): boolean {
@@ -71,7 +73,7 @@ export function isListenedFor(element: Element, kind: keyof typeof HEARS): boole
 }
 
 export function beginAction(): void {
-  if (line) signal(line, CHANNEL.begin);
+  if (channelNode) signal(channelNode, CHANNEL.begin);
 }
 
 /** The hook answers at once, or not at all. */
@@ -80,19 +82,21 @@ function answerTo(ask: () => void, channel: string): string | null {
   const hear = (event: Event): void => {
     if (event instanceof CustomEvent) answer = String(event.detail);
   };
-  line?.addEventListener(channel, hear);
+  channelNode?.addEventListener(channel, hear);
   ask();
-  line?.removeEventListener(channel, hear);
+  channelNode?.removeEventListener(channel, hear);
   return answer;
 }
 
 export const askInternals = (element: Element, attribute: string): string | null =>
   answerTo(() => signal(element, CHANNEL.aria, attribute), CHANNEL.aria);
 
-export function activity(): Activity & { pending: number; pulses: number } {
-  const answer = answerTo(() => line && signal(line, CHANNEL.ask), CHANNEL.state) ?? "";
-  const [pending = 0, pulses = 0, owed = 0, polling = 0, ticking = 0, toWorkers = 0] = answer.split(" ").map(Number);
-  return { pending, pulses, owed, polling, ticking, toWorkers };
+export function activity(): Activity & { pending: number; selfMessages: number } {
+  const answer = answerTo(() => channelNode && signal(channelNode, CHANNEL.ask), CHANNEL.state) ?? "";
+  const [pending = 0, selfMessages = 0, owed = 0, polling = 0, ticking = 0, toWorkers = 0] = answer
+    .split(" ")
+    .map(Number);
+  return { pending, selfMessages, owed, polling, ticking, toWorkers };
 }
 
 /** Resolves when the last followed job ends, or after `ms`. */
@@ -100,10 +104,10 @@ export function idle(ms: number): Promise<void> {
   return new Promise((resolve) => {
     const done = (): void => {
       clearTimeout(timer);
-      line?.removeEventListener(CHANNEL.idle, done);
+      channelNode?.removeEventListener(CHANNEL.idle, done);
       resolve();
     };
     const timer = setTimeout(done, ms);
-    line?.addEventListener(CHANNEL.idle, done);
+    channelNode?.addEventListener(CHANNEL.idle, done);
   });
 }

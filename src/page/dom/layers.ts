@@ -15,23 +15,23 @@ const SPOTS: [number, number][] = [
 export const isFloating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 
 /** A see-through layer over the whole screen, as stands behind a dialog. An application's own frame is opaque or clear. */
-function isVeil(element: Element): boolean {
+function isBackdrop(element: Element): boolean {
   const { position, zIndex, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
-  // A tint over a photograph, or behind the whole page, is no veil.
+  // A tint over a photograph, or behind the whole page, is no backdrop.
   const isOnTop = position === "fixed" ? !(Number(zIndex) < 0) : position === "absolute" && Number(zIndex) >= 10;
   if (!isOnTop || areaOf(element.getBoundingClientRect()) < 0.9 * innerWidth * innerHeight) return false;
   const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
   return (alpha > 0.05 && alpha < 1) || backdropFilter !== "none";
 }
 
-/** What lies on a veil is a dialog, whatever its markup says. */
+/** What lies on a backdrop is a dialog, whatever its markup says. */
 function unmarkedDialog(): Element | undefined {
-  const veil = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(isVeil);
-  if (!veil) return undefined;
-  if (veil.textContent.trim()) return veil;
+  const backdrop = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(isBackdrop);
+  if (!backdrop) return undefined;
+  if (backdrop.textContent.trim()) return backdrop;
   for (const [across, down] of SPOTS) {
     const hit = elementAt(innerWidth * across, innerHeight * down);
-    const layer = hit && lineage(hit).findLast((at) => !holds(at, veil) && isFloating(at));
+    const layer = hit && lineage(hit).findLast((at) => !holds(at, backdrop) && isFloating(at));
     if (layer?.textContent.trim()) return layer;
   }
   return undefined;

@@ -1,5 +1,5 @@
 /** Keeps a costly answer until the page's scripts have had a chance to change it. */
-export function briefly<Value>(compute: () => Value): () => Value {
+export function memo<Value>(compute: () => Value): () => Value {
   let kept: { value: Value } | undefined;
   return () => {
     if (!kept) {
@@ -12,9 +12,9 @@ export function briefly<Value>(compute: () => Value): () => Value {
   };
 }
 
-/** As `briefly`, with one answer for each element. */
-export function brieflyForEach<Value>(compute: (element: Element) => Value): (element: Element) => Value {
-  const answers = briefly(() => new Map<Element, { value: Value }>());
+/** As `memo`, with one answer for each element. */
+export function memoPerElement<Value>(compute: (element: Element) => Value): (element: Element) => Value {
+  const answers = memo(() => new Map<Element, { value: Value }>());
   return (element) => {
     const answer = answers().get(element) ?? { value: compute(element) };
     answers().set(element, answer);

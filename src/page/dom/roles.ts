@@ -118,13 +118,14 @@ export function looksClickable(element: Element, showsHand: boolean): boolean {
     (element.getAttribute("tabindex") === "0" && element.localName !== "td" && !element.role);
   if (!listens && !invites && !isHeardFromAbove(element)) return false;
   if (element.localName === "tr" || element.getAttribute("role") === "row") return hears(element, "click") || showsHand;
-  const isScenery =
+  const isDecoration =
     element.ariaHidden === "true" || (!listens && !element.firstChild && element.hasAttribute("tabindex"));
-  if (isScenery && !showsHand) return false;
+  if (isDecoration && !showsHand) return false;
   const labelsAnother = element.id !== "" && document.querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`);
   const holdsListeners = elementsIn(element).filter((child) => hears(child, "click")).length > 1;
-  if (labelsAnother || holdsListeners || holdsControls(element) || delegates(element) || isSurface(element))
-    return false;
+  if (labelsAnother) return false;
+  const isContainer = holdsListeners || holdsControls(element) || delegates(element) || isSurface(element);
+  if (isContainer) return false;
   return showsHand || (element.textContent ?? "").trim().length <= MAX_CLICKABLE_TEXT;
 }
 

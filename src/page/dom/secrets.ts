@@ -2,7 +2,7 @@ import { SecretFinder } from "../../text/secret-finder.ts";
 import { allRoots, elementsIn, queryAll } from "./tree.ts";
 
 let secrets: { source: string; finder: SecretFinder } | undefined;
-let veils: Animation[] = [];
+let masks: Animation[] = [];
 
 /** Fields that were given a secret. The page may have reformatted or split it, so they are hidden whole. */
 export const secretFields = new WeakSet<Element>();
@@ -25,9 +25,9 @@ export function clip(text: string, length: number): string {
 }
 
 /** Paints over every secret, or takes the paint off. An animation does that without touching the DOM. */
-export function veilSecrets(on: boolean): void {
-  for (const veil of veils) veil.cancel();
-  veils = [];
+export function maskSecrets(on: boolean): void {
+  for (const mask of masks) mask.cancel();
+  masks = [];
   const finder = secrets?.finder;
   if (!on || !finder) return;
   const tells = (text: string | null): boolean => !finder.findAll(text ?? "").next().done;
@@ -47,5 +47,5 @@ export function veilSecrets(on: boolean): void {
     queue.push(...inner);
   }
   const paint = { filter: "contrast(0) blur(5px)", backgroundColor: "black" };
-  veils = telling.map((element) => element.animate([paint, paint], { duration: 60_000 }));
+  masks = telling.map((element) => element.animate([paint, paint], { duration: 60_000 }));
 }

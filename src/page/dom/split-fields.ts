@@ -10,7 +10,7 @@ const MAX_BOX_PX = 70;
 const TYPED = "input:is(:not([type]),[type=text],[type=number],[type=tel],[type=password])";
 const SEGMENTS = `[role=spinbutton],[data-segment][tabindex],${TYPED}`;
 const MARKS = ["data-type", "data-segment", "autocomplete", "name", "id", "placeholder", "aria-label"];
-/** As programmers and placeholders spell them. The limits of a part tell the rest. */
+/** How attributes and placeholders name the parts. A part with none of these names is told by its maximum. */
 const SPELLINGS: [DatePart, RegExp][] = [
   ["period", /period|meridiem|am ?pm/],
   ["year", /\b(year|yyyy|jjjj|aaaa)\b/],
@@ -35,9 +35,9 @@ function partOf(segment: Element, earlier: (DatePart | undefined)[]): DatePart |
   if (most === 59 || (/\bmm\b/.test(words) && earlier.includes("hour")))
     return earlier.includes("minute") ? "second" : "minute";
   if (most === 23 || most === 24) return "hour";
-  if (most === 12 || /\bmm\b/.test(words))
-    return earlier.includes("minute") ? "period" : earlier.includes("month") ? "hour" : "month";
-  return undefined;
+  if (most !== 12 && !/\bmm\b/.test(words)) return undefined;
+  if (earlier.includes("minute")) return "period";
+  return earlier.includes("month") ? "hour" : "month";
 }
 
 const shownIn = (holder: Element, selector: string): Element[] =>
@@ -74,11 +74,10 @@ const isSquare = (box: Element): boolean =>
 /** How many characters a box is for. Undefined for an ordinary field. */
 export function capacityOf(box: Element, count: number): number | undefined {
   if (!(box instanceof HTMLInputElement) || box.clientWidth > MAX_PART_PX * 2) return undefined;
-  const isForOne =
-    box.maxLength === 1 ||
-    box.getAttribute("size") === "1" ||
-    (count > 3 && isSquare(box) && !(box.maxLength > 1 && box.maxLength < count));
-  if (isForOne) return 1;
+  if (box.maxLength === 1 || box.getAttribute("size") === "1") return 1;
+  // A box for one character may allow the whole code, so that it can be pasted.
+  const takesGroup = box.maxLength > 1 && box.maxLength < count;
+  if (count > 3 && !takesGroup && isSquare(box)) return 1;
   return box.maxLength > 0 && box.maxLength <= 6 ? box.maxLength : undefined;
 }
 

@@ -13,7 +13,7 @@ const OPENS_A_LIST = ":is(input,button):is([role=combobox],[aria-haspopup]:not([
 const takesFocus = (input: Element): boolean =>
   input.checkVisibility({ visibilityProperty: true }) && input.getAttribute("tabindex") !== "-1";
 
-/** The drawn box that an unseen input lies in. A trap for robots is parked far from any. */
+/** The drawn box that an unseen input lies in. A honeypot field lies far from any such box. */
 function holderOf(input: Element): Element | undefined {
   const holder = lineage(input)
     .slice(1, 1 + MAX_CLIMB)
@@ -51,9 +51,9 @@ export function standInFor(input: Element): Element | undefined {
   if ([parent, ...above].some((at) => at && ariaOf(at, "aria-checked") && isChoice(declaredRole(at) ?? "")))
     return undefined;
   const box = input.getBoundingClientRect();
-  const isGlass =
+  const isTransparentCover =
     box.width > 3 && box.height > 3 && box.right > 0 && input.checkVisibility({ visibilityProperty: true });
-  if (isGlass && parent && isVisible(parent)) return input;
+  if (isTransparentCover && parent && isVisible(parent)) return input;
   if (input instanceof HTMLSelectElement) return undefined;
   const label = labelsOf(input).find(isVisible);
   const drawn = isNativeChoice(input) && takesFocus(input) && parent && hears(parent, "click") ? parent : undefined;

@@ -1,6 +1,6 @@
 import { isOnScreen } from "./boxes.ts";
 import { hears, hearsItself } from "./hook-link.ts";
-import { brieflyForEach } from "./memo.ts";
+import { memoPerElement } from "./memo.ts";
 import { hasEffect } from "./style-rules.ts";
 import { descendantsOf, lineage, parentOf } from "./tree.ts";
 
@@ -77,7 +77,7 @@ export function hidesItsText(style: CSSStyleDeclaration): boolean {
   return color === style.backgroundColor && style.backgroundImage === "none";
 }
 
-const standingOf = brieflyForEach((element) => {
+const visibilityOf = memoPerElement((element) => {
   const style = getComputedStyle(element);
   return { hiding: hidingOf(element, style), escapes: escapes(element, style) };
 });
@@ -88,7 +88,7 @@ function hiddenBy(element: Element): Element | undefined {
   let hider: Element | undefined;
   let hasEscaped = false;
   for (const at of chain) {
-    const { hiding, escapes } = standingOf(at);
+    const { hiding, escapes } = visibilityOf(at);
     if (hiding === "erased" || (hiding && !hasEscaped)) hider = at;
     hasEscaped ||= escapes;
   }

@@ -1,43 +1,29 @@
 import type { Target } from "../../contract/actions.ts";
 import { normalize } from "../../text/normalize.ts";
-import { boxOf, shareColumn } from "../dom/boxes.ts";
-import { CELLS, COLUMN_HEADERS, editableCell, headerOf } from "../dom/cells.ts";
 import { handles } from "../dom/handles.ts";
 import { isHeard } from "../dom/hook-link.ts";
 import { openModal } from "../dom/layers.ts";
-import { CONTROLS, controlOf, declaredRole, holdsControls, isChoice, isField, roleOf } from "../dom/roles.ts";
+import { CONTROLS, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { boxesAround, dateAround } from "../dom/split-fields.ts";
-import { closest, descendantsOf, holds, inDrawnOrder, lineage, queryAll, referencedBy, rootOf } from "../dom/tree.ts";
+import { closest, holds, inDrawnOrder, queryAll, referencedBy } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { type Naming, namingOf } from "../names/names.ts";
+import { namingOf } from "../names/names.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import type { Matches, Purpose } from "../protocol.ts";
 import { asDrawn } from "../view/order.ts";
-import { GRADE, type Grade, grade, roughPattern } from "./match.ts";
+import { type Candidate, cellsUnder, controlsNamed, fieldsMarked, othersNamed } from "./candidates.ts";
+import { GRADE } from "./match.ts";
 import { isPresent } from "./presence.ts";
-import { isInProse } from "./prose.ts";
 import { answersToRole, regionsCalled } from "./role-words.ts";
 import { nearText } from "./rows.ts";
-import { findText } from "./text-search.ts";
 import { elementOfRef, numberOfRef } from "./twins.ts";
 
-const NAMED = "[aria-label],[aria-labelledby],[title],img[alt]";
-const ICONS = "i[class],svg,span[class]:empty,div[class]:empty,a:not([href])";
 /** Worse than any control that answers to the name, and better than text that cannot take the action. */
 const BY_MARKUP = 29;
 /** Worse than any control, and better than text that is in no grid. */
 const BY_COLUMN = 35;
 const IN_PROSE = 100;
 const NO_MATCH: Matches = { rank: 1000, handles: [] };
-
-interface Candidate {
-  element: Element;
-  role: string | undefined;
-  grade: Grade;
-  isBorrowed?: boolean;
-  /** It is plain text, and the name is only a part of a sentence. */
-  isProse?: boolean;
-}
 
 function takes(purpose: Purpose, { element, role }: Candidate): boolean {
   switch (purpose) {
@@ -78,83 +64,7 @@ function rankOf(purpose: Purpose, candidate: Candidate): number {
   return inert || purpose === "select" || purpose === "upload" ? 30 + partial : 4 + partial;
 }
 
-function gradeOf({ aliases }: Naming, name: string): Grade {
-  const grades = aliases().map((alias) => grade(alias, name));
-  return grades.sort((a, b) => a - b)[0] ?? GRADE.none;
-}
-
-const gradeByNames = (element: Element, role: string, name: string): Grade => gradeOf(namingOf(element, role), name);
-
-/** Whether a control only borrows its name from text that a click would mean for itself: a link, or another cell. */
-function isNamedAfterOther(control: Element, { caption }: Naming): boolean {
-  if (!caption) return false;
-  const isLink = [caption, ...descendantsOf(caption, 5)].some((at) => roleOf(at) && !holds(at, control));
-  return isLink || closest(caption, CELLS) !== closest(control, CELLS);
-}
-
-function controlsNamed(name: string, purpose: Purpose): Candidate[] {
-  const rough = roughPattern(name);
-  return queryAll(document.designMode === "on" ? `body,${CONTROLS}` : CONTROLS).flatMap((element) => {
-    // Naming is costly, and most links can be ruled out by their text.
-    const text =
-      element.matches("a,button:not([id]),summary") && !element.matches(NAMED) ? (element.textContent ?? "") : "";
-    const textOnly =
-      /\p{L}/u.test(text) && !rootOf(element) && !(element.firstElementChild && element.querySelector(`${NAMED},slot`));
-    const role = textOnly && !rough.test(text) ? undefined : declaredRole(element);
-    const naming = role ? namingOf(element, role) : undefined;
-    const matched = naming ? gradeOf(naming, name) : GRADE.none;
-    if (!naming || matched === GRADE.none) return [];
-    const usable = isPresent(element) || (purpose === "upload" && role === "file" && !naming.inferred);
-    const isBorrowed = purpose === "click" && isNamedAfterOther(element, naming);
-    return usable ? [{ element, role, grade: matched, isBorrowed }] : [];
-  });
-}
-
-/** Text, and elements that have a name but no role. */
-function othersNamed(name: string, purpose: Purpose): Candidate[] {
-  const texts = findText(name).flatMap(({ element, grade: matched }): Candidate[] => {
-    const label = closest(element, "label");
-    const labelled = label instanceof HTMLLabelElement ? controlOf(label) : null;
-    const control = labelled && isPresent(labelled) ? labelled : undefined;
-    const owner =
-      lineage(element)
-        .slice(0, 8)
-        .find((at) => roleOf(at) && (at.matches(CONTROLS) || !holdsControls(at))) ?? control;
-    // A word in a paragraph of an editor is not that editor's name.
-    if (purpose !== "read" && owner && !owner.hasAttribute("contenteditable"))
-      return [{ element: owner, role: roleOf(owner), grade: matched }];
-    return [{ element, role: undefined, grade: matched, isProse: purpose === "click" && isInProse(element, name) }];
-  });
-  const titled = queryAll("svg title").flatMap((title) => title.parentElement ?? []);
-  const named = [...queryAll(`${NAMED},${ICONS}`), ...titled].flatMap((marked): Candidate[] => {
-    if (closest(marked, CONTROLS)) return [];
-    const explicit = marked.matches(NAMED);
-    const element = explicit
-      ? marked
-      : lineage(marked)
-          .slice(0, 4)
-          .find((at) => roleOf(at));
-    if (!element) return [];
-    const matched = gradeByNames(element, explicit && holdsControls(element) ? "listbox" : "clickable", name);
-    return matched !== GRADE.none && isPresent(element) ? [{ element, role: roleOf(element), grade: matched }] : [];
-  });
-  return [...texts, ...named];
-}
-
-/** The last resort: fields with no label, whose name or id attribute spells the name. */
-function fieldsMarked(name: string): Candidate[] {
-  const folded = (text: string | null): string => (text ?? "").toLowerCase().replace(/[\s_-]+/g, "");
-  return queryAll("input:not([type=hidden]),select,textarea")
-    .filter(
-      (field) =>
-        [field.getAttribute("name"), field.id].some((mark) => mark && folded(mark) === folded(name)) &&
-        isPresent(field) &&
-        namingOf(field).inferred,
-    )
-    .map((element) => ({ element, role: declaredRole(element), grade: GRADE.exact }));
-}
-
-/** One of several things that all do the same, or are the same, is no guess. */
+/** Each element once, and none that only wraps another match. */
 function distinct(elements: Element[]): Element[] {
   const unique = [...new Set(elements)];
   const innermost =
@@ -171,6 +81,7 @@ function spelledAs(name: string | undefined, elements: Element[]): Element[] {
   return verbatim.length > 0 ? verbatim : elements;
 }
 
+/** Whether links all do the same, so that taking the first is no guess. */
 export function leadToOnePlace(elements: Element[]): boolean {
   const [first] = elements;
   if (!(first instanceof HTMLAnchorElement)) return false;
@@ -209,18 +120,6 @@ function inOrderOnScreen(elements: Element[]): Element[] {
   return drawn === rows ? elements : [...new Set(drawn)].flatMap((row) => elements.filter((_, at) => rows[at] === row));
 }
 
-/** The cells that can be edited in the column of that name. */
-function cellsUnder(name: string): Candidate[] {
-  const headers = queryAll(COLUMN_HEADERS).filter((header) => grade(header.textContent, name) === GRADE.exact);
-  const isUnder = (cell: Element): boolean => headers.some((header) => shareColumn(boxOf(header), boxOf(cell)));
-  const cells = headers.length > 0 ? queryAll(CELLS).filter(isUnder) : [];
-  return cells
-    .filter(
-      (cell) => grade(headerOf(cell)?.textContent ?? "", name) === GRADE.exact && editableCell(cell) && isVisible(cell),
-    )
-    .map((element) => ({ element, role: undefined, grade: GRADE.exact }));
-}
-
 function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank: number; elements: Element[] } {
   const allowed = candidates.filter(
     (candidate) =>
@@ -229,19 +128,14 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
       (!target.role || answersToRole(candidate.element, candidate.role, target.role)),
   );
   const modal = allowed.length > 1 ? openModal() : undefined;
+  const prefersVisible = allowed.length > 1 && !target.near && target.nth === undefined;
   const ranked = Map.groupBy(allowed, (candidate) => {
     const isSetAside = modal
       ? !holds(modal, candidate.element)
       : allowed.length > 1 && closest(candidate.element, "[inert],[aria-hidden=true]:has(*)");
     const behind = isSetAside ? 0.5 : 0;
-    const hoverOnly =
-      target.near ||
-      target.nth !== undefined ||
-      allowed.length === 1 ||
-      closest(candidate.element, "tr,li") ||
-      isVisible(candidate.element)
-        ? 0
-        : 0.25;
+    const isHoverOnly = prefersVisible && !closest(candidate.element, "tr,li") && !isVisible(candidate.element);
+    const hoverOnly = isHoverOnly ? 0.25 : 0;
     // A link that is drawn as a button answers to the word, but a button answers first.
     const lookalike = target.role && candidate.role !== target.role.toLowerCase() ? 0.1 : 0;
     return rankOf(purpose, candidate) + behind + hoverOnly + lookalike;
@@ -249,9 +143,10 @@ function best(candidates: Candidate[], target: Target, purpose: Purpose): { rank
   for (const rank of [...ranked.keys()].sort((a, b) => a - b)) {
     const all = spelledAs(target.name, distinct((ranked.get(rank) ?? []).map(({ element }) => element)));
     const near = target.near ? nearText(all, target.near) : all;
-    const elements = target.nth !== undefined ? inOrderOnScreen(near) : purpose === "fill" ? asOneField(near) : near;
-    if (elements.length > 0)
-      return { rank, elements: target.nth === undefined && leadToOnePlace(elements) ? elements.slice(0, 1) : elements };
+    if (near.length === 0) continue;
+    if (target.nth !== undefined) return { rank, elements: inOrderOnScreen(near) };
+    const elements = purpose === "fill" ? asOneField(near) : near;
+    return { rank, elements: leadToOnePlace(elements) ? elements.slice(0, 1) : elements };
   }
   return { rank: NO_MATCH.rank, elements: [] };
 }
@@ -273,7 +168,8 @@ export function elementsFor(target: Target, purpose: Purpose): { rank: number; e
   const controls = controlsNamed(target.name, purpose);
   const quick = best(controls, target, purpose);
   // Nothing else can tie with an exactly named field, but a roleless twin of a button can.
-  if (quick.rank === 0 && purpose !== "click" && purpose !== "hover" && purpose !== "drop") return quick;
+  const usesPointer = purpose === "click" || purpose === "hover" || purpose === "drop";
+  if (quick.rank === 0 && !usesPointer) return quick;
   const regions = purpose === "read" || purpose === "scroll" ? regionsCalled(normalize(target.name)) : [];
   if (regions.length > 0)
     return best(

@@ -3,8 +3,8 @@ import { frameIds } from "../dom/handles.ts";
 import { holds, inDrawnOrder, lineage, queryAll } from "../dom/tree.ts";
 import { textOf } from "../names/text.ts";
 import { GRADE, grade } from "./match.ts";
+import { controlsNear, type Group } from "./relations.ts";
 import { type Found, findText } from "./text-search.ts";
-import { type Group, groupAround } from "./ties.ts";
 
 /** Those of `candidates` that are in the same row, card or section as some text. */
 export function nearText(candidates: Element[], text: string): Element[] {
@@ -26,7 +26,7 @@ export function nearText(candidates: Element[], text: string): Element[] {
     found
       .filter((one) => one.grade === wanted)
       .slice(0, 50)
-      .map((one) => groupAround(one.element, one.node, lineages)),
+      .map((one) => controlsNear(one.element, one.node, lineages)),
   );
   const [exact = [], loose = []] = groups;
   const local = (list: Group[]): Group[] => list.filter((group) => group.local);

@@ -1,6 +1,6 @@
 // What each ref stood for when a snapshot showed it, so that it can be known again once the page has drawn it anew.
 import { refs } from "../dom/handles.ts";
-import { brieflyForEach } from "../dom/memo.ts";
+import { memoPerElement } from "../dom/memo.ts";
 import { parentOf } from "../dom/tree.ts";
 
 const LISTED = "tr,li,article,[role=row],[role=listitem]";
@@ -30,7 +30,7 @@ export interface Sighting {
 const sightings = new Map<number, Sighting>();
 let unnoted: { control: Element; role: string; name: string }[] = [];
 
-const contentsOf = brieflyForEach((holder): Contents => {
+const contentsOf = memoPerElement((holder): Contents => {
   const found: Contents = { texts: [], values: [] };
   const hasNotices = holder.querySelector(NOTICES) !== null;
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
@@ -45,7 +45,7 @@ const contentsOf = brieflyForEach((holder): Contents => {
   return found;
 });
 
-const lengthOf = brieflyForEach((holder) => holder.textContent.length);
+const lengthOf = memoPerElement((holder) => holder.textContent.length);
 
 function isCard(holder: Element, kind: string): boolean {
   const isLike = (other: Element | null): boolean =>
@@ -89,7 +89,7 @@ export function recordSightings(): void {
   }
 }
 
-/** The snapshot does not wait for this: its reader has yet to think. */
+/** The work is done after the snapshot has been sent, so that it does not slow the snapshot. */
 export function noteSighting(control: Element, role: string, name: string): void {
   if (unnoted.push({ control, role, name }) === 1) setTimeout(recordSightings);
 }

@@ -42,7 +42,9 @@ function isSameSetting(before: Contents | undefined, now: Contents | undefined):
 /** The element of a ref. If that has gone, its one twin: the same role, name and record. */
 export function elementOfRef(ref: number): Element | undefined {
   const [own, before] = [refs.get(ref), lastSighting(ref)];
-  if (own || !before?.name || before.hadTwin || before.address !== location.href) return own;
+  if (own) return own;
+  const wasUnique = before?.name && !before.hadTwin;
+  if (!wasUnique || before.address !== location.href) return undefined;
   const [twin, another] = namesakesOf(before).filter(
     ({ sighting }) => isSameRecord(before.record, sighting.record) && isSameSetting(before.setting, sighting.setting),
   );

@@ -66,12 +66,12 @@ function followTimers(jobs: Jobs, start: string, clear: string[], ids: Map<unkno
   }
 }
 
-function followRequests(jobs: Jobs, line: Text): void {
+function followRequests(jobs: Jobs, channelNode: Text): void {
   const startRequest = (address: unknown, body: unknown): Job => {
     const url = `${address instanceof Request ? address.url : address}`;
     const job = jobs.start(signatureOf(url, body));
     job.isRequest = true;
-    if (isBackground(job)) signal(line, CHANNEL.background, url);
+    if (isBackground(job)) signal(channelNode, CHANNEL.background, url);
     return job;
   };
   const endWith = (job: Job, call: () => unknown): unknown => {
@@ -121,11 +121,11 @@ function followRequests(jobs: Jobs, line: Text): void {
 }
 
 /** A message to a socket or a worker may bring a reply, which is given a moment. */
-function followMessages(jobs: Jobs, line: Text, kind: typeof WebSocket | typeof Worker, method: string): void {
+function followMessages(jobs: Jobs, channelNode: Text, kind: typeof WebSocket | typeof Worker, method: string): void {
   wrap(kind.prototype, method, (call, args, channel) => {
     if (!(channel instanceof kind)) return call();
     const job = jobs.start(signatureOf(method, args[0]));
-    if (channel instanceof WebSocket && isBackground(job)) signal(line, CHANNEL.background, channel.url);
+    if (channel instanceof WebSocket && isBackground(job)) signal(channelNode, CHANNEL.background, channel.url);
     if (channel instanceof Worker && !isBackground(job)) jobs.toWorkers++;
     jobs.bySource.set(channel, job);
     apply(listen, channel, ["message", () => jobs.end(job), { once: true }]);
@@ -146,8 +146,8 @@ function followStorage(jobs: Jobs, owner: object, method: string, endings: strin
 }
 
 /** Tracks the timers and requests that an action sets off, so that settling waits for those and no others. */
-export function followActivity(line: Text): void {
-  const jobs = new Jobs(line);
+export function followActivity(channelNode: Text): void {
+  const jobs = new Jobs(channelNode);
   const timers = hardened(new Map<unknown, Job>());
   followTimers(jobs, "setTimeout", ["clearTimeout"], timers);
   followTimers(jobs, "setInterval", ["clearInterval"], timers);
@@ -158,13 +158,13 @@ export function followActivity(line: Text): void {
     askForFrame(() => undefined);
     return call();
   });
-  followRequests(jobs, line);
+  followRequests(jobs, channelNode);
   followStorage(jobs, IDBFactory.prototype, "open", ["success", "error", "blocked"]);
   followStorage(jobs, IDBDatabase.prototype, "transaction", ["complete", "abort"]);
-  followMessages(jobs, line, WebSocket, "send");
-  followMessages(jobs, line, Worker, "postMessage");
+  followMessages(jobs, channelNode, WebSocket, "send");
+  followMessages(jobs, channelNode, Worker, "postMessage");
   wrap(MessagePort.prototype, "postMessage", (call) => {
-    jobs.pulse();
+    jobs.countSelfMessage();
     return call();
   });
 }

@@ -15,7 +15,7 @@ function hostOf({ states, shadowRoot }: ElementInternals): Element | null {
  * Tells what custom elements state through ElementInternals. A role is shown as a custom state, so that selectors find
  * it with no change to the DOM; the rest is answered when the page script asks the element.
  */
-export function reportInternals(line: Text): void {
+export function reportInternals(channelNode: Text): void {
   const listen = EventTarget.prototype.addEventListener;
   const { apply } = Reflect;
 
@@ -26,7 +26,7 @@ export function reportInternals(line: Text): void {
     const answer = (question: Event): void => {
       const property = question instanceof CustomEvent ? ARIA_PROPERTIES[question.detail] : undefined;
       const value = property && internals[property];
-      if (typeof value === "string") signal(line, CHANNEL.aria, value);
+      if (typeof value === "string") signal(channelNode, CHANNEL.aria, value);
     };
     if (host) apply(listen, host, [CHANNEL.aria, answer]);
   }

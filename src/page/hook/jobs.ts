@@ -11,6 +11,7 @@ const REPEAT_MS = 700;
 const PAUSE_MS = 100;
 /** While a page loads, a request that is held for this long and then made again is a long poll. */
 const LONG_POLL_MS = 500;
+const MAX_RECURRING = 500;
 const MAX_CHAIN = 400;
 /** How many promise hops after a job ends still count as its doing. */
 const CONTINUATION_HOPS = 24;
@@ -24,7 +25,7 @@ export interface Job {
   isRequest?: boolean;
   action: number;
   followed: boolean;
-  /** It comes of some action's input, however late. */
+  /** Some action's input caused it, however long ago, so it may still send what that action meant to. */
   owed: boolean;
   /** Its chain has come round to the same work again. */
   repeats: boolean;
@@ -42,7 +43,7 @@ export const isBackground = ({ followed, owed, repeats }: Job): boolean => !foll
 
 export class Jobs {
   /** Counts messages that the page posts to itself, as frameworks do to render in slices. */
-  pulses = 0;
+  selfMessages = 0;
   toWorkers = 0;
   /** The page's slow intervals. */
   readonly ticking = hardened(new Set<unknown>());
@@ -56,15 +57,15 @@ export class Jobs {
   #action = 0;
   #running: Job | undefined;
 
-  constructor(private readonly line: Text) {
-    line.addEventListener(CHANNEL.begin, () => {
+  constructor(private readonly channelNode: Text) {
+    channelNode.addEventListener(CHANNEL.begin, () => {
       this.#action++;
       this.#pending.clear();
       this.toWorkers = 0;
     });
-    line.addEventListener(CHANNEL.ask, () => {
+    channelNode.addEventListener(CHANNEL.ask, () => {
       const unfinished = `${this.#owed.size} ${this.#polling.size} ${this.ticking.size} ${this.toWorkers}`;
-      signal(line, CHANNEL.state, `${this.#pending.size} ${this.pulses} ${unfinished}`);
+      signal(channelNode, CHANNEL.state, `${this.#pending.size} ${this.selfMessages} ${unfinished}`);
     });
   }
 
@@ -78,8 +79,9 @@ export class Jobs {
     const owed = delay <= OWED_TIMER_MS && (cause ? cause.owed : caused && this.#action > 0);
     const keptCause = (followed || owed) && !repeats ? cause : undefined;
     const job = { signature, began: now(), delay, action: this.#action, followed, owed, repeats, cause: keptCause };
+    const isPagesOwnLoop = cause && isSoon && (repeats || !owed);
     if (followed) this.#pending.add(job);
-    else if (cause && isSoon && (repeats || !owed) && this.#recurring.size < 500) this.#recurring.add(signature);
+    else if (isPagesOwnLoop && this.#recurring.size < MAX_RECURRING) this.#recurring.add(signature);
     const isAnimation = delay > 0 && delay < ANIMATION_MS;
     if (owed && !(repeats && isAnimation)) (repeats ? this.#polling : this.#owed).add(job);
     return job;
@@ -89,10 +91,10 @@ export class Jobs {
     if (!job) return;
     this.#owed.delete(job);
     this.#polling.delete(job);
-    if (this.#pending.delete(job) && this.#pending.size === 0) signal(this.line, CHANNEL.idle);
+    if (this.#pending.delete(job) && this.#pending.size === 0) signal(this.channelNode, CHANNEL.idle);
   }
 
-  /** Ends a job, and blames it for whatever starts in the rest of this task. */
+  /** Ends a job, and takes it as the cause of whatever starts in the rest of this task. */
   continueFrom(job: Job): void {
     this.#running = job;
     let hops = CONTINUATION_HOPS;
@@ -105,9 +107,9 @@ export class Jobs {
     this.end(job);
   }
 
-  pulse(): void {
+  countSelfMessage(): void {
     const cause = this.#cause();
-    if (!cause || this.#isCurrent(cause)) this.pulses++;
+    if (!cause || this.#isCurrent(cause)) this.selfMessages++;
   }
 
   #cause(): Job | undefined {

@@ -2,7 +2,7 @@ import { CHANNEL, EVENTS, HEARS, send, signal } from "./channel.ts";
 import { hardened, wrap } from "./wrap.ts";
 
 /** Reports what an isolated world cannot see: listeners and shadow roots. */
-export function reportStructure(line: Text): void {
+export function reportStructure(channelNode: Text): void {
   const Notice = MouseEvent;
   const bits = hardened(new Map<unknown, number>());
   for (const kind of Object.keys(HEARS) as (keyof typeof HEARS)[]) {
@@ -19,10 +19,10 @@ export function reportStructure(line: Text): void {
     const known = reported.get(target) ?? 0;
     if ((known & detail) === detail) return;
     reported.set(target, known | detail);
-    // Seen from outside, a node in a shadow tree becomes its host, so there the node itself speaks.
+    // Seen from outside, a node in a shadow tree becomes its host, so there the event is sent on the node itself.
     const inShadow = target instanceof Node && target.getRootNode() instanceof ShadowRoot;
     if (inShadow) send(target, new Notice(CHANNEL.listener, { detail }));
-    else send(line, new Notice(CHANNEL.listener, { detail, relatedTarget: target }));
+    else send(channelNode, new Notice(CHANNEL.listener, { detail, relatedTarget: target }));
   };
 
   wrap(EventTarget.prototype, "addEventListener", (call, args, self) => {
@@ -40,9 +40,9 @@ export function reportStructure(line: Text): void {
   wrap(Element.prototype, "attachShadow", (call) => {
     const root = call();
     if (root instanceof ShadowRoot) {
-      root.appendChild(line);
-      signal(line, CHANNEL.root);
-      root.removeChild(line);
+      root.appendChild(channelNode);
+      signal(channelNode, CHANNEL.root);
+      root.removeChild(channelNode);
     }
     return root;
   });

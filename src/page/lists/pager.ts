@@ -15,16 +15,16 @@ const ARROW = /^[›>→❯▶⟩]$|^\p{L}[\p{L} ]* ?[›»>→]$/u;
 export interface Progress {
   page: number;
   rows: number;
-  /** The name of the control that has led on so far. */
+  /** The name of the control that has turned the pages so far. */
   usual?: string;
-  /** Names of controls that are known not to lead on. */
+  /** Names of controls that are known to show no more rows. */
   known: string[];
 }
 
 export interface Pager {
   control: Element;
   name: string;
-  /** Nothing says that it leads on, but it is the one control that follows the list. */
+  /** Nothing marks it as a pager, but it is the one control that follows the list. */
   isGuess: boolean;
 }
 
@@ -44,8 +44,9 @@ function asksForMore(control: Element, { page, rows }: Progress, isClose: boolea
   const here = new URLSearchParams(location.search);
   const changed = [...new URLSearchParams(control.search)].filter(([name, value]) => here.get(name) !== value);
   const inPath = control.pathname === location.pathname ? undefined : /(\d+)\/?$/.exec(control.pathname)?.[1];
+  const mayBePosition = (name: string): boolean => !NO_POSITION.test(name) && (isClose || POSITION.test(name));
   const isPosition = ([name, value]: [string, string]): boolean =>
-    !NO_POSITION.test(name) && (isClose || POSITION.test(name)) && [page + 1, rows, rows + 1].includes(Number(value));
+    mayBePosition(name) && [page + 1, rows, rows + 1].includes(Number(value));
   return Number(inPath) === page + 1 || changed.some(isPosition);
 }
 

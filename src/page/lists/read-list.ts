@@ -8,7 +8,7 @@ const MAX_LISTS = 12;
 const MAX_ROWS_SEEN = 2000;
 
 export interface Wanted {
-  /** A table is told by having these. */
+  /** The table to read is the one that has these columns. */
   columns?: string[];
   cards?: string;
 }

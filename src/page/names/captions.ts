@@ -60,7 +60,8 @@ function sideRuledOut({ box, neighbours, sharedFrom }: Layout): Side | undefined
   const isCut =
     neighbours.findLast(({ isAfter }) => !isAfter) === onLine.findLast(({ isAfter }) => !isAfter) && onLine.length > 10;
   if (isCut) return undefined;
-  return trails ? (leads ? undefined : "left") : "right";
+  if (!trails) return "right";
+  return leads ? undefined : "left";
 }
 
 function isBlocked({ box, neighbours }: Layout, text: DOMRect, side: Side, isOwn: boolean): boolean {
@@ -112,7 +113,9 @@ function costOfText(
   if (!isChoice(role) && (isSentence(text) || style.cursor === "pointer")) return NEVER;
   if (element.closest(HEADINGS)) {
     const next = neighbours.find((one) => one.isAfter && (!one.text || one.element.closest(HEADINGS)));
-    return isHinted ? NEVER : next && !next.text ? COSTS.sharedHeading : 0;
+    if (isHinted) return NEVER;
+    const headsMoreFields = next && !next.text;
+    return headsMoreFields ? COSTS.sharedHeading : 0;
   }
   const isCalledHint = element.matches("small,small *,[class*=hint],[class*=help],[class*=description]");
   return isCalledHint || Number.parseFloat(style.fontSize) < 0.7 * fontSize ? COSTS.smallPrint : 0;

@@ -138,8 +138,10 @@ function declaredNames(control: Element, role: string, content: string): string[
   const field = isField(role);
   const ownLabel = attributeOf(control, "aria-label");
   // A field that names itself after its own value has no name.
-  const said = (label: Element): string =>
-    label === control && ownLabel ? ownLabel : field && control.contains(label) ? "" : textOf(label, { spoken: true });
+  const said = (label: Element): string => {
+    if (label === control && ownLabel) return ownLabel;
+    return field && control.contains(label) ? "" : textOf(label, { spoken: true });
+  };
   const select = field && !(control instanceof HTMLSelectElement) ? backingSelect(control) : undefined;
   return [
     tidy(referencedBy(control, "aria-labelledby").map(said).join(" ")),

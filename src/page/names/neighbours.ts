@@ -1,7 +1,7 @@
 // The texts and fields round a field, found outward from it.
 import { boxOf } from "../dom/boxes.ts";
 import { isChips } from "../dom/chips.ts";
-import { brieflyForEach } from "../dom/memo.ts";
+import { memoPerElement } from "../dom/memo.ts";
 import { CONTROLS, controlOf, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
@@ -31,25 +31,25 @@ export interface Neighbour {
   isTaken: boolean;
 }
 
-const takesLabel = brieflyForEach((element): boolean => {
+const takesLabel = memoPerElement((element): boolean => {
   const role = declaredRole(element);
   const fits = role === undefined ? element.matches(PICKERS) : isField(role) || isChoice(role);
   return fits && (isVisible(element) || standInFor(element) !== undefined);
 });
 
-export const holdsField = brieflyForEach((element): boolean => {
+export const holdsField = memoPerElement((element): boolean => {
   const hasOne = (top: Element | ShadowRoot | null): boolean =>
     top?.querySelectorAll(`${CONTROLS},${PICKERS}`).values().some(takesLabel) === true;
   return takesLabel(element) || hasOne(element) || hasOne(rootOf(element));
 });
 
 /** Where a field is to the eye. */
-export const drawnBox = brieflyForEach((field): DOMRect => {
+export const drawnBox = memoPerElement((field): DOMRect => {
   const standIn = isVisible(field) && field.clientWidth > 11 ? undefined : standInFor(field);
   return boxOf(standIn instanceof HTMLLabelElement ? field : (standIn ?? field));
 });
 
-const isUnseen = brieflyForEach(
+const isUnseen = memoPerElement(
   (element) => element.matches(NO_TEXT) || hidesItself(element, getComputedStyle(element)),
 );
 

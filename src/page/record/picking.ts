@@ -1,8 +1,9 @@
 // Opening a list and picking from it is one `select`, whatever was pressed, typed or scrolled on the way.
-import { isRemover } from "../dom/chips.ts";
+
 import { type Choices, choices, type Option } from "../act/options.ts";
 import { appearedFor, confirmButton, OPTIONS, watchForPopup } from "../act/popups.ts";
 import { ariaOf } from "../dom/aria.ts";
+import { isRemover } from "../dom/chips.ts";
 import { handles } from "../dom/handles.ts";
 import { declaredRole, MODALS } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";

@@ -6,7 +6,7 @@ import { complaints, notices } from "./messages.ts";
 const WATCH_MS = 20_000;
 const MAX_LINE = 400;
 const MAX_LINES = 2000;
-/** Looking may take this share of the page's time. */
+/** Reading the page may take at most this share of its main thread's time. */
 const SHARE = 1 / 5;
 
 let watch: { observer: MutationObserver; told: Set<string>; until: number; nextAt: number; timer?: number } | undefined;
@@ -28,7 +28,7 @@ function look(): void {
   watch.nextAt = began + (performance.now() - began) / SHARE;
 }
 
-/** Reports the text that shows now, as soon as the page has had its share of the time. */
+/** Reports the text that shows now, as soon as `SHARE` allows. */
 export function glimpseSoon(): void {
   if (!watch || watch.timer !== undefined) return;
   if (performance.now() > watch.until) stopGlimpsing();

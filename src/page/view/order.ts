@@ -3,7 +3,7 @@ import { boxOf, inReadingOrder } from "../dom/boxes.ts";
 const PLACED = /(^|[; ])(top|left|transform|translate|order|grid-row|inset-inline-start) ?:/;
 const MAX_SORTED = 2000;
 
-/** Grids sort by moving their rows, not by changing their order in the document. */
+/** Some grids sort by moving their rows on the screen, and leave their order in the document as it was. */
 function areArranged(elements: Element[]): boolean {
   const [first, second] = elements;
   if (!first || !second || elements.length > MAX_SORTED || first.localName !== second.localName) return false;

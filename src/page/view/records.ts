@@ -30,7 +30,7 @@ function labelOf(element: Element): string | undefined {
   return isPair ? textOf(first) : /^([^:：\d]{1,40})[:：]/.exec(textOf(element))?.[1];
 }
 
-/** Like siblings are records, unless each is one field of the same record under a label of its own. What is sought is no label. */
+/** Like siblings are records, unless each is one field of the same record under a label of its own. A text that is being searched for does not count as a label. */
 function areFields(siblings: Element[], sought: string[]): boolean {
   const [first] = siblings;
   const hasColumns = first?.matches("tr") && first.closest("table")?.querySelector("thead,th + th");

@@ -67,9 +67,10 @@ const headingText = (heading: Element): string =>
 
 function summary(elements: Element[]): Pick<Line, "controls" | "headings"> {
   // One search for both, since each passes over most of the page.
-  const found = elements.flatMap((element) =>
-    element.matches(SUMMED) ? [element] : element.firstElementChild ? [...element.querySelectorAll(SUMMED)] : [],
-  );
+  const found = elements.flatMap((element) => {
+    if (element.matches(SUMMED)) return [element];
+    return element.firstElementChild ? [...element.querySelectorAll(SUMMED)] : [];
+  });
   const headings = found.filter((element) => element instanceof HTMLHeadingElement);
   const shown = headings.filter((one) => one.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
   return { controls: found.length - headings.length, headings: shown.map(headingText) };

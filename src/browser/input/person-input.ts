@@ -31,13 +31,15 @@ async function typeAnswer(person: Person, event: PageInput): Promise<void> {
   const key = event.type === "key" ? parseChord(event.key).at(-1) : undefined;
   if (key?.key === "Enter" || key?.key === "Escape") return person.answer({ accept: key.key === "Enter" });
   const earlier = question.isTyped ? question.text : "";
-  const typed = event.type === "text" ? event.text : /.\+./.test(event.key) ? "" : (key?.text ?? "");
+  const isShortcut = event.type === "key" && /.\+./.test(event.key);
+  const keyText = isShortcut ? "" : (key?.text ?? "");
+  const typed = event.type === "text" ? event.text : keyText;
   question.text = key?.key === "Backspace" ? graphemes(earlier).slice(0, -1).join("") : earlier + typed;
   question.isTyped = true;
 }
 
 /** Passes a person's input on, to the page or to the browser round it. */
-export class Hands {
+export class PersonInput {
   #held: Button | undefined;
 
   constructor(

@@ -1,78 +1,18 @@
-// Which controls go with a text. Each is tied to it in some way or not at all, and the closest kind of tie wins.
+// Which controls go with a text, for a target's `near`. A control may be on the text's line, in its column, in the
+// section that it heads, or only in the same holder. The controls with the closest of these relations win.
 import { boxOf, gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
-import { CONTROLS, holdsControls, isAlike } from "../dom/roles.ts";
-import { childrenOf, lineage } from "../dom/tree.ts";
+import { holdsControls } from "../dom/roles.ts";
+import { lineage } from "../dom/tree.ts";
 import { HEADINGS } from "../names/nearby.ts";
-import { hasWords, textOf, tidy } from "../names/text.ts";
+import { tidy } from "../names/text.ts";
+import { CELLS, comesBefore, elementsOf, type Layout, layoutOf, type Place, precedes } from "./layout.ts";
 
 const ROWS = "tr,li,article,[role=row],[role=listitem]";
 const SECTIONS = `${ROWS},section,fieldset,form,table,details,dialog,[role=dialog],[role=group],[role=region]`;
-const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
 const NEAR_PX = 400;
-const MAX_PEERS = 300;
-
 /** Closest first. */
-const TIES = ["line", "column", "stretch", "holder"] as const;
-type Tie = (typeof TIES)[number];
-
-/** A text or a control, seen from the smallest element that holds both. */
-interface Place {
-  /** From a child of that holder down to the thing itself. */
-  path: Node[];
-  box: DOMRect;
-}
-
-interface Scene {
-  holder: Element;
-  text: Place;
-  /** The texts that are built like it, in the document's order. They head the other records. */
-  peers: Place[];
-  controls: Place[];
-  /** Whether each control comes before its text. */
-  controlsLead: boolean;
-}
-
-const elementsOf = ({ path }: Place): Element[] => path.filter((node) => node instanceof Element);
-const precedes = (a: Node | undefined, b: Node | undefined): boolean =>
-  Boolean(a && b && a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
-const comesBefore = (a: Place, b: Place): boolean =>
-  a.path[0] === b.path[0] ? precedes(a.path.at(-1), b.path.at(-1)) : precedes(a.path[0], b.path[0]);
-
-/** Text reaches as far as its cell does. What shows only on hover has no box yet, so it is where its holder is. */
-function placeOf(path: Node[], holder: Element): Place {
-  const cell = path.findLast((node) => node instanceof Element && node.matches(CELLS));
-  const drawn = cell ?? path.findLast((node) => boxOf(node).height > 0) ?? holder;
-  return { path, box: boxOf(drawn) };
-}
-
-function isBuiltLike(node: Node, model: Node): boolean {
-  if (!(node instanceof Element && model instanceof Element)) return node instanceof Text && model instanceof Text;
-  return isAlike(model, node) && node.getAttribute("colspan") === model.getAttribute("colspan");
-}
-
-function peersOf(text: Place, holder: Element): Place[] {
-  let paths: Node[][] = [[]];
-  for (const model of text.path) {
-    const like = (path: Node[]): Node[][] => {
-      const parent = path.at(-1) ?? holder;
-      const children = parent instanceof Element ? childrenOf(parent) : [];
-      return children.filter((child) => isBuiltLike(child, model)).map((child) => [...path, child]);
-    };
-    paths = paths.flatMap(like);
-    const own = paths.findIndex((path) => path.at(-1) === model);
-    paths = paths.slice(Math.max(0, own - MAX_PEERS), own + MAX_PEERS);
-  }
-  const isLink = elementsOf(text).some((at) => at.matches(CONTROLS));
-  const saysSomething = (node: Node | undefined): boolean =>
-    hasWords(
-      node instanceof Element
-        ? textOf(node, { except: (inner) => !isLink && inner.matches(CONTROLS) })
-        : (node?.textContent ?? ""),
-    );
-  return paths
-    .filter((path) => path.at(-1) !== text.path.at(-1) && saysSomething(path.at(-1)))
-    .map((path) => placeOf(path, holder));
-}
+const RELATIONS = ["line", "column", "section", "holder"] as const;
+type Relation = (typeof RELATIONS)[number];
 
 /** The outermost row or item that a place is in. */
 const rowOf = (place: Place): Element | undefined => elementsOf(place).find((at) => at.matches(ROWS));
@@ -91,7 +31,7 @@ const headsRows = (text: Place): boolean =>
   );
 
 /** A part that says only this text, over a control's own part, is its caption. In a longer run it is one more record. */
-function isCaptionOf(control: Place, { text, peers, holder }: Scene): boolean {
+function isCaptionOf(control: Place, { text, peers, holder }: Layout): boolean {
   const [part] = elementsOf(text);
   if (!part || holdsControls(part) || !comesBefore(text, control)) return false;
   const saysNothingElse = tidy(part.textContent) === tidy(text.path.at(-1)?.textContent ?? "");
@@ -100,14 +40,15 @@ function isCaptionOf(control: Place, { text, peers, holder }: Scene): boolean {
 }
 
 /** Whether a control is in the record of another text like this one. */
-function isPeers(control: Place, scene: Scene): boolean {
-  const { text, peers, controls, holder } = scene;
+function belongsToPeer(control: Place, layout: Layout): boolean {
+  const { text, peers, controls, holder } = layout;
   const [ownPart, part] = [text.path[0], control.path[0]];
   const isInCell = elementsOf(text).some((at) => at.matches(CELLS));
-  if ((holder.matches(ROWS) && !rowOf(control)) || (isInCell && areLevel(text, control))) return false;
+  const sharesRow = holder.matches(ROWS) && !rowOf(control);
+  if (sharesRow || (isInCell && areLevel(text, control))) return false;
   if (peers.some((peer) => peer.path[0] === part) && part instanceof Element && !part.matches(CELLS)) {
     const isHeadedBy = headsRows(text) && part.localName === "tr";
-    if (!isHeadedBy && (part.matches(SECTIONS) || !isCaptionOf(control, scene))) return true;
+    if (!isHeadedBy && (part.matches(SECTIONS) || !isCaptionOf(control, layout))) return true;
   }
   if (headsRows(text) || isRecord(holder) || shareLine(text.box, control.box)) return false;
   const isOnItsLine = (peer: Place): boolean => shareColumn(peer.box, text.box) && shareLine(peer.box, control.box);
@@ -136,7 +77,7 @@ function areLevel(text: Place, control: Place): boolean {
   );
 }
 
-function isInColumn({ text, peers }: Scene, control: Place): boolean {
+function isInColumn({ text, peers }: Layout, control: Place): boolean {
   const isOneOfALine = peers.some((peer) => shareLine(peer.box, text.box));
   const middle = new DOMRect(text.box.x + Math.min(text.box.width / 2, control.box.width / 2), 0, 1, 1);
   const isOver =
@@ -154,7 +95,7 @@ function isInColumn({ text, peers }: Scene, control: Place): boolean {
 }
 
 /** Whether no other record begins between the text and a control. A record may have several lines that are built alike. */
-function isInStretch({ text, peers, controls, controlsLead, holder }: Scene, control: Place): boolean {
+function isInSection({ text, peers, controls, controlsLead, holder }: Layout, control: Place): boolean {
   const heading = headingOf(text);
   const isAfter = (a: Place, b: Place): boolean => (controlsLead && !heading ? comesBefore(a, b) : comesBefore(b, a));
   if (!isAfter(control, text)) return false;
@@ -182,9 +123,9 @@ function isInStretch({ text, peers, controls, controlsLead, holder }: Scene, con
   return !headsRows(text) && (usual === 0 || passed.length < usual);
 }
 
-function tieOf(scene: Scene, control: Place): Tie | undefined {
-  const { text, holder } = scene;
-  if (isPeers(control, scene)) return undefined;
+function relationOf(layout: Layout, control: Place): Relation | undefined {
+  const { text, holder } = layout;
+  if (belongsToPeer(control, layout)) return undefined;
   // Sharing only the page is not being near.
   const isOneUnit =
     holder.matches(SECTIONS) ||
@@ -192,15 +133,14 @@ function tieOf(scene: Scene, control: Place): Tie | undefined {
     (!holder.matches("html,body,main") && holder.clientHeight <= NEAR_PX);
   const isNear = isOneUnit || gapBetween(text.box, control.box) <= NEAR_PX;
   if (areLevel(text, control)) return "line";
-  if (isInColumn(scene, control)) return "column";
-  if ((isNear || headsRows(text)) && isInStretch(scene, control)) return "stretch";
-  const isOthers = scene.peers.some(
-    (peer) => !rowOf(peer) && !isRecord(holder) && isInStretch({ ...scene, text: peer, peers: [] }, control),
+  if (isInColumn(layout, control)) return "column";
+  if ((isNear || headsRows(text)) && isInSection(layout, control)) return "section";
+  const isOthers = layout.peers.some(
+    (peer) => !rowOf(peer) && !isRecord(holder) && isInSection({ ...layout, text: peer, peers: [] }, control),
   );
   const isInOtherList = rowOf(text) !== undefined && rowOf(control) !== undefined;
-  return isNear && !isInOtherList && !(isOthers && (scene.controls.length > 1 || headingOf(text)))
-    ? "holder"
-    : undefined;
+  const isClaimed = isOthers && (layout.controls.length > 1 || headingOf(text));
+  return isNear && !isInOtherList && !isClaimed ? "holder" : undefined;
 }
 
 export interface Group {
@@ -211,34 +151,21 @@ export interface Group {
   looselyIn?: Element;
 }
 
-/** The controls with the closest kind of tie. */
-function closestTo(scene: Scene): { tie: Tie | undefined; members: Place[] } {
-  const { text, peers, controls, holder } = scene;
-  const ties = controls.map((control) => tieOf(scene, control));
-  const tie = TIES.find((each) => ties.includes(each));
-  const members = controls.filter((_, at) => tie && ties[at] === tie);
-  if (tie !== "line" || holder.matches(ROWS)) return { tie, members };
+/** The controls with the closest relation. */
+function closestTo(layout: Layout): { relation: Relation | undefined; members: Place[] } {
+  const { text, peers, controls, holder } = layout;
+  const relations = controls.map((control) => relationOf(layout, control));
+  const relation = RELATIONS.find((each) => relations.includes(each));
+  const members = controls.filter((_, at) => relation && relations[at] === relation);
+  if (relation !== "line" || holder.matches(ROWS)) return { relation, members };
   // Several records may share a line.
-  const line = { ...scene, controls: members, peers: peers.filter((peer) => shareLine(peer.box, text.box)) };
-  const inStretch = members.filter((one) => isInStretch(line, one));
-  return { tie, members: inStretch.length > 0 ? inStretch : members };
-}
-
-function sceneOf(holder: Element, textPath: Node[], controlPaths: Node[][]): Scene {
-  const text = placeOf(textPath, holder);
-  const controls = controlPaths.map((path) => placeOf(path, holder));
-  // A control is no rival of the text beside it, however alike they are built.
-  const candidates = new Set(controlPaths.map((path) => path.at(-1)));
-  const peers = peersOf(text, holder).filter(({ path }) => !path.some((at) => candidates.has(at)));
-  const [first, last] = [controls[0], controls.at(-1)];
-  const texts = [text, ...peers];
-  const startsWithControl = first !== undefined && first !== last && texts.every((one) => comesBefore(first, one));
-  const endsWithText = last !== undefined && texts.some((one) => comesBefore(last, one));
-  return { holder, text, peers, controls, controlsLead: startsWithControl && endsWithText };
+  const line = { ...layout, controls: members, peers: peers.filter((peer) => shareLine(peer.box, text.box)) };
+  const inSection = members.filter((one) => isInSection(line, one));
+  return { relation, members: inSection.length > 0 ? inSection : members };
 }
 
 /** The candidates that go with one occurrence of a text. They are given with their lineages. */
-export function groupAround(element: Element, node: Text | undefined, candidates: Map<Element, Element[]>): Group {
+export function controlsNear(element: Element, node: Text | undefined, candidates: Map<Element, Element[]>): Group {
   const chain = lineage(element);
   const holder = chain.find((at) => candidates.values().some((above) => above.includes(at)));
   if (!holder) return { members: [], local: false };
@@ -251,20 +178,20 @@ export function groupAround(element: Element, node: Text | undefined, candidates
   // The text is all that the holder says.
   if (textPath.length === 0) return { members: inside.map(([candidate]) => candidate), local: isLocal(inside.length) };
 
-  const scene = sceneOf(
+  const layout = layoutOf(
     holder,
     textPath,
     inside.map(([, above]) => pathTo(above)),
   );
-  const { tie, members } = closestTo(scene);
-  if (tie)
+  const { relation, members } = closestTo(layout);
+  if (relation)
     return {
       members: members.flatMap((one) => elementsOf(one).slice(-1)),
-      local: tie === "line" || isLocal(members.length),
-      ...(tie !== "line" && inside.length > members.length && { looselyIn: holder }),
+      local: relation === "line" || isLocal(members.length),
+      ...(relation !== "line" && inside.length > members.length && { looselyIn: holder }),
     };
   // A record that has no such control must not give way to a looser match elsewhere.
-  const list = rowOf(scene.text)?.parentElement;
-  const isOfOtherList = list !== undefined && scene.controls.every((one) => rowOf(one)?.parentElement !== list);
-  return { members: [], local: scene.peers.length > 0 && !isOfOtherList };
+  const list = rowOf(layout.text)?.parentElement;
+  const isOfOtherList = list !== undefined && layout.controls.every((one) => rowOf(one)?.parentElement !== list);
+  return { members: [], local: layout.peers.length > 0 && !isOfOtherList };
 }
