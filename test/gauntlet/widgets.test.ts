@@ -60,6 +60,11 @@ describe("it does what it says", () =>
       actions: [click("Like")],
       report: "b",
     },
+    "the item of the one menu that is open": {
+      html: `<style>ul:hover { opacity: 1 }</style>${["Ana", "Bo"].map((name) => `<div>${name} <button onclick="nextElementSibling.hidden = false">More</button><ul hidden><li ${tells(name)}>Mute</ul></div>`).join("")}`,
+      actions: [click("More", { near: "Bo" }), click("Mute")],
+      report: "Bo",
+    },
     "several choices replace the old ones": {
       html: CHIPS,
       actions: [select("Tags", ["Green", "Blue"])],

@@ -57,7 +57,7 @@ function surfaceToPress(element: Element): Element | undefined {
 function aimAtTrigger(element: Element): Aim {
   const trigger = hoverTrigger(element);
   if (!trigger) return obstacle(undefined);
-  const point = clearPoint(trigger, (hit) => hit !== null && holds(trigger, hit) && !trigger.matches("body"));
+  const point = clearPoint(trigger, (hit) => hit !== null && holds(trigger, hit));
   return point && "x" in point ? { state: "hover", point } : obstacle(point);
 }
 

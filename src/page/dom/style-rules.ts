@@ -3,6 +3,8 @@
 interface Effects {
   /** Elements that a hover may bring into sight. */
   revealed: string;
+  /** Elements that a hover may bring back from `display: none`. */
+  displayed: string;
   /** Elements that a hover may draw anew, in another size or place. */
   reshaped: string;
   /** Elements with text in `::before` or `::after`. */
@@ -11,6 +13,7 @@ interface Effects {
 
 const REVEALS =
   /display: (?!none)|visibility: visible|opacity: (?!0;)|[ ;](position|left|right|top|bottom|inset|transform|translate|clip|clip-path|(max-)?(width|height)): /;
+const DISPLAYS = /display: (?!none)/;
 const RESHAPES = /[ ;](content|display|visibility|position|width|height): /;
 const PSEUDO_ELEMENT = /::(before|after)$/;
 const MAY_BE_TEXT = /attr\(|var\(|"[^"]*[\p{L}\p{N}\p{Sc}%+−–(✓✔✗✘-]/u;
@@ -40,7 +43,7 @@ function rulesOf(sheet: CSSStyleSheet | null): CSSRuleList | undefined {
 }
 
 function effectsIn(rules: CSSRuleList): Effects {
-  const found: Record<keyof Effects, string[]> = { revealed: [], reshaped: [], written: [] };
+  const found: Record<keyof Effects, string[]> = { revealed: [], displayed: [], reshaped: [], written: [] };
   for (const [selector, style] of styleRules(rules)) {
     if (!/:hover|::before|::after/.test(selector)) continue;
     for (const part of selector.split(/,(?![^(]*\))/)) {
@@ -49,11 +52,13 @@ function effectsIn(rules: CSSRuleList): Effects {
       } else if (part.includes(":hover")) {
         const [unhovered, declarations] = [part.replaceAll(":hover", ":is(*)"), ` ${style.cssText}`];
         if (REVEALS.test(declarations)) found.revealed.push(unhovered);
+        if (DISPLAYS.test(declarations)) found.displayed.push(unhovered);
         if (RESHAPES.test(declarations)) found.reshaped.push(unhovered);
       }
     }
   }
-  return { revealed: found.revealed.join(), reshaped: found.reshaped.join(), written: found.written.join() };
+  const { revealed, displayed, reshaped, written } = found;
+  return { revealed: revealed.join(), displayed: displayed.join(), reshaped: reshaped.join(), written: written.join() };
 }
 
 function effectsOf(sheet: CSSStyleSheet): Effects | undefined {

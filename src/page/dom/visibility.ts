@@ -1,4 +1,4 @@
-import { isOnScreen } from "./boxes.ts";
+import { areaOf, isOnScreen } from "./boxes.ts";
 import { hears, hearsItself } from "./hook-link.ts";
 import { memoPerElement } from "./memo.ts";
 import { hasEffect } from "./style-rules.ts";
@@ -109,7 +109,9 @@ export function showsOnHover(hidden: Element): boolean {
   const near = parent ? lineage(parent).slice(0, parent.localName === "td" ? 2 : 1) : [];
   const listens = (at: Element): boolean =>
     hears(at, "hover") && !hears(at, "keys") && at.clientHeight < innerHeight / 2;
-  return near.some(listens) || hasEffect(hidden, "revealed");
+  if (near.some(listens)) return true;
+  if (!hasEffect(hidden, "revealed")) return false;
+  return getComputedStyle(hidden).display !== "none" || hasEffect(hidden, "displayed");
 }
 
 /** Whether the pointer's arrival may draw an element anew, so that a press sent along with it would be lost. */
@@ -120,7 +122,8 @@ export const changesOnHover = (element: Element): boolean =>
 export function hoverTrigger(element: Element): Element | undefined {
   const hider = hiddenBy(element);
   if (!hider || !showsOnHover(hider)) return undefined;
-  return lineage(hider)
-    .slice(1)
-    .find((at) => at.getBoundingClientRect().height > 0 && at.getBoundingClientRect().width > 0);
+  const hasSize = (at: Element): boolean => areaOf(at.getBoundingClientRect()) > 0;
+  const trigger = lineage(hider).slice(1).find(hasSize);
+  // A closed popup at the end of the page has nothing to hover over.
+  return trigger?.matches("body,html") ? undefined : trigger;
 }
