@@ -4,7 +4,7 @@ import { same, tidy } from "../text/normalize.ts";
 import { numberIn } from "../text/numbers.ts";
 import { ANY, matchWhole, VALUE, type Values } from "./patterns.ts";
 
-export type Page = Pick<PageFacts, "text" | "fields">;
+export type PageText = Pick<PageFacts, "text" | "fields">;
 export type Table = string[][];
 
 /** A page's text, taken apart. */
@@ -18,7 +18,7 @@ export interface Layout {
 export const isHeading = (line: string): boolean => /^#+ /.test(line);
 export const withoutMark = (line: string): string => line.replace(/^#+ /, "");
 
-export function layoutOf({ text, fields }: Page): Layout {
+export function layoutOf({ text, fields }: PageText): Layout {
   const layout: Layout = { lines: [], tables: [], fields };
   let table: Table | undefined;
   for (const line of tidy(text).split("\n")) {
@@ -36,13 +36,13 @@ export function layoutOf({ text, fields }: Page): Layout {
   return layout;
 }
 
-/** The place of the one column with this heading. */
+/** The index of the column with this heading. Undefined if none or several have it. */
 export function columnIn([head = []]: Table, heading: string): number | undefined {
   const places = head.flatMap((cell, at) => (same(cell, heading) ? [at] : []));
   return places.length === 1 ? places[0] : undefined;
 }
 
-/** The value in one line or cell. */
+/** The value that an anchor's pattern finds in one line or cell. */
 export function valueIn(text: string, anchor: Anchor, vars: Values): string | number | undefined {
   const match = matchWhole(anchor.text, text, vars);
   const value = match?.value ?? match?.text;
@@ -70,7 +70,7 @@ export function columnsWith(pattern: string, { tables }: Layout, vars: Values): 
   );
 }
 
-/** The lines before the first that fits. A pattern that fits anything stands for the end of the page. */
+/** The lines before the first that matches `until`. `{{*}}` stands for the end of the page. */
 function linesUpTo(until: string, lines: string[], vars: Values): string {
   const end = until === ANY ? lines.length : lines.findIndex((line) => matchWhole(until, withoutMark(line), vars));
   const own = lines.slice(0, Math.max(0, end));
@@ -97,7 +97,7 @@ function textsAt(anchor: Anchor, { lines, tables, fields }: Layout, vars: Values
   });
 }
 
-/** What stands at some anchors now. Undefined unless each points at one thing, and they all agree. */
+/** The value at the anchors. Undefined unless each points at one value, and they all agree. */
 export function readAnchors(anchors: Anchor[], layout: Layout, vars: Values): string | number | undefined {
   const values = anchors.map((anchor) => {
     const [text, ...others] = textsAt(anchor, layout, vars);

@@ -12,7 +12,7 @@ export function commonDomains(first: string[], second: string[]): string[] {
   return [...new Set([...first.filter(within(second)), ...second.filter(within(first))])];
 }
 
-/** Refuses a recipe that says one thing in its lists and another in its steps. Replay enforces the lists anyway. */
+/** Refuses a recipe whose steps use a var, secret or host that it does not declare. */
 export function checkBounds(recipe: RecipeDefinition): void {
   const { vars, secrets, domains } = recipe;
   const secretNames = Object.keys(secrets).flatMap((name) => [name, `${name}.totp`]);

@@ -2,7 +2,7 @@ import type { RecipeStep } from "../contract/recipes.ts";
 import { namesUsed } from "./match.ts";
 import { type Path, sharedLength } from "./tree.ts";
 
-/** Steps that can be left out without losing anything of the row's. */
+/** Whether steps can be skipped safely: plain clicks that use no var and write nothing. */
 const isDispensable = (steps: RecipeStep[]): boolean =>
   steps.length > 0 &&
   namesUsed({ steps }).size === 0 &&
@@ -13,7 +13,7 @@ function asOptional(steps: RecipeStep[]): RecipeStep {
   return only && !another ? { ...only, optional: true } : { optional: true, steps };
 }
 
-/** The longer path with the steps that only it has made optional, if that is all in which they differ. */
+/** The longer path with its extra steps made optional, if the two differ in nothing else. */
 function withOptionalPart(longer: Path, shorter: Path, at: number): Path | undefined {
   const rest = shorter.steps.slice(at);
   const extra = longer.steps.slice(at, longer.steps.length - rest.length);
@@ -24,8 +24,9 @@ function withOptionalPart(longer: Path, shorter: Path, at: number): Path | undef
 }
 
 /**
- * What takes the place of a path whose step at `at` was not there, once a model has found another way from there.
- * The next row may need the old way again, so that is kept: with an optional step, or beside the new one.
+ * The paths that replace `old` after its step `at` failed and a model found another way from there.
+ * The next run may need the old way again, so that is kept too: as optional steps, or as a path of
+ * its own.
  */
 export function forked(old: Path, found: Path, at: number): Path[] {
   if (sharedLength(old.steps, found.steps) !== at) return [found];

@@ -24,9 +24,12 @@ function asDate(value: string, format: string): string | undefined {
 function asNumber(value: string, mark: string | undefined, decimals: string): string | undefined {
   if (!AMOUNT.test(value) || (/^-?\d+$/.test(value) && !decimals.startsWith("0"))) return value;
   if (!mark) return undefined;
-  // The site's own mark, used once, means what it means there.
+  // Where the value does not settle its decimal mark, a single use of the site's mark is one.
   const own = decimalMarkOf(value) ?? (value.split(mark).length === 2 ? mark : undefined);
-  if (own === undefined && numberIn(value) === undefined) return /^[^.,]*[.,][^.,]*$/.test(value) ? undefined : value;
+  if (own === undefined && numberIn(value) === undefined) {
+    const hasOneMark = /^[^.,]*[.,][^.,]*$/.test(value);
+    return hasOneMark ? undefined : value;
+  }
   const [whole = "", fraction = ""] = own ? value.split(own) : [value];
   const padded = decimals === "#" ? fraction : fraction.padEnd(decimals.length, "0");
   return whole.replace(/[.,]/g, "") + (padded && mark + padded);
@@ -61,7 +64,7 @@ function dateFormatOf(value: string, typed: string): string | undefined {
     );
     return formats.find((format) => asDate(value, format) === typed);
   });
-  // The third of March does not show which comes first.
+  // "03/03" fits both day-first and month-first, so it teaches neither.
   const [only, another] = orders.filter((format) => format !== undefined);
   return another ? undefined : only;
 }

@@ -27,7 +27,7 @@ export interface RecipeLibrary {
   list(tenantId: string, query: PageQuery): Promise<Page<Recipe>>;
   /** Newest first. */
   versions(tenantId: string, id: string): Promise<Recipe[]>;
-  /** It and the others with its task, address and schema, in the order in which that task tries them. */
+  /** All recipes with this one's task, address and schema, in the order in which they are tried. */
   copies(tenantId: string, id: string): Promise<Recipe[]>;
   edit(tenantId: string, id: string, edit: RecipeEdit): Promise<Recipe>;
   remove(tenantId: string, id: string): Promise<void>;
@@ -35,7 +35,7 @@ export interface RecipeLibrary {
   import(tenantId: string, signed: RecipeImport): Promise<Recipe>;
   /** Keeps a recipe that a person has shown, as a new one or as the next version of `earlier`. */
   record(tenantId: string, definition: RecipeDefinition, earlier?: Recipe): Promise<Recipe>;
-  /** Gives a request that names a recipe, or has a recorded one's task, what that recipe brings. Others stay as they are. */
+  /** Fills in a request from the recipe that it names, or from a recorded one with its task. */
   complete<Request extends RunRequest>(tenantId: string, request: Request): Promise<Request>;
   /** The vars that a request's recipe cannot do without. */
   varsNeeded(tenantId: string, request: RunRequest): Promise<string[]>;
@@ -57,7 +57,9 @@ function recipeOf({ id, version, origin, curated, signer, definition, createdAt,
   return { id, version, origin, curated, signer, ...definition, ...summaryOf(definition), ...times };
 }
 
-/** Receipts tell of what the recipe did and looked for. Once an edit changes that, its next verified run gives new ones. */
+/**
+ * Drops the receipts if an edit changes what the recipe does. The next verified run adds new ones.
+ */
 function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition): RecipeDefinition {
   const workOf = ({ steps, evidence, result }: RecipeDefinition): string =>
     canonical([evidence, result, steps.map(keyOfStep)]);
@@ -68,7 +70,7 @@ function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition
 
 const taskKeyOf = ({ task }: Pick<RecipeDefinition, "task">): string => keyOf({ task });
 
-/** The request with what its recipe brings. One that has a login already may do without the recipe's sign-in. */
+/** The request, filled in from its recipe. With a login of its own it needs no sign-in secrets. */
 function completed<Request extends RunRequest>(request: Request, { id, definition }: RecipeRow): Request {
   const { task, url, schema, secrets, confirm, signIn } = definition;
   const lacking = Object.keys(secrets).filter((name) => !Object.hasOwn(request.secrets ?? {}, name));
@@ -162,7 +164,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     return (await store.withTaskKey(tenantId, taskKeyOf({ task }))).find(fits);
   }
 
-  /** A run that no path fitted adds its own, in place of those that it can do for. */
+  /** Adds a run's path to the task's learned recipe, in place of any paths that it covers. */
   async function learn(tenantId: string, found: RecipeDefinition): Promise<Recipe> {
     const isOfItsSite = ({ definition, curated }: RecipeRow): boolean =>
       !curated && definition.task === found.task && definition.domains.some((domain) => found.domains.includes(domain));

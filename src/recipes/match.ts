@@ -9,13 +9,15 @@ import { CODE, literalOf, mapLiterals, type Values } from "./patterns.ts";
 import { allSteps, type Path, pathsOf } from "./tree.ts";
 import { affinity, truthOf } from "./words.ts";
 
-/** A login in an address is masked when it is stored, though it once was not. Either way it is the same task. */
+/** Older recipes were stored with an address's login unmasked, so keys leave the login out. */
 const withoutLogins = (text: string): string => text.replace(/:\/\/[^\s/@]*@/g, "://");
 
 /** Keys of this form leave the vars' names out. Older ones are replaced when their tenant first looks one up. */
 export const KEY_PREFIX = "2:";
 
-/** Case, spacing and a final full stop do not make another task, and neither do spare vars. */
+/**
+ * The key by which a task's recipes are found. Case, spacing and a final full stop do not count.
+ */
 export function keyOf({ task, url, schema }: Pick<RecipeDefinition, "task" | "url" | "schema">): string {
   const words = mapLiterals(
     withoutLogins(task)
@@ -42,7 +44,7 @@ const namesToSignIn = ({ signIn }: Pick<RecipeDefinition, "signIn">): string[] =
 export const isOnlyForSignIn = (recipe: RecipeDefinition, name: string): boolean =>
   namesToSignIn(recipe).includes(name) && !pathsOf(recipe).some((path) => namesUsed(path).has(name));
 
-/** Those, and the vars that say where its result stands. */
+/** `namesUsed`, and the vars that a replay checks or finds its result by. */
 export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result" | "evidence">): Set<string> {
   const anchors =
     recipe.result.from === "page" ? recipe.result.values.map(({ anchors, list }) => [anchors, list?.where]) : [];
@@ -62,10 +64,11 @@ function holds(value: string, assumed: string): boolean {
   return same(value, assumed) || (/^(?:yes|no)$/.test(assumed) && value !== "" && truthOf(value) === truthOf(assumed));
 }
 
-export interface Offer {
+/** What a run gives a recipe to work with. */
+export interface RunInput {
   task: string;
   vars: Values;
-  /** Of the request's own vars, not the built-in ones. */
+  /** The names of the request's own vars, without the built-in ones. */
   varNames: string[];
   secrets: string[];
   /** The recipe was edited, imported or named, so it is meant to do just what it says. */
@@ -73,7 +76,7 @@ export interface Offer {
 }
 
 /** Whether a var that a path does not use can be left aside. */
-function isSpare(path: Path, name: string, { isChosen }: Offer): boolean {
+function isSpare(path: Path, name: string, { isChosen }: RunInput): boolean {
   if (namesIn(path.task).includes(name) && path.result.from !== "model") return false;
   if (path.ignores?.includes(name)) return true;
   const steps = allSteps(path.steps);
@@ -84,23 +87,23 @@ function isSpare(path: Path, name: string, { isChosen }: Offer): boolean {
   return !wasEmpty && !free.some((field) => affinity(name, field) > 0) && (isChosen || !mentions(path, name));
 }
 
-function unusedBy(path: Path, { vars, varNames }: Offer): string[] {
+function unusedBy(path: Path, { vars, varNames }: RunInput): string[] {
   const used = varsUsed(path).union(new Set([...Object.keys(path.assumes), ...namesToSignIn(path)]));
   return varNames.filter((name) => vars.get(name)?.trim() && !used.has(name));
 }
 
 /** The vars that have a value and that a replay leaves aside. */
-export function sparesOf(recipe: RecipeDefinition, offer: Offer): string[] {
+export function sparesOf(recipe: RecipeDefinition, input: RunInput): string[] {
   const paths = pathsOf(recipe).filter(
     ({ result, steps }) => result.from !== "model" && !steps.some(({ judged }) => judged),
   );
-  const [first = [], ...others] = paths.map((path) => unusedBy(path, offer));
+  const [first = [], ...others] = paths.map((path) => unusedBy(path, input));
   return first.filter((name) => others.every((unused) => unused.includes(name)));
 }
 
-/** Why a path cannot do this run as it was asked; undefined if it can. `usedElsewhere` are the vars of its sisters. */
-export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<string>()): string | undefined {
-  const { task, vars, secrets } = offer;
+/** Why a path cannot do this run, if it cannot. `usedElsewhere`: vars that other paths use. */
+export function misfitOfPath(path: Path, input: RunInput, usedElsewhere = new Set<string>()): string | undefined {
+  const { task, vars, secrets } = input;
   const lookup = (name: string): string | undefined => vars.get(name);
   const used = namesUsed(path);
   const isTyped = (name: string): boolean => used.has(name) || used.has(`${name}.totp`);
@@ -117,9 +120,10 @@ export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<s
   if (host && path.url?.includes("{{") && !matchesDomain(host, path.domains)) return `it was not learned on ${host}`;
 
   const steps = allSteps(path.steps);
-  const typed = steps.flatMap(({ action }) =>
-    action?.type === "fill" ? action.value : action?.type === "type" ? action.text : [],
-  );
+  const typed = steps.flatMap(({ action }) => {
+    if (action?.type === "fill") return action.value;
+    return action?.type === "type" ? action.text : [];
+  });
   const respelt = typed.find((text) => path.task.includes(text) && !task.includes(text) && !text.includes("{{"));
   if (respelt) return `it types "${respelt}", which the task now spells another way`;
 
@@ -129,8 +133,8 @@ export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<s
   }
   // A model that goes on after the last step is given every var.
   const needsUse = (name: string): boolean =>
-    path.result.from !== "model" && !usedElsewhere.has(name) && !isSpare(path, name, offer);
-  const unused = unusedBy(path, offer).find(needsUse);
+    path.result.from !== "model" && !usedElsewhere.has(name) && !isSpare(path, name, input);
+  const unused = unusedBy(path, input).find(needsUse);
   if (unused) return `it never uses {{${unused}}}, which has a value`;
 
   const unclear = steps.find(
@@ -139,18 +143,21 @@ export function misfitOfPath(path: Path, offer: Offer, usedElsewhere = new Set<s
   return unclear && `{{${unclear.checkedIf}}} is neither yes nor no`;
 }
 
-/** The paths that can do a run. One may lack a var that another uses, since a branch is taken only where the page has no other way. */
-export function pathsFitting(recipe: RecipeDefinition, offer: Offer): Path[] {
+/**
+ * The paths that can do a run. Those that skip a var which another fitting path uses come last: a
+ * branch is taken only when the page offers no other way.
+ */
+export function pathsFitting(recipe: RecipeDefinition, input: RunInput): Path[] {
   const paths = pathsOf(recipe);
-  const whole = paths.filter((path) => !misfitOfPath(path, offer));
+  const whole = paths.filter((path) => !misfitOfPath(path, input));
   const usedByWhole = new Set(whole.flatMap((path) => [...varsUsed(path)]));
-  const lacksOnlyTheirs = (path: Path): boolean => !whole.includes(path) && !misfitOfPath(path, offer, usedByWhole);
+  const lacksOnlyTheirs = (path: Path): boolean => !whole.includes(path) && !misfitOfPath(path, input, usedByWhole);
   return whole.length > 0 ? [...whole, ...paths.filter(lacksOnlyTheirs)] : [];
 }
 
 /** Why a recipe cannot do this run as it was asked; undefined if it can. */
-export function misfitOf(recipe: RecipeDefinition, offer: Offer): string | undefined {
-  const misfits = pathsOf(recipe).map((path) => misfitOfPath(path, offer));
+export function misfitOf(recipe: RecipeDefinition, input: RunInput): string | undefined {
+  const misfits = pathsOf(recipe).map((path) => misfitOfPath(path, input));
   return misfits.includes(undefined) ? undefined : misfits[0];
 }
 

@@ -5,12 +5,17 @@ import { placesIn, splitsWord } from "../text/phrases.ts";
 
 export type Values = ReadonlyMap<string, string>;
 
+// A pattern is text with placeholders: a var such as `{{name}}`, or one of these gaps.
+
+/** Any text within a line. */
 export const ANY = "{{*}}";
+/** A number or a code. */
 export const CODE = "{{#}}";
+/** The value to read. */
 export const VALUE = "{{=}}";
 /** A number or code that is not zero. */
 export const NONZERO = "{{+}}";
-/** One of the lines that the var `@` holds. */
+/** A text that the page showed of the record before the write. The var `@` lists these. */
 export const EARLIER = "{{@}}";
 
 const PLACEHOLDERS = /(\{\{[^{}\n]{1,210}\}\})/;
@@ -26,6 +31,7 @@ export function mapLiterals(pattern: string, change: (literal: string) => string
     .join("");
 }
 
+/** A pattern's text without its placeholders. */
 export const literalOf = (pattern: string): string =>
   pattern
     .split(PLACEHOLDERS)
@@ -34,14 +40,14 @@ export const literalOf = (pattern: string): string =>
 
 export const hasOwnWords = (pattern: string): boolean => /\p{L}{2}/u.test(literalOf(pattern));
 
-export interface Match {
+export interface PatternMatch {
   text: string;
   /** What stood at `{{=}}`. */
   value?: string;
 }
 
 interface Compiled {
-  /** One more than `gaps`. */
+  /** The fixed text around the gaps, so there is one more piece than there are gaps. */
   pieces: string[];
   gaps: string[];
   vars: Values;
@@ -90,7 +96,7 @@ function fills(gap: string, text: string, vars: Values): boolean {
   return same(text, value) || readingsOf(text).some((amount) => readingsOf(value)[0] === amount);
 }
 
-/** Each piece takes its first place, so no pattern can make this backtrack. */
+/** Each piece is matched at its first occurrence, so no pattern can make this backtrack. */
 function matchFrom(
   { pieces, gaps, vars }: Compiled,
   text: string,
@@ -98,7 +104,7 @@ function matchFrom(
   start: number,
   toEnd: boolean,
   effort = { left: EFFORT.most },
-): Match | undefined {
+): PatternMatch | undefined {
   let at = start + (pieces[0]?.length ?? 0);
   let value: string | undefined;
   for (const [index, gap] of gaps.entries()) {
@@ -121,7 +127,7 @@ function matchFrom(
     : undefined;
 }
 
-export function matchWhole(pattern: string, given: string, vars: Values): Match | undefined {
+export function matchWhole(pattern: string, given: string, vars: Values): PatternMatch | undefined {
   const compiled = compile(pattern, vars);
   const text = tidy(given).trim();
   const folded = fold(text);

@@ -6,41 +6,38 @@ import { holdsName } from "../text/phrases.ts";
 
 const CLOCK = /^(\d\d?):(\d\d)$/;
 
-/** What each cell is worth as an amount or a time. Undefined unless all are of one kind and unit, and none reads two ways. */
-function worthsOf(cells: string[]): number[] | undefined {
+/** Each cell as an amount or a time of day. Undefined if units differ or a cell is ambiguous. */
+function magnitudesOf(cells: string[]): number[] | undefined {
   if (cells.some((cell) => writtenNumbers(cell).length > 2)) return undefined;
   if (cells.every((cell) => CLOCK.test(cell))) return cells.map((cell) => Number(cell.replace(":", "")));
   const written = cells.map((cell) => writtenNumbers(cell)[0]?.written ?? "");
   const mark = written.map(decimalMarkOf).find(Boolean);
-  const worths = cells.map((cell, at) => {
+  const magnitudes = cells.map((cell, at) => {
     const [likeliest] = amountsOf(cell);
     const size = numberIn(written[at] ?? "", mark);
     return likeliest === undefined || size === undefined ? Number.NaN : Math.sign(likeliest) * size;
   });
   // "1 day" and "3 days" are one unit; dollars and euros are not.
-  const units = new Set(
-    cells
-      .map((cell) =>
-        normalize(cell)
-          .replace(/[\d.,'\s-]/g, "")
-          .slice(0, 3),
-      )
-      .filter(Boolean),
-  );
-  return units.size > 1 || worths.some(Number.isNaN) ? undefined : worths;
+  const unitOf = (cell: string): string =>
+    normalize(cell)
+      .replace(/[\d.,'\s-]/g, "")
+      .slice(0, 3);
+  const units = new Set(cells.map(unitOf).filter(Boolean));
+  return units.size > 1 || magnitudes.some(Number.isNaN) ? undefined : magnitudes;
 }
 
-/** Each way to read some cells as things that can be compared. Dates in digits may have two. */
+/** Each way to read cells as comparable numbers. Dates such as 03/04/2026 have two. */
 function readingsOf(cells: string[]): number[][] {
   const asDates = (["dmy", "mdy"] as const).map((order) => cells.flatMap((cell) => momentOf(cell, order) ?? []));
   const whole = asDates.filter((moments) => moments.length === cells.length);
   if (asDates.some((moments) => moments.length > 0)) return whole;
-  return [worthsOf(cells)].filter((worths) => worths !== undefined);
+  return [magnitudesOf(cells)].filter((magnitudes) => magnitudes !== undefined);
 }
 
 /**
- * The places of the cells that meet a rule. Undefined where code cannot tell: a cell is no amount or date, several are the least, or the two ways to read a date disagree.
- * `value` is the rule's, with vars filled in.
+ * The indexes of the cells that meet a rule. `value` is the rule's, with vars filled in. Undefined
+ * where code cannot tell: a cell is no amount or date, several tie for the least, or day-first and
+ * month-first disagree.
  */
 export function rowsMeeting({ is }: Rule, value: string, cells: string[]): number[] | undefined {
   const where = (holds: (cell: string, at: number) => boolean): number[] =>
@@ -49,11 +46,14 @@ export function rowsMeeting({ is }: Rule, value: string, cells: string[]): numbe
   if (is === "=" || is === "!=") return where((cell) => same(cell, value) === (is === "="));
   if (is === "~") return where((cell) => holdsName(cell, value));
   const isExtreme = is === "min" || is === "max";
-  function meeting(worths: number[]): number[] {
-    if (isExtreme) return where((_, at) => worths[at] === Math[is](...worths));
-    const limit = worths.at(-1) ?? 0;
-    const signOf = (worth = 0): string => (worth === limit ? "=" : worth < limit ? "<" : ">");
-    return where((_, at) => is.includes(signOf(worths[at])));
+  function meeting(magnitudes: number[]): number[] {
+    if (isExtreme) return where((_, at) => magnitudes[at] === Math[is](...magnitudes));
+    const limit = magnitudes.at(-1) ?? 0;
+    function signOf(magnitude = 0): string {
+      if (magnitude === limit) return "=";
+      return magnitude < limit ? "<" : ">";
+    }
+    return where((_, at) => is.includes(signOf(magnitudes[at])));
   }
   const [places, ...others] = readingsOf(isExtreme ? cells : [...cells, value]).map(meeting);
   const isCertain = others.every((each) => Bun.deepEquals(each, places)) && (!isExtreme || places?.length === 1);

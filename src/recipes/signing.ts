@@ -2,7 +2,7 @@ import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 
 import { canonical } from "../base/canonical.ts";
 import type { RecipeDefinition, SignedRecipe } from "../contract/recipes.ts";
 
-/** The fields of the first format. A recipe that has no others is still written in it, so that older servers can read it. */
+/** The fields of format 1. A recipe with no others is exported in it, for older servers. */
 const FIRST_FORMAT = {
   recipe: "task url vars schema domains secrets assumes steps evidence result".split(" "),
   step: "action judged otherTargets nameFrom checkedIf yesOrNo submits expect".split(" "),

@@ -23,7 +23,7 @@ export function keyOfStep({ action, judged, read, forEach, steps }: RecipeStep):
   return canonical([action && { ...action, timeoutMs: undefined }, judged?.type, read, forEach, steps?.map(keyOfStep)]);
 }
 
-/** How many steps two lists begin with alike. */
+/** How many leading steps two lists share. */
 export function sharedLength(
   a: RecipeStep[],
   b: RecipeStep[],
@@ -33,7 +33,7 @@ export function sharedLength(
   return parting < 0 ? a.length : parting;
 }
 
-/** The recipe that has these paths. What they may open, type and ignore is what any of them may. */
+/** Joins paths into one recipe, whose vars, domains and secrets are those of all its paths. */
 export function treeOf([main, ...others]: [Path, ...Path[]]): RecipeDefinition {
   const all = [main, ...others];
   const union = (pick: (path: Path) => string[] | undefined): string[] => [

@@ -33,7 +33,8 @@ export function truthOf(value: string): boolean | undefined {
 /** A cell as the answer that a form offers for it, if it is a yes or a no. */
 export function asAnswer(value: string): string {
   const truth = value.trim() ? truthOf(value) : undefined;
-  return truth === undefined ? value : truth ? "Yes" : "No";
+  if (truth === undefined) return value;
+  return truth ? "Yes" : "No";
 }
 
 function stem(word: string): string {
@@ -53,7 +54,11 @@ export function affinity(name: string, label: string): number {
   const [own, other] = [wordsOf(name), wordsOf(label)];
   const isAkin = (word: string): boolean =>
     word.length > 4 && other.values().some((each) => each.startsWith(word.slice(0, 5)));
-  const shared = own.values().reduce((sum, word) => sum + (other.has(word) ? 1 : isAkin(word) ? 0.5 : 0), 0);
+  function scoreOf(word: string): number {
+    if (other.has(word)) return 1;
+    return isAkin(word) ? 0.5 : 0;
+  }
+  const shared = own.values().reduce((sum, word) => sum + scoreOf(word), 0);
   return shared && shared - (own.size - shared) / 20 - Math.min(other.size - shared, 20) / 500;
 }
 
@@ -88,8 +93,9 @@ export interface Wording {
 }
 
 /**
- * The brief says what a task means. Only a planner that gave none leaves that to the English and Chinese words here,
- * which can only hand more to a model. `labels` name the run's vars and controls: "Last visit" is no order to compare.
+ * Reads what a task asks for. The brief decides; the word lists above serve only where a planner
+ * gave none, and can only hand more to a model. `labels` are names of vars and controls, which are
+ * skipped: a field "Last visit" asks for no comparison.
  */
 export function readWording(task: string, labels: string[] = [], brief?: Brief): Wording {
   const text = tidy(literalOf(task));

@@ -2,7 +2,7 @@ import { LegworkError } from "../../base/errors.ts";
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import type { RunRequest } from "../../contract/runs.ts";
-import { keyOf, misfitOf, type Offer } from "../../recipes/match.ts";
+import { keyOf, misfitOf, type RunInput } from "../../recipes/match.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 
 /** Why there is no recipe to replay, and whether this run can teach one. */
@@ -19,7 +19,7 @@ function isOnlyBeside({ confirm, signIn, task, url }: RunRequest, name: string):
   return isIn([confirm?.url, confirm?.task, signIn]) && !isIn([task, url, confirm?.shows]);
 }
 
-export const offerOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): Offer => ({
+export const offerOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): RunInput => ({
   task: host.redactor.text(request.task ?? ""),
   vars,
   varNames: Object.keys(request.vars ?? {}).filter((name) => !isOnlyBeside(request, name)),

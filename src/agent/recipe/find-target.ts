@@ -4,7 +4,7 @@ import type { RecipeStep } from "../../contract/recipes.ts";
 import type { StepAction } from "../../contract/runs.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
-import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/vet.ts";
+import { fieldTargetOf, isStable, meansTheSame, objectionTo } from "../../recipes/target-checks.ts";
 import { observe, type RunContext } from "../context.ts";
 import { type Moves, take } from "../moves.ts";
 import { StepFailure } from "../specialists/tool.ts";

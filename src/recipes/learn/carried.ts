@@ -1,6 +1,6 @@
 import { leavesOf } from "../../base/json.ts";
 import { substitute } from "../../base/templates.ts";
-import type { PageFacts } from "../../browser/types.ts";
+import type { ListView, PageFacts } from "../../browser/types.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
@@ -10,7 +10,7 @@ import { placeOf } from "../results.ts";
 import { typedBy } from "./bind.ts";
 import { findAnchors } from "./find-anchors.ts";
 import { CODES, generalize, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
-import type { SeenStep, Study } from "./lesson.ts";
+import type { Analysis, SeenStep } from "./lesson.ts";
 import { cellsOf, checkedRule, keyColumnOf, keyPickedBy } from "./rules.ts";
 import { leadsToStart } from "./values.ts";
 
@@ -18,15 +18,17 @@ type Read = NonNullable<RecipeStep["read"]>;
 
 /** How many of the task's own words may stand on either side of a value that was read. */
 const MAX_FRAME_WORDS = 12;
+const MAX_READS_PER_STEP = 5;
 
-/** A value that the model took from a page, and the step before which a replay reads it. The end, if there is none. */
-export interface Carried {
+/** A value that the model read on a page and used later. */
+export interface CarriedValue {
   read: Read;
   value: string;
+  /** The step before which a replay reads the value. Unset if it is read at the end. */
   before?: SeenStep;
 }
 
-function freeName({ vars }: Study, label: string): string {
+function freeName({ vars }: Analysis, label: string): string {
   const base =
     label
       .replace(/[^\p{L}\p{N} ]/gu, "")
@@ -38,8 +40,11 @@ function freeName({ vars }: Study, label: string): string {
   return name;
 }
 
-/** The parts of a text that may have been read, longest first: what is left between words of the task's, and its codes. */
-function candidatesIn({ wording, vars, byHand }: Study, text: string): string[] {
+/**
+ * The parts of a typed text that may have been read on a page, longest first: what remains without
+ * the task's words at either end, and any codes.
+ */
+function candidatesIn({ wording, vars, byHand }: Analysis, text: string): string[] {
   if (byHand)
     return byHand.taken.filter((value) => text.includes(value) && !vars.values().some((each) => each === value));
   const words = text.split(" ");
@@ -56,8 +61,8 @@ function candidatesIn({ wording, vars, byHand }: Study, text: string): string[] 
   return [...new Set([...middles.filter(Boolean).sort((a, b) => b.length - a.length), ...codes])];
 }
 
-/** A text that is whole lines is read up to the line that follows, since another may have more. */
-function asLines(study: Study, page: PageFacts, value: string): Read["anchors"] {
+/** Anchors for a value of whole lines, by the lines before and after it: its length may vary. */
+function asLines(analysis: Analysis, page: PageFacts, value: string): Read["anchors"] {
   const layout = layoutOf(page);
   const own = value
     .split("\n")
@@ -67,98 +72,107 @@ function asLines(study: Study, page: PageFacts, value: string): Read["anchors"] 
     own.every((line, offset) => same(layout.lines[start + offset] ?? "", line)),
   );
   const [after, until] = [layout.lines[at - 1], layout.lines[at + own.length]].map((line = "") =>
-    generalize(withoutBraces(line.replace(/^#+ /, "")), study.vars),
+    generalize(withoutBraces(line.replace(/^#+ /, "")), analysis.vars),
   );
   const anchors = [{ text: VALUE, after, until: until || ANY }];
   const isFenced = until !== "" || at + own.length === layout.lines.length;
-  const findsIt = at > 0 && after && isFenced && same(String(readAnchors(anchors, layout, study.vars)), value);
+  const findsIt = at > 0 && after && isFenced && same(String(readAnchors(anchors, layout, analysis.vars)), value);
   return findsIt ? anchors : undefined;
 }
 
+/** Where a page shows a value: in its address, or at anchors in its text. */
 function placeOn(
-  study: Study,
+  analysis: Analysis,
   page: PageFacts,
   value: string,
   label: string,
   isLong: boolean,
 ): Omit<Read, "as"> | undefined {
   const isInAddress = /\d/.test(value) && placesOf(placeOf(page.url), value).length === 1;
-  const address = generalize(withSlots(withoutBraces(placeOf(page.url)), [[value, VALUE]]), study.vars);
-  if (isInAddress && address !== VALUE && matchWhole(address, placeOf(page.url), study.vars)?.value === value)
+  const address = generalize(withSlots(withoutBraces(placeOf(page.url)), [[value, VALUE]]), analysis.vars);
+  if (isInAddress && address !== VALUE && matchWhole(address, placeOf(page.url), analysis.vars)?.value === value)
     return { address };
-  const lines = isLong ? asLines(study, page, value) : undefined;
+  const lines = isLong ? asLines(analysis, page, value) : undefined;
   if (lines) return { anchors: lines };
-  const search = { study, layout: layoutOf(page), leaf: value, key: label, others: [], isReceipt: false };
+  const search = { analysis, layout: layoutOf(page), leaf: value, key: label, others: [], hasWritten: false };
   const anchors = value.includes("\n") ? [] : findAnchors(search);
   return anchors.length > 0 ? { anchors } : undefined;
 }
 
 /** The next value in a step's text that an earlier page showed, the latest such page first. */
-function carriedInto(study: Study, seen: SeenStep, text: string): Carried | undefined {
+function carriedInto(analysis: Analysis, seen: SeenStep, text: string): CarriedValue | undefined {
   const { name: label = "", inputType, role } = seen.outcome.target ?? {};
-  const earlier = study.steps.slice(0, study.steps.indexOf(seen) + 1).toReversed();
+  const earlier = analysis.steps.slice(0, analysis.steps.indexOf(seen) + 1).toReversed();
   const isLong = role === "textbox" && inputType === undefined;
-  for (const value of candidatesIn(study, text)) {
+  for (const value of candidatesIn(analysis, text)) {
     for (const before of earlier) {
-      const place = before.before && placeOn(study, before.before, value, label, isLong && value === text);
-      if (place) return { read: { as: freeName(study, value === text ? label : "value"), ...place }, value, before };
+      const place = before.before && placeOn(analysis, before.before, value, label, isLong && value === text);
+      if (place) return { read: { as: freeName(analysis, value === text ? label : "value"), ...place }, value, before };
     }
   }
   return undefined;
 }
 
-/** The row that the model's rule picks as the least or the greatest, if it is the row that the model took. */
-function pickedByRule(study: Study): Carried | undefined {
-  const stated = study.steps.find(({ rule }) => rule)?.rule ?? study.resultRule;
-  if (!stated || study.wording.quantifies) return undefined;
-  const leaves = leavesOf(study.result).map(String);
-  for (const before of [...study.steps, undefined]) {
-    for (const view of (before ? before.before : study.page)?.lists ?? []) {
+/** The key of the one row that holds all of the result's values. */
+function keyOfResultRow({ result }: Analysis, view: ListView, keys: string[]): string | undefined {
+  const leaves = leavesOf(result).map(String);
+  const holdsResult = (row: string[]): boolean =>
+    leaves.every((leaf) => row.some((cell) => placesOf(cell, leaf).length > 0));
+  const [only, another] = view.rows.filter(holdsResult);
+  return only && !another ? keys[view.rows.indexOf(only)] : undefined;
+}
+
+/** The row that the model's stated rule ("the lowest price") picks, if the model took that row. */
+function pickedByRule(analysis: Analysis): CarriedValue | undefined {
+  const stated = analysis.steps.find(({ rule }) => rule)?.rule ?? analysis.resultRule;
+  if (!stated || analysis.wording.quantifies) return undefined;
+  for (const before of [...analysis.steps, undefined]) {
+    for (const view of (before ? before.before : analysis.page)?.lists ?? []) {
       const key = keyColumnOf(view, stated.column);
       const keys = key === undefined ? [] : cellsOf(view, key);
-      const inResult = view.rows.filter((row) =>
-        leaves.every((leaf) => row.some((cell) => placesOf(cell, leaf).length > 0)),
-      );
-      const value = before
-        ? keyPickedBy(before, keys)
-        : inResult.length === 1
-          ? keys[view.rows.indexOf(inResult[0] ?? [])]
-          : undefined;
-      const checked =
-        value && checkedRule(study, stated, view, (places) => Bun.deepEquals(places, [keys.indexOf(value)]));
-      if (checked && key)
-        return {
-          read: { as: freeName(study, "picked"), row: { ...checked.rule, key, cards: view.cards } },
-          value,
-          before,
-        };
+      const value = before ? keyPickedBy(before, keys) : keyOfResultRow(analysis, view, keys);
+      if (!key || !value) continue;
+      const picksThatRow = (places: number[]): boolean => Bun.deepEquals(places, [keys.indexOf(value)]);
+      const checked = checkedRule(analysis, stated, view, picksThatRow);
+      if (!checked) continue;
+      const row = { ...checked.rule, key, cards: view.cards };
+      return { read: { as: freeName(analysis, "picked"), row }, value, before };
     }
   }
   return undefined;
 }
 
-/** Finds what the model read and then used. Each value becomes a var of the study, so that the rest is learned as for any var. */
-export function findCarried(study: Study): Carried[] {
-  const found: Carried[] = [];
-  function add(carried: Carried | undefined): boolean {
+/**
+ * The text of a step that may hold a value from a page: what it typed, or the address it opened.
+ */
+function textWrittenBy(seen: SeenStep): string | undefined {
+  if (seen.action.type === "goto") return placeOf(String(seen.action.url));
+  return seen.action.type === "upload" ? undefined : typedBy(seen);
+}
+
+/**
+ * Finds the values that the model read on a page and then used. Each becomes a var, so the steps
+ * that use it are learned as for any other var.
+ */
+export function findCarried(analysis: Analysis): CarriedValue[] {
+  const found: CarriedValue[] = [];
+  function add(carried: CarriedValue | undefined): boolean {
     if (!carried) return false;
-    study.vars = new Map(study.vars).set(carried.read.as, carried.value);
+    analysis.vars = new Map(analysis.vars).set(carried.read.as, carried.value);
     found.push(carried);
     return true;
   }
-  if (add(pickedByRule(study))) study.picked = found[0]?.read.as;
-  for (const seen of study.steps) {
-    if (seen.action.type === "goto" && leadsToStart(study, String(seen.action.url))) continue;
-    const written =
-      seen.action.type === "goto"
-        ? placeOf(String(seen.action.url))
-        : seen.action.type === "upload"
-          ? undefined
-          : typedBy(seen);
-    const text = written && substitute(written, (name) => study.vars.get(name));
-    // What a model chose by comparing stands on the page too, but not for that reason.
-    if (!text || text.includes("{{") || seen.judged || (study.wording.selects && !study.picked)) continue;
-    for (let count = 0; count < 5 && add(carriedInto(study, seen, text)); count++);
+  if (add(pickedByRule(analysis))) analysis.picked = found[0]?.read.as;
+  for (const seen of analysis.steps) {
+    if (seen.action.type === "goto" && leadsToStart(analysis, String(seen.action.url))) continue;
+    const written = textWrittenBy(seen);
+    const text = written && substitute(written, (name) => analysis.vars.get(name));
+    if (!text || text.includes("{{")) continue;
+    // A value chosen by comparing is on the page too, but the next run may need another one.
+    if (seen.judged || (analysis.wording.selects && !analysis.picked)) continue;
+    for (let count = 0; count < MAX_READS_PER_STEP; count++) {
+      if (!add(carriedInto(analysis, seen, text))) break;
+    }
   }
   return found;
 }

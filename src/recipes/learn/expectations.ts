@@ -9,9 +9,9 @@ import { surroundingsOf } from "../receipts/list.ts";
 import { subjectOf } from "../receipts/subject.ts";
 import { readValue } from "../results.ts";
 import { wordsOf } from "../words.ts";
-import type { Draft, Study as WholeStudy } from "./lesson.ts";
+import type { Analysis, Draft } from "./lesson.ts";
 
-type Study = Pick<WholeStudy, "vars" | "url" | "brief" | "wording" | "held" | "asked" | "page" | "pages" | "files">;
+type RunFacts = Pick<Analysis, "vars" | "url" | "brief" | "wording" | "held" | "asked" | "page" | "pages" | "files">;
 type Field = PageFacts["fields"][number];
 type Held = NonNullable<NonNullable<RecipeStep["expect"]>["holds"]>[number];
 
@@ -20,12 +20,12 @@ const MIN_TELLING_WORD = 5;
 const uses = ({ action, expect }: RecipeStep, name: string): boolean =>
   stringsIn([action, expect?.row]).some((text) => namesIn(text).includes(name));
 
-/** Where the page shows the vars that led to it. */
-function subjectOn(study: Study, page: PageFacts, drafts: Draft[], except: (name: string) => boolean): string[] {
-  const isInUrl = (name: string): boolean => namesIn(study.url ?? "").includes(name);
+/** Patterns for the places where a page shows the vars that led to it, such as a record's id. */
+function subjectOn(analysis: RunFacts, page: PageFacts, drafts: Draft[], except: (name: string) => boolean): string[] {
+  const isInUrl = (name: string): boolean => namesIn(analysis.url ?? "").includes(name);
   const firstUse = (name: string): number => drafts.findIndex(({ step }) => uses(step, name));
   const leading: Values = new Map(
-    [...study.vars].filter(([name]) => (isInUrl(name) || firstUse(name) >= 0) && !except(name)),
+    [...analysis.vars].filter(([name]) => (isInUrl(name) || firstUse(name) >= 0) && !except(name)),
   );
   const earlier = (name: string): string =>
     isInUrl(name)
@@ -38,7 +38,7 @@ function subjectOn(study: Study, page: PageFacts, drafts: Draft[], except: (name
 }
 
 /** Whether the task speaks of a field that no step had to touch. */
-function isAskedFor({ wording, asked }: Study, { name, role, value }: Field): boolean {
+function isAskedFor({ wording, asked }: RunFacts, { name, role, value }: Field): boolean {
   if (asked.some((each) => same(each, name))) return true;
   const namesValue = value.length > 1 && placesOf(wording.text, value).length > 0;
   if (role === "radio") return value === "checked" && wording.names(name);
@@ -49,19 +49,22 @@ function isAskedFor({ wording, asked }: Study, { name, role, value }: Field): bo
   return wording.names(name) || [...wordsOf(name)].some(isInTask);
 }
 
-function heldBy(study: Study, field: Field, earlier: Held[]): Held[] {
-  const [named] = [...study.vars].find(([, value]) => value.length > 3 && same(value, field.value)) ?? [];
-  if (named === undefined && !isAskedFor(study, field)) return [];
+/** What an untouched field must hold on replay, if a var or the task gives it a value. */
+function heldBy(analysis: RunFacts, field: Field, earlier: Held[]): Held[] {
+  const [named] = [...analysis.vars].find(([, value]) => value.length > 3 && same(value, field.value)) ?? [];
+  if (named === undefined && !isAskedFor(analysis, field)) return [];
   const value = named === undefined ? field.value.slice(0, 2000) : `{{${named}}}`;
-  // A model saw it hold something else, and left it so.
+  // An earlier run saw another value here and a model accepted it, so any value will do.
   const varies = earlier.some((each) => each.field === field.name && each.value !== value);
-  return field.name.length > 300 || (named === undefined && value.includes("{{"))
-    ? []
-    : [{ field: field.name, value: varies ? ANY : value }];
+  const isUnstorable = field.name.length > 300 || (named === undefined && value.includes("{{"));
+  return isUnstorable ? [] : [{ field: field.name, value: varies ? ANY : value }];
 }
 
-/** A list whose label and value are both in the task is simply set, so that a record with another value needs no model. */
-function stepFor({ wording, brief }: Study, { name, role, value }: Field): RecipeStep | undefined {
+/**
+ * A step that sets a drop-down whose label and value are both in the task. The model found it set
+ * already, but another record may have another value.
+ */
+function stepFor({ wording, brief }: RunFacts, { name, role, value }: Field): RecipeStep | undefined {
   const isSpelledOut =
     role === "select" && value.length > 1 && wording.names(name) && placesOf(wording.text, value).length > 0;
   // "Close each whose priority is Low" does not ask for a priority to be set.
@@ -71,8 +74,8 @@ function stepFor({ wording, brief }: Study, { name, role, value }: Field): Recip
     : undefined;
 }
 
-/** A write, with what must hold before a replay sends it, and any step that makes it hold. */
-function withFormExpected(study: Study, draft: Draft, earlier: Draft[], mayAddSteps: boolean): Draft[] {
+/** Adds to a write what its form must hold before a replay sends it, and steps to make it so. */
+function withFormExpected(analysis: RunFacts, draft: Draft, earlier: Draft[], mayAddSteps: boolean): Draft[] {
   const { step, seen } = draft;
   const page = seen?.before;
   if (!page || !step.action) return [draft];
@@ -85,35 +88,35 @@ function withFormExpected(study: Study, draft: Draft, earlier: Draft[], mayAddSt
     const { target, shown } = each.seen?.outcome ?? {};
     return target && shown && onlyField(page, target.name)?.value === shown ? target.name : [];
   });
-  const added = mayAddSteps ? alone.flatMap((field) => stepFor(study, field) ?? []) : [];
+  const added = mayAddSteps ? alone.flatMap((field) => stepFor(analysis, field) ?? []) : [];
   const holds = alone
-    .filter((field) => !(mayAddSteps && stepFor(study, field)))
-    .flatMap((field) => heldBy(study, field, study.held));
-  const subject = subjectOn(study, page, earlier, (name) => uses(step, name));
+    .filter((field) => !(mayAddSteps && stepFor(analysis, field)))
+    .flatMap((field) => heldBy(analysis, field, analysis.held));
+  const subject = subjectOn(analysis, page, earlier, (name) => uses(step, name));
   const filled = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items.slice(0, 100) : undefined);
   const expect = { ...step.expect, subject: filled(subject), holds: filled(holds), keeps: filled([...new Set(kept)]) };
   return [...added.map((each) => ({ step: each })), { seen, step: { ...step, expect } }];
 }
 
 /** Gives each write what a replay must find before it sends, and the receipt that it must meet afterwards. */
-export function withExpectations(study: Study, drafts: Draft[], mayAddSteps = true): Draft[] {
+export function withExpectations(analysis: RunFacts, drafts: Draft[], mayAddSteps = true): Draft[] {
   return drafts.flatMap((draft, at) => {
     const { step, seen } = draft;
     if (!seen?.writes || step.steps) return draft;
-    const receipts = seen.receiptsWith?.(step.receipts ?? [], study.vars);
-    return withFormExpected(study, { seen, step: { ...step, receipts } }, drafts.slice(0, at), mayAddSteps);
+    const receipts = seen.receiptsWith?.(step.receipts ?? [], analysis.vars);
+    return withFormExpected(analysis, { seen, step: { ...step, receipts } }, drafts.slice(0, at), mayAddSteps);
   });
 }
 
 /** What the last page of a run that only reads must show again. */
-export function learnReading(study: Study, drafts: Draft[], result: RecipeResult): Reading | undefined {
+export function learnReading(analysis: RunFacts, drafts: Draft[], result: RecipeResult): Reading | undefined {
   if (result.from !== "page" && result.from !== "evidence") return undefined;
   const values = result.from === "page" ? result.values : [];
   const keyed = stringsIn(values.map(({ anchors }) => anchors)).flatMap(namesIn);
-  // A list's last page need not say what it is about, and is left before this is checked.
+  // A list's last page may not show the subject, and a replay has left it by the time of the check.
   const subject = values.some(({ list }) => list)
     ? []
-    : subjectOn(study, study.page, drafts, (name) => keyed.includes(name));
-  const list = values.map((value) => value.table && readValue(value, study)).find(Array.isArray);
-  return { subject, ...(list && surroundingsOf(study.page, list.length, study.vars)) };
+    : subjectOn(analysis, analysis.page, drafts, (name) => keyed.includes(name));
+  const list = values.map((value) => value.table && readValue(value, analysis)).find(Array.isArray);
+  return { subject, ...(list && surroundingsOf(analysis.page, list.length, analysis.vars)) };
 }

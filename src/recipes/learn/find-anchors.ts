@@ -8,25 +8,25 @@ import { isHeading, type Layout, readAnchors, withoutMark } from "../anchors.ts"
 import { ANY, hasOwnWords, literalOf, VALUE } from "../patterns.ts";
 import { affinity, wordsOf } from "../words.ts";
 import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
-import type { Study } from "./lesson.ts";
+import type { Analysis } from "./lesson.ts";
 
 /** How far below its card's title a value may stand. */
 const CARD_LINES = 6;
 const MAX_LINE = 300;
-/** A place that a var names beats any label. */
+/** The score of a place that a var names, which beats any label. */
 const BY_VAR = 10;
 
-/** One value of a result, and all that bears on where it came from. */
-export interface Search {
-  study: Study;
+/** One value of a result, and the page on which it is sought. */
+export interface AnchorSearch {
+  analysis: Analysis;
   layout: Layout;
   leaf: Leaf;
   /** Its name in the result. */
   key: string;
   /** The result's other values. */
   others: Leaf[];
-  /** The page is a site's answer to a write, so it is about one record. */
-  isReceipt: boolean;
+  /** The page answers a write, so it is about one record. */
+  hasWritten: boolean;
   /** Any label will do, in a search for the other places that hold the same value. */
   trustsAll?: boolean;
 }
@@ -36,15 +36,18 @@ interface Candidate {
   score: number;
 }
 
-type Spot = Pick<Anchor, "text" | "as" | "decimal">;
+type Occurrence = Pick<Anchor, "text" | "as" | "decimal">;
 
 /** Each way in which a value stands in a line or cell. */
-export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "study" | "leaf" | "others">): Spot[] {
+export function occurrencesIn(
+  given: string,
+  { analysis, leaf, others }: Pick<AnchorSearch, "study" | "leaf" | "others">,
+): Occurrence[] {
   const text = withoutBraces(given);
   if (text.length > MAX_LINE + String(leaf).length) return [];
   const data = others.map((other): Slot => [tidy(String(other)).trim(), ANY]).filter(([value]) => /\p{L}/u.test(value));
   const around = (at: number, length: number): string =>
-    generalize(text.slice(0, at) + VALUE + text.slice(at + length), study.vars, data);
+    generalize(text.slice(0, at) + VALUE + text.slice(at + length), analysis.vars, data);
   if (typeof leaf === "string") {
     const value = tidy(leaf).trim();
     return placesOf(text, value).map((at) => ({
@@ -52,7 +55,7 @@ export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "st
       as: /\d/.test(value) ? "code" : undefined,
     }));
   }
-  return writtenNumbers(text).flatMap(({ written: digits, at }): Spot[] => {
+  return writtenNumbers(text).flatMap(({ written: digits, at }): Occurrence[] => {
     const index = /[-−]/.test(text[at - 1] ?? "") ? at - 1 : at;
     const written = text.slice(index, at + digits.length);
     const marks = ([".", ","] as const).filter((mark) => numberIn(written, mark) === leaf);
@@ -63,121 +66,133 @@ export function spotsIn(given: string, { study, leaf, others }: Pick<Search, "st
 }
 
 /** A cell or line that holds a var, as a pattern. */
-function keyedBy({ study }: Search, text: string): string | undefined {
-  const named = withSlots(withoutBraces(text), slotsOf(study.vars));
-  return namesIn(named).some((name) => study.vars.has(name)) ? aroundVars(named) : undefined;
+function keyedBy({ analysis }: AnchorSearch, text: string): string | undefined {
+  const named = withSlots(withoutBraces(text), slotsOf(analysis.vars));
+  return namesIn(named).some((name) => analysis.vars.has(name)) ? aroundVars(named) : undefined;
 }
 
 /**
- * How surely a label says what the value is; undefined if it may just as well be the name of one record among
- * others, which the model picked for reasons of its own.
+ * How surely a label says what the value is. Undefined if the label may instead name one record
+ * among its `peers`, which the model picked for reasons of its own.
  */
 function labelScore(
-  { study: { wording }, key, isReceipt, trustsAll }: Search,
+  { analysis: { wording }, key, hasWritten, trustsAll }: AnchorSearch,
   label: string,
   peers: string[],
 ): number | undefined {
   const words = literalOf(label);
   if (!hasOwnWords(words)) return undefined;
-  const shared = peers.reduce((own, peer) => own.difference(wordsOf(peer)), wordsOf(words));
-  const isNamed = wordsOf(words).isSubsetOf(wordsOf(`${wording.text} ${key}`));
-  const isHinted = !shared.isDisjointFrom(wordsOf(`${wording.text} ${key}`));
-  const isTrusted =
-    isReceipt ||
-    trustsAll ||
-    (wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0);
+  const distinctive = peers.reduce((own, peer) => own.difference(wordsOf(peer)), wordsOf(words));
+  const askedWords = wordsOf(`${wording.text} ${key}`);
+  const isNamed = wordsOf(words).isSubsetOf(askedWords);
+  const isHinted = !distinctive.isDisjointFrom(askedWords);
+  const isAskedFor = wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0;
+  const isTrusted = hasWritten || trustsAll || isAskedFor;
   return isTrusted ? affinity(key, words) * 2 + Math.min(1, affinity(words, wording.text) / 2) : undefined;
 }
 
+/** A line's layout without its content: "Bolts: 4.20" and "Nuts: 12" are both "a: 0". */
 const shapeOf = (line: string): string => line.replace(/\d[\d.,]*/g, "0").replace(/\p{L}[\p{L} ]*/gu, "a");
 
-function inLine(search: Search, at: number, spot: Spot): Candidate[] {
+/** Anchors for a value in line `at`: by its own words, the line above, or its card's title. */
+function inLine(search: AnchorSearch, at: number, occurrence: Occurrence): Candidate[] {
   const { lines } = search.layout;
   const [line = "", previous = ""] = [lines[at], lines[at - 1]];
   const peersOf = (place: number, step: number): string[] =>
     [place - step, place + step].flatMap((other) =>
       shapeOf(lines[other + at - place] ?? "") === shapeOf(line) ? (lines[other] ?? []) : [],
     );
-  const own = labelScore(search, spot.text, peersOf(at, 1));
-  const candidates: Candidate[] = own === undefined ? [] : [{ anchor: spot, score: own }];
-  const isKeyed = namesIn(spot.text).some((name) => search.study.vars.has(name));
-  if (isKeyed && !search.isReceipt && spot.text !== VALUE)
-    candidates.push({ anchor: spot, score: BY_VAR + (own ?? 0) });
-  if (line.startsWith("# ") && !search.study.wording.selects) candidates.push({ anchor: spot, score: 0 });
+  const own = labelScore(search, occurrence.text, peersOf(at, 1));
+  const candidates: Candidate[] = own === undefined ? [] : [{ anchor: occurrence, score: own }];
+  const isKeyed = namesIn(occurrence.text).some((name) => search.analysis.vars.has(name));
+  if (isKeyed && !search.hasWritten && occurrence.text !== VALUE)
+    candidates.push({ anchor: occurrence, score: BY_VAR + (own ?? 0) });
+  if (line.startsWith("# ") && !search.analysis.wording.selects) candidates.push({ anchor: occurrence, score: 0 });
 
-  const isBare = !hasOwnWords(spot.text);
+  const isBare = !hasOwnWords(occurrence.text);
   // The only amount on a page needs no label.
-  const amount = spot.text === VALUE ? generalize(line, new Map()) : spot.text;
-  if (isBare && spot.as && /[\p{Sc}%°]/u.test(amount) && !search.study.wording.selects)
-    candidates.push({ anchor: { ...spot, text: amount }, score: -0.5 });
+  const amount = occurrence.text === VALUE ? generalize(line, new Map()) : occurrence.text;
+  if (isBare && occurrence.as && /[\p{Sc}%°]/u.test(amount) && !search.analysis.wording.selects)
+    candidates.push({ anchor: { ...occurrence, text: amount }, score: -0.5 });
   // Under a heading, the next line may be the first of a list.
   const leadsList = isHeading(previous) && shapeOf(lines[at + 1] ?? "") === shapeOf(line);
   const isLabel =
     isBare && previous && !/\d/.test(previous) && !leadsList && !search.others.includes(withoutMark(previous));
-  const label = generalize(withoutBraces(withoutMark(previous)), search.study.vars);
+  const label = generalize(withoutBraces(withoutMark(previous)), search.analysis.vars);
   const above = isLabel ? labelScore(search, label, peersOf(at - 1, 2)) : undefined;
-  if (above !== undefined) candidates.push({ anchor: { ...spot, after: label }, score: above });
+  if (above !== undefined) candidates.push({ anchor: { ...occurrence, after: label }, score: above });
 
-  for (let within = 1; within <= CARD_LINES && (spot.text !== VALUE || spot.as) && !search.isReceipt; within++) {
+  const mayBeInCard = (occurrence.text !== VALUE || occurrence.as) && !search.hasWritten;
+  for (let within = 1; mayBeInCard && within <= CARD_LINES; within++) {
     const title = lines[at - within] ?? "";
     const after = keyedBy(search, withoutMark(title));
     const isSubtitle = isHeading(line) && isHeading(title);
     const isOwnTitle = after !== undefined && (!after.includes(ANY) || isSubtitle);
-    if (isOwnTitle) candidates.push({ anchor: { ...spot, after, within }, score: (own ?? 0) - 0.01 });
+    if (isOwnTitle) candidates.push({ anchor: { ...occurrence, after, within }, score: (own ?? 0) - 0.01 });
     if (isOwnTitle || isHeading(title)) break;
   }
   return candidates;
 }
 
-function inCell(search: Search, table: string[][], [row, column]: [number, number], spot: Spot): Candidate[] {
+/** Anchors for a value in a table: by the label to its left, or by its column and row. */
+function inCell(
+  search: AnchorSearch,
+  table: string[][],
+  [row, column]: [number, number],
+  occurrence: Occurrence,
+): Candidate[] {
   const [head = [], cells = []] = [table[0], table[row]];
   const heading = head[column] ?? "";
   const candidates: Candidate[] = [];
-  const label = generalize(withoutBraces(cells[column - 1] ?? ""), search.study.vars);
+  const label = generalize(withoutBraces(cells[column - 1] ?? ""), search.analysis.vars);
   const peers = table.flatMap((other) => (other === cells ? [] : (other[column - 1] ?? [])));
   const isPair = cells.length === 2 || label.endsWith(":");
   const score = isPair ? labelScore(search, label, peers) : undefined;
-  if (score !== undefined) candidates.push({ anchor: { ...spot, row: label }, score });
+  if (score !== undefined) candidates.push({ anchor: { ...occurrence, row: label }, score });
   const keyed = isPair ? keyedBy(search, cells[column - 1] ?? "") : undefined;
-  if (keyed) candidates.push({ anchor: { ...spot, row: keyed }, score: BY_VAR - 1 });
-  if (
-    row === 0 ||
-    !heading ||
-    /\d{3}|\d[.,]\d/.test(heading) ||
-    (isPair && (score !== undefined || /\d/.test(heading)))
-  )
-    return candidates;
+  if (keyed) candidates.push({ anchor: { ...occurrence, row: keyed }, score: BY_VAR - 1 });
+  const isUnderHeading = row > 0 && heading !== "" && !/\d{3}|\d[.,]\d/.test(heading);
+  // In a table of labels and values, the first row is one more pair and no heading.
+  const isLabelledPair = isPair && (score !== undefined || /\d/.test(heading));
+  if (!isUnderHeading || isLabelledPair) return candidates;
 
-  const suits = affinity(search.key, heading) * 2 + Math.min(1, affinity(heading, search.study.wording.text) / 2);
+  const suits = affinity(search.key, heading) * 2 + Math.min(1, affinity(heading, search.analysis.wording.text) / 2);
   const byColumn = (anchor: Partial<Anchor>, bonus: number): void =>
-    void candidates.push({ anchor: { ...spot, ...anchor, column: heading }, score: suits + bonus });
+    void candidates.push({ anchor: { ...occurrence, ...anchor, column: heading }, score: suits + bonus });
   for (const [at, cell] of cells.entries()) {
     const byVar = keyedBy(search, cell);
     if (byVar) byColumn({ row: byVar, rowColumn: head[at] || undefined }, BY_VAR - at / 100);
-    else if (cell !== cells[column] && hasOwnWords(cell) && search.study.wording.names(cell))
+    else if (cell !== cells[column] && hasOwnWords(cell) && search.analysis.wording.names(cell))
       byColumn({ row: cell }, 1);
   }
-  if (table.length === 2 && !search.study.wording.selects) byColumn({}, 0);
+  if (table.length === 2 && !search.analysis.wording.selects) byColumn({}, 0);
   return candidates;
 }
 
 /** For each line, cell or field that holds the value, the anchors that find it there. */
-function placesOfValue(search: Search): Candidate[][] {
-  const { layout, study, leaf } = search;
-  const inLines = layout.lines.map((line, at) => spotsIn(line, search).flatMap((spot) => inLine(search, at, spot)));
+function placesOfValue(search: AnchorSearch): Candidate[][] {
+  const { layout, analysis, leaf } = search;
+  const inLines = layout.lines.map((line, at) =>
+    occurrencesIn(line, search).flatMap((occurrence) => inLine(search, at, occurrence)),
+  );
   const inCells = layout.tables.flatMap((table) =>
     table.flatMap((cells, row) =>
-      cells.map((cell, column) => spotsIn(cell, search).flatMap((spot) => inCell(search, table, [row, column], spot))),
+      cells.map((cell, column) =>
+        occurrencesIn(cell, search).flatMap((occurrence) => inCell(search, table, [row, column], occurrence)),
+      ),
     ),
   );
   const inFields = layout.fields.map(({ name, value }) => {
     const score = labelScore(search, name, ["another"]);
     if (score === undefined) return [];
-    return spotsIn(value, search).map((spot) => ({ anchor: { ...spot, field: name }, score: score - 0.5 }));
+    return occurrencesIn(value, search).map((occurrence) => ({
+      anchor: { ...occurrence, field: name },
+      score: score - 0.5,
+    }));
   });
   const wanted = typeof leaf === "string" ? tidy(leaf).trim().toLowerCase() : leaf;
   const findsIt = ({ anchor }: Candidate): boolean => {
-    const value = readAnchors([anchor], layout, study.vars);
+    const value = readAnchors([anchor], layout, analysis.vars);
     return (typeof value === "string" ? value.toLowerCase() : value) === wanted;
   };
   return [...inLines, ...inCells, ...inFields].map((candidates) => candidates.filter(findsIt));
@@ -196,27 +211,27 @@ function labelOf({ column, field, row, after, text }: Anchor): string {
 }
 
 /**
- * Other labelled places that hold the same value, such as a balance that equals the total. Unless the task settles which
- * was meant they are all kept, so that a replay stops when they part.
+ * Other labelled places that hold the same value, such as a balance that equals the total. Unless
+ * the task settles which was meant, all are kept, so that a replay stops when they differ.
  */
-function rivalsOf(search: Search, best: Candidate[], places: Candidate[][]): Candidate[] {
-  const { study, key } = search;
+function rivalsOf(search: AnchorSearch, best: Candidate[], places: Candidate[][]): Candidate[] {
+  const { analysis, key } = search;
   const isKeyed = ({ score }: Candidate): boolean => score >= BY_VAR - 1;
   const isOther = (_: Candidate[], at: number): boolean => !places[at]?.some((each) => best.includes(each));
   const others = placesOfValue({ ...search, trustsAll: true }).filter(isOther);
   const rivals = others
     .flatMap((candidates) => bestOf(candidates).slice(0, 1))
     .filter((rival) => labelOf(rival.anchor) !== "" && (isKeyed(rival) || !best.some(isKeyed)));
-  const isNamed = ({ anchor }: Candidate): boolean => study.wording.names(labelOf(anchor));
+  const isNamed = ({ anchor }: Candidate): boolean => analysis.wording.names(labelOf(anchor));
   const suitsKey = ({ anchor }: Candidate): boolean => key === "" || affinity(key, labelOf(anchor)) > 0;
   const isQuoted = ({ anchor }: Candidate): boolean =>
-    study.evidence.some((quote) => placesOf(quote, labelOf(anchor)).length > 0);
+    analysis.evidence.some((quote) => placesOf(quote, labelOf(anchor)).length > 0);
   const isSettled = best.some((each) => isNamed(each) && suitsKey(each));
   return isSettled ? rivals.filter((rival) => isQuoted(rival) && !best.some(isQuoted)) : rivals;
 }
 
 /** The places that a value was most likely copied from. None if the page does not say why it is this value. */
-export function findAnchors(search: Search): Anchor[] {
+export function findAnchors(search: AnchorSearch): Anchor[] {
   const places = placesOfValue(search);
   const best = bestOf(places.flat());
   const anchors = best.length === 0 ? [] : [...best, ...rivalsOf(search, best, places)].map(({ anchor }) => anchor);

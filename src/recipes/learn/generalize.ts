@@ -2,7 +2,7 @@ import { replaceDates } from "../../text/dates.ts";
 import { same, tidy } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { ANY, CODE, mapLiterals, type Values } from "../patterns.ts";
-import type { Study } from "./lesson.ts";
+import type { Analysis } from "./lesson.ts";
 
 export const CODES = /(?=[A-Za-z0-9_./-]{0,40}\d)[A-Za-z0-9]+(?:(?:[_./-]|(?<=\d)[:,](?=\d))[A-Za-z0-9]+)*/g;
 
@@ -33,17 +33,20 @@ export function slotsOf(vars: Values): Slot[] {
   );
 }
 
-/** Puts vars in place of their values. Where several have one value, the recipe holds only while they do. */
-export function withVarsNamed(study: Study, text: string, vars: Values): string {
+/** Puts vars in place of their values. If two share a value, the recipe assumes that they agree. */
+export function withVarsNamed(analysis: Analysis, text: string, vars: Values): string {
   const named = withSlots(text, slotsOf(vars));
   for (const [name, value] of vars) {
     const twin = [...vars.keys()].find((other) => same(vars.get(other) ?? "", value));
-    if (twin !== name && named.includes(`{{${twin}}}`)) study.assumes[name] = `{{${twin}}}`;
+    if (twin !== name && named.includes(`{{${twin}}}`)) analysis.assumes[name] = `{{${twin}}}`;
   }
   return named;
 }
 
-/** As `slotsOf`, for a site's own text. A value that two vars share, or that is a digit or two, may stand there by chance. */
+/**
+ * `slotsOf` for a site's own text, where chance matches are likely: numbers of up to three digits
+ * get no slot, and a value that two vars share becomes a wildcard.
+ */
 export function varSlots(vars: Values): Slot[] {
   const all = slotsOf(vars);
   return all.flatMap(([value, placeholder]): Slot[] => {
@@ -52,7 +55,10 @@ export function varSlots(vars: Values): Slot[] {
   });
 }
 
-/** A site's words, with all that will differ next time left open: vars, numbers, codes, dates, and `data`. */
+/**
+ * Makes a pattern of a site's text, with placeholders for vars, numbers, codes, dates and `data`:
+ * "Order 1042 saved for Ana" gives "Order {{#}} saved for {{name}}".
+ */
 export function generalize(text: string, vars: Values, data: Slot[] = []): string {
   const slots = varSlots(vars);
   const open = (literal: string): string =>
@@ -63,7 +69,9 @@ export function generalize(text: string, vars: Values, data: Slot[] = []): strin
   );
 }
 
-/** Keeps a pattern's vars and the marks that set them off, and opens the words around them. */
+/**
+ * Keeps only a pattern's vars and the marks beside them: "Hi, {{name}}" gives "{{*}}, {{name}}".
+ */
 export function aroundVars(pattern: string): string {
   return mapLiterals(pattern, (literal) => literal.replace(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/u, ANY))
     .replace(/^[^{]*\{\{\*\}\}/, ANY)

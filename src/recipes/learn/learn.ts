@@ -10,11 +10,11 @@ import { namesUsed, varsUsed } from "../match.ts";
 import { ANY } from "../patterns.ts";
 import { readWording } from "../words.ts";
 import { bindVars } from "./bind.ts";
-import { type Carried, findCarried } from "./carried.ts";
+import { type CarriedValue, findCarried } from "./carried.ts";
 import { learnEvidence } from "./evidence.ts";
 import { learnReading, withExpectations } from "./expectations.ts";
-import { handover } from "./handover.ts";
-import type { Draft, Lesson, SeenStep, Study } from "./lesson.ts";
+import { findHandover } from "./handover.ts";
+import type { Analysis, Draft, Lesson, SeenStep } from "./lesson.ts";
 import { learnList } from "./lists.ts";
 import { findLoop, type Loop } from "./loops.ts";
 import { withOptionalSteps } from "./optional.ts";
@@ -44,6 +44,7 @@ function byControl(seen: SeenStep): SeenStep {
     : seen;
 }
 
+/** The names of the run's controls and vars, which are no instructions when the task has them. */
 function labelsOf({ steps, replayed, varNames }: Lesson): string[] {
   const targets = [...replayed.flatMap(({ seen }) => seen ?? []), ...steps].flatMap(
     ({ outcome }) => outcome.target ?? [],
@@ -55,7 +56,7 @@ function labelsOf({ steps, replayed, varNames }: Lesson): string[] {
   return [...controls, ...vars.filter((name) => name.includes(" "))];
 }
 
-function studyOf(lesson: Lesson): Study {
+function startAnalysis(lesson: Lesson): Analysis {
   const steps = lesson.steps.filter(isNeeded).map((seen) => ({ ...byControl(seen) }));
   const written = stringsIn(steps.map(({ action }) => (action.type === "wait" ? undefined : action))).flatMap(namesIn);
   const replayed = namesUsed({ url: lesson.url, steps: lesson.replayed.map(({ step }) => step) });
@@ -65,26 +66,26 @@ function studyOf(lesson: Lesson): Study {
   return { ...lesson, steps, wording, assumes: { ...lesson.assumes }, claimed: replayed.union(new Set(written)) };
 }
 
-/** Leaves the study with the loop's last round, whose values become vars. Code now does the repeating. */
-function enterLoop(study: Study, { rounds, between, earlier, forEach }: Loop): void {
+/** Reduces the steps to the loop's last round, and makes vars of that round's values. */
+function enterLoop(analysis: Analysis, { rounds, between, earlier, forEach }: Loop): void {
   const last = rounds.at(-1);
   const lastStep = last?.steps.at(-1);
-  const kept = study.steps.filter((seen) => !earlier.includes(seen));
-  study.steps = kept.flatMap((seen) => (seen === lastStep ? [seen, ...between] : seen));
+  const kept = analysis.steps.filter((seen) => !earlier.includes(seen));
+  analysis.steps = kept.flatMap((seen) => (seen === lastStep ? [seen, ...between] : seen));
   for (const seen of last?.steps ?? []) seen.judged = false;
-  if (forEach.rows) for (const seen of study.steps) seen.rule = undefined;
-  study.vars = new Map([...study.vars, ...(last?.vars ?? [])]);
-  study.wording = {
-    ...study.wording,
+  if (forEach.rows) for (const seen of analysis.steps) seen.rule = undefined;
+  analysis.vars = new Map([...analysis.vars, ...(last?.vars ?? [])]);
+  analysis.wording = {
+    ...analysis.wording,
     quantifies: false,
-    selects: study.wording.compares,
-    branches: study.wording.branches && !forEach.rows,
+    selects: analysis.wording.compares,
+    branches: analysis.wording.branches && !forEach.rows,
   };
-  if (forEach.in) study.claimed.add(forEach.in);
+  if (forEach.in) analysis.claimed.add(forEach.in);
 }
 
-/** Puts the last round's steps into their loop, and lets their receipts know the answers of the other rounds. */
-function withLoop(study: Study, drafts: Draft[], { forEach, rounds, between }: Loop): Draft[] | undefined {
+/** Wraps the last round's steps in a loop step, and widens their receipts by the other rounds. */
+function withLoop(analysis: Analysis, drafts: Draft[], { forEach, rounds, between }: Loop): Draft[] | undefined {
   const last = rounds.at(-1)?.steps ?? [];
   const among = (steps: SeenStep[]): Draft[] => drafts.filter(({ seen }) => seen && steps.includes(seen));
   const places = among([...last, ...between]).map((draft) => drafts.indexOf(draft));
@@ -97,10 +98,11 @@ function withLoop(study: Study, drafts: Draft[], { forEach, rounds, between }: L
       .slice(0, -1)
       .map((round) => ({ vars: round.vars, twin: seen && round.steps[last.indexOf(seen)] }));
     const learned = twins.reduce(
-      (known, { vars, twin }) => twin?.receiptsWith?.(known, new Map([...study.vars, ...vars])) ?? known,
+      (known, { vars, twin }) => twin?.receiptsWith?.(known, new Map([...analysis.vars, ...vars])) ?? known,
       step.receipts ?? [],
     );
-    // Before the write that ends the task, a page shows all that the rounds have added so far.
+    // If a later write ends the task, each round's page lists all earlier rounds too, so its text
+    // is not compared.
     const receipts = isAtEnd ? learned : learned.map((each) => ({ ...each, proof: [], lines: [], others: [ANY] }));
     return { ...step, receipts: receipts.length > 0 ? receipts : undefined };
   });
@@ -111,62 +113,64 @@ function withLoop(study: Study, drafts: Draft[], { forEach, rounds, between }: L
   });
 }
 
-function draftsOf(study: Study, carried: Carried[]): Draft[] {
-  const bindings = bindVars(study);
-  const drafts = [...study.replayed];
+function draftsOf(analysis: Analysis, carried: CarriedValue[]): Draft[] {
+  const bindings = bindVars(analysis);
+  const drafts = [...analysis.replayed];
   const readsBefore = (seen: SeenStep | undefined): Draft[] =>
     carried.filter(({ before }) => before === seen).map(({ read }) => ({ step: { read } }));
-  for (const seen of study.steps) {
+  for (const seen of analysis.steps) {
     const isOpen = ({ step }: Draft): boolean =>
       Boolean(step.judged || step.submits) || JSON.stringify(step.action ?? {}).includes("{{");
-    const followsData = study.url?.includes("{{") || drafts.some(isOpen);
-    drafts.push(...readsBefore(seen), { seen, step: learnStep(study, seen, bindings, followsData) });
+    const followsData = analysis.url?.includes("{{") || drafts.some(isOpen);
+    drafts.push(...readsBefore(seen), { seen, step: learnStep(analysis, seen, bindings, followsData) });
   }
-  // A person has seen their steps without the false starts, and may have edited them since.
-  return [...(study.byHand ? drafts : prune(drafts)), ...readsBefore(undefined)];
+  // A person has already reviewed the steps of a demonstration, so none is pruned.
+  return [...(analysis.byHand ? drafts : prune(drafts)), ...readsBefore(undefined)];
 }
 
 /** The result's source and the evidence, or why the end is a model's. */
-function endingOf(
-  study: Study,
+function resultAndEvidence(
+  analysis: Analysis,
   drafts: Draft[],
   stop: string | undefined,
 ): Pick<RecipeDefinition, "result" | "evidence"> {
-  const isReceipt = drafts.some(({ seen }) => seen?.writes);
-  const hasChosen = drafts.some(({ step }) => step.judged);
-  const result: RecipeResult = stop ? { from: "model", why: stop } : learnResult(study, { isReceipt, hasChosen });
+  const hasWritten = drafts.some(({ seen }) => seen?.writes);
+  const hasModelStep = drafts.some(({ step }) => step.judged);
+  const result: RecipeResult = stop
+    ? { from: "model", why: stop }
+    : learnResult(analysis, { hasWritten, hasModelStep });
   if (result.from === "model") return { result, evidence: [] };
-  const evidence = learnEvidence(study, drafts, result, isReceipt);
+  const evidence = learnEvidence(analysis, drafts, result, hasWritten);
   // A receipt is proof enough. So are a saved file, and the fields of a form that must not be sent.
   const hasOtherProof =
-    study.brief?.mustNotSend ||
-    study.byHand ||
+    analysis.brief?.mustNotSend ||
+    analysis.byHand ||
     drafts.some(({ seen, step }) => seen?.receiptsWith || step.expect?.file);
-  const needsEvidence = !hasOtherProof && (isReceipt || result.from === "evidence" || result.from === "nothing");
+  const needsEvidence = !hasOtherProof && (hasWritten || result.from === "evidence" || result.from === "nothing");
   if (!needsEvidence || evidence.length > 0) return { result, evidence };
   return { result: { from: "model", why: "No fixed words of the site show that the task is done." }, evidence };
 }
 
 export interface Learned {
-  /** Undefined if it passes the limits of the format. */
+  /** Undefined if the recipe would exceed the limits of the format. */
   recipe: RecipeDefinition | undefined;
   /** What became of the lesson's steps. */
   drafts: Draft[];
 }
 
 function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
-  const study = studyOf(lesson);
-  const loop = mayLoop ? findLoop(study) : undefined;
-  if (loop) enterLoop(study, loop);
-  study.list = lesson.byHand ? lesson.byHand.list : learnList(study);
-  if (study.list) study.steps = study.steps.slice(0, study.list.from);
-  const carried = findCarried(study);
-  const all = draftsOf(study, carried);
-  const stop = handover(study, all);
-  const { result, evidence } = endingOf(study, all, stop?.why);
+  const analysis = startAnalysis(lesson);
+  const loop = mayLoop ? findLoop(analysis) : undefined;
+  if (loop) enterLoop(analysis, loop);
+  analysis.list = lesson.byHand ? lesson.byHand.list : learnList(analysis);
+  if (analysis.list) analysis.steps = analysis.steps.slice(0, analysis.list.from);
+  const carried = findCarried(analysis);
+  const all = draftsOf(analysis, carried);
+  const stop = findHandover(analysis, all);
+  const { result, evidence } = resultAndEvidence(analysis, all, stop?.why);
 
-  const reading: Draft[] = study.list && result.from === "page" ? [{ step: { action: study.list.action } }] : [];
-  if (study.list && reading.length === 0 && !lesson.byHand)
+  const reading: Draft[] = analysis.list && result.from === "page" ? [{ step: { action: analysis.list.action } }] : [];
+  if (analysis.list && reading.length === 0 && !lesson.byHand)
     return learnWith({ ...lesson, pagesFrom: () => [] }, mayLoop);
   const isKept = ({ seen }: Draft): boolean => seen?.action.type !== "extract" || result.from === "extract";
   const kept = all.slice(0, stop?.at).filter(isKept);
@@ -176,30 +180,38 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
     result,
     evidence,
   });
-  const expecting = withExpectations(study, withFieldsLeftAlone(study, kept, used));
-  assumeUnused(study, used, expecting);
+  const expecting = withExpectations(analysis, withFieldsLeftAlone(analysis, kept, used));
+  assumeUnused(analysis, used, expecting);
   const unused = lesson.varNames.filter(
-    (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(study.assumes, name),
+    (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(analysis.assumes, name),
   );
-  const flat = expecting.map((draft) => ({ ...draft, step: doubtChoices(study, draft, unused) }));
-  const drafts = loop ? withLoop(study, flat, loop) : flat;
+  const flat = expecting.map((draft) => ({ ...draft, step: doubtChoices(analysis, draft, unused) }));
+  const drafts = loop ? withLoop(analysis, flat, loop) : flat;
   if (!drafts || (loop && stop)) return learnWith(lesson, false);
 
   const steps: RecipeStep[] = withOptionalSteps([...drafts, ...reading], lesson.byHand?.optional).map(
     ({ step }) => step,
   );
-  const typed = study.claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
+  const typed = analysis.claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
   const ignores = result.from === "model" ? [] : unused.filter((name) => !namesIn(lesson.task).includes(name));
   const { task, url, schema, domains, brief, confirm, excused } = lesson;
   const definition = {
-    ...{ task, url, schema, domains, brief, confirm, steps, evidence, result },
+    task,
+    url,
+    schema,
+    domains,
+    brief,
+    confirm,
+    steps,
+    evidence,
+    result,
     vars: lesson.varNames.toSorted(),
     secrets: Object.fromEntries(
       Object.entries(lesson.secrets).filter(([name]) => typed.has(name) || typed.has(`${name}.totp`)),
     ),
-    assumes: Object.fromEntries(Object.entries(study.assumes).filter(([name]) => lesson.vars.has(name))),
+    assumes: Object.fromEntries(Object.entries(analysis.assumes).filter(([name]) => lesson.vars.has(name))),
     ignores: ignores.length > 0 ? ignores : undefined,
-    reading: flat.some(({ seen }) => seen?.writes) ? undefined : learnReading(study, flat, result),
+    reading: flat.some(({ seen }) => seen?.writes) ? undefined : learnReading(analysis, flat, result),
     excused: excused?.length ? excused : undefined,
   };
   return { recipe: recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data, drafts: flat };
@@ -208,18 +220,20 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
 /** Makes a recipe of a verified run. */
 export const learnRecipe = (lesson: Lesson): Learned => learnWith(lesson, true);
 
-/** A recipe from before receipts, with those of a replay that was verified. Its steps stay as they are. */
+/**
+ * Adds receipts to an old recipe that has none, from a verified replay. Its steps do not change.
+ */
 export function withReceiptsGained(
   recipe: RecipeDefinition,
   drafts: Draft[],
   ending: Pick<Lesson, "vars" | "page" | "pages" | "files">,
 ): RecipeDefinition {
-  const study = { ...ending, url: recipe.url, wording: readWording(recipe.task), held: [], asked: [] };
-  const steps = withExpectations(study, drafts, false).map(({ step }) => step);
-  const isReceipt = drafts.some(({ seen }) => seen?.writes);
+  const analysis = { ...ending, url: recipe.url, wording: readWording(recipe.task), held: [], asked: [] };
+  const steps = withExpectations(analysis, drafts, false).map(({ step }) => step);
+  const hasWritten = drafts.some(({ seen }) => seen?.writes);
   return {
     ...recipe,
     steps,
-    reading: isReceipt ? undefined : (learnReading(study, drafts, recipe.result) ?? { subject: [] }),
+    reading: hasWritten ? undefined : (learnReading(analysis, drafts, recipe.result) ?? { subject: [] }),
   };
 }

@@ -10,20 +10,20 @@ export interface SeenStep {
   action: StepAction;
   traits: Traits;
   outcome: Outcome;
-  /** Its place in the run. */
+  /** The step's index in the run. */
   at: number;
-  /** The address at which it began. */
+  /** The page's address before the step. */
   from: string;
   /** The model said that it chose by comparing. */
   judged: boolean;
   maySubmit: boolean;
   /** It sent something that changes what the task is about, as against a search or a sign-in. */
   writes: boolean;
-  /** What became of whatever it sent. */
+  /** What became of the requests that the step sent. */
   fate?: Fate;
-  /** Whether the evidence appeared in answer to it. */
+  /** Whether the run's evidence appeared in answer to this step. */
   showsProof: boolean;
-  /** Set if it ends a piece of work. Gives some receipts once they know the site's answer to it. */
+  /** Set on a write that ends a piece of work. Adds the site's answer to the `known` receipts. */
   receiptsWith?(known: Receipt[], vars: Values): Receipt[];
   /** It sent a password or a one-time code. */
   signsIn: boolean;
@@ -34,7 +34,7 @@ export interface SeenStep {
   after?: PageFacts;
 }
 
-/** A recipe's step, and how it went unless it was skipped. */
+/** A recipe's step, with the run's step that it came from. `seen` is unset if none was taken. */
 export interface Draft {
   step: RecipeStep;
   seen?: SeenStep;
@@ -51,9 +51,9 @@ export interface Lesson
   assumes: RecipeDefinition["assumes"];
   /** What the model did. */
   steps: SeenStep[];
-  /** What that recipe expected fields to hold. */
+  /** What the earlier recipe expected fields to hold. */
   held: { field: string; value: string }[];
-  /** The fields whose value the task asks for, by the verdict. */
+  /** The fields whose value the task asks for, according to the verdict. */
   asked: string[];
   /** What the site showed at the end, or since the first write. */
   shown: string[];
@@ -75,13 +75,13 @@ export interface Lesson
   byHand?: ByHand;
 }
 
-/** What is known of a task that a person showed, and has to be worked out of a model's run. */
+/** What a person's demonstration states outright. For a model's run it must be worked out. */
 export interface ByHand {
   /** Texts that are meant as they stand, as if the task named them. */
   fixed: string[];
   /** Values that may have been taken from a page. No others are sought. */
   taken: string[];
-  /** The places of the steps that are done only if their control is there. */
+  /** The indexes of the steps that are taken only if their control is there. */
   optional: number[];
   list?: LearnedList;
 }
@@ -92,12 +92,12 @@ export interface LearnedList {
   path: string[];
   plan: NonNullable<ResultValue["list"]>;
   action: ActionOf<"read_table">;
-  /** The model's steps from here on only read it. */
+  /** The index of the model's first step that only reads the list. */
   from: number;
 }
 
-/** A lesson being learned. */
-export interface Study extends Lesson {
+/** A lesson, with what the learner has worked out so far. Its stages add to it. */
+export interface Analysis extends Lesson {
   wording: Wording;
   /** Vars that a step has been found to use. */
   claimed: Set<string>;

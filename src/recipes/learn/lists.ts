@@ -5,8 +5,8 @@ import type { ResultValue } from "../../contract/recipes.ts";
 import { ANY, hasOwnWords, VALUE } from "../patterns.ts";
 import { listFrom, type Row } from "../results.ts";
 import { affinity } from "../words.ts";
-import { spotsIn } from "./find-anchors.ts";
-import type { LearnedList, SeenStep, Study } from "./lesson.ts";
+import { occurrencesIn } from "./find-anchors.ts";
+import type { Analysis, LearnedList, SeenStep } from "./lesson.ts";
 import { checkedRule } from "./rules.ts";
 
 type ListPlan = NonNullable<ResultValue["list"]>;
@@ -37,7 +37,7 @@ function withRestOpen(pattern: string): string {
 }
 
 function columnFor(
-  study: Study,
+  analysis: Analysis,
   key: string | undefined,
   wanted: unknown[],
   rows: Row[],
@@ -47,89 +47,92 @@ function columnFor(
   const orNull = (values: unknown[]): unknown[] => values.map((value) => (value === "" ? null : (value ?? null)));
   const names = [...new Set(rows.flatMap(Object.keys))];
   const anchors = names.flatMap((column) => {
-    const spots = leaf === undefined ? [] : spotsIn(rows[at]?.[column] ?? "", { study, leaf, others: [] });
-    const both = [...spots, ...spots.map((spot) => ({ ...spot, text: withRestOpen(spot.text) }))];
-    return both.map(({ as, ...spot }) => ({ ...spot, column, as: as === "number" ? as : undefined }));
+    const occurrences =
+      leaf === undefined ? [] : occurrencesIn(rows[at]?.[column] ?? "", { analysis, leaf, others: [] });
+    const both = [
+      ...occurrences,
+      ...occurrences.map((occurrence) => ({ ...occurrence, text: withRestOpen(occurrence.text) })),
+    ];
+    return both.map(({ as, ...occurrence }) => ({ ...occurrence, column, as: as === "number" ? as : undefined }));
   });
   const sound = anchors.filter((anchor) =>
-    Bun.deepEquals(listFrom({ columns: [{ anchor }] }, rows, study.vars), orNull(wanted)),
+    Bun.deepEquals(listFrom({ columns: [{ anchor }] }, rows, analysis.vars), orNull(wanted)),
   );
   const suits = ({ column, text }: (typeof anchors)[number]): number =>
     affinity(key ?? "", column) + Number(text === VALUE) / 1000 - Number(column.endsWith("(link)")) / 2000;
   const [anchor, ...others] = sound.sort((a, b) => suits(b) - suits(a));
+  // Two columns that are equal in this run may differ in the next, so a tie gives neither.
   const next = others.find(({ column }) => column !== anchor?.column);
-  // Two columns that happen to be equal may part.
   const isTied = next && anchor && suits(anchor) === suits(next);
   const empty = wanted.includes("") ? ("text" as const) : undefined;
   return anchor && !isTied ? { key, anchor, empty } : undefined;
 }
 
-/** Where each key of a list's items stands, if the rows are just those items, in order. */
-function planFor(study: Study, list: unknown[], all: Row[], view: ListView): ListPlan | undefined {
-  const stated = study.steps.findLast(({ rule }) => rule)?.rule ?? study.resultRule;
+/** Maps each key of a list's items to a column, if the rows are exactly those items, in order. */
+function planFor(analysis: Analysis, list: unknown[], all: Row[], view: ListView): ListPlan | undefined {
+  const stated = analysis.steps.findLast(({ rule }) => rule)?.rule ?? analysis.resultRule;
   const head = [...new Set(all.flatMap(Object.keys))];
   const whole = { ...view, head, rows: all.map((row) => head.map((name) => row[name] ?? "")) };
-  const filter = stated && checkedRule(study, stated, whole, (places) => places.length === list.length);
+  const filter = stated && checkedRule(analysis, stated, whole, (places) => places.length === list.length);
   const rows = filter ? all.filter((_, at) => filter.places.includes(at)) : all;
-  // A task that picks rows may have wanted them all only by chance.
+  // A task that filters rows may have matched all of them only by chance.
   const isUniform = (column: string): boolean =>
     rows.every((row) => row[column] === rows[0]?.[column]) &&
     hasOwnWords(rows[0]?.[column] ?? "") &&
-    study.wording.names(rows[0]?.[column] ?? "");
+    analysis.wording.names(rows[0]?.[column] ?? "");
   const mayPick =
-    study.wording.selects || study.count !== undefined || (head.some(isUniform) && !study.url?.includes("?"));
+    analysis.wording.selects || analysis.count !== undefined || (head.some(isUniform) && !analysis.url?.includes("?"));
   if (rows.length !== list.length || (mayPick && !filter)) return undefined;
   const keys = list.some(isRecord) ? [...new Set(list.filter(isRecord).flatMap(Object.keys))] : [undefined];
   const columns = keys.map((key) => {
     const wanted = list.map((item) => (isRecord(item) && key !== undefined ? item[key] : item));
     const byName = key && !wanted.some(isLeaf) ? view.head.find((name) => affinity(key, name) > 0) : undefined;
-    return byName ? { key, anchor: { column: byName, text: VALUE } } : columnFor(study, key, wanted, rows);
+    return byName ? { key, anchor: { column: byName, text: VALUE } } : columnFor(analysis, key, wanted, rows);
   });
   return columns.every((column) => column !== undefined) ? { columns, where: filter?.rule } : undefined;
 }
 
-/** The one list in a result, with its place. */
-function listIn(result: unknown, path: string[] = []): { list: unknown[]; path: string[] }[] {
+/** The lists in a result, each with its path. */
+function listsIn(result: unknown, path: string[] = []): { list: unknown[]; path: string[] }[] {
   if (Array.isArray(result)) return result.length > 0 ? [{ list: result, path }] : [];
-  return isRecord(result) ? Object.entries(result).flatMap(([key, value]) => listIn(value, [...path, key])) : [];
+  return isRecord(result) ? Object.entries(result).flatMap(([key, value]) => listsIn(value, [...path, key])) : [];
 }
 
 const turnsPages = ({ traits, action, writes }: SeenStep): boolean =>
   traits.onlyLooks || action.type === "read_table" || (action.type === "click" && !writes);
 
+/** The control by which the model turned pages, unless it was a page's number. */
 function nextOf(steps: SeenStep[]): ActionOf<"read_table">["next"] {
   const names = steps.flatMap(({ action, outcome }) => {
+    if (action.type === "click") return outcome.target?.name ?? [];
     const given = isRecord(action.next) ? action.next.name : undefined;
-    return action.type === "click" ? (outcome.target?.name ?? []) : typeof given === "string" ? given : [];
+    return typeof given === "string" ? given : [];
   });
   const [name] = names.filter((each) => each && !/\d/.test(each));
   return name ? { name } : undefined;
 }
 
 /** Finds the table or the cards that a result's list was read from, over however many pages. */
-export function learnList(study: Study): LearnedList | undefined {
-  const [found, another] = listIn(study.result);
+export function learnList(analysis: Analysis): LearnedList | undefined {
+  const [found, another] = listsIn(analysis.result);
   if (!found || another) return undefined;
-  const earliest = study.steps.findLastIndex((step) => !turnsPages(step)) + 1;
+  const earliest = analysis.steps.findLastIndex((step) => !turnsPages(step)) + 1;
   // The list begins as late as it can: clicks before that, such as on a filter, are steps of the recipe.
-  for (let from = study.steps.length; from >= earliest; from--) {
-    const first = study.steps[from];
+  for (let from = analysis.steps.length; from >= earliest; from--) {
+    const first = analysis.steps[from];
     if (first?.action.pages !== undefined) return undefined;
-    const pages: PageFacts[] = study.pagesFrom(first);
+    const pages: PageFacts[] = analysis.pagesFrom(first);
     const views = Map.groupBy(
       pages.flatMap(({ lists = [] }) => lists),
       identityOf,
     );
     for (const [view, ...later] of views.values()) {
-      const plan = view && planFor(study, found.list, rowsOver([view, ...later]), view);
+      const plan = view && planFor(analysis, found.list, rowsOver([view, ...later]), view);
       if (!plan) continue;
-      const columns = [
-        ...new Set(
-          [...plan.columns.map(({ anchor }) => anchor.column), plan.where?.column].flatMap((name) => name ?? []),
-        ),
-      ];
-      const next = nextOf(study.steps.slice(from));
-      const known = study.page.controls.flatMap(({ name, inRow, state }) =>
+      const needed = [...plan.columns.map(({ anchor }) => anchor.column), plan.where?.column];
+      const columns = [...new Set(needed.filter((name) => name !== undefined))];
+      const next = nextOf(analysis.steps.slice(from));
+      const known = analysis.page.controls.flatMap(({ name, inRow, state }) =>
         name && !inRow && state !== "disabled" ? name : [],
       );
       const action = {

@@ -2,11 +2,11 @@ import { substitute } from "../../base/templates.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
-import { type Item, itemsIn, separatorIn, varsOfItem } from "../items.ts";
+import { itemsIn, type ListItem, separatorIn, varsOfItem } from "../items.ts";
 import { literalOf, type Values } from "../patterns.ts";
 import { typedBy } from "./bind.ts";
 import { slotsOf, withSlots } from "./generalize.ts";
-import type { SeenStep, Study } from "./lesson.ts";
+import type { Analysis, SeenStep } from "./lesson.ts";
 import { cellsOf, checkedRule, keyColumnOf, keyPickedBy } from "./rules.ts";
 
 /** What may stand between the parts of an item, as in "2 x Bolts". */
@@ -22,68 +22,74 @@ export interface Loop {
   earlier: SeenStep[];
 }
 
-function valueIn({ vars }: Study, seen: SeenStep): string | undefined {
+function valueIn({ vars }: Analysis, seen: SeenStep): string | undefined {
   const typed = typedBy(seen);
   return typed === undefined ? undefined : substitute(typed, (name) => vars.get(name));
 }
 
 /** What a step does, with its round's own values left open. */
-function outlineOf(study: Study, seen: SeenStep, vars: Values): string {
+function outlineOf(analysis: Analysis, seen: SeenStep, vars: Values): string {
   const { action, outcome } = seen;
-  // The link by which a row is opened is called something else in each.
+  // The link that opens a row has another name in each row.
   const { name, role, row } = outcome.target ?? {};
   const isRowsOwn =
     role === "link" && row?.texts.includes(name ?? "") && keyPickedBy(seen, [...vars.values()]) !== undefined;
-  const texts = [isRowsOwn ? "" : name, valueIn(study, seen), action.url, action.key].map((text) => String(text ?? ""));
+  const texts = [isRowsOwn ? "" : name, valueIn(analysis, seen), action.url, action.key].map((text) =>
+    String(text ?? ""),
+  );
   return JSON.stringify([action.type, action.checked, ...texts.map((text) => withSlots(text, slotsOf(vars)))]);
 }
 
 /** Cuts the steps into rounds that begin at `starts`. Undefined unless the rounds are alike. */
-function roundsFrom(study: Study, starts: number[], vars: Values[]): Omit<Loop, "forEach"> | undefined {
-  const { steps } = study;
+function roundsFrom(analysis: Analysis, starts: number[], vars: Values[]): Omit<Loop, "forEach"> | undefined {
+  const { steps } = analysis;
   const spans = starts.map((start, at) => steps.slice(start, starts[at + 1]));
-  const outlines = spans.map((span, at) => span.map((seen) => outlineOf(study, seen, vars[at] ?? new Map())));
+  const outlines = spans.map((span, at) => span.map((seen) => outlineOf(analysis, seen, vars[at] ?? new Map())));
   const [first = [], last = []] = [outlines[0], outlines.at(-1)];
   const [firstSpan = []] = spans;
   if (!outlines.slice(0, -1).every((outline) => Bun.deepEquals(outline, first))) return undefined;
-  const parting = first.findIndex((each, at) => each !== last[at]);
-  // One round alone does not show where it ends: with its tick, or else with its write.
-  const isTick = firstSpan[0]?.traits.enters !== undefined;
-  const alone = isTick ? 1 : firstSpan.findLastIndex(({ writes }) => writes) + 1;
-  const length = starts.length === 1 ? alone : parting < 0 ? first.length : parting;
-  const between = starts.length === 1 ? [] : firstSpan.slice(length);
-  if (length === 0 || first.slice(length, length + between.length).some((each) => each.includes("{{")))
-    return undefined;
-  const rounds = spans.map((span, at) => ({ steps: span.slice(0, length), vars: vars[at] ?? new Map() }));
-  return { rounds, between, earlier: steps.slice(starts[0], starts.at(-1)) };
+
+  function cutAt(length: number, between: SeenStep[]): Omit<Loop, "forEach"> {
+    const rounds = spans.map((span, at) => ({ steps: span.slice(0, length), vars: vars[at] ?? new Map() }));
+    return { rounds, between, earlier: steps.slice(starts[0], starts.at(-1)) };
+  }
+
+  if (starts.length === 1) {
+    // A single round does not show where it ends. Take its first entry, or else up to its write.
+    const startsWithEntry = firstSpan[0]?.traits.enters !== undefined;
+    const length = startsWithEntry ? 1 : firstSpan.findLastIndex(({ writes }) => writes) + 1;
+    return length === 0 ? undefined : cutAt(length, []);
+  }
+  // The last round lacks the steps that lead on to the next, so a round ends where it differs.
+  const differsAt = first.findIndex((each, at) => each !== last[at]);
+  const length = differsAt < 0 ? first.length : differsAt;
+  const usesVarsBetween = first.slice(length).some((each) => each.includes("{{"));
+  return length === 0 || usesVarsBetween ? undefined : cutAt(length, firstSpan.slice(length));
 }
 
-/** A loop over the rows that meet the model's rule, if those are just the rows that it took. */
-function overRows(study: Study, as: string): Loop | undefined {
-  const stated = study.steps.find(({ rule }) => rule)?.rule;
+/** A loop over the rows that meet the model's rule, if the model acted on exactly those rows. */
+function overRows(analysis: Analysis, as: string): Loop | undefined {
+  const stated = analysis.steps.find(({ rule }) => rule)?.rule;
   if (!stated || stated.is === "min" || stated.is === "max") return undefined;
-  for (const [from, first] of study.steps.entries()) {
-    if (study.steps.slice(0, from).some(({ rule, writes }) => rule && writes)) break;
+  for (const [from, first] of analysis.steps.entries()) {
+    if (analysis.steps.slice(0, from).some(({ rule, writes }) => rule && writes)) break;
     for (const view of first.outcome.target?.row ? (first.before?.lists ?? []) : []) {
       const key = keyColumnOf(view, stated.column);
       const keys = key === undefined ? [] : cellsOf(view, key);
       if (key === undefined || keyPickedBy(first, keys) === undefined) continue;
-      const picks = study.steps.map((seen, at) =>
+      const picks = analysis.steps.map((seen, at) =>
         at >= from && seen.outcome.target?.row ? keyPickedBy(seen, keys) : undefined,
       );
       const picked = [...new Set(picks.flatMap((each) => each ?? []))];
       const isAsDone = (places: number[]): boolean =>
         Bun.deepEquals(places.map((at) => keys[at]).toSorted(), picked.toSorted());
-      const checked = checkedRule(study, stated, view, isAsDone);
-      const rounds =
-        checked &&
-        roundsFrom(
-          study,
-          picked.map((each) => picks.indexOf(each)),
-          picked.map((each) => new Map([[as, each]])),
-        );
-      if (!checked || !rounds) continue;
-      const after = study.page.lists?.filter(({ head }) => head.includes(checked.rule.column)) ?? [];
+      const checked = checkedRule(analysis, stated, view, isAsDone);
+      if (!checked) continue;
+      const starts = picked.map((each) => picks.indexOf(each));
+      const varsOfRounds = picked.map((each) => new Map([[as, each]]));
+      const rounds = roundsFrom(analysis, starts, varsOfRounds);
+      if (!rounds) continue;
+      const after = analysis.page.lists?.filter(({ head }) => head.includes(checked.rule.column)) ?? [];
       const others = [view, ...after]
         .flatMap((each) => cellsOf(each, checked.rule.column))
         .filter((cell) => !same(cell, stated.value ?? ""));
@@ -99,7 +105,10 @@ function overRows(study: Study, as: string): Loop | undefined {
   return undefined;
 }
 
-/** The form of an item whose parts went into several fields. Undefined if it went whole, or not all of it did. */
+/**
+ * The form of an item that was entered in parts: "{{1}} x {{2}}" for "2 x Bolts". Undefined if the
+ * item was entered whole, or if more than a separator was left out.
+ */
 function formOf(text: string, entered: string[]): string | undefined {
   const parts = [...new Set(entered)].filter((value) => value !== text && placesOf(text, value).length === 1);
   const inOrder = parts.toSorted((a, b) => text.indexOf(a) - text.indexOf(b));
@@ -111,37 +120,38 @@ function formOf(text: string, entered: string[]): string | undefined {
 }
 
 /** A loop over the items of a var that holds a list. */
-function overItems(study: Study, name: string, as: string): Loop | undefined {
-  const value = study.vars.get(name) ?? "";
+function overItems(analysis: Analysis, name: string, as: string): Loop | undefined {
+  const value = analysis.vars.get(name) ?? "";
   const separator = separatorIn(value);
-  const items: Item[] = separator === undefined ? [] : itemsIn(value, separator);
+  const items: ListItem[] = separator === undefined ? [] : itemsIn(value, separator);
   if (separator === undefined || items.length < 2) return undefined;
-  const entered = study.steps.flatMap((seen) => valueIn(study, seen) || []);
+  const entered = analysis.steps.flatMap((seen) => valueIn(analysis, seen) || []);
   const form = items.map((item) => formOf(item[""] ?? "", entered)).find(Boolean);
   const vars = items.flatMap((item) => varsOfItem(as, item, form) ?? []);
   const takes = (seen: SeenStep, values: Values): boolean => {
     const { name: label = "", row } = seen.outcome.target ?? {};
-    const texts = [valueIn(study, seen) ?? "", label, ...(row?.texts ?? [])];
+    const texts = [valueIn(analysis, seen) ?? "", label, ...(row?.texts ?? [])];
     return [...values.values()].some((each) => each !== "" && texts.some((text) => same(text, each)));
   };
   const [firstVars] = vars;
-  const first = study.steps.findIndex((seen) => firstVars && takes(seen, firstVars));
-  const opening = study.steps[first];
+  const first = analysis.steps.findIndex((seen) => firstVars && takes(seen, firstVars));
+  const opening = analysis.steps[first];
   if (!opening || !firstVars || vars.length < items.length) return undefined;
   const starts = [first];
   for (const each of vars.slice(1)) {
     const isStart = (seen: SeenStep, at: number): boolean =>
       at > (starts.at(-1) ?? 0) &&
       takes(seen, each) &&
-      outlineOf(study, seen, each) === outlineOf(study, opening, firstVars);
-    starts.push(study.steps.findIndex(isStart));
+      outlineOf(analysis, seen, each) === outlineOf(analysis, opening, firstVars);
+    starts.push(analysis.steps.findIndex(isStart));
   }
-  const rounds = starts.includes(-1) ? undefined : roundsFrom(study, starts, vars);
+  const rounds = starts.includes(-1) ? undefined : roundsFrom(analysis, starts, vars);
   return rounds && { ...rounds, forEach: { as, in: name, separator, form } };
 }
 
-export function findLoop(study: Study): Loop | undefined {
-  const free = (name: string): string => (study.vars.has(name) ? free(`${name}_`) : name);
-  const lists = study.varNames.values().map((name) => overItems(study, name, free("item")));
-  return lists.find(Boolean) ?? (study.wording.quantifies ? overRows(study, free("row")) : undefined);
+/** Finds steps that were repeated for each item of a var, or for each row that meets a rule. */
+export function findLoop(analysis: Analysis): Loop | undefined {
+  const free = (name: string): string => (analysis.vars.has(name) ? free(`${name}_`) : name);
+  const lists = analysis.varNames.values().map((name) => overItems(analysis, name, free("item")));
+  return lists.find(Boolean) ?? (analysis.wording.quantifies ? overRows(analysis, free("row")) : undefined);
 }

@@ -1,23 +1,27 @@
 import type { PlainStep } from "../../contract/recipes.ts";
 import type { Draft } from "./lesson.ts";
 
-/** A dialog that came with its page, and was only put away. */
+/** Whether a step only closes a dialog that came with its page. */
 function dismissesDialog({ step, seen }: Draft, previous: Draft | undefined): boolean {
   const cameWithPage = !previous || previous.seen?.outcome.navigated === true;
   const isPlainClick = step.action?.type === "click" && !JSON.stringify(step.action).includes("{{");
   return cameWithPage && isPlainClick && seen?.outcome.target?.inDialog === true && !seen.outcome.navigated;
 }
 
-/** Marks what is done only if it is there: a welcome dialog, and a sign-in on the way to the task. `chosen` are so too. */
-export function withOptionalSteps(drafts: Draft[], chosen: number[] = []): Draft[] {
-  // A site may be told that its welcome was seen. The task's own write comes later.
+/** Marks as optional the steps that close a welcome dialog, and those at the `chosen` indexes. */
+function withDialogsOptional(drafts: Draft[], chosen: number[]): Draft[] {
+  // Closing a dialog may itself send a write. It is optional only if the real write follows.
   const isBeforeWork = (at: number): boolean =>
     drafts.slice(at + 1).some(({ step }) => step.receipts !== undefined || !drafts[at]?.step.receipts);
-  const marked = drafts.map((draft, at) =>
+return drafts.map((draft, at) =>
     chosen.includes(draft.seen?.at ?? -1) || (isBeforeWork(at) && dismissesDialog(draft, drafts[at - 1]))
       ? { ...draft, step: { ...draft.step, optional: true } }
       : draft,
   );
+}
+
+  /** Groups the steps of a sign-in as one optional step, unless signing in is the whole task. */
+function withSignInOptional(marked: Draft[]): Draft[] {
   const first = marked.findIndex(({ seen }) => seen?.signsIn);
   const isSignIn = (at: number): boolean => Boolean(marked[at]?.seen?.signsIn || marked[at]?.seen?.traits.enters);
   let [start, end] = [first, first];
@@ -35,4 +39,9 @@ export function withOptionalSteps(drafts: Draft[], chosen: number[] = []): Draft
     { step: { optional: true, steps }, seen: marked[end]?.seen },
     ...marked.slice(end + 1),
   ];
+}
+
+/** Marks the steps that a replay takes only if their control is there. */
+export function withOptionalSteps(drafts: Draft[], chosen: number[] = []): Draft[] {
+return withSignInOptional(withDialogsOptional(drafts, chosen));
 }

@@ -12,7 +12,7 @@ function isSameControl(a: SeenStep, b: SeenStep): boolean {
   return Bun.deepEquals(identity(a), identity(b));
 }
 
-/** The page did not take it: nothing was sent, the site refused it, or the form came back with a complaint. */
+/** Whether a submit failed: it did nothing, was refused, or brought a new complaint. */
 function wasRefused({ outcome, before, after, fate }: SeenStep): boolean {
   const complaintsOn = (page: SeenStep["before"]): string[] => [...(page?.invalid ?? []), ...(page?.complaints ?? [])];
   const hasComplained = complaintsOn(after).some((text) => !complaintsOn(before).includes(text));
@@ -21,7 +21,7 @@ function wasRefused({ outcome, before, after, fate }: SeenStep): boolean {
   return didNothing || fate === "refused" || hasComplained;
 }
 
-/** Whether the second try sent the same form with all that the first had, so that it can do for both. */
+/** Whether the second submit sent the same form with all the first one's values. */
 function isSuperseded(first: SeenStep, second: SeenStep): boolean {
   const [then = [], now = []] = [first.before?.fields, second.before?.fields];
   const filled = then.filter(({ value }) => value !== "");
@@ -29,7 +29,7 @@ function isSuperseded(first: SeenStep, second: SeenStep): boolean {
   return first.writes && first.from === second.from && filled.length > 0 && filled.every(isKept);
 }
 
-/** The same form went twice, and only the second time did the site say what proves the task. */
+/** Whether the same form was sent twice, and only the second answer proved the task. */
 function wasNotProven(first: SeenStep, second: SeenStep): boolean {
   const fieldsOf = ({ before }: SeenStep): string[] => before?.fields.map(({ name }) => name) ?? [];
   const isSameForm = fieldsOf(first).length > 0 && Bun.deepEquals(fieldsOf(first), fieldsOf(second));
@@ -50,12 +50,13 @@ function isFalseStart({ step, seen }: Draft, later: Draft[]): boolean {
   return isSameButton && onlyFields && (isSuperseded(seen, next) || wasNotProven(seen, next));
 }
 
+/** Whether a later step overwrites this step's field before anything uses the value. */
 function isSetAgain({ seen }: Draft, later: Draft[]): boolean {
   if (!seen || !setsField(seen) || seen.outcome.navigated) return false;
-  // A list that adds each choice to others is used once for each.
+  // Choices in a multi-select add up, so a later one does not overwrite this one.
   const addsUp = seen.action.type === "select" && seen.outcome.addsChoice === true;
   for (const { step, seen: next } of later) {
-    const isOtherChoice = addsUp && !Bun.deepEquals(stringsIn(next?.action.option).flatMap(namesIn), []);
+    const isOtherChoice = addsUp && stringsIn(next?.action.option).flatMap(namesIn).length > 0;
     if (next && isSameControl(seen, next)) return !isOtherChoice;
     // What comes between may have used the first value, as "Add" does.
     const isUse = step.submits || (next && !setsField(next) && !next.traits.onlyLooks);
@@ -64,7 +65,7 @@ function isSetAgain({ seen }: Draft, later: Draft[]): boolean {
   return false;
 }
 
-/** A form that came back has closed its sections, and the model opened them again. Once is enough. */
+/** The clicks that reopened a form's sections after a refused submit had closed them. */
 function reopenings(drafts: Draft[], refused: number): Draft[] {
   const opened = drafts.slice(0, refused).filter(({ step, seen }) => seen?.action.type === "click" && !step.submits);
   const later = drafts.slice(refused + 1);

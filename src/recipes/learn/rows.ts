@@ -5,26 +5,26 @@ import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { columnsWith, isHeading, type Layout, layoutOf, readAnchors } from "../anchors.ts";
 import { ANY, literalOf, VALUE, type Values } from "../patterns.ts";
-import { isStable, onlySends } from "../vet.ts";
+import { isStable, onlySends } from "../target-checks.ts";
 import { wordsOf } from "../words.ts";
-import { type Aim, byName, hasOwnName, varsWhere } from "./aim.ts";
 import { typedBy } from "./bind.ts";
 import { aroundVars, withVarsNamed } from "./generalize.ts";
-import type { SeenStep, Study } from "./lesson.ts";
+import type { Analysis, SeenStep } from "./lesson.ts";
+import { byName, hasOwnName, type Targeting, varsWhere } from "./targeting.ts";
 
 const UNNAMED = { why: "It picks among rows that neither the task nor a var names." };
 const MAX_NEAR = 2;
 
-/** A var that is typed later, such as a quantity, may equal a cell by chance. */
-function namingVars(study: Study, seen: SeenStep): Values {
-  const later = study.steps.slice(study.steps.indexOf(seen)).map(typedBy);
+/** The vars that may name a row. A short one that is typed later may equal a cell by chance. */
+function namingVars(analysis: Analysis, seen: SeenStep): Values {
+  const later = analysis.steps.slice(analysis.steps.indexOf(seen)).map(typedBy);
   return varsWhere(
-    study,
+    analysis,
     (name, value) => value.length > 3 || !(later.includes(value) || later.includes(`{{${name}}}`)),
   );
 }
 
-function isUsedLater({ steps, vars }: Study, seen: SeenStep, pattern: string): boolean {
+function isUsedLater({ steps, vars }: Analysis, seen: SeenStep, pattern: string): boolean {
   const later = steps.slice(steps.indexOf(seen) + 1).map((step) => typedBy(step) ?? step.outcome.target?.name ?? "");
   return namesIn(pattern).some((name) =>
     later.some((text) => text === `{{${name}}}` || same(text, vars.get(name) ?? "")),
@@ -37,17 +37,17 @@ function nameColumn(layout: Layout, name: string, row: string, vars: Values): An
   return anchors.find((anchor) => readAnchors([anchor], layout, vars) === name);
 }
 
-function isMenuItem({ wording }: Study, { name, row }: TargetFacts): boolean {
+function isMenuItem({ wording }: Analysis, { name, row }: TargetFacts): boolean {
   const isNamed = onlySends(name) || wording.names(name) || !wordsOf(name).isDisjointFrom(wordsOf(wording.text));
   return row?.texts.length === 1 && !/\d/.test(name) && !wording.selects && isNamed;
 }
 
 /**
- * Whether a control among like others is a fixture of the site, such as a menu's link or a dialog's button, and not one
- * of its records. That can be told only where the brief says that the task does not choose.
+ * Whether a control in a row is part of the site, such as a menu's link or a dialog's button, and
+ * not a record. That can be told only if the brief says that the task does not choose.
  */
-function isFixture(study: Study, seen: SeenStep, { name, role, row, inDialog }: TargetFacts): boolean {
-  const { brief, wording, steps } = study;
+function isFixture(analysis: Analysis, seen: SeenStep, { name, role, row, inDialog }: TargetFacts): boolean {
+  const { brief, wording, steps } = analysis;
   if (!brief || wording.selects || wording.quantifies) return false;
   if (wording.names(name) || typedBy(seen) !== undefined) return true;
   const typing = steps
@@ -64,58 +64,77 @@ function isFixture(study: Study, seen: SeenStep, { name, role, row, inDialog }: 
   return isInTask || (isBare && !isChoice && !(isFound && typing?.outcome.target?.isSearch));
 }
 
-/** A row is found again by what the task or a var says of it. Any other was the model's choice. Undefined if it is no record. */
-export function aimInRow(
-  study: Study,
+/** A text of a row, and that text with vars in place of their values. */
+interface RowKey {
+  text: string;
+  pattern: string;
+}
+
+const hasVar = ({ text, pattern }: RowKey): boolean => pattern !== text;
+const patternOf = (key: RowKey): string => (hasVar(key) ? aroundVars(key.pattern) : key.text);
+/** The text to search for: the var alone, if the words around it vary. */
+const phraseOf = (key: RowKey): string =>
+  patternOf(key).includes(ANY) ? `{{${namesIn(key.pattern)[0]}}}` : key.pattern;
+
+/** The row's texts that a var or the task names, those with a var first. */
+function rowKeysOf(analysis: Analysis, facts: TargetFacts, texts: string[], vars: Values): RowKey[] {
+  const isLabel = (text: string): boolean => text === facts.name && (facts.role === "button" || !hasOwnName(facts));
+  return texts
+    .map((text) => ({ text, pattern: withVarsNamed(analysis, text, vars) }))
+    .filter((key) => !isLabel(key.text) && (hasVar(key) || analysis.wording.names(key.text)))
+    .sort((a, b) => Number(hasVar(b)) - Number(hasVar(a)));
+}
+
+/** Whether a key tells its row from the page's other rows. */
+function isIdentifying({ text, pattern }: RowKey, seen: SeenStep, facts: TargetFacts, vars: Values): boolean {
+  const lines = seen.before?.text.split("\n").filter((line) => !isHeading(line)) ?? [];
+  const isOnce = (value: string): boolean => lines.filter((line) => placesOf(line, value).length > 0).length <= 1;
+  const values = namesIn(pattern).map((each) => vars.get(each) ?? "");
+  const isWhole = values.length === 0 || !/\p{L}/u.test(literalOf(pattern));
+  const isLocator = facts.locators.some((locator) => (locator.near ?? locator.name) === text);
+  return isWhole ? isLocator || isOnce(text) : values.some(isOnce);
+}
+
+/**
+ * How to find a control in a row again, by what the task or a var says of the row. A row that
+ * neither names was the model's choice. Undefined if the row is not a record.
+ */
+export function targetingInRow(
+  analysis: Analysis,
   seen: SeenStep,
   facts: TargetFacts,
   { texts, count }: NonNullable<TargetFacts["row"]>,
-): Aim | undefined {
-  const { wording } = study;
+): Targeting | undefined {
+  const { wording } = analysis;
   const isPicked =
-    study.picked !== undefined && texts.some((text) => same(text, study.vars.get(study.picked ?? "") ?? ""));
-  if (wording.compares && !isPicked && (facts.role !== "button" || !hasOwnName(facts)) && !wording.names(facts.name))
-    return UNNAMED;
-  const vars = namingVars(study, seen);
-  const name = withVarsNamed(study, facts.name, vars);
+    analysis.picked !== undefined && texts.some((text) => same(text, analysis.vars.get(analysis.picked ?? "") ?? ""));
   const isUnique = hasOwnName(facts);
-  const isLabel = (text: string): boolean => text === facts.name && (facts.role === "button" || !isUnique);
-  const keys = texts
-    .map((text) => ({ text, pattern: withVarsNamed(study, text, vars) }))
-    .filter(({ text, pattern }) => !isLabel(text) && (pattern !== text || wording.names(text)))
-    .sort((a, b) => Number(b.pattern !== b.text) - Number(a.pattern !== a.text));
+  const isFixedControl = (facts.role === "button" && isUnique) || wording.names(facts.name);
+  if (wording.compares && !isPicked && !isFixedControl) return UNNAMED;
 
-  const lines = seen.before?.text.split("\n").filter((line) => !isHeading(line)) ?? [];
-  const isOnce = (value: string): boolean => lines.filter((line) => placesOf(line, value).length > 0).length <= 1;
-  const identifying = keys.filter(({ text, pattern }) => {
-    const values = namesIn(pattern).map((each) => vars.get(each) ?? "");
-    const isWhole = values.length === 0 || !/\p{L}/u.test(literalOf(pattern));
-    const isLocator = facts.locators.some((locator) => (locator.near ?? locator.name) === text);
-    return count === 1 || (isWhole ? isLocator || isOnce(text) : values.some(isOnce));
-  });
+  const vars = namingVars(analysis, seen);
+  const name = withVarsNamed(analysis, facts.name, vars);
+  const keys = rowKeysOf(analysis, facts, texts, vars);
+  const identifying = keys.filter((key) => count === 1 || isIdentifying(key, seen, facts, vars));
   const [key] = identifying;
   if (!key) {
-    const isPlain = isMenuItem(study, facts) || (count === 1 && facts.role === "button" && name === facts.name);
+    const isPlain = isMenuItem(analysis, facts) || (count === 1 && facts.role === "button" && name === facts.name);
     const hasOwnId = facts.field !== undefined && isStable(facts.field);
-    if ((isUnique || hasOwnId) && isFixture(study, seen, facts)) return undefined;
-    return isPlain && isUnique
-      ? { targets: [byName(facts, name)], expect: count === 1 ? { onlyRow: true } : {} }
-      : UNNAMED;
+    if ((isUnique || hasOwnId) && isFixture(analysis, seen, facts)) return undefined;
+    if (!isPlain || !isUnique) return UNNAMED;
+    return { targets: [byName(facts, name)], expect: count === 1 ? { onlyRow: true } : {} };
   }
 
-  const patternOf = ({ text, pattern }: typeof key): string => (pattern === text ? text : aroundVars(pattern));
-  const phraseOf = (each: typeof key): string =>
-    patternOf(each).includes(ANY) ? `{{${namesIn(each.pattern)[0]}}}` : each.pattern;
   const isPartial = patternOf(key).includes(ANY);
   const layout = layoutOf(seen.before ?? { text: "", fields: [] });
   const [[rowColumn] = [], another] = columnsWith(patternOf(key), layout, vars);
   // A var that is entered later may be a word of this row by chance, as "Consult" is of "Skin consult".
-  const isChance = (each: typeof key): boolean =>
-    each !== key && !isPartial && patternOf(each).includes(ANY) && isUsedLater(study, seen, each.pattern);
+  const isChance = (each: RowKey): boolean =>
+    each !== key && !isPartial && patternOf(each).includes(ANY) && isUsedLater(analysis, seen, each.pattern);
   const row = [key, ...keys.filter((each) => each !== key && !isChance(each))].map(patternOf);
   const expect = {
     row,
-    rowColumn: another || key.pattern === key.text || /\d/.test(rowColumn ?? "") ? undefined : rowColumn,
+    rowColumn: another || !hasVar(key) || /\d/.test(rowColumn ?? "") ? undefined : rowColumn,
     ...(count === 1 && isPartial && { onlyRow: true }),
   };
   const own = identifying.find(({ text }) => text === facts.name);
@@ -123,14 +142,14 @@ export function aimInRow(
 
   const followsKey = namesIn(name).some((each) => namesIn(key.pattern).includes(each));
   const mayBeData = isUnique && facts.role !== "button" && !followsKey && !wording.names(facts.name);
-  const nameFrom =
-    mayBeData && key.pattern !== key.text ? nameColumn(layout, facts.name, patternOf(key), vars) : undefined;
-  if (mayBeData && !nameFrom && key.pattern !== key.text && texts[0] === name) return UNNAMED;
+  const nameFrom = mayBeData && hasVar(key) ? nameColumn(layout, facts.name, patternOf(key), vars) : undefined;
+  if (mayBeData && !nameFrom && hasVar(key) && texts[0] === name) return UNNAMED;
   const targets = identifying
     .filter((each) => !isChance(each))
     .slice(0, MAX_NEAR)
     .map((each) => ({ ...byName(facts, nameFrom ? VALUE : name), near: phraseOf(each) }));
-  // Text that merely stands beside a control of its own name may not find it; the row is checked all the same.
-  const plain = isUnique && key.pattern === key.text ? [byName(facts, name)] : [];
+  // A uniquely named control is first sought without `near`, which may miss it. The row is still
+  // checked.
+  const plain = isUnique && !hasVar(key) ? [byName(facts, name)] : [];
   return { targets: [...plain, ...targets], expect, nameFrom };
 }

@@ -3,11 +3,14 @@ import type { ListView } from "../../browser/types.ts";
 import type { Rule } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
 import { rowsMeeting } from "../rules.ts";
-import type { SeenStep, Study } from "./lesson.ts";
+import type { Analysis, SeenStep } from "./lesson.ts";
 
-/** The rule that a model stated, if on this list it picks what `isAsDone` accepts, and its value is the task's or a var's. */
+/**
+ * Checks a rule that a model stated ("Amount > 50") against a list. It stands if `isAsDone` accepts
+ * the rows that it picks, and any limit in it comes from the task or a var.
+ */
 export function checkedRule(
-  { vars, wording }: Study,
+  { vars, wording }: Analysis,
   stated: Rule,
   view: ListView,
   isAsDone: (places: number[]) => boolean,
@@ -19,13 +22,11 @@ export function checkedRule(
   if (isLimit && byVar === undefined && !wording.names(value)) return undefined;
   const named = view.head.filter((name) => same(name, stated.column));
   // A card's pieces have no headings, so there the rule must fit just one of them.
-  const columns = stated.is === "any" ? view.head.slice(0, 1) : named.length > 0 || !view.cards ? named : view.head;
+  const mayBeAnyColumn = named.length === 0 && view.cards;
+  const possible = mayBeAnyColumn ? view.head : named;
+  const columns = stated.is === "any" ? view.head.slice(0, 1) : possible;
   const [only, another] = columns.flatMap((column) => {
-    const places = rowsMeeting(
-      stated,
-      value,
-      view.rows.map((row) => row[view.head.indexOf(column)] ?? ""),
-    );
+    const places = rowsMeeting(stated, value, cellsOf(view, column));
     const rule = { column, is: stated.is, value: byVar === undefined ? stated.value : `{{${byVar}}}` };
     return places && isAsDone(places) ? [{ rule, places }] : [];
   });
@@ -44,7 +45,7 @@ export function keyColumnOf({ head, rows }: ListView, except: string): string | 
 export const cellsOf = ({ head, rows }: ListView, column: string): string[] =>
   rows.map((row) => row[head.indexOf(column)] ?? "");
 
-/** Which of some keys a step's target is, or stands in the row of. */
+/** The one key that is the name of a step's target, or a text of its row. */
 export function keyPickedBy({ outcome: { target } }: SeenStep, keys: string[]): string | undefined {
   const texts = target ? [target.name, ...(target.row?.texts ?? [])] : [];
   const [only, another] = keys.filter((key) => texts.some((text) => same(text, key)));

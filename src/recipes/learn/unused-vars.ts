@@ -4,14 +4,14 @@ import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
 import { mentions, namesUsed } from "../match.ts";
 import { affinity, truthOf } from "../words.ts";
-import type { Draft, Study } from "./lesson.ts";
+import type { Analysis, Draft } from "./lesson.ts";
 
-/** The label holds all the words of the var's name. */
+/** The affinity of a label that holds all the words of a var's name. */
 const CLEAR_AFFINITY = 0.9;
 
 type Field = PageFacts["fields"][number];
 
-/** The step that would have set a field, had it not been as the var wants already. */
+/** The step that would have set a field, had the field not held the var's value already. */
 function stepFor({ name, value, role }: Field, varName: string, wanted: string): RecipeStep | undefined {
   const target = { name, role, exact: true };
   const placeholder = `{{${varName}}}`;
@@ -26,13 +26,16 @@ function stepFor({ name, value, role }: Field, varName: string, wanted: string):
   return role === "textbox" && value === wanted ? { action: { type: "fill", target, value: placeholder } } : undefined;
 }
 
-/** A model does nothing for a "no", or for a form's default. The field is the var's if it is the only one that fits. */
-export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<string>): Draft[] {
+/**
+ * Adds a step for each unused var whose value a field already held, such as a "no" for an unticked
+ * box: the next run's value may differ. Exactly one field must fit the var.
+ */
+export function withFieldsLeftAlone(analysis: Analysis, drafts: Draft[], used: Set<string>): Draft[] {
   const touched = new Set(drafts.map(({ seen }) => seen?.outcome.target?.name));
   const all = [...drafts];
-  for (const name of study.varNames) {
-    const wanted = study.vars.get(name) ?? "";
-    if (used.has(name) || Object.hasOwn(study.assumes, name) || wanted.trim() === "") continue;
+  for (const name of analysis.varNames) {
+    const wanted = analysis.vars.get(name) ?? "";
+    if (used.has(name) || Object.hasOwn(analysis.assumes, name) || wanted.trim() === "") continue;
     const [found, another] = all.flatMap(({ seen }, at) => {
       const fields = seen?.writes ? (seen.before?.fields ?? []).filter((field) => !touched.has(field.name)) : [];
       return fields.flatMap((field) => stepFor(field, name, wanted) ?? []).map((step) => ({ step, at }));
@@ -44,8 +47,11 @@ export function withFieldsLeftAlone(study: Study, drafts: Draft[], used: Set<str
   return all;
 }
 
-/** A yes or no may have left a box as it was, and a copy of another var may have been the one that was meant. */
-export function assumeUnused({ vars, varNames, assumes, task }: Study, used: Set<string>, drafts: Draft[]): void {
+/**
+ * Ties the recipe to the values of unused vars that may have mattered: a yes or no may have left a
+ * box alone, and a var that equals a used one may be the one that was meant.
+ */
+export function assumeUnused({ vars, varNames, assumes, task }: Analysis, used: Set<string>, drafts: Draft[]): void {
   const isChoice = ({ role }: Field): boolean => /^(?:checkbox|radio|switch|select)$/.test(role);
   const followingVars = new Set(
     drafts.flatMap(({ step, seen }) => (namesUsed({ steps: [step] }).size > 0 ? seen?.outcome.target?.name : [])),
@@ -63,12 +69,12 @@ export function assumeUnused({ vars, varNames, assumes, task }: Study, used: Set
   }
 }
 
-/** A choice that the task does not name may have been made for a var that seems unused, as "Female" for "weiblich". */
-export function doubtChoices(study: Study, { step, seen }: Draft, unused: string[]): RecipeStep {
+/** Leaves a choice to a model if an unused var may have made it, as "weiblich" picks "Female". */
+export function doubtChoices(analysis: Analysis, { step, seen }: Draft, unused: string[]): RecipeStep {
   const { role = "", name = "" } = seen?.outcome.target ?? {};
   const isOpen = /^(?:radio|option)$/.test(role) && step.action && namesUsed({ steps: [step] }).size === 0;
   const isCategory = (each: string): boolean =>
-    /^\p{L}{1,20}$/u.test(study.vars.get(each)?.trim() ?? "") || mentions(study, each);
-  if (!seen || !isOpen || study.wording.names(name) || !unused.some(isCategory)) return step;
+    /^\p{L}{1,20}$/u.test(analysis.vars.get(each)?.trim() ?? "") || mentions(analysis, each);
+  if (!seen || !isOpen || analysis.wording.names(name) || !unused.some(isCategory)) return step;
   return { judged: { type: seen.action.type, role, why: "A var may have decided it in a way that cannot be seen." } };
 }

@@ -3,12 +3,12 @@ import { plain, tidy } from "../../text/normalize.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { ANY, hasOwnWords, matchWhole, type Values } from "../patterns.ts";
 import { answerDifference, idsIn, requestDifference, shapeOf } from "./exchange.ts";
-import { patternOf, type Setting, varsIn, withCountsOpen, withRecordData } from "./lines.ts";
+import { type LineContext, patternOf, varsIn, withCountsOpen, withRecordData } from "./lines.ts";
 
 /** An answer with more new lines than this is a whole page, most of which is about other things. */
 const MAX_LINES = 20;
 const MAX_LENGTH = 400;
-/** After so many verdicts have passed lines that a receipt did not know, such lines no longer count. */
+/** Once verdicts have accepted unknown lines this often, a receipt stops minding such lines. */
 export const MAX_SURPRISES = 2;
 
 /** All that a site did after one write. */
@@ -32,7 +32,7 @@ export interface SiteAnswer {
   recordData: string[];
 }
 
-export function settingOf(answer: SiteAnswer, vars: Values): Setting {
+export function lineContextOf(answer: SiteAnswer, vars: Values): LineContext {
   const inAddress = answer.url.replace(/^\w+:\/\/[^/]*/, "").match(/\d+/g) ?? [];
   const ids = [...idsIn(answer.exchange), ...(answer.url === answer.from ? [] : inAddress)];
   return { vars: withRecordData(vars, answer.recordData), ids, linesBefore: answer.linesBefore };
@@ -45,7 +45,7 @@ function isMenu(line: string, controls: string[]): boolean {
   return new Set(longestFirst).size > 1 && !/\p{L}/u.test(rest);
 }
 
-/** The lines that are about this write. The other rows and items of a list are other records. */
+/** The lines that are about this write, without menus and a list's other records. */
 function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
   const heldBy = (line: string): number => values.filter((value) => holdsName(line, value)).length;
@@ -73,13 +73,13 @@ function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values
   );
 }
 
-export function patternsOf(lines: string[], setting: Setting): string[] {
-  return [...new Set(lines.flatMap((line) => patternOf(line, setting) ?? []))];
+export function patternsOf(lines: string[], context: LineContext): string[] {
+  return [...new Set(lines.flatMap((line) => patternOf(line, context) ?? []))];
 }
 
 /** What a verified answer looked like. `evidence` are the quotes that proved it. */
 export function receiptOf(answer: SiteAnswer, vars: Values, evidence: string[]): Receipt {
-  const setting = settingOf(answer, vars);
+  const context = lineContextOf(answer, vars);
   const quotes = evidence.map(plain).filter(Boolean);
   const holdsEvidence = (line: string): boolean => quotes.some((quote) => plain(line).includes(quote));
   const own = ownLines(answer, vars);
@@ -87,20 +87,20 @@ export function receiptOf(answer: SiteAnswer, vars: Values, evidence: string[]):
     (line) => line.length <= MAX_LENGTH && holdsEvidence(line),
   );
   const isWholePage = own.length > MAX_LINES;
-  // On a whole page a quote may stand in many lines. Its notice, or else its first, is the one that was meant.
+  // A quote may be in many lines of a page. Prefer a notice, and then the first line.
   const best = quotes.flatMap((quote) => {
     const holding = proving.filter((line) => plain(line).includes(quote));
     return holding.find((line) => answer.messages.includes(line)) ?? holding[0] ?? [];
   });
-  const proof = patternsOf(best, setting);
-  const others = patternsOf([...answer.messages, ...answer.passed].slice(0, MAX_LINES), setting);
-  const beside = isWholePage ? [] : patternsOf(own, setting).filter((pattern) => !proof.includes(pattern));
-  // Beside the proof, a count of several is most likely the length of a list.
+  const proof = patternsOf(best, context);
+  const others = patternsOf([...answer.messages, ...answer.passed].slice(0, MAX_LINES), context);
+  const beside = isWholePage ? [] : patternsOf(own, context).filter((pattern) => !proof.includes(pattern));
+  // Outside the proof, a count of two or more is most likely a list's length, which will change.
   const lines = beside.map((pattern) =>
     proof.length > 0 && !others.includes(pattern) ? withCountsOpen(pattern, 2) : pattern,
   );
   return {
-    exchange: answer.exchange && shapeOf(answer.exchange, answer.from, setting),
+    exchange: answer.exchange && shapeOf(answer.exchange, answer.from, context),
     proof,
     lines,
     others: others.filter((pattern) => !proof.includes(pattern) && !lines.includes(pattern)),
@@ -131,8 +131,9 @@ function exchangeDifference(
     : undefined;
 }
 
+/** How a site's answer differs from a receipt. */
 export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values): Difference {
-  const { vars } = settingOf(answer, given);
+  const { vars } = lineContextOf(answer, given);
   const { proof, lines, others, surprises } = receipt;
   const seen = [...answer.shown, ...answer.passed];
   const isMet = (pattern: string): boolean => seen.some((line) => matchWhole(pattern, line, vars));
@@ -146,7 +147,7 @@ export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values
   const isProven = (pattern: string): boolean =>
     canBeMet(pattern) ? isMet(pattern) : !hasOwnWords(pattern) || isMet(loosened(pattern));
 
-  // A line like one about this record, but about another, is an earlier entry in a list.
+  // Vars are opened here: "Added Ben" beside "Added Ana" is an earlier entry, and no surprise.
   const known = [...proof, ...lines, ...others].map((pattern) =>
     hasOwnWords(pattern) || !canBeMet(pattern) ? loosened(pattern) : pattern,
   );

@@ -5,13 +5,13 @@ import { normalize } from "../../text/normalize.ts";
 import { ANY, matchWhole, NONZERO, type Values } from "../patterns.ts";
 import { truthOf } from "../words.ts";
 import type { SiteAnswer } from "./answer.ts";
-import { patternOf, type Setting } from "./lines.ts";
+import { type LineContext, patternOf } from "./lines.ts";
 
-type Sent = NonNullable<SiteAnswer["exchange"]>;
+type WriteExchange = NonNullable<SiteAnswer["exchange"]>;
 type Shape = NonNullable<Receipt["exchange"]>;
-type Entry = [path: string, value: unknown];
+type BodyValue = [path: string, value: unknown];
 
-/** An answer this small is a word on the write. A larger one is mostly the record, which differs each time. */
+/** An answer with so few values is a status. A larger one is mostly the record, which varies. */
 const FEW_VALUES = 4;
 const SOME_VALUES = 10;
 const MAX_TEXT = 200;
@@ -19,13 +19,13 @@ const MAX_TEXT = 200;
 const OUTCOME_FIELD = /^(?:\.\w+){0,2}\.(?:status|state|result|outcome|code|success|ok|affected\w*|updated|count)$/i;
 const ID_FIELD = /(?:\.|_)id$|Id$/;
 
-function entriesIn(data: unknown, path: string): Entry[] {
+function entriesIn(data: unknown, path: string): BodyValue[] {
   if (Array.isArray(data)) return data.length > 0 ? entriesIn(data[0], `${path}[]`) : [[path, "[]"]];
   if (typeof data !== "object" || data === null) return [[path, data]];
   return Object.entries(data).flatMap(([key, value]) => entriesIn(value, `${path}.${key.replace(/\d+/g, "0")}`));
 }
 
-function entriesOf({ method, body = "" }: Sent): Entry[] {
+function entriesOf({ method, body = "" }: WriteExchange): BodyValue[] {
   const documents = documentsIn(body);
   // Later frames on a socket may be about anything.
   const own = method === "WS" ? documents.slice(0, 1) : documents;
@@ -34,34 +34,41 @@ function entriesOf({ method, body = "" }: Sent): Entry[] {
 }
 
 /** The ids that the site gave in its answer. */
-export const idsIn = (sent: Sent | undefined): string[] =>
+export const idsIn = (sent: WriteExchange | undefined): string[] =>
   sent ? entriesOf(sent).flatMap(([path, value]) => (ID_FIELD.test(path) ? String(value) : [])) : [];
 
-/** The values of an answer that tell how the write went, as `path=value`. */
-function tellingEntries(sent: Sent): Entry[] {
+/** The values of an answer that tell how the write went. */
+function tellingEntries(sent: WriteExchange): BodyValue[] {
   const entries = entriesOf(sent);
-  const isTelling = ([path]: Entry): boolean => entries.length <= SOME_VALUES || OUTCOME_FIELD.test(path);
+  const isTelling = ([path]: BodyValue): boolean => entries.length <= SOME_VALUES || OUTCOME_FIELD.test(path);
   return entries.filter(isTelling).slice(0, 30);
 }
 
 const textOf = (value: unknown): string => String(value).replace(/\s+/g, " ").trim().slice(0, MAX_TEXT);
 
-function openValue([path, value]: Entry, count: number, setting: Setting): string {
+/** The pattern that a value must match next time. `count` is how many values the answer has. */
+function openValue([path, value]: BodyValue, count: number, context: LineContext): string {
   const isOutcome = OUTCOME_FIELD.test(path) && !/\.result$/.test(path);
   if (ID_FIELD.test(path) && value) return ANY;
   if (typeof value === "number") return isOutcome || value === 0 ? String(value) : NONZERO;
   if (typeof value !== "string") return String(value);
   const isWord = (OUTCOME_FIELD.test(path) || count <= FEW_VALUES) && value.length <= MAX_TEXT && !/[</]/.test(value);
-  return isWord ? (patternOf(textOf(value), setting) ?? ANY) : ANY;
+  return isWord ? (patternOf(textOf(value), context) ?? ANY) : ANY;
 }
 
-/** A yes, an amount or a date may be sent in the site's own form, and a short value is found by chance. */
+/**
+ * Whether a value can be sought in a request. A yes, an amount or a date may be sent in the site's
+ * own format, and a short value would be found by chance.
+ */
 const isSentAsItIs = (value: string): boolean =>
   value.length >= 3 && truthOf(value) === undefined && /\p{L}|^\d+$/u.test(value);
 
 const pathOf = (url: string): string => unescapeQuery(URL.parse(url)?.pathname ?? "/");
 
-/** A segment that names the record is open: one with a digit, or one that the page's own address or a var explains. */
+/**
+ * A request's path with a wildcard for each segment that may name the record: one that has a digit
+ * or a var's value, or is also in the page's address.
+ */
 function openPath(url: string, from: string, vars: Values): string {
   const letters = (text: string): string => normalize(text).replace(/[^\p{L}]/gu, "");
   const values = [...vars.values()].map(letters).filter((value) => value.length > 2);
@@ -71,23 +78,24 @@ function openPath(url: string, from: string, vars: Values): string {
   return pathOf(url).replace(/[^/]+/g, (segment) => (isOpen(segment) ? ANY : segment));
 }
 
-export function shapeOf(sent: Sent, from: string, setting: Setting): Shape {
+/** What a later write's exchange must look like. */
+export function shapeOf(sent: WriteExchange, from: string, context: LineContext): Shape {
   const entries = tellingEntries(sent);
   const count = entriesOf(sent).length;
   return {
     method: sent.method,
-    path: openPath(sent.url, from, setting.vars).slice(0, 2000),
+    path: openPath(sent.url, from, context.vars).slice(0, 2000),
     status: sent.status,
-    carries: sent.carried.filter((name) => isSentAsItIs(setting.vars.get(name) ?? "")),
+    carries: sent.carried.filter((name) => isSentAsItIs(context.vars.get(name) ?? "")),
     answer:
-      sent.body === undefined ? undefined : entries.map((entry) => `${entry[0]}=${openValue(entry, count, setting)}`),
+      sent.body === undefined ? undefined : entries.map((entry) => `${entry[0]}=${openValue(entry, count, context)}`),
   };
 }
 
 /** The patterns of an answer's shape that it does not meet, and its values that no pattern covers. */
 export function answerDifference(
   { answer }: Shape,
-  sent: Sent,
+  sent: WriteExchange,
   vars: Values,
 ): { missing: string[]; unknown: string[] } {
   // An answer may have gone with its page before it could be read.
@@ -100,7 +108,7 @@ export function answerDifference(
 }
 
 /** How a write differs from the one that was learned, apart from its answer's body. */
-export function requestDifference(shape: Shape, sent: Sent | undefined, vars: Values): string | undefined {
+export function requestDifference(shape: Shape, sent: WriteExchange | undefined, vars: Values): string | undefined {
   if (!sent) return "Nothing was sent.";
   const path = pathOf(sent.url);
   if (sent.method !== shape.method || !matchWhole(shape.path, path, vars)) return `It went by ${sent.method} ${path}.`;
@@ -110,8 +118,8 @@ export function requestDifference(shape: Shape, sent: Sent | undefined, vars: Va
   return leftOut && `What was sent does not hold {{${leftOut}}}.`;
 }
 
-/** After a verdict has passed another value in a field, that field is open, unless it tells the outcome. */
-export function withFieldsOpen(shape: Shape, sent: Sent, vars: Values): Shape {
+/** Lets any value pass in the fields that differ in a verified answer, except in outcome fields. */
+export function withFieldsOpen(shape: Shape, sent: WriteExchange, vars: Values): Shape {
   const { missing } = answerDifference(shape, sent, vars);
   const open = (pattern: string): string => {
     const [path = ""] = pattern.split("=");

@@ -12,8 +12,8 @@ const MIN_DATA = 3;
 const ADDRESSES = /\bhttps?:\/\/\S+|[\w.+-]+@[\w.-]+\w/g;
 const QUOTATION = /(?<=[“„«「"])[^“”„«»「」"]+(?=[”“»」"])/g;
 
-/** What a line is read against. */
-export interface Setting {
+/** What is needed to make a pattern of a line. */
+export interface LineContext {
   /** With the record's own texts under `@`. */
   vars: Values;
   /** Numbers that are known to be the new record's own. */
@@ -34,10 +34,15 @@ function echoedBy(written: string, vars: Values): string | undefined {
   return only && !another ? only[0] : undefined;
 }
 
-function openNumber(written: string, before: string, isCounter: boolean, { vars, ids }: Setting): string {
+/** The pattern for a number. `isCounter`: its line was there before, with another number. */
+function openNumber(written: string, before: string, isCounter: boolean, { vars, ids }: LineContext): string {
   const echoed = echoedBy(written, vars);
   const isSmall = /^\d$/.test(written) && Number(written) <= SMALL_COUNT;
-  if (!isSmall) return echoed ? `{{#${echoed}}}` : /^[\d.,]*[.,]\d+$|^[^1-9]*$/.test(written) ? CODE : NONZERO;
+  if (!isSmall) {
+    if (echoed) return `{{#${echoed}}}`;
+    const mayBeZero = /^[\d.,]*[.,]\d+$|^[^1-9]*$/.test(written);
+    return mayBeZero ? CODE : NONZERO;
+  }
   if (written === "0") return echoed || isCounter ? CODE : written;
   const isId = /[#№°]\s?$/.test(before) || ids.includes(written);
   return echoed || isId || isCounter ? NONZERO : written;
@@ -45,30 +50,33 @@ function openNumber(written: string, before: string, isCounter: boolean, { vars,
 
 const withoutDigits = (line: string): string => fold(line).replace(/\d+/g, "0");
 
-function opened(line: string, slots: Slot[], setting: Setting): string {
-  const isCounter = setting.linesBefore.some((each) => each !== line && withoutDigits(each) === withoutDigits(line));
+function opened(line: string, slots: Slot[], context: LineContext): string {
+  const isCounter = context.linesBefore.some((each) => each !== line && withoutDigits(each) === withoutDigits(line));
   const inAsciiDigits = withoutBraces(tidy(line).trim()).replace(/\p{Nd}/gu, fold);
   const steps = [
     (text: string) => text.replace(ADDRESSES, ANY).replace(QUOTATION, ANY),
     (text: string) => replaceDates(text, ANY),
-    (text: string) => text.replace(CODES, (written, at) => openNumber(written, text.slice(0, at), isCounter, setting)),
+    (text: string) => text.replace(CODES, (written, at) => openNumber(written, text.slice(0, at), isCounter, context)),
   ];
   return steps.reduce(mapLiterals, withSlots(inAsciiDigits, slots));
 }
 
-/** A line of the site's answer, with all that will differ for another record left open. Undefined if nothing fits it. */
-export function patternOf(line: string, setting: Setting): string | undefined {
-  const { vars } = setting;
+/**
+ * Makes a pattern of a line of the site's answer, with placeholders for all that will differ for
+ * another record. Undefined if no pattern matches the line.
+ */
+export function patternOf(line: string, context: LineContext): string | undefined {
+  const { vars } = context;
   const texts = new Map([...vars].filter(([name, value]) => name !== "@" && numberIn(value.trim()) === undefined));
   // A plain word that the site uses itself may stand in the line by chance.
   const isSitesWord = (value: string): boolean =>
     /^\p{Ll}+$/u.test(value) &&
-    setting.linesBefore.some((each) => each.includes(" ") && placesOf(each, value).length > 0);
+    context.linesBefore.some((each) => each.includes(" ") && placesOf(each, value).length > 0);
   const named = varSlots(texts).map(([value, slot]): Slot => [value, isSitesWord(value) ? ANY : slot]);
   const isVars = (text: string): boolean => named.some(([value]) => fold(text).includes(fold(value)));
   const data = (vars.get("@") ?? "").split("\n").filter((text) => text && !isVars(text));
   const withData = [...named, ...data.map((text): Slot => [text, EARLIER])];
-  const patterns = [withData, named].map((slots) => opened(line, slots, setting));
+  const patterns = [withData, named].map((slots) => opened(line, slots, context));
   return patterns.find((pattern) => pattern.length <= 2000 && matchWhole(pattern, line, vars));
 }
 
@@ -78,6 +86,6 @@ export const varsIn = (pattern: string, vars: Values): string[] =>
     .map((name) => (vars.has(name) ? name : name.slice(1)))
     .filter((name) => name !== "@" && vars.has(name));
 
-/** A pattern with its small counts, from `least` up, opened to any but none. */
+/** Replaces each digit from `least` up by `{{+}}`: "3 items" gives "{{+}} items". */
 export const withCountsOpen = (pattern: string, least = 1): string =>
   mapLiterals(pattern, (literal) => literal.replace(/\d/g, (digit) => (Number(digit) >= least ? NONZERO : digit)));

@@ -12,13 +12,13 @@ const linesBeside = ({ text }: PageFacts): string[] =>
 const usableControls = ({ controls }: PageFacts): string[] =>
   controls.flatMap(({ name, state, inRow }) => (name && !inRow && state !== "disabled" ? name : []));
 
-/** A page's number is kept as it is, since "2" is news where there was only "1". */
+/** A page number stays literal: a link "2", where there was only "1", means more pages. */
 const controlPattern = (name: string, vars: Values): string =>
   /^\d+$/.test(name) ? name : generalize(withoutBraces(name), vars);
 
 const largestIn = (line: string): number => Math.max(...numbersIn(line));
 
-/** What stood round a list that was whole on one page: the controls, and the lines that gave its length. */
+/** The controls, and the lines that gave its length, around a list that fitted on one page. */
 export function surroundingsOf(page: PageFacts, length: number, vars: Values): Pick<Reading, "controls" | "counts"> {
   const counts = linesBeside(page).filter((line) => largestIn(line) === length);
   const distinct = (patterns: string[]): string[] => [...new Set(patterns.filter(Boolean))];
@@ -28,7 +28,9 @@ export function surroundingsOf(page: PageFacts, length: number, vars: Values): P
   };
 }
 
-/** Why a list of this length may go on beyond the page; undefined if all stands as it did when it was whole. */
+/**
+ * Why a list may go on beyond this page. Undefined if its surroundings are as they were learned.
+ */
 export function signOfMore(
   { controls, counts = [] }: Reading,
   page: PageFacts,

@@ -1,6 +1,6 @@
 import type { Receipt } from "../../contract/recipes.ts";
 import { ANY, matchWhole, type Values } from "../patterns.ts";
-import { type Difference, differenceOf, patternsOf, receiptOf, type SiteAnswer, settingOf } from "./answer.ts";
+import { type Difference, differenceOf, lineContextOf, patternsOf, receiptOf, type SiteAnswer } from "./answer.ts";
 import { withFieldsOpen } from "./exchange.ts";
 import { withCountsOpen } from "./lines.ts";
 
@@ -11,11 +11,11 @@ const MAX_TOLD = 4;
 export interface Comparison {
   /** The receipt that the answer meets, which may be that of a refusal. */
   receipt?: Receipt;
-  /** If it meets none, how it differs from the nearest. */
+  /** If the answer meets no receipt, how it differs from the nearest. */
   unlike?: string;
-  /** Something that the nearest has is not there, or not yet. */
+  /** The answer lacks something that the nearest receipt has. It may still appear. */
   isMissing?: boolean;
-  /** And something else is. */
+  /** The answer has something else in its place, so waiting will not help. */
   isReplaced?: boolean;
 }
 
@@ -28,7 +28,7 @@ const quotes = (texts: string[]): string =>
     .map((text) => JSON.stringify(text))
     .join(", ");
 
-/** Holds an answer against all that are known for its write. A known success goes before a known refusal. */
+/** Compares an answer with a write's receipts. A known success goes before a known refusal. */
 export function compareAnswer(receipts: Receipt[], answer: SiteAnswer, vars: Values): Comparison {
   const all = receipts.map((receipt) => ({ receipt, ...differenceOf(receipt, answer, vars) }));
   const successes = all.filter(({ receipt }) => !receipt.refused).sort((a, b) => sizeOf(a) - sizeOf(b));
@@ -49,27 +49,30 @@ export function compareAnswer(receipts: Receipt[], answer: SiteAnswer, vars: Val
   };
 }
 
-/** The receipt, made to take in an answer that is of its kind. Undefined if the answer is of another. */
+/** Loosens a receipt so that this answer meets it too. Undefined if they differ too much. */
 function widened(receipt: Receipt, answer: SiteAnswer, vars: Values): Receipt | undefined {
-  const setting = settingOf(answer, vars);
-  const isMet = (pattern: string): boolean => answer.shown.some((line) => matchWhole(pattern, line, setting.vars));
+  const context = lineContextOf(answer, vars);
+  const isMet = (pattern: string): boolean => answer.shown.some((line) => matchWhole(pattern, line, context.vars));
   const loosened = (pattern: string): string =>
     !isMet(pattern) && isMet(withCountsOpen(pattern)) ? withCountsOpen(pattern) : pattern;
   const exchange =
-    receipt.exchange && answer.exchange && withFieldsOpen(receipt.exchange, answer.exchange, setting.vars);
+    receipt.exchange && answer.exchange && withFieldsOpen(receipt.exchange, answer.exchange, context.vars);
   const loose = { ...receipt, exchange, proof: receipt.proof.map(loosened), lines: receipt.lines.map(loosened) };
   const { missing, unknown, ...rest } = differenceOf(loose, answer, vars);
   const lines = loose.lines.filter((pattern) => !missing.includes(pattern));
   const keepsProof = loose.proof.every((pattern) => !missing.includes(pattern));
   const isOfItsKind = loose.proof.length > 0 ? keepsProof : lines.length * 2 >= loose.lines.length;
   if (rest.exchange || !isOfItsKind || Boolean(receipt.exchange) !== Boolean(answer.exchange)) return undefined;
-  const others = [...loose.others, ...missing, ...patternsOf(unknown, setting)].slice(-MAX_OTHERS);
+  const others = [...loose.others, ...missing, ...patternsOf(unknown, context)].slice(-MAX_OTHERS);
   return { ...loose, lines, others, surprises: loose.surprises + Number(unknown.length > 0) };
 }
 
 const mainLineOf = ({ proof, lines }: Receipt): string => proof[0] ?? lines[0] ?? "";
 
-/** The third line that begins like two others, as in "Assigned to …", ends in the site's own data. */
+/**
+ * Opens the end of a proof that begins like two known ones: after "Assigned to Ana" and "Assigned
+ * to Ben", a third becomes "Assigned to {{*}}".
+ */
 function withEndOpen(receipt: Receipt, known: Receipt[]): Receipt {
   const words = mainLineOf(receipt).split(" ");
   for (let count = words.length - 1; count >= 2; count--) {
@@ -83,7 +86,7 @@ function withEndOpen(receipt: Receipt, known: Receipt[]): Receipt {
   return receipt;
 }
 
-/** The receipts, once they know an answer that has been judged. */
+/** Adds a judged answer to a write's receipts: by widening one of them, or as a new one. */
 export function withAnswer(
   receipts: Receipt[],
   answer: SiteAnswer,

@@ -5,11 +5,11 @@ import { aroundVars, slotsOf, withoutBraces, withSlots } from "../learn/generali
 import { matchWhole, type Values } from "../patterns.ts";
 
 const MAX_LINE = 300;
-/** Headings all count. Of other lines a few do, since a value may stand in many by chance. */
+/** How many lines count besides the headings. A value may be in many lines by chance. */
 const MAX_OTHER_LINES = 2;
 const MAX_PATTERNS = 20;
 
-/** A page's headings, lines and cells. A heading keeps its mark, and a cell gets one. */
+/** A page's headings ("# …"), table cells ("| …") and other lines. */
 function piecesOf(text: string): string[] {
   const pieces = tidy(text)
     .split("\n")
@@ -25,8 +25,9 @@ const markOf = (piece: string): string => /^(?:#+|\|) /.exec(piece)?.[0] ?? "";
 const canName = (value: string): boolean => !value.includes("\n") && value.length >= (/\p{L}/u.test(value) ? 2 : 3);
 
 /**
- * Where a page says whose it is: a pattern for each place that shows a var. `earlier` gives the text that the run saw
- * before that var had any effect, where it can only stand by chance.
+ * Patterns that show which record a page is about: one for each place that shows a var. Text in
+ * `earlier(name)`, which was seen before that var had any effect, holds it by chance and is
+ * skipped.
  */
 export function subjectOf(text: string, vars: Values, earlier: (name: string) => string): string[] {
   const slots = slotsOf(new Map([...vars].filter(([, value]) => canName(value.trim()))));
@@ -47,7 +48,7 @@ export function subjectOf(text: string, vars: Values, earlier: (name: string) =>
   return sound.filter((pattern) => missingSubject([pattern], text, vars) === undefined).slice(0, MAX_PATTERNS);
 }
 
-/** The var that a page does not show, whole, in each place that showed it before. Undefined if it is the right page. */
+/** The first var that is not where the patterns expect it. Undefined if it is the right page. */
 export function missingSubject(patterns: string[], text: string, vars: Values): string | undefined {
   const free = new Set(piecesOf(text));
   const leastOpenFirst = patterns.toSorted((a, b) => a.split("{{*}}").length - b.split("{{*}}").length);

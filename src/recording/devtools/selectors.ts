@@ -1,6 +1,6 @@
 // The Recorder gives each element several selectors. Those that say what it is called are kept, and none by position.
 import type { Target } from "../../contract/actions.ts";
-import { isStable } from "../../recipes/vet.ts";
+import { isStable } from "../../recipes/target-checks.ts";
 
 const ARIA = /^aria\/(.*?)(?:\[role="([\w-]+)"\])?$/s;
 const ID = /^(?:pierce\/)?[a-z]*#((?:[\w-]|\\.)+)$/i;

@@ -16,7 +16,7 @@ const GENERATED = /\d{2}|^\W|[-_:.[]\d|^(?:input|field|text|control|ctl|q|f)?\d$
 export const isStable = (field: string): boolean => !GENERATED.test(field);
 
 /** What is known just before a step is sent. */
-export interface Situation {
+export interface StepContext {
   vars: Values;
   /** The latest look at the page. */
   page?: PageFacts;
@@ -42,7 +42,7 @@ export const fieldTargetOf = ({ otherTargets = [] }: RecipeStep): Target | undef
   otherTargets.find(({ field }) => field);
 
 /** `near` also finds INV-7 in INV-7-B, and in a column of references to other rows. */
-function isInRow({ expect }: RecipeStep, target: TargetFacts, { vars, page }: Situation): boolean {
+function isInRow({ expect }: RecipeStep, target: TargetFacts, { vars, page }: StepContext): boolean {
   const { row = [], rowColumn } = expect ?? {};
   const [key] = row;
   if (key === undefined) return true;
@@ -54,9 +54,9 @@ function isInRow({ expect }: RecipeStep, target: TargetFacts, { vars, page }: Si
   return isInColumn && row.every((pattern) => texts.some((text) => matchWhole(pattern, text, vars)));
 }
 
-/** Why the control that was found is not the one that the step means; undefined if it is. */
-export function objectionTo(step: RecipeStep, { target, maySubmit }: Intent, situation: Situation): string | undefined {
-  const { vars, page, entered } = situation;
+/** Why the control that was found is not the one that the step means. Undefined if it is. */
+export function objectionTo(step: RecipeStep, { target, maySubmit }: Intent, context: StepContext): string | undefined {
+  const { vars, page, entered } = context;
   const { name, onlyRow, sameForm, fields } = step.expect ?? {};
   if (maySubmit && !step.submits) return "would submit, and the recipe's step does not";
   const isNew = (field: PageFacts["fields"][number]): boolean =>
@@ -66,7 +66,7 @@ export function objectionTo(step: RecipeStep, { target, maySubmit }: Intent, sit
   if (!target) return undefined;
 
   if (name && !matchWhole(name, target.name, vars)) return "has a name of another kind";
-  if (!isInRow(step, target, situation)) return "is in another row than the one asked for";
+  if (!isInRow(step, target, context)) return "is in another row than the one asked for";
   if (onlyRow && (target.row?.count ?? 1) > 1) return "is in one of several rows, where there was one";
   const filled = entered.findLast(({ form }) => form !== undefined);
   return sameForm && filled && filled.form !== target.form ? "belongs to another form than the fields" : undefined;
