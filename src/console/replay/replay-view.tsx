@@ -6,7 +6,9 @@ import { hasEnded } from "../../client/wait.ts";
 import type { RunSettings } from "../../contract/runs.ts";
 import { useApi, useGet } from "../api.ts";
 import { LiveView } from "../live/live-view.tsx";
+import { ShowStepButton } from "../teach/show-step.tsx";
 import { ActionButton, Button } from "../ui/controls.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
 import { Card, Empty, Pairs, Pending, Problem, View } from "../ui/layout.tsx";
 import { Status } from "../ui/status.tsx";
 import { mayHaveArrived, Outcome, SEND_AGAIN, summaryOf, titleOf } from "./outcome.tsx";
@@ -47,6 +49,7 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
   const [, navigate] = useLocation();
   return (
     <>
+      <ShowStepButton runId={run.id} error={run.error} />
       {run.jobId && (
         <Button icon="table" onClick={() => navigate(`/jobs/${run.jobId}`)}>
           Open its job
@@ -65,6 +68,9 @@ function Actions({ run, canRepeat }: { run: Run; canRepeat: boolean }): ReactNod
         >
           {run.status === "succeeded" ? "Run again" : "Try again"}
         </ActionButton>
+      )}
+      {hasEnded(run) && !run.jobId && (
+        <DeleteButton what="this run" path={route`/runs/${run.id}`} onDeleted={() => navigate("/runs")} />
       )}
     </>
   );
