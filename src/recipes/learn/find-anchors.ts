@@ -41,7 +41,7 @@ type Occurrence = Pick<Anchor, "text" | "as" | "decimal">;
 /** Each way in which a value stands in a line or cell. */
 export function occurrencesIn(
   given: string,
-  { analysis, leaf, others }: Pick<AnchorSearch, "study" | "leaf" | "others">,
+  { analysis, leaf, others }: Pick<AnchorSearch, "analysis" | "leaf" | "others">,
 ): Occurrence[] {
   const text = withoutBraces(given);
   if (text.length > MAX_LINE + String(leaf).length) return [];

@@ -13,14 +13,14 @@ function withDialogsOptional(drafts: Draft[], chosen: number[]): Draft[] {
   // Closing a dialog may itself send a write. It is optional only if the real write follows.
   const isBeforeWork = (at: number): boolean =>
     drafts.slice(at + 1).some(({ step }) => step.receipts !== undefined || !drafts[at]?.step.receipts);
-return drafts.map((draft, at) =>
+  return drafts.map((draft, at) =>
     chosen.includes(draft.seen?.at ?? -1) || (isBeforeWork(at) && dismissesDialog(draft, drafts[at - 1]))
       ? { ...draft, step: { ...draft.step, optional: true } }
       : draft,
   );
 }
 
-  /** Groups the steps of a sign-in as one optional step, unless signing in is the whole task. */
+/** Groups the steps of a sign-in as one optional step, unless signing in is the whole task. */
 function withSignInOptional(marked: Draft[]): Draft[] {
   const first = marked.findIndex(({ seen }) => seen?.signsIn);
   const isSignIn = (at: number): boolean => Boolean(marked[at]?.seen?.signsIn || marked[at]?.seen?.traits.enters);
@@ -43,5 +43,5 @@ function withSignInOptional(marked: Draft[]): Draft[] {
 
 /** Marks the steps that a replay takes only if their control is there. */
 export function withOptionalSteps(drafts: Draft[], chosen: number[] = []): Draft[] {
-return withSignInOptional(withDialogsOptional(drafts, chosen));
+  return withSignInOptional(withDialogsOptional(drafts, chosen));
 }
