@@ -5,12 +5,12 @@ import { checkRequest } from "./check.ts";
 import { confirmRecord } from "./confirm/confirm.ts";
 import { openRun, type RunContext, type Services } from "./context.ts";
 import type { Agent, RunHost, RunOutcome } from "./host.ts";
-import type { Ending } from "./moves.ts";
+import type { RunEnd } from "./moves.ts";
 import { setbackOf } from "./setbacks/setback.ts";
 import { signIn } from "./sign-in/sign-in.ts";
 import { failedBy, work } from "./work.ts";
 
-/** The steps end at the run's time limit. Reading the record back has time of its own. */
+/** The host for the task's steps, which end at the time limit. Confirming has time of its own. */
 function untilTimeIsUp(host: RunHost): RunHost {
   const signal = AbortSignal.any([host.signal, host.timeIsUp]);
   return { ...host, signal, ask: (question) => unlessAborted(host.ask(question), signal) };
@@ -18,7 +18,7 @@ function untilTimeIsUp(host: RunHost): RunHost {
 
 async function workAndConfirm(run: RunContext): Promise<RunOutcome> {
   const timed = { ...run, host: untilTimeIsUp(run.host) };
-  const ending: Ending = await work(timed).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
+  const ending: RunEnd = await work(timed).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
   if (run.dryRun) return ending.outcome;
   const { confirm } = run.request;
   const { siteBusy, signedOut } = setbackOf(ending.outcome.error);
@@ -29,14 +29,16 @@ async function workAndConfirm(run: RunContext): Promise<RunOutcome> {
 }
 
 /** Finds out what became of an item whose run was cut off after it had committed. */
-async function settle(run: RunContext): Promise<RunOutcome> {
+async function confirmAfterCutOff(run: RunContext): Promise<RunOutcome> {
   await run.host.commit();
   const { confirm } = run.request;
   if (confirm) return confirmRecord(run, confirm);
   throw new LegworkError("outcome_unknown", "The run was cut off after it had sent something. Check the site.");
 }
 
-/** A run by itself signs in, and once more if the site asks. A job does both for all its items. */
+/**
+ * Signs in and works, and signs in once more if the login lapses. A job does that for its items.
+ */
 async function signInAndWork(run: RunContext, given: SignIn): Promise<RunOutcome> {
   await signIn(run, given);
   const { request, hints, driver, login } = run;
@@ -60,7 +62,7 @@ async function onlySignIn(run: RunContext, given: SignIn): Promise<RunOutcome> {
 
 function outcomeOf(run: RunContext): Promise<RunOutcome> {
   const { request, host } = run;
-  if (host.onlyConfirms) return settle(run);
+  if (host.onlyConfirms) return confirmAfterCutOff(run);
   if (request.signIn && host.onlySignsIn) return onlySignIn(run, request.signIn);
   return request.signIn && !host.login ? signInAndWork(run, request.signIn) : workAndConfirm(run);
 }

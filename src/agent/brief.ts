@@ -1,11 +1,11 @@
 import type { Brief } from "../contract/recipes.ts";
 import type { RunContext } from "./context.ts";
 
-/** Takes in what a planner or a recipe declares of the task. Only the first word may be a loose one. */
-export function adoptBrief({ trace }: RunContext, declared: Brief, isFirstWord: boolean): void {
+/** Merges a brief into the run's. Flags can only be added, and a late brief implies `changes`. */
+export function adoptBrief({ trace }: RunContext, declared: Brief, isFirstBrief: boolean): void {
   const earlier = trace.brief;
   trace.brief = {
-    changes: declared.changes || (earlier?.changes ?? !isFirstWord),
+    changes: declared.changes || (earlier?.changes ?? !isFirstBrief),
     mustNotSend: declared.mustNotSend || (earlier?.mustNotSend ?? false),
     repeats: declared.repeats || (earlier?.repeats ?? false),
     compares: declared.compares || (earlier?.compares ?? false),

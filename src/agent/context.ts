@@ -15,7 +15,7 @@ import { type Budget, createBudget } from "./budget.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Login, RunHost } from "./host.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
-import { compileSchema, type Misfit } from "./result-schema.ts";
+import { compileSchema, type SchemaCheck } from "./result-schema.ts";
 import { loginsOf, openSecrets, type RunSecret } from "./secrets.ts";
 import { readHints, type TaskHints } from "./task-hints.ts";
 import { createTrace, type PageSeen, type Trace, type TraceStep } from "./trace.ts";
@@ -53,7 +53,7 @@ export interface RunContext {
   secrets: Map<string, RunSecret>;
   /** The secrets that answer HTTP challenges. No step names them, so a recipe need not list them. */
   logins: HttpLogin[];
-  misfit: Misfit;
+  misfit: SchemaCheck;
   budget: Budget;
   driver: Driver;
   trace: Trace;

@@ -6,55 +6,55 @@ import type { Hold, Picture } from "../browser/types.ts";
 import { observe, type RunContext } from "./context.ts";
 import type { RunOutcome } from "./host.ts";
 import { enteredBy, isLastAction, type PageSeen, type TraceStep } from "./trace.ts";
-import { carries, isGraphQlQuery, type Sent } from "./writes/payload.ts";
+import { carries, isGraphQlQuery, type SentRequest } from "./writes/payload.ts";
 import type { Attempt } from "./writes/repeats.ts";
 
 /** A step that would have sent something. */
-interface Stop {
+interface HeldStep {
   at: number;
   control: string | null;
-  request?: Sent;
-  /** False if it may have been only a form's check of itself, or a counter. */
+  request?: SentRequest;
+  /** False if the request may have been only a form's validation or a visit counter. */
   isCertain: boolean;
   /** The page before a press. A field that saves itself has none, since it shows its value only afterwards. */
-  before?: Sight;
+  before?: PageCapture;
 }
 
-interface Sight {
+interface PageCapture {
   page: PageSeen;
   picture: Picture;
 }
 
 /** What a dry run has kept back so far. */
 export interface DryRun {
-  stop?: Stop;
-  latest?: Sight;
+  stop?: HeldStep;
+  latest?: PageCapture;
 }
 
 const ended = (): LegworkError =>
   new LegworkError("forbidden", "This is a dry run, so it stops here and sends nothing.").because("dry_run");
 
-async function sightOf(run: RunContext): Promise<Sight> {
+async function capturePage(run: RunContext): Promise<PageCapture> {
   return { page: await observe(run), picture: await unlessAborted(run.driver.screenshot("jpeg"), run.host.signal) };
 }
 
-/** Call it before a press, after which the page may clear its form or complain of what was kept back. */
+/** Captures the page before a press, which may clear the form or make the page complain. */
 export async function lookBeforePress(run: RunContext, dryRun: DryRun): Promise<void> {
-  dryRun.latest = await sightOf(run);
+  dryRun.latest = await capturePage(run);
 }
 
-const mayWrite = (request: Sent): boolean => !isRead(request) && !isGraphQlQuery(request);
+const mayWrite = (request: SentRequest): boolean => !isRead(request) && !isGraphQlQuery(request);
 
-const holdsEntry = ({ trace }: RunContext, request: Sent): boolean =>
+const holdsEntry = ({ trace }: RunContext, request: SentRequest): boolean =>
   enteredBy(trace.steps).some((value) => carries(request, value));
 
-/** Between steps and on the way to other pages, only what was entered is kept back, so that pages can load their data. */
+/** Drops only requests that carry entered values, so that pages can still load their data. */
 export const holdEntries =
   (run: RunContext): Hold =>
   (request) =>
     mayWrite(request) && holdsEntry(run, request) ? "drop" : undefined;
 
-/** Whether a step may send something that no hold could stop or tell from a page. */
+/** Whether a step may write in a way that cannot be stopped, as by a socket or a plain link. */
 function cannotBeHeld(
   { trace }: RunContext,
   { action, target, maySubmit, hasSocket }: Attempt,
@@ -66,7 +66,7 @@ function cannotBeHeld(
   return isLastAction(trace) && trace.brief?.changes !== false && !target?.isNavigation && action.type !== "hover";
 }
 
-/** Lets a step be taken, and keeps back whatever it would send. It throws where that cannot be done. */
+/** The hold that drops whatever a step would send. Ends the dry run if no hold can do that. */
 export function holdForDryRun(run: RunContext, dryRun: DryRun, attempt: Attempt, enters: boolean): Hold {
   const { target, maySubmit } = attempt;
   const from = run.driver.url;
@@ -89,8 +89,8 @@ export function holdForDryRun(run: RunContext, dryRun: DryRun, attempt: Attempt,
   };
 }
 
-/** What was kept back counts as the end if it certainly was, or if the run has done nothing but look since. */
-function stopOf({ dryRun, trace }: RunContext, isAtEnd: boolean): Stop | undefined {
+/** The held step, if it ends the run: it certainly was a write, or the run only looked after it. */
+function stopOf({ dryRun, trace }: RunContext, isAtEnd: boolean): HeldStep | undefined {
   const stop = dryRun?.stop;
   const onlyLooks = ({ traits }: TraceStep): boolean => traits.onlyLooks === true;
   return stop && (stop.isCertain || (isAtEnd && trace.steps.slice(stop.at + 1).every(onlyLooks))) ? stop : undefined;
@@ -111,7 +111,7 @@ function fieldsOf({ fields }: PageSeen): Record<string, string> {
 export async function dryRunOutcome(run: RunContext, outcome: RunOutcome): Promise<RunOutcome> {
   const stop = stopOf(run, true);
   if (outcome.error && !stop) return outcome;
-  const { page, picture } = stop?.before ?? (await sightOf(run));
+  const { page, picture } = stop?.before ?? (await capturePage(run));
   const file = await run.host.files.save("dry-run.jpg", new Blob([picture.bytes], { type: picture.type }));
   const result = {
     url: page.url,

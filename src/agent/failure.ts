@@ -8,7 +8,7 @@ import { describeSubmission, lostWriteOf } from "./writes/unanswered.ts";
 
 const STEPS_TOLD = 8;
 
-/** Whatever ended the run, a submit that may have been stored is what its user must hear of first. */
+/** Puts a write that got no answer at the head of any failure, since it may have been stored. */
 function withLostWrite(run: RunContext, failure: Failure): Failure {
   const lost = lostWriteOf(run);
   if (!lost || /^blocked_|^browser_crashed$|^outcome_unknown$/.test(failure.code)) return failure;
@@ -17,7 +17,7 @@ function withLostWrite(run: RunContext, failure: Failure): Failure {
   return { code: "outcome_unknown", reason: "write_unanswered", message, details: failure.details };
 }
 
-/** As a step, where one is left, so that whoever goes through the steps finds it. */
+/** Takes the picture as a step if the limit allows, so that it is listed with the other steps. */
 async function closingScreenshot(run: RunContext): Promise<FileInfo | undefined> {
   if (run.request.screenshots === "off" || !run.budget.hasSteps) return recordScreenshot(run, "failure", "failure");
   return (await takeStep(run, { type: "look" }, { by: "user", isAfterFailure: true })).screenshot;

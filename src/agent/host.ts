@@ -38,7 +38,7 @@ export interface Login {
 }
 
 /** What a job tells the run of one of its items. */
-export interface JobTerms {
+export interface JobContext {
   /** An earlier run of the same item committed and was cut off, so this one only reads the record back. */
   onlyConfirms?: boolean;
   /** This run is no item's. It does the job's `signIn`, and nothing else. */
@@ -54,14 +54,14 @@ export interface JobTerms {
 }
 
 /** What a run is given by whoever started it. The host redacts all that it is handed. */
-export interface RunHost extends JobTerms {
+export interface RunHost extends JobContext {
   runId: string;
   tenantId: string;
   /** Set only if the run belongs to a session that outlives it. */
   sessionId?: string;
   setup: SessionSetup;
   jobId?: string;
-  /** Aborts on a stop, at shutdown, and at `limits.timeoutMs`, or a while after that for a run that has committed. */
+  /** Aborts on a stop, at shutdown, and at `limits.timeoutMs` (later if the run has committed). */
   signal: AbortSignal;
   /** Aborts at `limits.timeoutMs`. The agent enforces the other limits. */
   timeIsUp: AbortSignal;
@@ -81,9 +81,9 @@ export interface RunHost extends JobTerms {
   recordCall(call: ModelCall): void;
   /** Called before a model takes the run over. It throws, and aborts the signal, if the run is to start again later. */
   beforeModel?(): void;
-  /** Resolves once `committed` is stored; nothing may be sent before. The next report can clear it. */
+  /** Stores `committed`; nothing may be sent before. `reportWrites` may clear it again. */
   expectWrite(): Promise<void>;
-  /** Likewise, for what the run's record of writes will not show. Nothing clears it. */
+  /** Stores `committed` for good, for a write that the run's record of writes will not show. */
   commit(): Promise<void>;
   reportWrites(writes: RunWrite[], mayHaveSent: boolean): Promise<void>;
   isCommitted(): boolean;

@@ -1,10 +1,10 @@
 import { dryRunEnd } from "./dry-run.ts";
-import type { Move, Moves, Reply } from "./moves.ts";
+import type { Move, Moves, MoveResult } from "./moves.ts";
 import { plan } from "./planner/planner.ts";
 import { setbackIn } from "./setbacks/guard.ts";
 import { takeStep } from "./steps/take-step.ts";
 
-async function make(move: Move): Promise<Reply> {
+async function make(move: Move): Promise<MoveResult> {
   if ("action" in move) return { step: await takeStep(move.run, move.action, move.options) };
   const { run, handOver } = move;
   const isStuck = handOver.warning !== undefined && !handOver.isOver;
@@ -14,7 +14,7 @@ async function make(move: Move): Promise<Reply> {
   return { ending: await drive(plan(run, handOver)) };
 }
 
-/** The one loop of a run. It asks what is next, does that, and tells what came of it, until there is an end. */
+/** The one loop of a run: it takes each move that is yielded and hands back what came of it. */
 export async function drive<End>(moves: Moves<End>): Promise<End> {
   let next = await moves.next();
   while (!next.done) {

@@ -37,15 +37,17 @@ function termsOf(query: string): string[] {
   return [...new Set(terms)].filter((term) => !STOP_WORDS.has(term)).slice(0, MAX_TERMS);
 }
 
+/** Cuts a line into pieces of a passage's length, between words where it can. */
+const PIECES = new RegExp(`.{1,${PASSAGE_LENGTH}}(?!\\S)|.{1,${PASSAGE_LENGTH}}`, "gu");
+
 function passagesOf(origin: string, lines: string[]): Passage[] {
   const texts: string[] = [];
-  for (const piece of lines.flatMap(
-    (line) => line.match(new RegExp(`.{1,${PASSAGE_LENGTH}}(?!\\S)|.{1,${PASSAGE_LENGTH}}`, "gu")) ?? [],
-  )) {
+for (const piece of lines.flatMap((line) => line.match(PIECES) ?? [])) {
     const last = texts.at(-1);
-    if (last !== undefined && last.length + piece.length < PASSAGE_LENGTH)
-      texts[texts.length - 1] = `${last}\n${piece}`;
-    else if (texts.push(piece) > MAX_PASSAGES_PER_TEXT) break;
+const fitsInLast = last !== undefined && last.length + piece.length < PASSAGE_LENGTH;
+if (fitsInLast) texts[texts.length - 1] = `${last}\n${piece}`;
+else texts.push(piece);
+if (texts.length > MAX_PASSAGES_PER_TEXT) break;
   }
   return texts.slice(0, MAX_PASSAGES_PER_TEXT).map((text) => ({ origin, text }));
 }
@@ -139,10 +141,8 @@ export function openMemory(
         host.jobId !== undefined || trace.steps.some(({ by }) => by === "recipe") || trace.mustSend !== undefined;
       const scope = isOneOfMany ? { tenantId, runId } : { tenantId, sessionId };
       const rankings = [memories.byWords(scope, termsOf(query), limit * 2), byMeaning(scope, query, limit * 2)];
-      return fused(await unlessAborted(Promise.all(rankings.map((ranking) => ranking.catch(warn))), signal)).slice(
-        0,
-        limit,
-      );
+const found = await unlessAborted(Promise.all(rankings.map((ranking) => ranking.catch(warn))), signal);
+return fused(found).slice(0, limit);
     },
   };
 }

@@ -5,7 +5,7 @@ import { checkReferences } from "./schema/references.ts";
 export type JsonSchema = Record<string, unknown>;
 
 /** Says how a value fails to fit; undefined if it fits. */
-export type Misfit = (value: unknown) => Promise<string | undefined>;
+export type SchemaCheck = (value: unknown) => Promise<string | undefined>;
 
 const MAX_CHARACTERS = 500_000;
 
@@ -19,7 +19,7 @@ export async function checkSchema(tenantId: string, schema: JsonSchema): Promise
 }
 
 /** The check throws `limit_exceeded` if it takes too long. */
-export function compileSchema(tenantId: string, schema: JsonSchema | undefined): Misfit {
+export function compileSchema(tenantId: string, schema: JsonSchema | undefined): SchemaCheck {
   if (!schema) return async () => undefined;
   return async (value) => {
     const { fault, misfit } = await askChecker(tenantId, {

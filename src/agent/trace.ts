@@ -18,7 +18,7 @@ export interface TraceStep {
   from: string;
   /** Whether it reached the page as something that may submit. */
   maySubmit: boolean;
-  /** That, or a click on a link, since a link can do work too. */
+  /** `maySubmit`, or a click on a link, since a link can do work too. */
   maySend: boolean;
   /** What it put into a field, with vars filled in and secrets still named. */
   entered?: string;
@@ -53,7 +53,7 @@ export interface Trace {
   readings: { at: number; url: string; text: string }[];
   /** Read them through `writesOf`, which brings them up to date. */
   writes: Write[];
-  /** How many steps can send nothing more. */
+  /** How many steps `writesOf` is done with. */
   stepsRecorded: number;
   /** Undefined until a planner or a recipe has declared it. */
   brief?: Brief;
@@ -66,6 +66,11 @@ export interface Trace {
 /** Whether nothing but waiting is to follow the step that is being taken. */
 export const isLastAction = ({ ahead }: Trace): boolean =>
   ahead?.slice(1).every(({ action }) => action?.type === "wait") ?? false;
+
+export const isPasswordEntry = ({ outcome }: TraceStep): boolean => outcome.target?.inputType === "password";
+
+/** The latest step that did more than look. */
+export const lastActingStep = ({ steps }: Trace): TraceStep | undefined => steps.findLast(({ traits }) => !traits.onlyLooks);
 
 export const createTrace = (): Trace => ({ steps: [], pages: [], readings: [], writes: [], stepsRecorded: 0 });
 

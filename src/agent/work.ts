@@ -7,17 +7,17 @@ import { failed, type RunOutcome } from "./host.ts";
 import { parseInstructions } from "./instructions/parse.ts";
 import { followSteps } from "./literal/follow.ts";
 import { drive } from "./loop.ts";
-import type { Ending, Moves } from "./moves.ts";
+import type { RunEnd, Moves } from "./moves.ts";
 import { chooseRecipe } from "./recipe/choose.ts";
 import { planAndLearn } from "./recipe/first-run.ts";
 import { replayRecipe } from "./recipe/replay.ts";
-import { withSetback } from "./setbacks/aftermath.ts";
+import { withSetback } from "./setbacks/details.ts";
 import { open } from "./steps/open.ts";
 import { reportWrites } from "./writes/committed.ts";
 import { AT_THE_END, awaitWrites } from "./writes/waiting.ts";
 
 /** The cheapest way first: literal steps, then a recipe, then a model. */
-async function* cheapestWay(run: RunContext): Moves<Ending> {
+async function* cheapestWay(run: RunContext): Moves<RunEnd> {
   const { actions, task = "", url, mode, schema, recipe } = run.request;
   if (mode === "bridge") {
     run.host.update({ via: "model" });
@@ -29,7 +29,7 @@ async function* cheapestWay(run: RunContext): Moves<Ending> {
   const literal = actions ?? (recipe === undefined && !needsModel ? parseInstructions(task) : undefined);
   if (literal) return { outcome: yield* followSteps(run, literal) };
   const choice = await chooseRecipe(run);
-  // A recipe that somebody has written is taken at its word; a learned one was only a short cut.
+  // Only a curated recipe brings its own `confirm`. A learned one must not add to the request.
   if ("recipe" in choice && choice.recipe.curated) run.request.confirm ??= choice.recipe.confirm;
   return yield* "recipe" in choice ? replayRecipe(run, choice.recipe) : planAndLearn(run, choice);
 }
@@ -43,7 +43,7 @@ export function failedBy({ host, services }: RunContext, error: unknown): RunOut
 }
 
 /** Does the task's steps, and lets no write that they set off go unseen. */
-export async function work(run: RunContext): Promise<Ending> {
+export async function work(run: RunContext): Promise<RunEnd> {
   const ending = await drive(cheapestWay(run)).catch((error: unknown) => ({ outcome: failedBy(run, error) }));
   if (run.dryRun) ending.outcome = await dryRunOutcome(run, ending.outcome);
   const { error } = ending.outcome;

@@ -1,4 +1,4 @@
-import type { JobTerms } from "../agent/host.ts";
+import type { JobContext } from "../agent/host.ts";
 import type { Driver, SessionBrowser } from "../browser/types.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { Context } from "../runs/context.ts";
@@ -17,7 +17,7 @@ const HOLD_MS = 20_000;
 
 export interface ItemWork {
   request: RunRequest;
-  terms: JobTerms;
+  terms: JobContext;
   takeTabs(): Promise<{ driver: Driver } & Pick<SessionBrowser, "openLane">>;
   /** Called as the run starts. Gives the check to make before a model takes it over. */
   admit?(run: RunRow): () => void;

@@ -1,4 +1,4 @@
-import type { JobTerms } from "../agent/host.ts";
+import type { JobContext } from "../agent/host.ts";
 import { parseInstructions } from "../agent/instructions/parse.ts";
 import { LegworkError } from "../base/errors.ts";
 import type { JobFields } from "../contract/jobs.ts";
@@ -20,14 +20,14 @@ export interface Plan {
   /** `here` is the page that the job's session or sign-in has left. */
   requestFor(vars: Vars, here?: string): RunRequest;
   /** What an item's workbook says of a date goes before the job's `dateOrder`. */
-  datesOf(item: ItemRow): JobTerms["dateOf"];
+  datesOf(item: ItemRow): JobContext["dateOf"];
   /** How many items a machine may have under way. */
   room(job: JobRow): number;
   /** Whether there are items to start, now or after a wait. */
   hasWorkFor(job: JobRow): boolean;
   /** Why the job must end before it has tried every item. */
   failureOf(job: JobRow): LegworkError | undefined;
-  waitsForSite(job: JobRow): JobTerms["waitsForSite"];
+  waitsForSite(job: JobRow): JobContext["waitsForSite"];
 }
 
 function failureOf(

@@ -18,7 +18,7 @@ const correction = (fault: string): Note => ({
   text: `${fault} Send it again, corrected, in the form that my first message gave.`,
 });
 
-/** All of a block is understood before any of it runs. */
+/** Parses all of a block's calls, so that none runs if one is malformed. */
 function stepsOf(block: Block): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
   if ("fault" in block) return block;
   try {
@@ -57,7 +57,7 @@ async function resultOf(run: RunContext, text: string): Promise<{ result: unknow
   return fault ? { fault } : { result };
 }
 
-/** Lets the chat page that is open do the task. Its last reply is the result, on its own word. */
+/** Bridge mode: the open chat page acts as the model. Its last reply is the result, unverified. */
 export async function workThroughChat(run: RunContext): Promise<RunOutcome> {
   const chat = new Chat(run);
   await chat.open();

@@ -3,12 +3,12 @@ import { LegworkError } from "../../base/errors.ts";
 import type { ChatInput, ChatView } from "../../browser/view/chat.ts";
 import type { Action } from "../../contract/actions.ts";
 import type { RunContext } from "../context.ts";
-import { type Reply, replyTo, type Sent, showsOwn } from "./reply.ts";
+import { type ChatReply, replyTo, type SentMessage, showsOwn } from "./reply.ts";
 import { createReplyWatch } from "./watch.ts";
 
 const POLL_MS = 150;
 const INPUT_MS = 15_000;
-/** For earlier messages to load. */
+/** How long the page must stay still before its earlier messages count as loaded. */
 const STILL_MS = 700;
 const TAKEN_MS = 3000;
 const TYPING_TRIES = 3;
@@ -31,9 +31,9 @@ type Ready = ChatView & { input: ChatInput };
 
 /** The chat page in a run's own tab. */
 export class Chat {
-  #known: string | null = null;
+#inputIdentity: string | null = null;
   #origin: ChatView = { lines: [], inputAt: 0, signs: { plain: [], faint: [] } };
-  #sent: Sent | undefined;
+  #sent: SentMessage | undefined;
   /** The most characters that one message can carry. */
   room = MAX_MESSAGE_LENGTH;
 
@@ -48,7 +48,7 @@ export class Chat {
       view = await this.#ready();
     }
     this.#origin = view;
-    this.#known = view.input.identity;
+this.#inputIdentity = view.input.identity;
     this.room = Math.min(MAX_MESSAGE_LENGTH, view.input.maxLength ?? MAX_MESSAGE_LENGTH) - MARKS_LENGTH;
   }
 
@@ -69,13 +69,13 @@ export class Chat {
   }
 
   /** Waits until the reply to the last message has been written to its end. */
-  async reply(): Promise<Reply> {
+  async reply(): Promise<ChatReply> {
     const isFinished = createReplyWatch(this.#origin.signs);
     for (;;) {
       const view = await this.#look();
       const reply = this.#replyIn(view);
       if (isFinished(reply, view.signs, performance.now())) {
-        // A sign that has outlasted a reply means nothing.
+        // A "writing" sign that is still there after a whole reply is ignored from now on.
         for (const kind of ["plain", "faint"] as const) this.#origin.signs[kind].push(...view.signs[kind]);
         return reply;
       }
@@ -84,11 +84,11 @@ export class Chat {
   }
 
   /** Whether the reply has more blocks by now. */
-  async hasGrown(reply: Reply): Promise<boolean> {
+  async hasGrown(reply: ChatReply): Promise<boolean> {
     return this.#replyIn(await this.#look()).blocks.length > reply.blocks.length;
   }
 
-  #replyIn(view: ChatView): Reply {
+  #replyIn(view: ChatView): ChatReply {
     return this.#sent ? replyTo(this.#sent, view, this.#origin) : { text: "", blocks: [] };
   }
 
@@ -102,8 +102,8 @@ export class Chat {
     throw new LegworkError("model_failed", `The message could not be typed into the chat: ${failure}`);
   }
 
-  /** Goes on to the next way only while nothing suggests that the message has left, so that it is sent once. */
-  async #submit(sent: Sent): Promise<void> {
+  /** Tries each way to send in turn, and stops at any sign that the message has left. */
+  async #submit(sent: SentMessage): Promise<void> {
     const isTaken = (view: ChatView): boolean =>
       !(view.input?.usable && view.input.value.includes(sent.closing)) ||
       showsOwn(view, sent) ||
@@ -118,7 +118,7 @@ export class Chat {
   }
 
   #look(): Promise<ChatView> {
-    return unlessAborted(this.run.driver.readChat(this.#known), this.run.host.signal);
+return unlessAborted(this.run.driver.readChat(this.#inputIdentity), this.run.host.signal);
   }
 
   async #until(holds: (view: ChatView) => boolean, ms: number): Promise<ChatView | undefined> {
@@ -135,7 +135,7 @@ export class Chat {
     return { ...view, input: view.input };
   }
 
-  /** Gives the reason if it failed. These are no steps of the task, so nothing is recorded or approved. */
+  /** Returns the reason if it failed. This is no step of the task: not recorded or approved. */
   async #act(action: Action): Promise<string | undefined> {
     const { files, signal } = this.run.host;
     const { result } = await this.run.driver.act(action, { files, signal, downloads: "deny" });

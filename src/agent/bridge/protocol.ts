@@ -5,7 +5,7 @@ export interface ToolCall {
   body: string;
 }
 
-/** `raw` is its text as it stands. One with a `fault` is not run; `open` means that more of it may still come. */
+/** One `[[AGENT_START]]` block. One with a `fault` is not run; if `open`, more may still come. */
 export type Block = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
 
 // Markdown may eat an underscore, or set a marker in bold or as code.
@@ -17,7 +17,7 @@ const TOOL_MARKER = new RegExp(marker(`TOOL${JOINT}(?<edge>START|END)(?: ?: ?(?<
 const MSGID = new RegExp(`MSGID${DECOR} ?:${DECOR}[ \\t]*${DECOR}([\\w.-]+)`);
 const MARKER_WORDS = /(AGENT|TOOL)[^\p{L}\p{N}\n]{0,3}(START|END)/gu;
 
-/** Text from a tool, a page or a user, changed so that it is no block even if the chat repeats it. */
+/** Breaks the markers in text from a tool, a page or a user, so that an echo runs nothing. */
 export const defuse = (text: string): string => text.replace(MARKER_WORDS, "$1·$2");
 
 export const withoutMarkers = (text: string): string => text.replace(AGENT_MARKER, "").replace(MSGID, "").trim();

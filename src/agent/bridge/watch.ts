@@ -1,6 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { ChatView } from "../../browser/view/chat.ts";
-import type { Reply } from "./reply.ts";
+import type { ChatReply } from "./reply.ts";
 
 type Signs = ChatView["signs"];
 
@@ -17,19 +17,19 @@ const QUIET_MS = {
 const LAG_MS = 1000;
 const NO_REPLY_MS = 180_000;
 
-function shapeOf({ blocks }: Reply): "closed" | "prose" | "open" {
+function shapeOf({ blocks }: ChatReply): "closed" | "prose" | "open" {
   if (blocks.some((block) => "fault" in block && block.open)) return "open";
   return blocks.length > 0 ? "closed" : "prose";
 }
 
 /** Tells, look by look, whether one reply is finished. `idle` are the signs that the page shows even at rest. */
-export function createReplyWatch(idle: Signs): (reply: Reply, signs: Signs, now: number) => boolean {
+export function createReplyWatch(idle: Signs): (reply: ChatReply, signs: Signs, now: number) => boolean {
   let last: { state: unknown; since: number } | undefined;
   let signalledAt = Number.NEGATIVE_INFINITY;
   return (reply, signs, now) => {
     const busy = (["plain", "faint"] as const).find((kind) => signs[kind].some((sign) => !idle[kind].includes(sign)));
     const isEmpty = !reply.text && reply.blocks.length === 0;
-    // Dots that give way to the first word say nothing of the last.
+    // Typing dots that vanish at the first word do not show when the reply ends.
     if (busy === "plain" && !isEmpty) signalledAt = now;
     const state = { reply, isWriting: busy === "plain" };
     if (!last || !Bun.deepEquals(state, last.state)) last = { state, since: now };

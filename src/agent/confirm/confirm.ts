@@ -1,3 +1,4 @@
+import { isPasswordEntry } from "../trace.ts";
 import { unescape as unescapeQuery } from "node:querystring";
 import { sleep, unlessAborted } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
@@ -18,7 +19,7 @@ import { countRecords } from "./find-record.ts";
 /** The pauses between looks, for a site whose lists lag behind its writes. */
 const PAUSES_MS = [500, 1000, 1500, 2000];
 
-/** The run in a tab of its own, so that its page stays as it is. Nothing done there counts as the run's writing. */
+/** The run in a separate tab, so that its page stays as it is. Nothing there counts as a write. */
 function inLane(run: RunContext, driver: Lane): RunContext {
   const request = { ...run.request, actions: undefined, approve: undefined, forbid: undefined };
   const host = { ...run.host, commit: async () => {} };
@@ -33,14 +34,14 @@ function inLane(run: RunContext, driver: Lane): RunContext {
   };
 }
 
-/** Opens the page and follows the steps. Once a sign-in among them has been done, it is not asked for again. */
+/** Opens the page and follows confirm's steps. Later tries only reload if the steps signed in. */
 async function arrive(
   run: RunContext,
   { url, task }: Confirm,
   hasArrivedBefore: boolean,
 ): Promise<Failure | undefined> {
   const actions = parseInstructions(task ?? "") ?? [];
-  const signsIn = run.trace.steps.some(({ outcome }) => outcome.target?.inputType === "password");
+  const signsIn = run.trace.steps.some(isPasswordEntry);
   const action = hasArrivedBefore && (signsIn || actions.length === 0) ? { type: "reload" } : { type: "goto", url };
   const failure = failureOf(await takeStep(run, action, { by: "user", isOpening: true }));
   if (failure || action.type === "reload") return failure;
@@ -95,7 +96,7 @@ async function readBack(run: RunContext, confirm: Confirm, texts: string[]): Pro
   }
 }
 
-/** Reads the record back, and lets that decide the run. `ending` is how its steps ended, unless a crash took that away. */
+/** Reads the record back, and lets that decide the run. `ending` is unset after a crash. */
 export async function confirmRecord(run: RunContext, confirm: Confirm, ending?: RunOutcome): Promise<RunOutcome> {
   const { host } = run;
   // The page's text is redacted, so a secret is sought by its name.

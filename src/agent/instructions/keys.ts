@@ -4,7 +4,7 @@ const spellings = (table: Record<string, string>): Map<string, string> =>
 
 const MODIFIERS = spellings({ Control: "control ctrl", Shift: "shift", Alt: "alt option", Meta: "meta cmd command" });
 
-const ONLY_KEYS = spellings({
+const CERTAIN_KEYS = spellings({
   Enter: "enter return 回车",
   Tab: "tab 制表",
   Escape: "escape esc",
@@ -35,7 +35,7 @@ export function readKey(text: string): { key: string; isCertain: boolean } | und
   const parts = text.replaceAll(" ", "").split(/[+-](?=.)/);
   const last = parts.pop() ?? "";
   const modifiers = parts.map((part) => MODIFIERS.get(part.toLowerCase()));
-  const certain = ONLY_KEYS.get(last.toLowerCase()) ?? last.toUpperCase().match(/^F(?:[1-9]|1[0-2])$/)?.[0];
+  const certain = CERTAIN_KEYS.get(last.toLowerCase()) ?? last.toUpperCase().match(/^F(?:[1-9]|1[0-2])$/)?.[0];
   const key = certain ?? KEYS_OR_BUTTONS.get(last.toLowerCase()) ?? last.match(/^[!-~]$/)?.[0];
   if (!key || modifiers.includes(undefined)) return undefined;
   return { key: [...modifiers, key].join("+"), isCertain: certain !== undefined || modifiers.length > 0 };

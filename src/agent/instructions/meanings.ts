@@ -2,8 +2,8 @@ import type { Action, ActionOf, DialogAnswer } from "../../contract/actions.ts";
 import type { Slots } from "./slots.ts";
 
 /** An action, or the answer to a dialog that the action before it raises. */
-export type Step = Action | { type: "answer"; dialog: DialogAnswer };
-type Meaning = (slots: Partial<Slots>) => Step | undefined;
+export type Instruction = Action | { type: "answer"; dialog: DialogAnswer };
+type Meaning = (slots: Partial<Slots>) => Instruction | undefined;
 
 type ClickStyle = Pick<ActionOf<"click">, "button" | "count">;
 

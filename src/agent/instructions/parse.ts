@@ -1,7 +1,7 @@
 import { type Action, actionSchema } from "../../contract/actions.ts";
 import { CHINESE } from "./chinese.ts";
 import { ENGLISH } from "./english.ts";
-import { MEANINGS, type MeaningName, type Step } from "./meanings.ts";
+import { MEANINGS, type MeaningName, type Instruction } from "./meanings.ts";
 import { compile, matchesAt, type Pattern } from "./pattern.ts";
 import { SLOT_READERS, type Slots } from "./slots.ts";
 import { type Token, tokenize } from "./tokens.ts";
@@ -57,22 +57,22 @@ function mayRepeat({ repeat }: Rule, tokens: Token[], previousEnd: number, at: n
   return repeat.isPair && isSameSentence && /^[\p{Lu}\d{]/u.test(tokens[at]?.text ?? "");
 }
 
-/** The ways to read the whole task. It stops at two, since two are as useless as many. */
-function readings(tokens: Token[]): Step[][] {
-  const known = new Map<string, Step[][]>();
+/** The ways to read the whole task. It stops at two, which is enough to know it is ambiguous. */
+function readings(tokens: Token[]): Instruction[][] {
+  const known = new Map<string, Instruction[][]>();
 
-  function stepsAt(rule: Rule, pattern: Pattern<Slots>, at: number): Step[][] {
+  function stepsAt(rule: Rule, pattern: Pattern<Slots>, at: number): Instruction[][] {
     return matchesAt(pattern, tokens, at).flatMap(({ end, slots }) => {
       const step = MEANINGS[rule.meaning](slots);
       return step ? after(rule, end).map((rest) => [step, ...rest]) : [];
     });
   }
 
-  function from(at: number): Step[][] {
+  function from(at: number): Instruction[][] {
     return remembered(`${at}`, () => RULES.flatMap((rule) => stepsAt(rule, rule.pattern, at)));
   }
 
-  function after(rule: Rule, end: number): Step[][] {
+  function after(rule: Rule, end: number): Instruction[][] {
     return remembered(`${end} ${RULES.indexOf(rule)}`, () => {
       if (skipping([ENDING], tokens, [end]).includes(tokens.length)) return [[]];
       const joints = matchesAt(JOINT, tokens, end).map((joint) => joint.end);
@@ -83,7 +83,7 @@ function readings(tokens: Token[]): Step[][] {
     });
   }
 
-  function remembered(key: string, find: () => Step[][]): Step[][] {
+  function remembered(key: string, find: () => Instruction[][]): Instruction[][] {
     const found = known.get(key) ?? distinct(find());
     known.set(key, found);
     return found;
@@ -92,13 +92,13 @@ function readings(tokens: Token[]): Step[][] {
   return distinct(skipping([JOINT, OPENER], tokens, [0]).flatMap(from));
 }
 
-function distinct(all: Step[][]): Step[][] {
+function distinct(all: Instruction[][]): Instruction[][] {
   const [first] = all;
   const other = all.find((reading) => reading !== first && !Bun.deepEquals(reading, first));
   return [first, other].filter((reading) => reading !== undefined);
 }
 
-function toActions(steps: Step[]): Action[] | undefined {
+function toActions(steps: Instruction[]): Action[] | undefined {
   const actions: Action[] = [];
   for (const step of steps) {
     const previous = actions.at(-1);

@@ -7,7 +7,7 @@ type Part<Slots> = { key: string } | { choices: Pattern<Slots>[] } | { read: Slo
 /** What a stretch of tokens means in some slot, or undefined if it cannot stand there. */
 export type SlotReader<Slots> = (tokens: Token[], following: Token | undefined) => Partial<Slots> | undefined;
 
-export interface Match<Slots> {
+export interface TokenMatch<Slots> {
   end: number;
   slots: Partial<Slots>;
 }
@@ -42,10 +42,10 @@ export function compile<Slots>(source: string, readers: Record<string, SlotReade
   return [{ choices: choicesUntilClosed() }];
 }
 
-function advance<Slots>(part: Part<Slots>, tokens: Token[], from: Match<Slots>): Match<Slots>[] {
+function advance<Slots>(part: Part<Slots>, tokens: Token[], from: TokenMatch<Slots>): TokenMatch<Slots>[] {
   if ("key" in part) return tokens[from.end]?.key === part.key ? [{ ...from, end: from.end + 1 }] : [];
   if ("choices" in part) return part.choices.flatMap((choice) => continueMatch(choice, tokens, from));
-  const found: Match<Slots>[] = [];
+  const found: TokenMatch<Slots>[] = [];
   const last = Math.min(tokens.length, from.end + MAX_SLOT_TOKENS);
   for (let end = from.end + 1; end <= last && tokens[end - 1]?.key !== "\n"; end++) {
     const slots = part.read(tokens.slice(from.end, end), tokens[end]);
@@ -54,7 +54,7 @@ function advance<Slots>(part: Part<Slots>, tokens: Token[], from: Match<Slots>):
   return found;
 }
 
-function continueMatch<Slots>(pattern: Pattern<Slots>, tokens: Token[], from: Match<Slots>): Match<Slots>[] {
+function continueMatch<Slots>(pattern: Pattern<Slots>, tokens: Token[], from: TokenMatch<Slots>): TokenMatch<Slots>[] {
   let reached = [from];
   for (const part of pattern) {
     reached = reached.flatMap((match) => advance(part, tokens, match));
@@ -64,7 +64,7 @@ function continueMatch<Slots>(pattern: Pattern<Slots>, tokens: Token[], from: Ma
 }
 
 /** Every way in which the pattern fits the tokens from `at`. */
-export function matchesAt<Slots>(pattern: Pattern<Slots>, tokens: Token[], at: number): Match<Slots>[] {
+export function matchesAt<Slots>(pattern: Pattern<Slots>, tokens: Token[], at: number): TokenMatch<Slots>[] {
   return continueMatch(pattern, tokens, { end: at, slots: {} });
 }
 

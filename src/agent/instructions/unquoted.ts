@@ -1,6 +1,7 @@
 import { spell, type Token } from "./tokens.ts";
 
-/** Unquoted text is taken only if it can be nothing but a name or a value. These lists say when it can be more. */
+// Unquoted text is taken only if it can be nothing but a name or a value. These lists hold the
+// words that make it something more.
 const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
 /** Conditions, negations, quantifiers, superlatives and joints, in any case. */

@@ -28,7 +28,7 @@ function resultOf(steps: TraceStep[]): unknown {
   return found.length > 1 ? found : (found[0] ?? null);
 }
 
-/** A wait that times out, or a target that never comes, is seldom the cause: add what the page and the network say. */
+/** Adds the page's and the network's complaints to a timeout or a missing target, as its cause. */
 async function explained(run: RunContext, failure: Failure): Promise<Failure> {
   if (failure.code !== "timeout" && failure.code !== "target_not_found") return failure;
   const page = await observe(run);

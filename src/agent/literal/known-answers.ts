@@ -4,7 +4,7 @@ import type { KnownAnswers, RunContext } from "../context.ts";
 
 const MAX_TASKS = 1000;
 
-/** The rows of a job share theirs; so do single runs of the same steps at the same address. */
+/** A literal task's receipts, shared by a job's rows or by runs of the same steps and address. */
 export function knownAnswersOf({ request, host, services: { answers } }: RunContext): KnownAnswers {
   const key = sha256(canonical([host.jobId ?? [host.tenantId, request.url], request.task, request.actions]));
   const known = answers.get(key) ?? { receipts: [], excused: [] };

@@ -15,7 +15,7 @@ import { judge } from "../verifier/judge.ts";
 import { checkComplaints, checkPage } from "../verifier/page-signs.ts";
 import { checkProof } from "../verifier/proof.ts";
 import { sourcesOf } from "../verifier/sources.ts";
-import { wasOnlyTheWay } from "../writes/committed.ts";
+import { wasOnlyNavigation } from "../writes/committed.ts";
 import { isWork, type Submission, submissionsOf, unsentEntries } from "../writes/submissions.ts";
 import { lostWriteOf } from "../writes/unanswered.ts";
 import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
@@ -65,7 +65,7 @@ function checkAwaited(run: RunContext, submissions: Submission[], evidence: stri
   return proof ? [proof] : [];
 }
 
-/** With no text named to wait for, a form that is still there with something new to say may have been refused. */
+/** Doubts a form that is still there, with new text, after its submit: it may have been refused. */
 function checkFormStays(run: RunContext, { entries, carrier }: Submission, answer: SiteAnswer): Doubt[] {
   const filled = entries.map(({ outcome }) => outcome.target?.name);
   const fields = run.trace.pages.at(-1)?.fields.filter(({ name }) => filled.includes(name)) ?? [];
@@ -83,7 +83,8 @@ function aboutEvidence(answer: SiteAnswer, evidence: string[]): SiteAnswer {
   return { ...answer, exchange, shown, passed: [], messages: answer.messages.filter(holdsEvidence) };
 }
 
-function checkLikeness(
+/** Compares the site's answer with those that earlier runs of these steps got. */
+function checkAgainstReceipts(
   run: RunContext,
   write: Submission,
   answer: SiteAnswer,
@@ -101,13 +102,22 @@ function checkLikeness(
   return [doubt("unlike", message, isGrave ? "unfamiliar" : undefined)];
 }
 
+/**
+ * Whether a verdict refused the run for the site's answer alone, so that this is a known refusal.
+ */
+function isAnswerRefused({ error }: RunOutcome, findings: Finding[]): boolean {
+const isAboutAnswer = (each: Finding): boolean =>
+    each.kind === "doubt" && /^(?:unlike|first_answer|complaint)/.test(each.key);
+return error?.reason === "verdict" && findings.every(isAboutAnswer);
+}
+
 /** Judges steps that the user spelled out. The evidence is the text that they waited for. */
 export async function verifySteps(run: RunContext, result: unknown): Promise<RunOutcome> {
   await awaitWrites(run, { ...AT_THE_END, intervalsMs: awaitsUnsentSave(run) ? INTERVALS_MS : 0 });
   const page = run.driver.url.startsWith("http") ? await observe(run) : undefined;
   const submissions = submissionsOf(run);
   const work = submissions.findLast((each) => isWork(run, each));
-  const write = work ?? submissions.findLast((each) => each.kind === "link" && !wasOnlyTheWay(run, each));
+  const write = work ?? submissions.findLast((each) => each.kind === "link" && !wasOnlyNavigation(run, each));
   const evidence = awaitedSince(run, work?.at ?? 0);
   const known = knownAnswersOf(run);
   const answer = write && aboutEvidence(answerAfter(run, write.at, write), evidence);
@@ -121,18 +131,15 @@ export async function verifySteps(run: RunContext, result: unknown): Promise<Run
     ...(misfit ? [refusal(`The result does not fit the schema: ${misfit}.`)] : []),
     ...checkDenials(page?.text ?? "", evidence),
     ...checkAwaited(run, submissions, evidence),
-    ...(write && answer ? checkLikeness(run, write, answer, known, evidence) : []),
+    ...(write && answer ? checkAgainstReceipts(run, write, answer, known, evidence) : []),
   ].filter((finding) => !isExpected(finding));
 
   const { excused } = known;
-  const {
-    outcome,
-    verdict,
-    settled = [],
-  } = await judge(run, { result, evidence }, findings, { excused, mayPass: true });
-  const isAboutAnswer = (each: Finding): boolean =>
-    each.kind === "doubt" && /^(?:unlike|first_answer|complaint)/.test(each.key);
-  const isRefusedByVerdict = outcome.error?.reason === "verdict" && findings.every(isAboutAnswer);
+const verified = await judge(run, { result, evidence }, findings, { excused, mayPass: true });
+const { outcome, verdict, settled = [] } = verified;
+
+  // What was judged is kept, so that the next run of these steps needs no model for it.
+const isRefusedByVerdict = isAnswerRefused(outcome, findings);
   const isSound = !outcome.error && (verdict !== undefined || !settled.includes("unlike"));
   if (answer && (isSound || isRefusedByVerdict)) {
     known.receipts = withAnswer(known.receipts, answer, { vars: ownVars(run), evidence, refused: isRefusedByVerdict });

@@ -24,7 +24,7 @@ const CUT_SHORT = "Another page came, so the rest of your last batch was not don
 const needsSamePage = (action: StepAction): boolean =>
   "x" in action || "points" in action || JSON.stringify(action).includes('"ref":');
 
-/** A model that spells out a var's value means that value, even if it holds what looks like a secret's name. */
+/** Puts `{{name}}` for a var's value that itself holds braces, so that they are not expanded. */
 function withBracedValuesNamed({ vars, request }: RunContext, action: StepAction): StepAction {
   return mapStrings(action, (text) => {
     const isOwnPlaceholder = vars.has(text.slice(2, -2)) || request.task?.includes(text);
@@ -50,7 +50,7 @@ async function* takeBatch(
       judged: decision.judged ?? false,
       rule: decision.rule ?? undefined,
       snapshot: steps.length === 0 ? view.text : undefined,
-      standard: { verdict },
+      verifyOptions: { verdict },
     });
     steps.push(step);
     if (step.accepted || failureOf(step)) break;
@@ -60,8 +60,8 @@ async function* takeBatch(
 
 /** Takes in a decision's brief, plan, progress and notes, and tells the run's listeners. */
 function adopt(run: RunContext, turn: Turn, decision: Decision, isFirst: boolean): void {
-  const isFirstWord = isFirst && !run.trace.steps.some(({ maySubmit, by }) => maySubmit && by === "model");
-  if (decision.brief) adoptBrief(run, decision.brief, isFirstWord);
+  const isFirstBrief = isFirst && !run.trace.steps.some(({ maySubmit, by }) => maySubmit && by === "model");
+  if (decision.brief) adoptBrief(run, decision.brief, isFirstBrief);
   const before = { steps: turn.plan, done: turn.progress };
   if (decision.plan?.length && !Bun.deepEquals(decision.plan, turn.plan)) {
     turn.plan = decision.plan;
@@ -82,16 +82,16 @@ function stuck(lastFailure: Failure | undefined, refusal: Failure | undefined): 
 }
 
 /**
- * Think, act, observe. The strong model plans, and plans again after trouble; the fast one carries on. The steps that
- * the run has taken are its history. It ends with nothing if it has given the run back.
+ * The planner's loop: look, decide, act. The strong model plans, and plans again after a failure;
+ * the fast one carries on. Returns undefined if it gives the run back to a recipe.
  */
-export async function* plan(run: RunContext, terms: HandOver): Moves<Verified | undefined> {
-  const { warning, isOver } = terms;
+export async function* plan(run: RunContext, options: HandOver): Moves<Verified | undefined> {
+  const { warning, isOver } = options;
   if (!isOver) run.host.beforeModel?.();
   run.host.update({ via: "model" });
   await using _remembered = { [Symbol.asyncDispose]: () => run.memory.keep() };
   const decider = await createDecider(run);
-  const headwayOf = createProgressWatch(run);
+  const progressOf = createProgressWatch(run);
   const remindersFor = createReminders(run);
   const refusals: Failure[] = [];
   const latest = warning ? [...run.trace.steps] : [];
@@ -101,15 +101,15 @@ export async function* plan(run: RunContext, terms: HandOver): Moves<Verified | 
   for (let isFirst = true; ; isFirst = false) {
     const view = await decider.look(turn);
     if (!isFirst || warning) turn.reminders = await remindersFor(turn.plan[turn.progress] ?? "", view.page);
-    const headway = headwayOf(view, turn.latest);
-    if (headway === "stuck") return { outcome: failed(stuck(failure, refusals.at(-1))) };
-    if (headway === "unchanged") turn.warning ??= UNCHANGED;
-    if (headway === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
+    const progress = progressOf(view, turn.latest);
+    if (progress === "stuck") return { outcome: failed(stuck(failure, refusals.at(-1))) };
+    if (progress === "unchanged") turn.warning ??= UNCHANGED;
+    if (progress === "replan") Object.assign(turn, { tier: "strong", warning: REPLAN });
 
     const decision = await decider.decide(turn, view);
     adopt(run, turn, decision, isFirst);
     // Once a verdict has said no, only another can say yes.
-    const verdict = refusals.some(({ reason }) => reason === "verdict") ? "needed" : terms.verdict;
+    const verdict = refusals.some(({ reason }) => reason === "verdict") ? "needed" : options.verdict;
     const steps = yield* takeBatch(run, decision, view, verdict);
     const last = steps.at(-1);
     if (last?.accepted) {
@@ -123,11 +123,13 @@ export async function* plan(run: RunContext, terms: HandOver): Moves<Verified | 
     const refusal = last?.action.type === "done" ? failure : undefined;
     if (refusal) {
       const isRepeat = refusal.message === refusals.at(-1)?.message;
-      if (refusals.push(refusal) >= MAX_REFUSALS || isRepeat) return { outcome: failed(refusal) };
+refusals.push(refusal);
+if (refusals.length >= MAX_REFUSALS || isRepeat) return { outcome: failed(refusal) };
     }
     const wasCutShort = !failure && steps.length < decision.actions.length;
     turn.tier = failure ? "strong" : "fast";
     turn.latest = steps;
-    turn.warning = refusal ? REFUSED : wasCutShort ? CUT_SHORT : undefined;
+turn.warning = wasCutShort ? CUT_SHORT : undefined;
+if (refusal) turn.warning = REFUSED;
   }
 }

@@ -9,9 +9,9 @@ const CLOCKS = /\d+:\d\d(?::\d\d)?(?:\.\d+)?/g;
 const REFS = /\b\w*e\d+\b/g;
 
 /** `unchanged`: the last batch did something, and the page is as it was before. */
-export type Headway = "moving" | "unchanged" | "replan" | "stuck";
+export type Progress = "moving" | "unchanged" | "replan" | "stuck";
 
-/** What a turn led to, without what differs by itself: clocks, and the refs of a page that was loaded again. */
+/** A hash of the page, without what changes by itself: clocks, and refs after a reload. */
 function fingerprint({ page, text }: View): string {
   const shown = JSON.stringify([page.url, page.text, page.fields, text]).replace(CLOCKS, "").replace(REFS, "");
   return `${Bun.hash(shown)}`;
@@ -19,7 +19,7 @@ function fingerprint({ page, text }: View): string {
 
 const pictureOf = ({ picture }: View): string | undefined => picture && `picture ${Bun.hash(picture.bytes)}`;
 
-/** Whether steps were meant to change the page, and neither sent anything nor told of anything. */
+/** Whether steps acted on the page and brought no request, notice, dialog or file. */
 function wereSilent(steps: TraceStep[]): boolean {
   const acts = steps.filter(({ traits }) => traits.specialist === "interaction");
   const isSilent = ({ outcome }: TraceStep): boolean =>
@@ -33,28 +33,31 @@ function wereSilent(steps: TraceStep[]): boolean {
   );
 }
 
-function gainsOf({ action, traits, outcome: { result, files } }: TraceStep): string[] {
+function newsOf({ action, traits, outcome: { result, files } }: TraceStep): string[] {
   const answer = result.ok && traits.answers ? [`${Bun.hash(result.text ?? "")}`] : [];
   return [...answer, ...files.map(({ size }) => JSON.stringify([action, size]))];
 }
 
-/** Each of several records may end on the same "Thank you". */
+/** The values that the steps sent. They are progress even if each record ends on the same page. */
 function recordsOf(run: RunContext, steps: TraceStep[]): string[] {
   const wasSent = submissionsOf(run).some(({ step }) => steps.some(({ index }) => index === step.index));
   return wasSent ? enteredBy(steps).map((entry) => `entered ${entry}`) : [];
 }
 
-/** A turn makes headway if it brings a page, an answer, a file or a record that the run has not had. That catches circles too. */
-export function createProgressWatch(run: RunContext): (view: View, latest: TraceStep[]) => Headway {
+/**
+ * Notices a planner that is stuck or going in circles. A turn makes progress if it brings a page,
+ * an answer, a file or a record that the run has not had before.
+ */
+export function createProgressWatch(run: RunContext): (view: View, latest: TraceStep[]) => Progress {
   const seen = new Set<string>();
   let idleTurns = 0;
   let last: { page: string; picture: string | undefined } | undefined;
   return (view, latest) => {
     const before = seen.size;
     const now = { page: fingerprint(view), picture: pictureOf(view) };
-    for (const gain of [now.page, ...latest.flatMap(gainsOf), ...recordsOf(run, latest)]) seen.add(gain);
+    for (const gain of [now.page, ...latest.flatMap(newsOf), ...recordsOf(run, latest)]) seen.add(gain);
     const isNewPage = seen.size > before;
-    // A picture that was only asked for shows no change, unless there is an earlier one to hold it against.
+    // A first picture is no progress if the turn did nothing but ask for it.
     const hasActed = latest.some(({ traits }) => !traits.onlyLooks);
     const isNewPicture =
       now.picture !== undefined && !seen.has(now.picture) && (hasActed || last?.picture !== undefined);

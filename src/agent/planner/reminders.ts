@@ -14,7 +14,7 @@ export function createReminders(run: RunContext): (planStep: string, page: PageS
 
   return async (planStep, page) => {
     const { steps, pages, readings } = run.trace;
-    // A form that was filled in has told all that it had to.
+    // A form that has been filled in has nothing more to tell.
     const forms = new Set(steps.filter(({ entered }) => entered !== undefined).map(({ from }) => from));
     const isLeft = (url: string): boolean => url.startsWith("http") && url !== page.url && !forms.has(url);
     const leftCount = [...pages, ...readings].filter(({ url }) => isLeft(url)).length;

@@ -27,8 +27,8 @@ export interface View {
   picture?: Picture;
 }
 
-/** Whether an error says what to take in place of what was asked for, so that a picture would add nothing. */
-function namesTheWay({ code, details }: Failure, target: unknown): boolean {
+/** Whether an error already lists what to use instead, so that a picture would add nothing. */
+function offersAlternative({ code, details }: Failure, target: unknown): boolean {
   const { closest, candidates, options } = isRecord(details) ? details : {};
   const name = targetSchema.safeParse(target).data?.name;
   if (code !== "target_not_found") return [candidates, options].some((list) => Array.isArray(list) && list.length > 0);
@@ -43,7 +43,7 @@ function isCalled(control: string, name: string): boolean {
 
 function callsForPicture({ action, outcome: { result } }: TraceStep): boolean {
   if (action.type === "look" || "x" in action || "points" in action) return true;
-  return !result.ok && "target" in action && !namesTheWay(result.error, action.target);
+  return !result.ok && "target" in action && !offersAlternative(result.error, action.target);
 }
 
 /** `room` is the tokens left for the page. In `auto` a picture is added only where text cannot serve. */

@@ -84,7 +84,7 @@ function withoutTargets(entry: Entry): Entry {
 }
 
 /** What some actions cannot do without. */
-interface AtHand {
+interface Available {
   hasPicture: boolean;
   hasFiles: boolean;
 }
@@ -95,13 +95,13 @@ export interface Vocabulary {
 }
 
 /** The instructions and the JSON Schema of the next decision, with just the actions that can be of use in it. */
-export function vocabularyOf(run: RunContext, { hasPicture, hasFiles }: AtHand): Vocabulary {
+export function vocabularyOf(run: RunContext, { hasPicture, hasFiles }: Available): Vocabulary {
   const isVision = run.request.mode === "vision";
   const asksBrief = !run.trace.brief && !run.trace.steps.some(({ by }) => by === "model");
-  const atHand = { picture: hasPicture, files: hasFiles };
+  const available = { picture: hasPicture, files: hasFiles };
   const offered = entries
     .filter(({ tool }) => tool.isOffered?.(run) ?? true)
-    .filter(({ tool: { traits } }) => !traits.needs || atHand[traits.needs])
+    .filter(({ tool: { traits } }) => !traits.needs || available[traits.needs])
     .map(({ entry }) => (isVision ? withoutTargets(entry) : entry));
   const jsonSchema = {
     type: "object",

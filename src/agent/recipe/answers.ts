@@ -7,14 +7,14 @@ import { isWork, type Submission, submissionsOf } from "../writes/submissions.ts
 
 export const workOf = (run: RunContext): Submission[] => submissionsOf(run).filter((each) => isWork(run, each));
 
-/** The site's answer to the step at `at`: until the end if it is the last write, else until the run acted again. */
+/** The site's answer to the step at `at`, up to the next action (if `isLast`, to the end). */
 export function answerTo(run: RunContext, at: number, isLast: boolean): SiteAnswer {
   const write = submissionsOf(run).find((each) => each.at === at);
   const next = run.trace.steps.findIndex(({ traits }, index) => index > at && !traits.onlyLooks);
   return answerAfter(run, at, write, isLast || next < 0 ? undefined : next);
 }
 
-/** What came after the first write, newest first. Without one it is the last page, or all since a link that did work. */
+/** Where evidence is sought, newest first: all since the first write, or else the last page. */
 export function closingSources(run: RunContext, sources = sourcesOf(run)): Source[] {
   const { brief, pages, steps } = run.trace;
   const [write] = [...workOf(run), ...(brief?.changes ? submissionsOf(run) : [])];

@@ -7,8 +7,8 @@ const WAIT_MS = 5000;
 const POLL_MS = 100;
 
 /**
- * Of the paths that a replay has followed so far, those that it follows next. Where they part, the first whose next
- * control is on the page is taken. One that ends here, or goes on without a control, is taken if no other is.
+ * Narrows the paths that a replay follows. Where they fork, it takes the first whose next control
+ * is on the page, and otherwise one whose next step needs no control.
  */
 export async function pathsAhead(run: RunContext, paths: Path[], position: number): Promise<Path[]> {
   const stepOf = ([path]: Path[]): Path["steps"][number] | undefined => path?.steps[position];

@@ -14,22 +14,22 @@ export interface NoRecipe {
 type Choice = { recipe: Recipe } | NoRecipe;
 
 /** A var that only `confirm` or `signIn` names is no part of the work, so a recipe need not use it. */
-function isOnlyBeside({ confirm, signIn, task, url }: RunRequest, name: string): boolean {
+function isOutsideTask({ confirm, signIn, task, url }: RunRequest, name: string): boolean {
   const isIn = (data: unknown): boolean => stringsIn(data).flatMap(namesIn).includes(name);
   return isIn([confirm?.url, confirm?.task, signIn]) && !isIn([task, url, confirm?.shows]);
 }
 
-export const offerOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): RunInput => ({
+export const runInputOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): RunInput => ({
   task: host.redactor.text(request.task ?? ""),
   vars,
-  varNames: Object.keys(request.vars ?? {}).filter((name) => !isOnlyBeside(request, name)),
+  varNames: Object.keys(request.vars ?? {}).filter((name) => !isOutsideTask(request, name)),
   secrets: Object.keys(request.secrets ?? {}),
   isChosen: recipe.curated || request.recipe !== undefined,
 });
 
 async function named(run: RunContext, id: string): Promise<Choice> {
   const recipe = await run.services.recipes.get(run.host.tenantId, id);
-  const misfit = misfitOf(recipe, offerOf(run, recipe));
+  const misfit = misfitOf(recipe, runInputOf(run, recipe));
   if (!misfit) return { recipe };
   const note = `The recipe ${id} does not fit this run: ${misfit}.`;
   if (!canAskModel(run)) throw new LegworkError("model_required", `${note} Only a model could do it.`);
@@ -52,11 +52,11 @@ export async function chooseRecipe(run: RunContext): Promise<Choice> {
   });
   const found = await run.services.recipes.withKey(run.host.tenantId, key);
   const known = found.toSorted((a, b) => Number(b.curated) - Number(a.curated));
-  const recipe = known.find((each) => !misfitOf(each, offerOf(run, each)));
+  const recipe = known.find((each) => !misfitOf(each, runInputOf(run, each)));
   if (recipe) return { recipe };
   const [nearest] = known;
   const note = nearest
-    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, offerOf(run, nearest))}.`
+    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, runInputOf(run, nearest))}.`
     : "No recipe had this task, address and schema.";
   return { note, mayLearn: true };
 }

@@ -16,20 +16,20 @@ import { checkComplaints } from "../verifier/page-signs.ts";
 import { describeSubmission, lostWriteOf } from "../writes/unanswered.ts";
 import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
 import { answerTo, workOf } from "./answers.ts";
-import type { Played } from "./play-step.ts";
+import type { PlayedStep } from "./play-step.ts";
 import { readEvidence, readResultOf } from "./read-claim.ts";
 
-const PATIENCE_MS = 5000;
+const WAIT_MS = 5000;
 const POLL_MS = 100;
 const MAX_WORDS_SHOWN = 5;
 
 /** How the site answered a step that has receipts. */
-export interface Compared extends Comparison {
-  played: Played;
+export interface ComparedAnswer extends Comparison {
+  played: PlayedStep;
   answer: SiteAnswer;
 }
 
-export type Conclusion = ({ verified: Verified } | { stoppedBy: Failure }) & { compared: Compared[] };
+export type Conclusion = ({ verified: Verified } | { stoppedBy: Failure }) & { compared: ComparedAnswer[] };
 
 const asFailure = (findings: Finding[]): Failure => ({
   code: findings.find((each) => each.kind === "refusal")?.code ?? "not_verified",
@@ -37,7 +37,7 @@ const asFailure = (findings: Finding[]): Failure => ({
   message: findings.map(({ message }) => message).join(" "),
 });
 
-/** What the network and the page say against what has been sent. A complaint that no verdict has excused is only a sign. */
+/** What speaks against the writes so far. A refusal is final; a page's complaint is a doubt. */
 export async function objectionsTo(
   run: RunContext,
   recipe: Pick<RecipeDefinition, "excused">,
@@ -55,7 +55,7 @@ export async function objectionsTo(
   return { page, refusal: refusals[0] && asFailure(refusals), complaint: signs[0] && asFailure(signs) };
 }
 
-export function compareAll(run: RunContext, all: Played[]): Compared[] {
+export function compareAll(run: RunContext, all: PlayedStep[]): ComparedAnswer[] {
   const withReceipts = all
     .flatMap((played) => played.inner ?? played)
     .filter(({ step, at }) => step.receipts?.length && at !== undefined);
@@ -65,7 +65,10 @@ export function compareAll(run: RunContext, all: Played[]): Compared[] {
   });
 }
 
-/** A recipe from before receipts knows only a part of the site's sentence, and the rest of it may deny that part. */
+/**
+ * Doubts a quote that is only the end of the site's line, whose start may deny it. Only old recipes
+ * without receipts need this.
+ */
 function checkWholeLines(run: RunContext, quotes: string[]): Doubt[] {
   const write = workOf(run).at(-1);
   const lines = write && canAskModel(run) ? answerTo(run, write.at, true).shown : [];
@@ -75,6 +78,9 @@ function checkWholeLines(run: RunContext, quotes: string[]): Doubt[] {
   };
   return quotes.some(saysMore) ? [doubt("unlike", "The evidence is only a part of what the site said.")] : [];
 }
+
+/** The failure of a replay that finds the site other than it was learned. */
+export const unfamiliar = (message: string): Failure => ({ code: "not_verified", reason: "unfamiliar", message });
 
 function nothingToDo({ host }: RunContext): Verified {
   const reason = "No row meets the task's condition, so there was nothing to do.";
@@ -86,11 +92,14 @@ async function isStillWorking({ driver, host }: RunContext): Promise<boolean> {
   return (await unlessAborted(driver.activity(), host.signal)).owed > 0;
 }
 
-/** Reads the result and the evidence afresh, holds the site's answers against the receipts, and asks the verifier. */
-export async function* conclude(run: RunContext, recipe: RecipeDefinition, played: Played[]): Moves<Conclusion> {
+/**
+ * Ends a replay: reads the result and evidence, compares the site's answers with the receipts, and
+ * asks the verifier. It looks again for a few seconds while something is still missing.
+ */
+export async function* conclude(run: RunContext, recipe: RecipeDefinition, played: PlayedStep[]): Moves<Conclusion> {
   if (played.at(-1)?.hadNothingToDo && workOf(run).length === 0) return { verified: nothingToDo(run), compared: [] };
   await awaitWrites(run, AT_THE_END);
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + WAIT_MS;
   for (; ; await sleep(POLL_MS, run.host.signal)) {
     const { page, refusal, complaint } = await objectionsTo(run, recipe);
     const compared = compareAll(run, played);
@@ -109,27 +118,17 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
     const lacksEvidence = "problem" in evidence && !isFamiliar;
     if (lacksEvidence && complaint) return stop(complaint);
     const words = quotes.length > 0 ? quotes : (compared.at(-1)?.answer.shown.slice(0, MAX_WORDS_SHOWN) ?? []);
-    const read = readResultOf(
-      run,
-      recipe,
-      page,
-      words.map((line) => line.replace(/^#+ /, "")),
-    );
+const wordsWithoutMarks = words.map((line) => line.replace(/^#+ /, ""));
+const read = readResultOf(run, recipe, page, wordsWithoutMarks);
 
     const mayYetCome =
       lacksEvidence || "problem" in read || (unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run)));
     if (mayYetCome && Date.now() < deadline) continue;
-    if ("problem" in read) return stop({ code: "not_verified", reason: "unfamiliar", message: read.problem });
-    const sentNothing = unlike.some(({ answer }) => !answer.exchange);
-    if (sentNothing)
-      return stop({
-        code: "not_verified",
-        reason: "unfamiliar",
-        message: "Nothing was sent, where the recipe sends something.",
-      });
-    if (lacksEvidence && (compared.length === 0 || !canAskModel(run))) {
-      return stop({ code: "not_verified", reason: "unfamiliar", message: evidence.problem });
-    }
+if ("problem" in read) return stop(unfamiliar(read.problem));
+const sentNothing = unlike.some(({ answer }) => !answer.exchange);
+if (sentNothing) return stop(unfamiliar("Nothing was sent, where the recipe sends something."));
+const canHaveVerdict = compared.length > 0 && canAskModel(run);
+if (lacksEvidence && !canHaveVerdict) return stop(unfamiliar(evidence.problem));
 
     const doubts = unlike.map((each) =>
       doubt("unlike", `The site's answer is not the usual one. ${each.unlike}`, "unfamiliar"),
@@ -140,9 +139,9 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
     const claim = { type: "done", result: read.result, evidence: isOnlySubject ? [] : quotes };
     const { accepted, outcome } = yield* take(run, claim, {
       by: "recipe",
-      standard: { doubts, excused: recipe.excused },
+      verifyOptions: { doubts, excused: recipe.excused },
     });
-    // A recipe that was shown or imported may know of no proof at all. Then only its steps have worked.
+    // A recorded or imported recipe may have no proof at all. Then it is verified as "actions".
     const hasProof =
       compared.length > 0 || quotes.length > 0 || read.result !== null || filesSavedBy(run.trace.steps).length > 0;
     if (accepted?.outcome.verified === "evidence" && !hasProof) accepted.outcome.verified = "actions";

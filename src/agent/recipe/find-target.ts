@@ -11,7 +11,7 @@ import { StepFailure } from "../specialists/tool.ts";
 import { expand } from "../steps/expand.ts";
 import { failureOf, type TraceStep } from "../trace.ts";
 
-/** By the time of a second try, the first has waited for the page. */
+/** A second target gets little time, since the first has already waited for the page. */
 export const RETRY_MS = 200;
 const NOT_THERE = new Set(["target_not_found", "target_ambiguous"]);
 
@@ -23,9 +23,9 @@ function enteredHere({ trace: { steps } }: RunContext): TargetFacts[] {
 /** Throws if the control that was found by `tried` is not the one that was `learned`. */
 function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?: Target, tried?: Target): void {
   const { target, maySubmit } = intent;
-  const situation = { vars: run.vars, page: run.trace.pages.at(-1), entered: enteredHere(run) };
+  const context = { vars: run.vars, page: run.trace.pages.at(-1), entered: enteredHere(run) };
   const isRenamed = target && learned?.name && tried?.field && !meansTheSame(learned.name, target, maySubmit);
-  const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, situation);
+  const objection = isRenamed ? `may no longer mean "${learned.name}"` : objectionTo(step, intent, context);
   if (objection) throw new StepFailure("target_not_found", `"${target?.name ?? "The step"}" ${objection}.`);
   if (step.expect?.closed && target?.isExpanded)
     throw new StepFailure("conflict", "It is open already.").because("already_open");
@@ -35,7 +35,7 @@ function checkTarget(run: RunContext, step: RecipeStep, intent: Intent, learned?
   }
 }
 
-/** Whether the page has this target, found without touching it. */
+/** Whether the page has this target. A hover finds it, and is stopped before it touches it. */
 async function exists(run: RunContext, target: Target): Promise<boolean> {
   const found = new StepFailure("conflict", "Found.");
   const beforeSend = (): Promise<never> => Promise.reject(found);
@@ -62,11 +62,8 @@ export async function isThere(run: RunContext, node: RecipeStep): Promise<boolea
   let isRight = false;
   const found = new StepFailure("conflict", "Found.");
   async function beforeSend(intent: Intent): Promise<never> {
-    isRight = !objectionTo({ ...step, expect: { ...step.expect, sameForm: false, fields: undefined } }, intent, {
-      vars: run.vars,
-      page,
-      entered: [],
-    });
+const withoutFormChecks = { ...step, expect: { ...step.expect, sameForm: false, fields: undefined } };
+isRight = !objectionTo(withoutFormChecks, intent, { vars: run.vars, page, entered: [] });
     throw found;
   }
   const options = { files: run.host.files, signal: run.host.signal, beforeSend, keepsJournal: true };
@@ -87,7 +84,10 @@ function healed(step: RecipeStep, { outcome }: TraceStep): RecipeStep {
   return dependsOnVars ? step : { ...step, action: Object.assign({}, action, { target }), otherTargets };
 }
 
-/** Takes an action by its first target that fits. Where the label and the id point at different controls, none does. */
+/**
+ * Takes an action by the first of its targets that is found. Fails if the learned label and the
+ * learned id now point at different controls.
+ */
 export async function* takeByTargets(
   run: RunContext,
   step: RecipeStep,

@@ -1,12 +1,12 @@
 import { LegworkError } from "../../base/errors.ts";
 import { misfitOf, sparesOf } from "../../recipes/match.ts";
 import { hasModel, type RunContext } from "../context.ts";
-import { type Ending, leaveToPlanner, type Moves } from "../moves.ts";
+import { type RunEnd, leaveToPlanner, type Moves } from "../moves.ts";
 import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
-import { type NoRecipe, offerOf } from "./choose.ts";
-import { keep } from "./keep.ts";
+import { type NoRecipe, runInputOf } from "./choose.ts";
+import { trySave } from "./save.ts";
 import { recipeFrom } from "./lesson.ts";
 
 const EYES_REQUIRED = "Vision mode needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL.";
@@ -20,19 +20,19 @@ async function learnFrom(run: RunContext, verified: Verified): Promise<{ id?: st
     return { told: "None was saved, as the run began on a page that was already open." };
   }
   if (!verified.verdict) return { told: "None was saved, as no verdict could be had on this run." };
-  const definition = await keep(run, async () => recipeFrom(run, verified));
-  const misfit = definition && misfitOf(definition, offerOf(run, { curated: false }));
+  const definition = await trySave(run, async () => recipeFrom(run, verified));
+  const misfit = definition && misfitOf(definition, runInputOf(run, { curated: false }));
   if (misfit) return { told: `None was saved, as it could not do this very run: ${misfit}.` };
-  const saved = definition && (await keep(run, (library, tenantId) => library.learn(tenantId, definition)));
+  const saved = definition && (await trySave(run, (library, tenantId) => library.learn(tenantId, definition)));
   if (!saved) return { told: "This run could not be saved as one." };
-  const spares = sparesOf(definition, offerOf(run, saved));
+  const spares = sparesOf(definition, runInputOf(run, saved));
   if (spares.length > 0) run.host.reportIgnored?.(spares);
   const aside = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";
   return { id: saved.id, told: `This run was saved as version ${saved.version}. ${saved.summary}${aside}` };
 }
 
 /** Leaves a task that has no recipe to the planner, and makes one of what it did. */
-export async function* planAndLearn(run: RunContext, { note, mayLearn }: NoRecipe): Moves<Ending> {
+export async function* planAndLearn(run: RunContext, { note, mayLearn }: NoRecipe): Moves<RunEnd> {
   const { host, request, hints, driver } = run;
   host.update({ recipeNote: note });
   if (!hasModel(run))

@@ -1,3 +1,4 @@
+import { type PageSeen } from "../trace.ts";
 import { maskPasswords } from "../../base/address-passwords.ts";
 import { namesIn } from "../../base/templates.ts";
 import { hopsOf } from "../../browser/exchanges.ts";
@@ -14,13 +15,16 @@ import { sourcesOf } from "../verifier/sources.ts";
 import { broughtNextTarget } from "../writes/repeats.ts";
 import { isWork, type Submission, submissionsOf } from "../writes/submissions.ts";
 import { answerTo, closingSources, pagesSinceWrite } from "./answers.ts";
-import type { Played } from "./play-step.ts";
+import type { PlayedStep } from "./play-step.ts";
 
-/** A tool's own steps, such as the clicks on "next" in an extraction, begin after it and end before it. */
+/**
+ * Whether a tool took this step for itself, as `extract` clicks "next". Such a step has a higher
+ * index than the tool's, but comes before it in the trace.
+ */
 const isInner = (steps: TraceStep[], at: number): boolean =>
   steps.slice(at + 1).some(({ index }) => index < (steps[at]?.index ?? 0));
 
-/** Where a step began, which for a tool is before its own steps. */
+/** The trace position of a tool's first inner step, or of the step itself if it has none. */
 const firstOwnStep = (steps: TraceStep[], at: number): number =>
   steps.findIndex(({ index }, place) => place === at || index > (steps[at]?.index ?? 0));
 
@@ -33,6 +37,7 @@ export function concludingWrites(run: RunContext, evidence: string[]): Submissio
   return submissions.filter((each) => each === proven || (concludes(each) && each.at < (proven?.at ?? 0)));
 }
 
+/** The run's steps as the learner wants them: each with its pages and what it wrote. */
 export function seenSteps(run: RunContext, evidence: string[]): SeenStep[] {
   const { trace } = run;
   const submissions = submissionsOf(run);
@@ -60,8 +65,8 @@ export function seenSteps(run: RunContext, evidence: string[]): SeenStep[] {
   });
 }
 
-/** A step can report a failure and do its work all the same, as with a picker that shows its choice elsewhere. */
-function hasLeftMark({ outcome, before, after, fate, traits }: SeenStep): boolean {
+/** Whether a failed step had its effect anyway, like a picker that shows its choice elsewhere. */
+function hadEffect({ outcome, before, after, fate, traits }: SeenStep): boolean {
   if (!outcome.target || outcome.result.ok || outcome.result.error.code === "conflict") return false;
   const valuesOn = (page: SeenStep["before"]): string[] =>
     page?.fields.flatMap(({ name, value }) => (name === outcome.target?.name ? value : [])) ?? [];
@@ -83,11 +88,11 @@ function hostsOf({ trace: { steps, pages }, request: { confirm } }: RunContext):
 /** What a replay had done when a model took over at the trace's step `from`. */
 export interface Takeover {
   recipe: RecipeDefinition;
-  played: Played[];
+  played: PlayedStep[];
   from: number;
 }
 
-/** A model may write out the date that a var stands for, and the learner must still know it for that var. */
+/** The vars, each date as YYYY-MM-DD unless the model entered it as given. */
 function varsAsEntered({ vars, host, trace }: RunContext): [string, string][] {
   const entered = trace.steps.map((step) => step.entered);
   return [...vars].map(([name, value]) => {
@@ -107,12 +112,18 @@ export function lessonFrom(run: RunContext, verified: Verified, takeover?: Takeo
   const own = seen.filter((each, at) => {
     const step = steps[at];
     const isModels = step && at >= from && step.action.type !== "done" && !isInner(steps, at);
-    return isModels && (!failureOf(step) || hasLeftMark(each));
+    return isModels && (!failureOf(step) || hadEffect(each));
   });
   const mentioned = new Set([...Object.keys(vars), ...run.carried, ...namesIn(`${task} ${url}`)]);
   const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
+function pagesFrom(step: SeenStep): PageSeen[] {
+const start = firstOwnStep(steps, step.at);
+const first = pages.findLastIndex((each) => each.at <= start);
+return pages.slice(Math.max(0, first));
+}
+
   return {
-    ...{ task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence },
+task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence,
     varNames: Object.keys(vars),
     vars: new Map(varsAsEntered(run).filter(([name]) => mentioned.has(name))),
     secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
@@ -129,15 +140,7 @@ export function lessonFrom(run: RunContext, verified: Verified, takeover?: Takeo
     files: filesSavedBy(steps),
     extracted: isExtracted ? heldData(run.trace) : undefined,
     resultRule: steps.at(-1)?.rule,
-    pagesFrom: (step) =>
-      step
-        ? pages.slice(
-            Math.max(
-              0,
-              pages.findLastIndex((each) => each.at <= firstOwnStep(steps, step.at)),
-            ),
-          )
-        : [page],
+pagesFrom: (step) => (step ? pagesFrom(step) : [page]),
     resultJudged: steps.at(-1)?.judged ?? false,
   };
 }

@@ -1,3 +1,4 @@
+import { type HandOver } from "../moves.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import { forked } from "../../recipes/fork.ts";
@@ -7,14 +8,14 @@ import { summaryOf } from "../../recipes/summary.ts";
 import { type Path, pathsOf, treeOf } from "../../recipes/tree.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 import { failed } from "../host.ts";
-import { type Ending, leaveToPlanner, type Moves } from "../moves.ts";
+import { type RunEnd, leaveToPlanner, type Moves } from "../moves.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 import { lostWriteOf } from "../writes/unanswered.ts";
-import type { Compared } from "./conclude.ts";
-import { keep } from "./keep.ts";
+import type { ComparedAnswer } from "./conclude.ts";
+import { trySave } from "./save.ts";
 import { recipeFrom } from "./lesson.ts";
-import type { Played } from "./play-step.ts";
-import { rememberRefusal } from "./remember.ts";
+import type { PlayedStep } from "./play-step.ts";
+import { rememberRefusal } from "./update-receipts.ts";
 
 export const GO_ON = "The steps above were taken for you. Go on to the end of the task, and repeat none of them.";
 const FINAL_CODES = /^(?:blocked_secret|blocked_download|browser_crashed|outcome_unknown|file_not_found)$/;
@@ -23,19 +24,19 @@ const NOT_THERE = /^target_(?:not_found|obscured|disabled)$/;
 
 export interface Replay {
   recipe: Recipe;
-  /** The way that it follows. Until it has passed where the recipe's paths part, that is the first of several. */
+  /** The path being followed. Before a fork, the first of those that share the steps so far. */
   path: Path;
-  /** The run, held to the recipe's domains and secrets. */
-  bound: RunContext;
-  /** The run as a model may have it: bound too, unless the recipe is only a short cut that nobody asked for. */
-  free: RunContext;
-  played: Played[];
-  /** Said with every note. */
-  aside: string;
+  /** The run, limited to the recipe's domains and secrets. */
+  limited: RunContext;
+  /** The run that a model gets if it takes over: limited too if the recipe is named or curated. */
+  forModel: RunContext;
+  played: PlayedStep[];
+  /** Added to every `recipeNote`. */
+  noteSuffix: string;
 }
 
-export function note({ bound, recipe, aside }: Replay, text: string): void {
-  bound.host.update({ recipeNote: `Version ${recipe.version} of the recipe ${text}${aside}` });
+export function noteReplay({ limited, recipe, noteSuffix }: Replay, text: string): void {
+  limited.host.update({ recipeNote: `Version ${recipe.version} of the recipe ${text}${noteSuffix}` });
 }
 
 function indexOf(recipe: Recipe, path: Path): number {
@@ -45,7 +46,7 @@ function indexOf(recipe: Recipe, path: Path): number {
 
 /** Saves the next version, with other paths in place of the one that was followed. */
 export async function saveMended(replay: Replay, paths: Path[], told: string): Promise<void> {
-  const { free: run, recipe, path } = replay;
+  const { forModel: run, recipe, path } = replay;
   const { task, url, schema, confirm, signIn } = recipe;
   const all = pathsOf(definitionSchema.parse(recipe));
   const [main, ...others] = all.toSpliced(indexOf(recipe, path), 1, ...paths);
@@ -65,56 +66,62 @@ export async function saveMended(replay: Replay, paths: Path[], told: string): P
     confirm,
     signIn,
   };
-  const saved = await keep(run, (library, tenantId) => library.mend(tenantId, recipe, next));
-  note(replay, saved ? `${told} Saved as version ${saved.version}. ${summaryOf(next).summary}` : told);
+  const saved = await trySave(run, (library, tenantId) => library.mend(tenantId, recipe, next));
+  noteReplay(replay, saved ? `${told} Saved as version ${saved.version}. ${summaryOf(next).summary}` : told);
 }
 
-/** Whether a model could only make it worse: by guessing, by leaving the recipe's sites, or by sending twice. */
-function isBeyondMending({ bound, free }: Replay, { code, reason }: Failure): boolean {
-  const isFenced = code === "blocked_url" && (free === bound || reason !== "outside_domains");
-  return isFenced || FINAL_CODES.test(code) || FINAL_REASONS.test(reason ?? "") || lostWriteOf(free) !== undefined;
+/** Whether a model could only do harm: by guessing, leaving the sites or sending twice. */
+function isBeyondMending({ limited, forModel }: Replay, { code, reason }: Failure): boolean {
+  const isFenced = code === "blocked_url" && (forModel === limited || reason !== "outside_domains");
+  return isFenced || FINAL_CODES.test(code) || FINAL_REASONS.test(reason ?? "") || lostWriteOf(forModel) !== undefined;
 }
 
-/** The paths that take the place of the one that stopped. None if the model only dealt with this one row. */
+/** The paths that replace the one that stopped. None if the model only dealt with this row. */
 function pathsAfter({ path, played, recipe }: Replay, found: Path, failure: Failure): Path[] {
   const wentOn = found.steps.length > path.steps.length && played.length === path.steps.length;
   const isFork = NOT_THERE.test(failure.code) || failure.reason === "other_page" || wentOn;
   const paths = isFork ? forked(path, found, played.length) : [found];
-  // A model that put one row's bad value right has not mended the recipe.
+  // A path that no longer uses a var has only put this row's bad value right.
   const dropsVar = recipe.vars.some((name) => varsUsed(path).has(name) && !varsUsed(found).has(name));
   return dropsVar && paths.length === 1 && !failure.code.startsWith("target_") ? [] : paths;
 }
 
-/** Where a person could show the way on: which of the recipe's paths, and which step of it. */
+/** Where the replay stopped, so that a person can show the way on from there. */
 function placeOf(
   { recipe, path, played }: Replay,
-  stop: Played | object,
+  stop: PlayedStep | object,
 ): { version: number; path: number; step: number } {
   const step = "step" in stop ? played.indexOf(stop) : -1;
   return { version: recipe.version, path: indexOf(recipe, path), step: step < 0 ? played.length : step };
+}
+
+function verdictFor({ request }: RunContext, failure: Failure): HandOver["verdict"] {
+// Once a verdict has said no, only another can say yes.
+if (failure.reason === "verdict") return "needed";
+return request.learn === false ? undefined : "wanted";
 }
 
 /** Lets a model go on from where the recipe stopped, and keeps what it did as the next version. */
 export async function* mend(
   replay: Replay,
   where: string,
-  stop: Played | { failure: Failure; compared: Compared[] },
-): Moves<Ending> {
-  const { free: run, recipe, path, played } = replay;
+  stop: PlayedStep | { failure: Failure; compared: ComparedAnswer[] },
+): Moves<RunEnd> {
+  const { forModel: run, recipe, path, played } = replay;
   const failure = stop.failure ?? { code: "internal", message: "It stopped for no reason." };
   const told = `stopped ${where}: ${failure.message}`;
-  note(replay, told);
+  noteReplay(replay, told);
   if (isBeyondMending(replay, failure)) return { outcome: failed(failure) };
   if (!canAskModel(run))
     return { outcome: failed({ ...failure, details: { ...failure.details, stoppedAt: placeOf(replay, stop) } }) };
-  note(replay, `${told} A model took over.`);
+  noteReplay(replay, `${told} A model took over.`);
   const from = run.trace.steps.length;
   const sentBefore = submissionsOf(run).length;
   const warning = `${GO_ON} They stopped here: ${failure.reason === "verdict" ? "the task is not done yet." : failure.message}`;
   // What a model does after half a loop is no recipe for the whole.
-  const canTeach = run.request.learn !== false && !("inner" in stop && stop.inner?.some(({ at }) => at !== undefined));
-  const verdict = failure.reason === "verdict" ? "needed" : run.request.learn === false ? undefined : "wanted";
-  const verified = yield* leaveToPlanner(run, { warning, verdict });
+const stoppedInLoop = "inner" in stop && stop.inner?.some(({ at }) => at !== undefined);
+const canTeach = run.request.learn !== false && !stoppedInLoop;
+const verified = yield* leaveToPlanner(run, { warning, verdict: verdictFor(run, failure) });
   return {
     outcome: verified.outcome,
     async keep(final) {

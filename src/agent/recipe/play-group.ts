@@ -1,5 +1,6 @@
+import { withVars } from "../context.ts";
+import { unfamiliar } from "./conclude.ts";
 import { sleep } from "../../base/deadline.ts";
-import { substitute } from "../../base/templates.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RecipeStep, RowRule } from "../../contract/recipes.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
@@ -14,25 +15,21 @@ import { failureOf } from "../trace.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 import { objectionsTo } from "./conclude.ts";
 import { isThere } from "./find-target.ts";
-import { type Played, playStep } from "./play-step.ts";
+import { type PlayedStep, playStep } from "./play-step.ts";
 
 const MAX_ROUNDS = 1000;
 const READ_MS = 5000;
 const POLL_MS = 100;
 
 /** Where a step stands in the replay. */
-export interface Place {
-  /** Nothing is known of where it must lead: it is the last, or the recipe's paths part after it. */
+export interface PlayOptions {
+  /** The step is the last, or the paths fork after it, so where it leads is not checked. */
   isOpenEnded: boolean;
   /** The doubts that the recipe's verdicts have settled. */
   excused?: string[];
 }
 
-const stopped = (step: RecipeStep, message: string, inner?: Played[]): Played => ({
-  step,
-  inner,
-  failure: { code: "not_verified", reason: "unfamiliar", message },
-});
+const stopped = (step: RecipeStep, message: string): PlayedStep => ({ step, failure: unfamiliar(message) });
 
 function setVars(run: RunContext, values: Values): void {
   for (const [name, value] of values) {
@@ -41,14 +38,14 @@ function setVars(run: RunContext, values: Values): void {
   }
 }
 
-/** A step, and then whatever the site has against it. */
-async function* playChecked(run: RunContext, step: RecipeStep, place: Place): Moves<Played> {
-  const played = step.read ? yield* playRead(run, step) : yield* playStep(run, step, place.isOpenEnded);
+/** Plays a step, and fails it if the site refused what it sent. */
+async function* playChecked(run: RunContext, step: RecipeStep, options: PlayOptions): Moves<PlayedStep> {
+  const played = step.read ? yield* playRead(run, step) : yield* playStep(run, step, options.isOpenEnded);
   const hasWritten = submissionsOf(run).some(
     ({ at, kind }) => at === played.at && (kind === "work" || kind === "sign-in"),
   );
-  if (played.failure || !hasWritten || place.isOpenEnded) return played;
-  return { ...played, failure: (await objectionsTo(run, place)).refusal };
+  if (played.failure || !hasWritten || options.isOpenEnded) return played;
+  return { ...played, failure: (await objectionsTo(run, options)).refusal };
 }
 
 /** The keys of the rows that meet a rule, or why code cannot tell them. */
@@ -57,23 +54,18 @@ async function* keysMeeting(run: RunContext, rule: RowRule): Moves<{ keys: strin
   const read = yield* take(run, { type: "read_table", columns, cards: rule.cards, pages: 1 }, { by: "recipe" });
   const { result, hasMore } = read.outcome;
   if (!result.ok) return result.error;
-  const unclear = (message: string): Failure => ({ code: "not_verified", reason: "unfamiliar", message });
-  if (hasMore) return unclear("The list goes on beyond this page, so a rule cannot be run on it.");
+if (hasMore) return unfamiliar("The list goes on beyond this page, so a rule cannot be run on it.");
   const [keys = [], cells = []] = [rule.key, rule.column].map((column) =>
     (result.rows ?? []).map((row) => row[column] ?? ""),
   );
-  const places = rowsMeeting(
-    rule,
-    substitute(rule.value ?? "", (name) => run.vars.get(name)),
-    cells,
-  );
-  if (!places) return unclear(`"${rule.column}" holds values that cannot be compared, or a tie.`);
+const places = rowsMeeting(rule, withVars(run, rule.value ?? ""), cells);
+if (!places) return unfamiliar(`"${rule.column}" holds values that cannot be compared, or a tie.`);
   const picked = places.map((at) => keys[at] ?? "");
   const twin = picked.find((key) => !key || keys.filter((each) => each === key).length > 1);
-  return twin === undefined ? { keys: picked, cells } : unclear(`"${rule.key}" does not tell the rows apart.`);
+return twin === undefined ? { keys: picked, cells } : unfamiliar(`"${rule.key}" does not tell the rows apart.`);
 }
 
-async function* playRead(run: RunContext, step: RecipeStep): Moves<Played> {
+async function* playRead(run: RunContext, step: RecipeStep): Moves<PlayedStep> {
   const { as = "", anchors, address, row } = step.read ?? {};
   if (row) {
     const found = yield* keysMeeting(run, row);
@@ -99,18 +91,18 @@ async function* playRead(run: RunContext, step: RecipeStep): Moves<Played> {
 async function* playAll(
   run: RunContext,
   steps: RecipeStep[],
-  place: Place,
-  played: Played[],
+  options: PlayOptions,
+  played: PlayedStep[],
 ): Moves<Failure | undefined> {
   for (const step of steps) {
-    const done = yield* playChecked(run, step, { ...place, isOpenEnded: false });
+    const done = yield* playChecked(run, step, { ...options, isOpenEnded: false });
     played.push({ ...done, vars: ownVars(run) });
     if (done.failure) return done.failure;
   }
   return undefined;
 }
 
-async function* loopOverItems(run: RunContext, step: RecipeStep, place: Place): Moves<Played> {
+async function* loopOverItems(run: RunContext, step: RecipeStep, options: PlayOptions): Moves<PlayedStep> {
   const { forEach: { as = "", in: name = "", separator = "", form } = {}, steps = [], between = [] } = step;
   const items = itemsIn(run.vars.get(name) ?? "", separator).map((item) => varsOfItem(as, item, form));
   const rounds = items.filter((vars) => vars !== undefined);
@@ -122,50 +114,50 @@ async function* loopOverItems(run: RunContext, step: RecipeStep, place: Place): 
     (field) => !JSON.stringify(steps).includes(field) && rounds.some((vars) => vars.get(field)),
   );
   if (unused) return stopped(step, `The recipe never uses {{${unused}}}, which has a value.`);
-  const inner: Played[] = [];
+  const inner: PlayedStep[] = [];
   for (const [at, vars] of rounds.entries()) {
     setVars(run, new Map([...fields].map((field) => [field, vars.get(field) ?? ""])));
-    const failure = yield* playAll(run, at > 0 ? [...between, ...steps] : steps, place, inner);
+    const failure = yield* playAll(run, at > 0 ? [...between, ...steps] : steps, options, inner);
     if (failure) return { step, inner, failure };
   }
   return { step, inner };
 }
 
-async function* loopOverRows(run: RunContext, step: RecipeStep, rule: RowRule, place: Place): Moves<Played> {
+async function* loopOverRows(run: RunContext, step: RecipeStep, rule: RowRule, options: PlayOptions): Moves<PlayedStep> {
   const { forEach: { as = "" } = {}, steps = [], between = [] } = step;
   const listUrl = run.driver.url;
   const found = yield* keysMeeting(run, rule);
   if ("code" in found) return { step, failure: found };
   if (found.keys.length > MAX_ROUNDS) return stopped(step, `More than ${MAX_ROUNDS} rows meet the rule.`);
-  // The site may have come to call the state by another name.
-  const stranger =
+  // If no row matches and one has a state never seen before, the state may have been renamed.
+  const newState =
     rule.others &&
     found.keys.length === 0 &&
     found.cells.find((cell) => !rule.others?.some((each) => same(each, cell)));
-  if (stranger) return stopped(step, `No row says "${rule.value}", and one says "${stranger}", which is new.`);
-  const inner: Played[] = [];
+  if (newState) return stopped(step, `No row says "${rule.value}", and one says "${newState}", which is new.`);
+  const inner: PlayedStep[] = [];
   for (const [at, key] of found.keys.entries()) {
-    const wayBack = at > 0 ? yield* playAll(run, between, place, inner) : undefined;
+    const wayBack = at > 0 ? yield* playAll(run, between, options, inner) : undefined;
     setVars(run, new Map([[as, key]]));
     const isAway = at > 0 && !wayBack && steps[0] && !(await isThere(run, steps[0]));
     const returned = isAway ? failureOf(yield* take(run, { type: "goto", url: listUrl }, { by: "recipe" })) : undefined;
-    const failure = wayBack ?? returned ?? (yield* playAll(run, steps, place, inner));
+    const failure = wayBack ?? returned ?? (yield* playAll(run, steps, options, inner));
     if (failure) return { step, inner, failure };
   }
   return { step, inner, hadNothingToDo: found.keys.length === 0 };
 }
 
 /** Takes one node of a recipe: a step, a read, a group or a loop. An optional one is done only if it is there. */
-export async function* playNode(run: RunContext, step: RecipeStep, place: Place): Moves<Played> {
+export async function* playNode(run: RunContext, step: RecipeStep, options: PlayOptions): Moves<PlayedStep> {
   if (step.optional && !(await isThere(run, step))) return { step, wasAbsent: true };
   if (step.forEach) {
-    // How many steps a loop takes is the data's affair, unless the caller has set a limit.
+    // The data decides how many steps a loop takes, so only a limit that the caller set applies.
     const looping = run.request.limits?.steps === undefined ? { ...run, budget: run.budget.withoutStepLimit() } : run;
     const { rows } = step.forEach;
-    return yield* rows ? loopOverRows(looping, step, rows, place) : loopOverItems(looping, step, place);
+    return yield* rows ? loopOverRows(looping, step, rows, options) : loopOverItems(looping, step, options);
   }
-  if (!step.steps) return yield* playChecked(run, step, place);
-  const inner: Played[] = [];
-  const failure = yield* playAll(run, step.steps, place, inner);
+  if (!step.steps) return yield* playChecked(run, step, options);
+  const inner: PlayedStep[] = [];
+  const failure = yield* playAll(run, step.steps, options, inner);
   return { step, inner, failure };
 }

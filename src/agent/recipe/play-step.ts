@@ -20,24 +20,25 @@ import { RETRY_MS, takeByTargets } from "./find-target.ts";
 const SUBJECT_MS = 2000;
 const POLL_MS = 100;
 
-export interface Played {
+/** A recipe's step, and how its replay went. */
+export interface PlayedStep {
   /** With fresh targets, if it took another one to find the control. */
   step: RecipeStep;
   /** What a group or a loop played, and for a round of a loop the vars that it had. */
-  inner?: Played[];
+  inner?: PlayedStep[];
   vars?: Values;
-  /** It is optional, and was not there. */
+  /** The step is optional, and its control was not there. */
   wasAbsent?: boolean;
-  /** It is a loop, and no row met its rule. */
+  /** The step is a loop, and no row met its rule. */
   hadNothingToDo?: boolean;
-  /** Its place in the trace, unless it was skipped or did not work. */
+  /** The step's position in the trace, unless it was skipped or failed. */
   at?: number;
   failure?: Failure;
 }
 
 type Action = StepAction & { target?: Target };
 
-function unmet(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, isLast: boolean): string | undefined {
+function unmetExpectation(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, isLast: boolean): string | undefined {
   if (expect?.file && outcome.files.length === 0) return "It saved no file.";
   const path = URL.parse(outcome.url)?.pathname ?? "";
   // After the last step, the evidence tells more than the address.
@@ -45,24 +46,25 @@ function unmet(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, 
   return isElsewhere ? `It led to ${path}, not to ${expect.path}.` : undefined;
 }
 
+const isEmptyVar = (run: RunContext, text: unknown): boolean =>
+typeof text === "string" && namesIn(text).length > 0 && withVars(run, text).trim() === "";
+
 /** A var's empty value picks no radio and attaches no file. */
 function hasNothingToDo(run: RunContext, { type, target, files }: Action): boolean {
-  const isEmpty = (text: unknown): boolean =>
-    typeof text === "string" && namesIn(text).length > 0 && withVars(run, text).trim() === "";
-  if (isEmpty(target?.name)) return /^(?:radio|checkbox)$/.test(target?.role ?? "");
-  return type === "upload" && [files].flat().every(isEmpty);
+if (isEmptyVar(run, target?.name)) return /^(?:radio|checkbox)$/.test(target?.role ?? "");
+return type === "upload" && [files].flat().every((file) => isEmptyVar(run, file));
 }
 
-/** An empty value needs no field: a form may show one only for the rows that have something to put in it. */
+/** Whether an empty value's field is empty already, or absent: a form may show it on demand. */
 async function isAlreadyEmpty(run: RunContext, { type, target, value, option }: Action): Promise<boolean> {
   const texts = type === "fill" || type === "select" ? [value ?? option].flat().map(String) : [];
-  const isEmpty = (text: string): boolean => namesIn(text).length > 0 && withVars(run, text).trim() === "";
-  if (texts.length === 0 || !texts.every(isEmpty) || !target?.name) return false;
+const hasEmptyValue = texts.length > 0 && texts.every((text) => isEmptyVar(run, text));
+if (!hasEmptyValue || !target?.name) return false;
   const fields = (await observe(run)).fields.filter(({ name }) => name === target.name);
   return fields.length > 0 ? fields.every((field) => field.value === "") : type === "fill" && target.exact === true;
 }
 
-/** Why the page is not the one to send from: it is another record's, or the form lacks what the task asks for. */
+/** Why a write must not be sent: the page is another record's, or the form lacks a value. */
 async function problemBeforeSending(run: RunContext, step: RecipeStep): Promise<string | undefined> {
   const { subject = [], holds, keeps } = step.expect ?? {};
   if (subject.length === 0 && !holds && !keeps) return undefined;
@@ -79,7 +81,7 @@ async function problemBeforeSending(run: RunContext, step: RecipeStep): Promise<
   }
 }
 
-/** The run with a step's var as that step wants it; or why that would be a guess. */
+/** The run with the step's var in the step's format, or the reason why that would be a guess. */
 function withValueFitted(run: RunContext, { yesOrNo, format, action }: RecipeStep): RunContext | string {
   if (yesOrNo) return { ...run, vars: new Map(run.vars).set(yesOrNo, asAnswer(run.vars.get(yesOrNo) ?? "")) };
   const [name] = format && action?.type === "fill" ? namesIn(action.value) : [];
@@ -102,11 +104,11 @@ async function targetsOf(run: RunContext, step: RecipeStep, action: Action): Pro
 }
 
 /** Takes one step of a recipe, through the same runner as any other. */
-export async function* playStep(given: RunContext, step: RecipeStep, isOpenEnded: boolean): Moves<Played> {
+export async function* playStep(given: RunContext, step: RecipeStep, isOpenEnded: boolean): Moves<PlayedStep> {
   const action: Action | undefined = step.action;
   if (!action) throw new Error("The step has no action.");
   const skipped = { step };
-  const stop = (code: Failure["code"], message: string): Played => ({
+  const stop = (code: Failure["code"], message: string): PlayedStep => ({
     ...skipped,
     failure: { code, reason: "unfamiliar", message },
   });
@@ -130,7 +132,7 @@ export async function* playStep(given: RunContext, step: RecipeStep, isOpenEnded
   if (failure?.reason === "already_open") return skipped;
   if (failure && failure.code !== step.failsWith) return { ...skipped, failure };
   const played = { step: found, at: run.trace.steps.length - 1 };
-  const message = unmet(run, found, taken, isOpenEnded);
+  const message = unmetExpectation(run, found, taken, isOpenEnded);
   if (!message) return played;
   const astray = { ...found, expect: { ...found.expect, path: undefined } };
   return { ...played, step: astray, failure: { code: "not_verified", reason: "other_page", message } };

@@ -33,7 +33,7 @@ export function readEvidence(
   const quotes: string[] = [];
   for (const pattern of patterns.filter((each) => withVars(run, each).trim())) {
     let found = passages(pattern);
-    // A receipt may shorten or reword what was sent, and a fixed word may once have equalled a var.
+    // The site may shorten or reword what was sent, so try again with the vars as wildcards.
     if (found.length === 0 && work.length > 0 && hasOwnWords(pattern)) {
       const open = substitute(pattern, (name) => (run.vars.has(name) ? ANY : undefined));
       found = passages(open.replace(/\{\{\*\}\}(?:\W?\s?\{\{\*\}\})+/g, ANY)).filter(isFresh);
@@ -42,7 +42,7 @@ export function readEvidence(
     if (!quote) return { problem: `The page does not show "${withVars(run, pattern)}".` };
     const isAmbiguous = work.length === 0 && result.from === "evidence" && found.length > 1;
     if (isAmbiguous) return { problem: `Several passages read "${pattern}".` };
-    // A message that says "Thank you" must not spoil the site's own "Thank you for writing".
+    // If the quote is also what was typed ("Thank you"), its whole line tells it from an echo.
     const line = hasOwnWords(pattern) && isOnlyTyped(quoted(quote), typedValues(run)) ? lineWith(texts, quote) : quote;
     quotes.push(line.replace(/\s+/g, " "));
   }

@@ -6,26 +6,26 @@ import { pathsFitting, sparesOf } from "../../recipes/match.ts";
 import { allSteps, keyOfStep, type Path } from "../../recipes/tree.ts";
 import { adoptBrief } from "../brief.ts";
 import { canAskModel, ownVars, type RunContext } from "../context.ts";
-import { type Ending, handOver, type Moves } from "../moves.ts";
+import { type RunEnd, handOver, type Moves } from "../moves.ts";
 import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
-import { boundTo } from "./bounds.ts";
-import { offerOf } from "./choose.ts";
+import { limitedTo } from "./bounds.ts";
+import { runInputOf } from "./choose.ts";
 import { pathsAhead } from "./choose-path.ts";
 import { conclude } from "./conclude.ts";
 import { isThere } from "./find-target.ts";
-import { stepsTakenOf } from "./judged.ts";
+import { stepsTakenOf } from "./model-steps.ts";
 import { recipeFrom } from "./lesson.ts";
-import { GO_ON, mend, note, type Replay, saveMended } from "./mend.ts";
+import { GO_ON, mend, noteReplay, type Replay, saveMended } from "./mend.ts";
 import { playNode } from "./play-group.ts";
-import type { Played } from "./play-step.ts";
-import { rememberSuccess } from "./remember.ts";
+import type { PlayedStep } from "./play-step.ts";
+import { rememberSuccess } from "./update-receipts.ts";
 
 const CHOOSE = "The steps above were taken for you. Take the next one: your choice is final, so look before you act.";
 
-/** A list of one item did not show which steps repeat. A longer one may. */
-function mayTeachLoop({ free: run, recipe, path, played }: Replay): boolean {
+/** Whether this run may teach a loop, which a first run with a list of one item could not. */
+function mayTeachLoop({ forModel: run, recipe, path, played }: Replay): boolean {
   const hasList = [...ownVars(run).values()].some((value) => separatorIn(value) !== undefined);
   const isLeftToModel = path.result.from === "model" && played.length === path.steps.length;
   return isLeftToModel && hasList && recipe.brief?.repeats === true && !recipe.curated && run.request.learn !== false;
@@ -33,16 +33,16 @@ function mayTeachLoop({ free: run, recipe, path, played }: Replay): boolean {
 
 /** Saves what the model did in place of the hand-over, if that needs no model. */
 async function keepLoop(replay: Replay, verified: Verified, from: number): Promise<void> {
-  const { free: run, path, played } = replay;
+  const { forModel: run, path, played } = replay;
   const found = verified.verdict && recipeFrom(run, verified, { recipe: path, played, from });
   if (found && found.result.from !== "model") await saveMended(replay, [found], "left the end to a model.");
 }
 
-/** Asks a model for what the recipe leaves to one. Gives nothing if it took just the steps expected, and the replay goes on. */
-async function* consult(replay: Replay, why: string): Moves<Ending | undefined> {
-  const { free: run, path, played } = replay;
+/** Hands a step or the end to a model. Returns undefined if the replay can go on afterwards. */
+async function* leaveStepToModel(replay: Replay, why: string): Moves<RunEnd | undefined> {
+  const { forModel: run, path, played } = replay;
   const ahead = path.steps.slice(played.length);
-  note(replay, `leaves ${ahead.length > 0 ? `step ${played.length}` : "the end"} to a model. ${why}`);
+  noteReplay(replay, `leaves ${ahead.length > 0 ? `step ${played.length}` : "the end"} to a model. ${why}`);
   if (!canAskModel(run)) throw new LegworkError("model_required", `The recipe needs a model here. ${why}`);
   const from = run.trace.steps.length;
   function isOver(): boolean {
@@ -62,9 +62,9 @@ async function* consult(replay: Replay, why: string): Moves<Ending | undefined> 
   return undefined;
 }
 
-async function* finish(replay: Replay): Moves<Ending> {
-  const { bound, recipe, path, played } = replay;
-  const conclusion = yield* conclude(bound, path, played);
+async function* finish(replay: Replay): Moves<RunEnd> {
+  const { limited, recipe, path, played } = replay;
+  const conclusion = yield* conclude(limited, path, played);
   const { compared } = conclusion;
   if ("stoppedBy" in conclusion)
     return yield* mend(replay, "after its last step", { failure: conclusion.stoppedBy, compared });
@@ -77,26 +77,29 @@ async function* finish(replay: Replay): Moves<Ending> {
       if (final.error) return;
       if (hasHealed)
         await saveMended(replay, [{ ...path, steps }], "was replayed, and found a changed control by other means.");
-      else await rememberSuccess(bound, recipe, played, compared, verified);
+      else await rememberSuccess(limited, recipe, played, compared, verified);
     },
   };
 }
 
-/** Takes the next node. An optional one that was not there may have come late, and be what is in its way. */
-async function* advance({ bound, path, played }: Replay, isOpenEnded: boolean): Moves<Played> {
+/**
+ * Plays the next node. If it is blocked, a skipped optional step, such as closing a dialog that
+ * came late, is tried first.
+ */
+async function* advance({ limited, path, played }: Replay, isOpenEnded: boolean): Moves<PlayedStep> {
   const step = path.steps[played.length];
   if (!step) throw new Error("The path has no further step.");
   const place = { isOpenEnded, excused: path.excused };
-  const done = yield* playNode(bound, step, place);
+  const done = yield* playNode(limited, step, place);
   const skipped = played.findLast(({ wasAbsent }) => wasAbsent);
   const isBlocked = done.at === undefined && !done.inner && done.failure?.code.startsWith("target_");
-  if (!isBlocked || !skipped || !(await isThere(bound, skipped.step))) return done;
-  const late = yield* playNode(bound, skipped.step, place);
+  if (!isBlocked || !skipped || !(await isThere(limited, skipped.step))) return done;
+  const late = yield* playNode(limited, skipped.step, place);
   played[played.indexOf(skipped)] = late;
-  return late.failure ? done : yield* playNode(bound, step, place);
+  return late.failure ? done : yield* playNode(limited, step, place);
 }
 
-/** Goes over to another path. The steps played so far are its own too, but it expects its own things of them. */
+/** Switches to another path, which shares the steps so far but has its own expectations. */
 function follow(replay: Replay, path: Path): void {
   if (path === replay.path) return;
   for (const [at, played] of replay.played.entries()) {
@@ -107,44 +110,51 @@ function follow(replay: Replay, path: Path): void {
 }
 
 function begin(run: RunContext, recipe: Recipe): { replay: Replay; paths: Path[] } {
-  const bound = boundTo(run, recipe);
-  const free = recipe.curated || run.request.recipe !== undefined ? bound : run;
+  const limited = limitedTo(run, recipe);
+  const forModel = recipe.curated || run.request.recipe !== undefined ? limited : run;
   const definition = definitionSchema.parse(recipe);
-  const offer = offerOf(run, recipe);
-  const paths = pathsFitting(definition, offer);
-  const spares = sparesOf(definition, offer);
-  const aside = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";
+  const input = runInputOf(run, recipe);
+  const paths = pathsFitting(definition, input);
+  const spares = sparesOf(definition, input);
+  const noteSuffix = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";
   if (spares.length > 0) run.host.reportIgnored?.(spares);
   if (recipe.brief) adoptBrief(run, recipe.brief, true);
   const sends = ({ steps }: Path): boolean =>
     allSteps(steps).some(({ receipts }) => receipts?.some(({ exchange }) => exchange));
   run.trace.mustSend = paths.every(sends);
-  return { replay: { recipe, path: paths[0] ?? definition, bound, free, played: [], aside }, paths };
+  return { replay: { recipe, path: paths[0] ?? definition, limited, forModel, played: [], noteSuffix }, paths };
+}
+
+/** Why a model must take over at this position of a path, if it must. */
+function whyModelAt({ steps, result }: Path, position: number): string | undefined {
+const step = steps[position];
+if (step) return step.judged?.why;
+return result.from === "model" ? result.why : undefined;
 }
 
 /** Does a run by a recipe, through the same steps, guards and verifier as a model's. */
-export async function* replayRecipe(run: RunContext, recipe: Recipe): Moves<Ending> {
+export async function* replayRecipe(run: RunContext, recipe: Recipe): Moves<RunEnd> {
   let { replay, paths } = begin(run, recipe);
   const { played } = replay;
   run.host.update({ via: "recipe", recipeId: recipe.id });
-  note(replay, "was replayed.");
-  yield* open(replay.free, run.request.url);
+  noteReplay(replay, "was replayed.");
+  yield* open(replay.forModel, run.request.url);
   for (;;) {
     const position = played.length;
-    paths = await pathsAhead(replay.bound, paths, position);
+    paths = await pathsAhead(replay.limited, paths, position);
     follow(replay, paths[0] ?? replay.path);
-    const { steps, result } = replay.path;
+const { steps } = replay.path;
     const step = steps[position];
-    const why = step ? step.judged?.why : result.from === "model" ? result.why : undefined;
+const why = whyModelAt(replay.path, position);
     if (why !== undefined) {
-      const ending = yield* consult(replay, why);
+      const ending = yield* leaveStepToModel(replay, why);
       if (ending) return ending;
       paths = [replay.path];
       continue;
     }
     if (!step) return yield* finish(replay);
     const nextKeys = new Set(paths.map((path) => path.steps[position + 1]).map((next) => next && keyOfStep(next)));
-    // A loop's steps and another path's may come again, so no one of them is known to be the last.
+    // In a loop or before a fork no step is known to be the last, so this one is listed again.
     run.trace.ahead =
       step.steps || paths.length > 1 ? [...allSteps(steps.slice(position)), step] : steps.slice(position);
     const done = yield* advance(replay, position === steps.length - 1 || nextKeys.size > 1);

@@ -2,7 +2,7 @@
 import { Script } from "node:vm";
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import { messageOf } from "../../base/errors.ts";
-import { CHECK_MS, type Question, type Reply } from "./protocol.ts";
+import { CHECK_MS, type CheckRequest, type CheckResult } from "./protocol.ts";
 
 let last: { schema: string; validate: ValidateFunction } | undefined;
 
@@ -24,7 +24,7 @@ function compile(text: string): ValidateFunction {
   return last.validate;
 }
 
-function answer({ schema, value }: Question): Reply {
+function answer({ schema, value }: CheckRequest): CheckResult {
   try {
     const validate = compile(schema);
     if (value === undefined || validate(JSON.parse(value))) return {};
@@ -37,7 +37,7 @@ function answer({ schema, value }: Question): Reply {
 
 // The server kills this process sooner. The timeout ends it if the server itself has been killed.
 const call = new Script("work()");
-process.on("message", (question: Question) => {
+process.on("message", (question: CheckRequest) => {
   process.send?.(call.runInNewContext({ work: () => answer(question) }, { timeout: 2 * CHECK_MS }));
 });
 process.on("disconnect", () => process.exit());

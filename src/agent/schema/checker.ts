@@ -3,7 +3,7 @@ import { createPool } from "generic-pool";
 import { ownMemoryOf } from "../../base/processes.ts";
 import { Slots } from "../../base/slots.ts";
 import { MB } from "../../base/units.ts";
-import { CHECK_MS, type Question, type Reply, TOO_SLOW } from "./protocol.ts";
+import { CHECK_MS, type CheckRequest, type CheckResult, TOO_SLOW } from "./protocol.ts";
 
 const PROGRAM = join(import.meta.dir, "checker-process.ts");
 const MOST_PROCESSES = 3;
@@ -13,12 +13,12 @@ const LOOK_MS = 50;
 
 /** One process, which answers one question at a time. */
 class Checker {
-  #heard = Promise.withResolvers<Reply>();
+  #heard = Promise.withResolvers<CheckResult>();
   readonly #started = this.#heard.promise;
   readonly #child = Bun.spawn([process.execPath, "--no-env-file", PROGRAM], {
     env: {},
     stdio: ["ignore", "ignore", "ignore"],
-    ipc: (reply: Reply) => this.#heard.resolve(reply),
+    ipc: (reply: CheckResult) => this.#heard.resolve(reply),
     onExit: () => this.#end("The process that applies it has ended. Try again."),
   });
   isAlive = true;
@@ -27,7 +27,7 @@ class Checker {
     this.#child.unref();
   }
 
-  async ask(question: Question): Promise<Reply> {
+  async ask(question: CheckRequest): Promise<CheckResult> {
     const greeting = await this.#started;
     if (!this.isAlive) return greeting;
     this.#heard = Promise.withResolvers();
@@ -70,7 +70,7 @@ const checkers = createPool<Checker>(
 const turns = new Slots();
 
 /** A tenant has one process at most, so a costly schema holds up only its own runs. */
-export async function askChecker(tenantId: string, question: Question): Promise<Reply> {
+export async function askChecker(tenantId: string, question: CheckRequest): Promise<CheckResult> {
   using _turn = await turns.take(tenantId, 1);
   return await checkers.use((checker) => checker.ask(question));
 }

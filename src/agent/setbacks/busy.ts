@@ -1,3 +1,4 @@
+import { lastActingStep } from "../trace.ts";
 import { isSameSite } from "../../base/domains.ts";
 import { isRead, lastHopOf } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
@@ -8,7 +9,7 @@ import { endpointOf } from "../writes/payload.ts";
 const TOO_MANY_REQUESTS = 429;
 const BUSY = new Set([TOO_MANY_REQUESTS, 502, 503, 504]);
 
-/** What the page that is open has asked for, from the step that brought it on. */
+/** The open page's exchanges, from the step that loaded it on. */
 export function exchangesOnPage({ steps }: Trace): Exchange[] {
   const arrival = steps.findLastIndex(({ outcome }) => outcome.navigated);
   return steps.slice(Math.max(0, arrival)).flatMap(({ outcome }) => outcome.exchanges);
@@ -21,11 +22,11 @@ function gotNoPage({ action, outcome: { result, exchanges } }: TraceStep): Excha
 }
 
 /**
- * The answer by which a job's site says that it cannot serve now, or the request that found it down. A script's
- * request counts only once the run is stuck, since a page may do without it.
+ * The exchange that shows a job's site to be busy or down. Most failed requests of scripts count
+ * only once the run is stuck, since a page may do without them.
  */
 export function busySign({ trace, host }: RunContext, isStuck: boolean): Exchange | undefined {
-  const last = trace.steps.findLast(({ traits }) => !traits.onlyLooks);
+  const last = lastActingStep(trace);
   const site = trace.steps[0]?.outcome.exchanges[0]?.url ?? trace.steps[0]?.from;
   if (!host.waitsForSite || !last || !site) return undefined;
   const unanswered = host.waitsForSite === "busy or down" ? gotNoPage(last) : undefined;
@@ -41,8 +42,8 @@ export function busySign({ trace, host }: RunContext, isStuck: boolean): Exchang
       .some((each) => endpointOf(each.url) === endpointOf(hop.url) && hasWorked(each));
     if (!BUSY.has(hop.status ?? 0) || wasMadeGood) return false;
     const isRefusal = hop.status === TOO_MANY_REQUESTS || hop.wasNeverSent === true;
-    if (!isStuck)
-      return isRead(hop) ? hop.kind === "document" && hop.url === last.outcome.url : isRefusal && !hop.isBackground;
-    return !hop.isBackground || isRefusal || hop.retryAfterMs !== undefined || areScriptsDown;
+if (isStuck) return !hop.isBackground || isRefusal || hop.retryAfterMs !== undefined || areScriptsDown;
+if (isRead(hop)) return hop.kind === "document" && hop.url === last.outcome.url;
+return isRefusal && !hop.isBackground;
   });
 }

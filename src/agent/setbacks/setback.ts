@@ -7,11 +7,11 @@ const setbackSchema = z.object({
   /** The site is overloaded or down. */
   siteBusy: z.boolean().optional(),
   retryAfterMs: z.number().optional(),
-  /** It wants the sign-in again; `atOnce` if it let the run see nothing at all. */
+  /** The site wants the sign-in again; `atOnce` if the run saw no other page first. */
   signedOut: z.enum(["atOnce", "midway"]).optional(),
-  /** It provably took nothing of what was sent. */
+  /** The site provably stored nothing of what was sent. */
   refused: z.boolean().optional(),
-  /** It took the last write, and this is the page that it then failed to show. */
+  /** The site took the last write, and then failed to serve this page. */
   readBack: confirmSchema.optional(),
 });
 export type Setback = z.infer<typeof setbackSchema>;

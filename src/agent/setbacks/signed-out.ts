@@ -1,7 +1,7 @@
 import { isSameSite } from "../../base/domains.ts";
 import { lastHopOf } from "../../browser/exchanges.ts";
 import { observe, type RunContext } from "../context.ts";
-import { asksToSignIn, startPageFor } from "../sign-in/asked.ts";
+import { asksToSignIn, startPageFor } from "../sign-in/detect.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 import { exchangesOnPage } from "./busy.ts";
 

@@ -1,14 +1,14 @@
+import { isPasswordEntry } from "../trace.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { RunContext } from "../context.ts";
 import { entriesBefore, type PageSeen, type TraceStep } from "../trace.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 
-const isPassword = ({ outcome }: TraceStep): boolean => outcome.target?.inputType === "password";
 
 const sentPasswords = (run: RunContext): TraceStep[] =>
   submissionsOf(run)
     .filter(({ step }) => step.maySubmit)
-    .flatMap(({ entries }) => entries.filter(isPassword));
+    .flatMap(({ entries }) => entries.filter(isPasswordEntry));
 
 const isOnPage = ({ outcome }: TraceStep, page: PageSeen | undefined): boolean =>
   page?.fields.some(({ name }) => name === outcome.target?.name) ?? false;
@@ -28,5 +28,5 @@ export function guardPassword(run: RunContext): void {
   const { steps, pages } = run.trace;
   const sent = sentPasswords(run).map(({ entered }) => entered);
   const inForm = entriesBefore(run.trace, steps.length).filter((entry) => isOnPage(entry, pages.at(-1)));
-  if (inForm.some((entry) => isPassword(entry) && sent.includes(entry.entered))) throw passwordRefused(pages.at(-1));
+  if (inForm.some((entry) => isPasswordEntry(entry) && sent.includes(entry.entered))) throw passwordRefused(pages.at(-1));
 }

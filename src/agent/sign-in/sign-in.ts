@@ -10,7 +10,7 @@ import { setbackOf } from "../setbacks/setback.ts";
 import { open } from "../steps/open.ts";
 import { work } from "../work.ts";
 import { endpointOf } from "../writes/payload.ts";
-import { asksToSignIn, startPageFor } from "./asked.ts";
+import { asksToSignIn, startPageFor } from "./detect.ts";
 import { asksAgain, passwordRefused } from "./password.ts";
 
 /** The sign-in as a request of its own. It gets only the vars that it needs, so that one recipe serves every task. */
@@ -22,13 +22,12 @@ async function requestFor({ request, services, host }: RunContext, signIn: SignI
   return { ...whole, vars: Object.fromEntries(Object.entries(vars).filter(([name]) => needed.includes(name))) };
 }
 
-/** It shares the run's tab and model calls. What it sends is no part of the run's writes. */
+/** The sign-in as a run that shares this one's tab and model calls, but records no writes. */
 function openSignIn(run: RunContext, request: RunRequest): RunContext {
   const ignore = async (): Promise<void> => {};
   const host = {
     ...run.host,
-    ...{ commit: ignore, expectWrite: ignore, reportWrites: ignore, update: ignore },
-    ...{ beforeModel: undefined, reportIgnored: undefined, isCommitted: () => false },
+commit: ignore, expectWrite: ignore, reportWrites: ignore, update: ignore, beforeModel: undefined, reportIgnored: undefined, isCommitted: () => false,
   };
   return { ...openRun(request, host, run.services), budget: run.budget.withoutStepLimit(), isSigningIn: true };
 }

@@ -17,11 +17,12 @@ const CONDITION = /^\s*(.*?)\s*(<=|>=|!=|=|<|>|~)\s*(.*?)\s*$/s;
 /** A row's field, also one level down, where `fan_out` puts it. */
 function cellOf(row: unknown, field: string | undefined): unknown {
   if (!field || !isRecord(row)) return row;
-  return field in row ? row[field] : isRecord(row.data) ? row.data[field] : undefined;
+if (field in row) return row[field];
+return isRecord(row.data) ? row.data[field] : undefined;
 }
 
-/** What a cell is worth as a date or an amount, if it is one. */
-function worthOf(cell: unknown): number | undefined {
+/** A cell as a comparable number, if it is a date or an amount. */
+function magnitudeOf(cell: unknown): number | undefined {
   const text = String(cell);
   const time = DATE.test(text) ? Date.parse(text) : Number.NaN;
   if (!Number.isNaN(time)) return time;
@@ -29,7 +30,7 @@ function worthOf(cell: unknown): number | undefined {
 }
 
 function compare(a: unknown, b: unknown): number {
-  const [first, second] = [worthOf(a), worthOf(b)];
+  const [first, second] = [magnitudeOf(a), magnitudeOf(b)];
   if (first !== undefined && second !== undefined) return first - second;
   return plain(String(a)).localeCompare(plain(String(b)), "en", { numeric: true });
 }
@@ -50,7 +51,9 @@ function filtered(rows: unknown[], where: string): unknown[] {
   return rows.filter((_, index) => {
     if (sign === "~") return plain(String(cells[index])).includes(plain(value));
     const order = compare(cells[index], value);
-    return sign === "!=" ? order !== 0 : sign.includes(order === 0 ? "=" : order < 0 ? "<" : ">");
+if (sign === "!=") return order !== 0;
+if (order === 0) return sign.includes("=");
+return sign.includes(order < 0 ? "<" : ">");
   });
 }
 
@@ -114,13 +117,14 @@ export const computeTool = defineTool({
   },
   aliases: { rows: ["values", "items", "data"] },
   async perform({ op, rows: given, field, where, descending, limit }, { run }) {
-    // What comes out counts as a source, so what goes in must have one.
+    // The verifier trusts what compute returns, so the rows must come from a page or the task.
     const texts = [...sourcesOf(run).map(({ raw }) => raw), run.request.task ?? "", ...run.vars.values()];
     const { invented } = ground(given, texts);
     if (invented.length > 0)
       throw new StepFailure("not_verified", `${listed(invented)} is on no page that the run saw.`);
     const rows = given ?? heldRows(run);
     const value = compute(op, where ? filtered(rows, where) : rows, field);
-    return answerWithData(Array.isArray(value) ? (descending ? value.toReversed() : value).slice(0, limit) : value);
+if (!Array.isArray(value)) return answerWithData(value);
+return answerWithData((descending ? value.toReversed() : value).slice(0, limit));
   },
 });

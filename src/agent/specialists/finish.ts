@@ -32,9 +32,9 @@ export const doneTool = defineTool({
     result: z.unknown().optional(),
     evidence: z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()).optional()),
   },
-  async perform({ result, evidence = [] }, { run, options: { by, standard = {} } }) {
+  async perform({ result, evidence = [] }, { run, options: { by, verifyOptions = {} } }) {
     const claim = { result: await resultOf(run, result), evidence: withVarsUnlessCopied(run, evidence) };
-    const verified = await verify(run, claim, standard, by === "recipe");
+    const verified = await verify(run, claim, verifyOptions, by === "recipe");
     const { error } = verified.outcome;
     return error ? { result: { ok: false, error } } : { result: { ok: true }, accepted: verified };
   },

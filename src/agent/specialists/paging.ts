@@ -4,7 +4,7 @@ import { StepFailure, type ToolContext } from "./tool.ts";
 
 /** How a "next" control says that there is no next page. */
 const END_OF_PAGES = new Set(["target_not_found", "target_disabled"]);
-/** Lines that two pages share next to where they differ may be data: a card's "In stock", a table's head. */
+/** Lines kept beside what differs between two pages. They may be data, such as a table's head. */
 const MARGIN_LINES = 6;
 
 export interface PageText {

@@ -16,7 +16,10 @@ export function secretsIn(run: RunContext, data: unknown): { name: string; domai
   });
 }
 
-/** The value of each var that stands in some data, for showing. It is redacted before it is cut, or half a secret could stay. */
+/**
+ * The values of the vars in some data, for display. Each is redacted before it is cut, or half a
+ * secret could stay.
+ */
 export function valuesIn({ vars, host }: RunContext, data: unknown): Record<string, string> | undefined {
   const names = stringsIn(data)
     .flatMap(namesIn)
@@ -25,7 +28,7 @@ export function valuesIn({ vars, host }: RunContext, data: unknown): Record<stri
   return shown.length > 0 ? Object.fromEntries(shown) : undefined;
 }
 
-/** Fills in vars and secrets in one pass. Whoever sends the outcome must hold it to the secrets' domains. */
+/** Fills in vars and secrets in one pass. The caller must keep the result to their domains. */
 export function expand<Data>(run: RunContext, data: Data, hasAddress = true): Data {
   const lookup = (name: string): string | undefined => run.vars.get(name) ?? run.secrets.get(name)?.reveal();
   return mapStrings(data, (text, key) => {

@@ -2,7 +2,7 @@ import { unlessAborted } from "../../base/deadline.ts";
 import type { FileInfo } from "../../contract/actions.ts";
 import type { RunContext } from "../context.ts";
 
-type Moment = "step" | "end" | "failure";
+export type Moment = "step" | "end" | "failure";
 
 const MOMENTS: Record<string, Moment[]> = {
   off: [],

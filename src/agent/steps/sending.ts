@@ -26,7 +26,10 @@ export interface Sending {
 
 const forbidden = (message: string): StepFailure => new StepFailure("forbidden", message).because("must_not_send");
 
-/** A button may only open the next section, so it is pressed, and whatever it would send is stopped on its way out. */
+/**
+ * For a run that must not send. A button may only open a section, so it is pressed, and any write
+ * is stopped on its way out.
+ */
 function holdEverything(run: RunContext, { action, hasSocket }: Attempt): Hold {
   const refusal = forbidden("This run must not send anything, so that was not sent.");
   if (hasSocket || action.type === "fetch") throw refusal;
@@ -46,8 +49,11 @@ function guardLostWrite(run: RunContext, submissions: Submission[]): void {
   throw new StepFailure("outcome_unknown", message).because("write_unanswered");
 }
 
-/** A dry run may search, and sign in unless that is the task's end, as a password that confirms a payment is. */
-function isOnTheWay(run: RunContext, { target }: Attempt): boolean {
+/**
+ * Whether a dry run may really send this: a search, or a sign-in. A password in the task's last
+ * step may confirm a payment, so that is no sign-in.
+ */
+function isAllowedInDryRun(run: RunContext, { target }: Attempt): boolean {
   const { trace, request } = run;
   const unhidden = enteredBy(entriesBefore(trace, trace.steps.length)).filter(
     (text) => !run.secrets.has(text.slice(2, -2)),
@@ -61,7 +67,7 @@ function isOnTheWay(run: RunContext, { target }: Attempt): boolean {
 export async function clearToSend(run: RunContext, attempt: Attempt, traits: Traits): Promise<Sending> {
   const { action, target, maySubmit, by } = attempt;
   const { trace, request, hints, host, dryRun } = run;
-  if (dryRun && !(maySubmit && isOnTheWay(run, attempt))) {
+  if (dryRun && !(maySubmit && isAllowedInDryRun(run, attempt))) {
     const hold = holdForDryRun(run, dryRun, attempt, traits.enters !== undefined && !maySubmit);
     return { maySubmit, maySend: maySubmit, isCommitted: false, hold };
   }

@@ -1,3 +1,4 @@
+import { type Moment } from "./screenshots.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
 import type { Rule } from "../../contract/recipes.ts";
@@ -8,7 +9,7 @@ import { setbackIn } from "../setbacks/guard.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
-import type { Standard, Verified } from "../verifier/judge.ts";
+import type { VerifyOptions, Verified } from "../verifier/judge.ts";
 import { reportWrites } from "../writes/committed.ts";
 import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
 import { approve } from "./approval.ts";
@@ -18,7 +19,7 @@ import { recordScreenshot } from "./screenshots.ts";
 import { clearToSend, type Sending } from "./sending.ts";
 
 export interface StepOptions {
-  /** Who chose it. What the user spelled out may repeat itself; a model is also held to names and portals. */
+  /** Who chose the action. Only a user's steps may repeat a write; a model's pass more guards. */
   by: TraceStep["by"];
   judged?: boolean;
   rule?: Rule;
@@ -33,8 +34,8 @@ export interface StepOptions {
   /** May throw once the target is found, before anything is sent. */
   check?(intent: Intent): void;
   acceptsOption?: ActOptions["acceptsOption"];
-  /** For a `done`: what its claim is held to. */
-  standard?: Standard;
+  /** For a `done`: how its claim is verified. */
+  verifyOptions?: VerifyOptions;
 }
 
 export interface TakenStep extends TraceStep {
@@ -42,7 +43,7 @@ export interface TakenStep extends TraceStep {
   accepted?: Verified;
 }
 
-/** The verifier needs each page as it was before anything changed it. Between two fields of a form one look is enough. */
+/** Whether to look at the page before a step, for the verifier. Not between a form's fields. */
 function needsLook({ trace: { steps, pages }, driver }: RunContext, { traits }: Tool): boolean {
   if (traits.onlyLooks || !driver.url.startsWith("http") || pages.at(-1)?.at === steps.length) return false;
   const previous = steps.at(-1);
@@ -56,8 +57,8 @@ function enteredIn(run: RunContext, action: StepAction, tool: Tool, { result, ta
   return withVars(run, [action.value ?? action.text ?? action.option ?? action.files].flat().join(", "));
 }
 
-/** A date of the user's that reads two ways ends the run: a model would only guess, and submit the guess. */
-function unguessable(run: RunContext, { value }: StepAction, { result }: Performed): LegworkError | undefined {
+/** An ambiguous date of the user's ends the run: a model would only guess, and submit the guess. */
+function ambiguousDateError(run: RunContext, { value }: StepAction, { result }: Performed): LegworkError | undefined {
   if (result.ok || result.error.reason !== "ambiguous_date" || typeof value !== "string") return undefined;
   const usersTexts = [run.request.task, ...run.vars.values()];
   const isUsers = value.includes("{{") || usersTexts.some((text) => text?.includes(value));
@@ -99,7 +100,7 @@ async function attempt(
     }
     const takeOwnStep = (inner: RunContext, each: StepAction): Promise<TraceStep> => takeStep(inner, each, { by });
     const performed = await tool.perform(action, { run, options, beforeSend, takeStep: takeOwnStep });
-    return { performed, sending, fatal: unguessable(run, action, performed) };
+    return { performed, sending, fatal: ambiguousDateError(run, action, performed) };
   } catch (error) {
     run.host.signal.throwIfAborted();
     if (!(error instanceof LegworkError)) throw error;
@@ -108,13 +109,19 @@ async function attempt(
   }
 }
 
+function momentOf({ result, accepted }: Performed, options: StepOptions, endsDryRun: boolean): Moment {
+if (endsDryRun) return "end";
+if (!result.ok || options.isAfterFailure) return "failure";
+return options.isLast || accepted ? "end" : "step";
+}
+
 /**
  * The one way in which any action of a run is taken, whoever chose it. A step that fails is returned; what is
  * thrown ends the run: a limit, a refused approval, a model that failed, or the reason of the host's signal.
  */
 export async function takeStep(run: RunContext, action: StepAction, options: StepOptions): Promise<TakenStep> {
   const { host, driver, budget, trace } = run;
-  const { by, judged = false, rule, snapshot, isLast, isAfterFailure } = options;
+const { by, judged = false, rule, snapshot, isAfterFailure } = options;
   const tool = tools.get(action.type);
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
@@ -130,7 +137,7 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
   const nothing = { exchanges: [], glimpses: [], dialogs: [], files: [], navigated: false, stillLoading: false };
   const outcome = { url: driver.url, ...nothing, ...facts };
   const step: TraceStep = {
-    ...{ index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, data },
+index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, data,
     maySubmit: sending?.maySubmit ?? false,
     maySend: sending?.maySend ?? false,
     entered: enteredIn(run, action, tool, outcome),
@@ -142,10 +149,10 @@ export async function takeStep(run: RunContext, action: StepAction, options: Ste
 
   const { result, url, target, navigated } = outcome;
   const stop = isAfterFailure ? undefined : dryRunEnd(run, !result.ok);
-  const moment = stop ? "end" : !result.ok || isAfterFailure ? "failure" : isLast || accepted ? "end" : "step";
+const moment = momentOf(performed, options, stop !== undefined);
   step.screenshot = await recordScreenshot(run, `step-${index}`, moment);
   host.emit("step.finished", {
-    ...{ ...heading, result, url, durationMs, snapshot },
+...heading, result, url, durationMs, snapshot,
     targetName: target?.name,
     screenshot: step.screenshot,
     box: navigated ? undefined : target?.box,

@@ -1,7 +1,7 @@
 import type { RunContext } from "../context.ts";
 import { shorten } from "../text.ts";
 import { describeStep, unansweredDialog } from "../trace.ts";
-import { wasOnlyTheWay } from "../writes/committed.ts";
+import { wasOnlyNavigation } from "../writes/committed.ts";
 import { decidingHopOf, describeExchange, judgeExchange } from "../writes/fate.ts";
 import { carries, endpointOf } from "../writes/payload.ts";
 import { type Submission, valuesSentBy } from "../writes/submissions.ts";
@@ -12,7 +12,7 @@ const MAX_QUOTED = 400;
 
 const keyOf = (kind: string, url: string): string => `${kind} ${endpointOf(url).replace(/\d+/g, "0")}`.slice(0, 300);
 
-/** Whether a later write made good what this one failed to do. */
+/** Whether a later write succeeded in what this one failed to do. */
 export function wasMended(run: RunContext, failed: Submission, all: Submission[]): boolean {
   const later = all.filter(({ at, fate }) => at > failed.at && fate === "accepted");
   const isSecondTry = (other: Submission): boolean =>
@@ -34,12 +34,12 @@ export function wasMended(run: RunContext, failed: Submission, all: Submission[]
   return later.some(isSecondTry) || (wentOn && !mayHaveWorked);
 }
 
-/** Writes beside the one that carried the values neither pass nor fail a step, but a broken one is worth a look. */
-function checkBystanders({ step, carrier, rival, writes }: Submission): Finding[] {
+/** Doubts about a step's other writes, beside the one that carried its values. */
+function checkOtherWrites({ step, carrier, rival, writes }: Submission): Finding[] {
   const told = (exchange: Submission["carrier"]): string =>
     `After ${describeStep(step)}, ${describeExchange(exchange)}, which may or may not matter.`;
   if (rival) {
-    // One refusal that a verdict has excused does not excuse another at the same address.
+    // The key includes the answer, so that excusing one refusal does not excuse every other.
     const said = shorten(rival.answer ?? "", MAX_QUOTED);
     const key = `${keyOf("rival", rival.url)} ${said && Bun.hash(said.replace(/\d+/g, "0"))}`.trim();
     return [doubt(key, `${told(rival)}${said && ` Its answer: ${said}`}`, rival.status ? "write_refused" : undefined)];
@@ -54,7 +54,8 @@ function checkFailed(run: RunContext, submission: Submission): Finding {
   const { carrier, fate, kind, isTurnedAway } = submission;
   const told = describeSubmission(submission);
   const key = keyOf(fate, carrier.url);
-  const reason = isTurnedAway ? "sign_in_page" : fate === "refused" ? "write_refused" : "write_unanswered";
+const reasonByFate = fate === "refused" ? "write_refused" : "write_unanswered";
+const reason = isTurnedAway ? "sign_in_page" : reasonByFate;
   const mayMatter = `${told}, which may or may not matter.`;
   if (mayBeIncidental(submission) && !carrier.status && !carrier.answer) return doubt(key, mayMatter);
   // A sign-in page is also where signing out, or asking for a new password, rightly ends.
@@ -68,15 +69,15 @@ function checkFailed(run: RunContext, submission: Submission): Finding {
   return { ...refusal(`${told}, so it may or may not have been stored.`, reason), code };
 }
 
-/** Did the site take what was sent? A lost write is left to the proof, since a fresh page can still show it. */
+/** Did the site take what was sent? A write with no answer is left to `checkProof`. */
 export function checkDelivery(run: RunContext, submissions: Submission[]): Finding[] {
   const lost = lostWriteOf(run, submissions);
   const signedIn = submissions.find(({ kind, fate }) => kind === "sign-in" && fate === "accepted");
   return submissions.flatMap((submission) => {
     const { at, fate, kind, carrier, isTurnedAway } = submission;
-    if (fate === "accepted") return checkBystanders(submission);
-    if (submission === lost || (kind === "link" && fate === "refused" && wasOnlyTheWay(run, submission))) return [];
-    // A login of a moment ago has not lapsed, so a button that sends no values and ends it is a sign-out.
+    if (fate === "accepted") return checkOtherWrites(submission);
+    if (submission === lost || (kind === "link" && fate === "refused" && wasOnlyNavigation(run, submission))) return [];
+    // A login from this very run has not lapsed, so a button that ends it is a sign-out.
     const isSignOut = isTurnedAway && signedIn && signedIn.at < at && submission.entries.length === 0;
     const hasWorked = submissions.some((each) => each.at < at && each.kind === "work" && each.fate === "accepted");
     if (isSignOut && carrier.kind === "document" && (hasWorked || !run.trace.brief?.changes)) return [];
@@ -88,7 +89,7 @@ export function checkDelivery(run: RunContext, submissions: Submission[]): Findi
   });
 }
 
-/** The last thing that was tried on a page did not work, and yet all is said to be done. */
+/** Doubts a `done` that follows a failed step or a dismissed question. */
 export function checkLastAttempt({ trace }: RunContext): Finding[] {
   const last = trace.steps.findLast(({ action, outcome }) => action.target ?? outcome.target ?? outcome.navigated);
   if (last && unansweredDialog(last)) {

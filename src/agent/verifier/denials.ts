@@ -15,7 +15,7 @@ export const soundsInvalid = (complaint: string): boolean => SOUNDS_INVALID.test
 
 export const soundsFailed = (line: string): boolean => SOUNDS_FAILED.test(line) || soundsInvalid(line);
 
-/** Each ends just before what it denies. */
+/** Each matches the text just before the words that it denies. */
 const NEGATIONS = [
   /(?:\bnot|n't|\bnever|\bcannot|\b(?:unable|failed) to) (?:(?:be|been|being|get|yet|\p{L}+ly) )*$/u,
   /(?:^|[.!:] )no(?:thing)? (?:\p{L}+ ){0,3}(?:was|were|been) $/u,

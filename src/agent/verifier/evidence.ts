@@ -24,7 +24,7 @@ function linesWith({ raw }: Source, quote: string): string[] {
     .filter((line) => occurrences(line, quote) > 0);
 }
 
-/** A wait is met by the start of a word too. This gives the quote with the rest of that word, as the sources have it. */
+/** Extends a quote to whole words, as the sources have them: a wait matches part of a word too. */
 export function completed(sources: Source[], quote: string): string {
   if (sources.some((source) => holds(source, quote))) return quote;
   const word = new RegExp(`\\p{L}*${RegExp.escape(quote)}\\p{L}*`, "u");
@@ -42,7 +42,8 @@ function isNewIn(source: Source, earlier: Source, quote: string): boolean {
   if (!holds(earlier, quote)) return true;
   if (source.kind !== "page" && source.kind !== "glimpse") return false;
   if (occurrences(source.text, quote) > occurrences(earlier.text, quote)) return true;
-  // "You will see Thank you" before does not make the heading "Thank you" old; a ticking clock makes nothing new.
+  // A quote is new in a new line, as "Thank you" is after "You will see Thank you". Other digits
+  // alone, as on a clock, make no new line.
   const withoutNumbers = (line: string): string => line.replace(/\d+/g, "");
   const known = new Set(linesWith(earlier, quote).map(withoutNumbers));
   return linesWith(source, quote).some((line) => !known.has(withoutNumbers(line)));

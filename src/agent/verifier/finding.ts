@@ -1,6 +1,6 @@
 import type { Failure, FailureReason } from "../../contract/errors.ts";
 
-/** It is binding: no model can overrule it. */
+/** Code's "no" to a claim. No model can overrule it. */
 export interface Refusal extends Failure {
   kind: "refusal";
 }

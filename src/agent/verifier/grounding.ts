@@ -51,15 +51,8 @@ function totalsOf(data: unknown): number[] {
 
 /** The sum of each column of each table in a text. */
 function tableTotals(text: string): number[] {
-  return [...text.matchAll(/(?:^\|.*\n?)+/gm)].flatMap(([table]) =>
-    totalsOf(
-      table
-        .trim()
-        .split("\n")
-        .slice(1)
-        .map((row) => ({ ...row.split("|") })),
-    ),
-  );
+const rowsOf = (table: string): object[] => table.trim().split("\n").slice(1).map((row) => ({ ...row.split("|") }));
+return [...text.matchAll(/(?:^\|.*\n?)+/gm)].flatMap(([table]) => totalsOf(rowsOf(table)));
 }
 
 /** Sorts the values in `data` by whether `texts` bear them out. `choices` are values that need no source. */

@@ -11,11 +11,14 @@ export interface Claim {
   evidence: string[];
 }
 
-/** What a claim is held to beside the verifier's own checks. */
-export interface Standard {
-  /** `wanted`: a recipe is to be saved. Without room for the call the run succeeds as code finds, and teaches nothing. */
+/** What a claim must meet beside the verifier's own checks. */
+export interface VerifyOptions {
+  /**
+   * Asks for a model's verdict. `wanted` is for learning: if the limits leave no room, code's
+   * finding stands and no recipe is saved.
+   */
   verdict?: "wanted" | "needed";
-  /** Doubts that the claimant has already. */
+  /** Doubts that the caller already has. */
   doubts?: Doubt[];
   /** The keys of doubts that a verdict has settled in an earlier run. */
   excused?: string[];
@@ -37,7 +40,7 @@ function refuse(run: RunContext, failure: Failure): Verified {
 
 const messagesOf = (findings: Finding[]): string => findings.map(({ message }) => message).join(" ");
 
-/** A verdict that nothing depends on but learning must not fail a run that code has accepted. */
+/** Asks for a verdict that the run can do without, so a failed call is no error. */
 async function askIfPossible(run: RunContext, claim: Claim, doubts: Doubt[]): Promise<Verdict | undefined> {
   if (!run.budget.hasModelCall) return undefined;
   return askVerdict(run, claim, doubts).catch((error: unknown) => {
@@ -55,7 +58,7 @@ export async function judge(
   run: RunContext,
   claim: Claim,
   findings: Finding[],
-  { verdict: wish, excused = [], doubts: own = [], mayPass }: Standard & { mayPass: boolean },
+  { verdict: wish, excused = [], doubts: own = [], mayPass }: VerifyOptions & { mayPass: boolean },
 ): Promise<Verified> {
   const refusals = findings.filter((finding) => finding.kind === "refusal");
   // All are told at once, so that a planner can mend them together.
@@ -67,8 +70,9 @@ export async function judge(
   const grave = doubts.filter(({ reason }) => reason !== undefined);
   const needsVerdict = wish === "needed" || (doubts.length > 0 && !mayPass);
   const wantsVerdict = canAskModel(run) && (wish === "wanted" || doubts.length > 0);
-  const ask = needsVerdict ? askVerdict : wantsVerdict ? askIfPossible : undefined;
-  const verdict = await ask?.(run, claim, doubts);
+let verdict: Verdict | undefined;
+if (needsVerdict) verdict = await askVerdict(run, claim, doubts);
+else if (wantsVerdict) verdict = await askIfPossible(run, claim, doubts);
   if (verdict?.ok === false) {
     return refuse(run, { code: "not_verified", reason: "verdict", message: verdict.reason || messagesOf(doubts) });
   }
@@ -78,6 +82,7 @@ export async function judge(
   const byCode =
     doubts.length > 0 ? `Each step worked. ${messagesOf(doubts)}` : "The run was checked against the site.";
   run.host.emit("verdict", { ok: true, reason: verdict?.reason || byCode });
-  const verified = doubts.length === 0 ? "evidence" : verdict ? "model" : "actions";
+const despiteDoubts = verdict ? "model" : "actions";
+const verified = doubts.length === 0 ? "evidence" : despiteDoubts;
   return { outcome: { ...claim, verified, error: null }, verdict, settled: all.map(({ key }) => key) };
 }

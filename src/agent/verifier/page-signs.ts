@@ -32,7 +32,7 @@ export function checkComplaints({ trace }: RunContext, page: PageSeen, expected:
 
   const lastSend = steps.findLastIndex(({ maySubmit, entered }) => maySubmit || entered !== undefined);
   if (lastSend < 0) return [];
-  // Red that was there before the last send is part of the page, unless it answered an earlier one.
+  // Red text from before the last send is part of the page, unless it answered an earlier send.
   const hasSentBefore = steps.slice(0, lastSend).some(({ maySubmit, outcome }) => maySubmit && !outcome.navigated);
   const before = hasSentBefore ? undefined : pages.findLast(({ at }) => at <= lastSend);
   const passing = steps.slice(lastSend).flatMap(({ outcome }) => outcome.glimpses.flatMap((each) => each.complaints));
@@ -55,7 +55,7 @@ function wasRedirected({ outcome, action }: TraceStep): boolean {
   return action.type === "goto" && asked !== undefined && asked !== "/" && asked !== URL.parse(outcome.url)?.pathname;
 }
 
-/** Is this page the site's answer at all? */
+/** Doubts a page that is an error or a sign-in page, or that failed to load its data. */
 export function checkPage({ trace }: RunContext, page: PageSeen): Finding[] {
   const { status = 0, asksPassword, at } = page;
   const told = `The page came with HTTP status ${status}.`;

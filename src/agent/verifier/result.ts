@@ -39,6 +39,15 @@ async function otherTexts(run: RunContext, sources: Source[]): Promise<string[]>
   return texts.filter((text) => text !== undefined);
 }
 
+/** Doubts numbers in a free-text result that no known text holds. */
+function checkNumbers(texts: string[], known: string[]): Finding[] {
+const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
+const seen = new Set(known.flatMap(numbersIn));
+const written = texts.flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
+const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
+return unseen.length > 0 ? [doubt("unseen", `The result holds ${listed(unseen)}, which no page showed.`)] : [];
+}
+
 /** Does the result fit the schema, and do its values come from somewhere? */
 export async function checkResult(
   run: RunContext,
@@ -52,7 +61,7 @@ export async function checkResult(
     return { findings: [refusal(`The result does not fit the schema: ${misfit}.`)], copied: [], isCopied: false };
 
   const hasRows = run.trace.steps.some(({ outcome: { result: own } }) => own.ok && own.rows);
-  // A list's pages are not kept, and need not be: no model stood between them and the result.
+  // Code read these rows itself, and their pages are not kept, so they need no source.
   if (wasReadByCode && hasRows)
     return { findings: [], copied: leavesOf(result).slice(0, 5).map(String).concat("rows"), isCopied: true };
 
@@ -69,12 +78,7 @@ export async function checkResult(
     } else if (schema && unsure.length > 0) {
       findings.push(doubt("not_copied", `The result holds ${listed(unsure)}, which was not copied from a page.`));
     } else {
-      const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
-      const seen = new Set(known.flatMap(numbersIn));
-      const written = [...invented, ...unsure].flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
-      const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
-      if (unseen.length > 0)
-        findings.push(doubt("unseen", `The result holds ${listed(unseen)}, which no page showed.`));
+findings.push(...checkNumbers([...invented, ...unsure], known));
     }
   }
   const { count } = run.hints;

@@ -2,7 +2,7 @@ import { plain } from "../../text/normalize.ts";
 import { type RunContext, withVars } from "../context.ts";
 import type { PageSeen, Trace, TraceStep } from "../trace.ts";
 
-/** Text that came to the run from outside. What the agent typed, sought or was told by an error is never one. */
+/** Text that came to the run from outside. What the agent typed or sought is no source. */
 export interface Source {
   /** How many steps had been taken. */
   at: number;
@@ -22,7 +22,7 @@ export function typedValues(run: RunContext): string[] {
 
 type Found = Omit<Source, "text">;
 
-/** The controls of a page that its text does not tell all of: those that have only an icon, and those with a state. */
+/** Lines for what a page's text leaves out: controls with only an icon, and those that are on. */
 export function controlLines({ text, controls, fields }: PageSeen): string[] {
   const telling = controls.filter(({ name, state }) => name && (state === "pressed" || !text.includes(name)));
   const switches = fields.filter(({ role, value }) => role === "switch" && value !== "");
@@ -69,7 +69,7 @@ function ofStep({ traits, outcome, from, snapshot = "" }: TraceStep, at: number)
   ];
 }
 
-/** Text that came and went during a wait was seen by the browser alone. */
+/** The text that a wait found, if it came and went so that no recorded page has it. */
 function ofWait(run: RunContext, { action, outcome }: TraceStep, at: number): Found[] {
   if (action.type !== "wait" || typeof action.text !== "string" || !outcome.result.ok) return [];
   const raw = withVars(run, action.text);

@@ -2,36 +2,36 @@ import { mustNotSend } from "../brief.ts";
 import { observe, type RunContext } from "../context.ts";
 import { listed } from "../text.ts";
 import { isWork } from "../writes/submissions.ts";
-import { AT_THE_END, awaitWrites, type Patience } from "../writes/waiting.ts";
+import { AT_THE_END, awaitWrites, type WaitLimits } from "../writes/waiting.ts";
 import { checkDelivery, checkLastAttempt } from "./delivery.ts";
 import { checkDenials } from "./denials.ts";
 import { freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
 import { doubt, type Finding, refusal } from "./finding.ts";
-import { type Claim, judge, type Standard, type Verified } from "./judge.ts";
+import { type Claim, judge, type VerifyOptions, type Verified } from "./judge.ts";
 import { checkComplaints, checkPage } from "./page-signs.ts";
-import { type Case, checkProof } from "./proof.ts";
+import { type ProofInput, checkProof } from "./proof.ts";
 import { checkResult } from "./result.ts";
 import { sourcesOf, typedValues } from "./sources.ts";
 
 const MAX_DERIVED_EVIDENCE = 5;
-/** A run that will be replayed waits for what the page still has to say, so that its receipt holds that too. */
+/** How long a run that teaches a recipe waits for late text, so that its receipt has that too. */
 const LEARNING_MS = 5000;
 const INTERVALS_MS = 6000;
 
-function checkQuotes(subject: Omit<Case, "quotes">, evidence: string[]): Finding[] {
-  const typed = typedValues(subject.run);
-  const isSeen = (text: string): boolean => subject.sources.some((source) => holds(source, quoted(text)));
+function checkQuotes(input: Omit<ProofInput, "quotes">, evidence: string[]): Finding[] {
+  const typed = typedValues(input.run);
+  const isSeen = (text: string): boolean => input.sources.some((source) => holds(source, quoted(text)));
   const unseen = evidence.filter((text) => !isSeen(text));
   // A field's value is no proof, but beside a real quote it is no lie either.
   const invented = unseen.filter((text) => !isOnlyTyped(quoted(text), typed));
-  const proof = checkProof({ ...subject, quotes: evidence.filter(isSeen).map(quoted) });
+  const proof = checkProof({ ...input, quotes: evidence.filter(isSeen).map(quoted) });
   const findings = proof ? [proof] : [];
   if (invented.length > 0) {
     const message = `The evidence ${listed(invented)} is on no page that the run saw. Quote the page exactly.`;
     return [refusal(message), ...findings];
   }
   const isAllTyped = unseen.length > 0 && unseen.length === evidence.length;
-  if (!isAllTyped || mustNotSend(subject.run)) return findings;
+  if (!isAllTyped || mustNotSend(input.run)) return findings;
   const message = `The evidence ${listed(unseen)} is only what the agent typed. Quote the site's own words.`;
   return [refusal(message), ...findings];
 }
@@ -43,19 +43,19 @@ function checkDownload({ hints, trace }: RunContext, { result }: Claim): Finding
   return [foundNone ? doubt("no_file", message) : refusal(message)];
 }
 
-function patienceFor(run: RunContext, { verdict }: Standard): Patience {
+function waitLimitsFor(run: RunContext, { verdict }: VerifyOptions): WaitLimits {
   const mustSave = run.trace.brief?.changes === true && !mustNotSend(run);
   return { ...AT_THE_END, intervalsMs: mustSave ? INTERVALS_MS : 0, alwaysMs: verdict && mustSave ? LEARNING_MS : 0 };
 }
 
 /** Judges a model's or a recipe's claim of success. A recipe has waited for its page and looked at it already. */
-export async function verify(run: RunContext, claim: Claim, standard: Standard, isRecipes: boolean): Promise<Verified> {
-  const submissions = await awaitWrites(run, patienceFor(run, standard));
-  const page = (isRecipes && run.trace.pages.at(-1)) || (await observe(run, standard.verdict !== undefined));
+export async function verify(run: RunContext, claim: Claim, verifyOptions: VerifyOptions, isReplay: boolean): Promise<Verified> {
+  const submissions = await awaitWrites(run, waitLimitsFor(run, verifyOptions));
+  const page = (isReplay && run.trace.pages.at(-1)) || (await observe(run, verifyOptions.verdict !== undefined));
   const sources = sourcesOf(run);
-  const ofResult = await checkResult(run, claim.result, sources, isRecipes);
+  const ofResult = await checkResult(run, claim.result, sources, isReplay);
 
-  // Without quotes, what the result copied may serve: for a write, if the write brought it about.
+  // With no quotes, values that the result copied serve as evidence if they came after the write.
   const write = submissions.findLast((each) => isWork(run, each));
   const typed = typedValues(run);
   const isOwn = (value: string): boolean => !isOnlyTyped(quoted(value), typed);
@@ -77,7 +77,7 @@ export async function verify(run: RunContext, claim: Claim, standard: Standard, 
     ...checkDownload(run, claim),
   ];
   // With no model, a recipe's doubt fails the run unless its receipt excuses it.
-  const gravely = (finding: Finding): Finding => ({ ...finding, reason: finding.reason ?? "unfamiliar" });
-  const weighed = isRecipes ? findings.map((each) => (each.kind === "doubt" ? gravely(each) : each)) : findings;
-  return judge(run, { result: claim.result, evidence }, weighed, { ...standard, mayPass: isRecipes });
+  const withReason = (finding: Finding): Finding => ({ ...finding, reason: finding.reason ?? "unfamiliar" });
+  const weighed = isReplay ? findings.map((each) => (each.kind === "doubt" ? withReason(each) : each)) : findings;
+  return judge(run, { result: claim.result, evidence }, weighed, { ...verifyOptions, mayPass: isReplay });
 }

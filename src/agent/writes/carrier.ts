@@ -4,8 +4,9 @@ import type { Exchange } from "../../browser/types.ts";
 import { judgeExchange } from "./fate.ts";
 import { carries, endpointOf, isSameRequest } from "./payload.ts";
 
-export interface Step {
-  /** The address of the page that sent them. */
+/** What the page and the run held when a step sent its writes. */
+export interface SendContext {
+  /** The address of the page. */
   from: string;
   /** What had been entered on that page. */
   entered: string[];
@@ -18,7 +19,7 @@ const countIn = (exchange: Exchange, values: string[]): number =>
   values.filter((each) => carries(exchange, each)).length;
 
 /** Narrows a step's writes by one sign after another, to those most likely to be its own work. */
-function likeliest(writes: Exchange[], { from, entered, vars }: Step): Exchange[] {
+function likeliest(writes: Exchange[], { from, entered, vars }: SendContext): Exchange[] {
   const signs = [
     (each: Exchange) => Number(!isRead(each)),
     (each: Exchange) => Number(each.kind === "document"),
@@ -38,8 +39,8 @@ function likeliest(writes: Exchange[], { from, entered, vars }: Step): Exchange[
  * Of the writes of one step, the one by which the step is judged: an unrelated query neither passes nor fails it.
  * `rival` is one that failed and is just as likely to be the work.
  */
-export function carrierOf(writes: Exchange[], step: Step): { carrier?: Exchange; rival?: Exchange } {
-  const { entered, from } = step;
+export function carrierOf(writes: Exchange[], context: SendContext): { carrier?: Exchange; rival?: Exchange } {
+  const { entered, from } = context;
   const wasTriedAgain = (exchange: Exchange, at: number): boolean =>
     !isAccepted(exchange) && writes.slice(at + 1).some((later) => isSameRequest(exchange, later, entered));
   const standing = writes.filter((exchange, at) => !wasTriedAgain(exchange, at));
@@ -52,7 +53,7 @@ export function carrierOf(writes: Exchange[], step: Step): { carrier?: Exchange;
   const failedPart = standing.find((each) => !isAccepted(each) && isOwn(each) && countIn(each, lost) > 0);
   if (failedPart) return { carrier: failedPart };
 
-  const candidates = likeliest(standing, step);
+  const candidates = likeliest(standing, context);
   const worked = candidates.find(isAccepted);
   const failed = candidates.find((each) => !isAccepted(each));
   if (!worked || !failed) return { carrier: worked ?? failed };

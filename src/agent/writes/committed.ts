@@ -1,3 +1,4 @@
+import { lastActingStep } from "../trace.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { isRead } from "../../browser/exchanges.ts";
 import type { RunWrite } from "../../contract/runs.ts";
@@ -12,8 +13,8 @@ const MAX_SHOWN = 200;
 /** Whether an address says what to act on, as `/invoices/7/remind` does and `/invoices` does not. */
 const namesRecord = (url: string): boolean => /[?\d]/.test(url.replace(/^\w+:\/\/[^/]*|#.*/g, ""));
 
-/** Whether what came after a GET shows that it was only the way to a page. The link's words are not read. */
-export function wasOnlyTheWay({ trace }: RunContext, { at, carrier, fate }: Submission): boolean {
+/** Whether a GET was only navigation, judged by what the run did next, not by the link's words. */
+export function wasOnlyNavigation({ trace }: RunContext, { at, carrier, fate }: Submission): boolean {
   if (!isRead(carrier)) return false;
   if (trace.brief?.changes === false) return true;
   if (fate === "unknown") return false;
@@ -27,7 +28,7 @@ export function wasOnlyTheWay({ trace }: RunContext, { at, carrier, fate }: Subm
 }
 
 const countedSubmissions = (run: RunContext): Submission[] =>
-  submissionsOf(run).filter((submission) => !wasOnlyTheWay(run, submission));
+  submissionsOf(run).filter((submission) => !wasOnlyNavigation(run, submission));
 
 function shownWrites(submissions: Submission[]): RunWrite[] {
   const all = submissions.flatMap(({ step, writes, carrier, fate }) =>
@@ -46,7 +47,7 @@ function shownWrites(submissions: Submission[]): RunWrite[] {
 async function sentNothing({ driver, host }: RunContext, { outcome }: TraceStep): Promise<boolean> {
   const { result, stillLoading, exchanges } = outcome;
   const wasCutOff = !result.ok && ["browser_crashed", "timeout", "internal"].includes(result.error.code);
-  // The page's word that a request was its own is not enough to send the form again.
+  // Even a POST that looks like background work may have been the form.
   const hasPosted = exchanges.some((each) => !isRead(each) && each.state !== "held");
   if (wasCutOff || stillLoading || hasPosted) return false;
   if (outcome.navigated) return true;
@@ -61,7 +62,7 @@ export async function reportWrites(run: RunContext): Promise<void> {
   const recorded = new Set(trace.writes.map(({ at }) => trace.steps[at]));
   for (const step of trace.steps.filter((each) => unsettledSteps.has(each))) {
     // The page counts its messages to workers only until the next action.
-    const isLatest = step === trace.steps.findLast(({ traits }) => !traits.onlyLooks);
+    const isLatest = step === lastActingStep(trace);
     if (recorded.has(step) || (isLatest && (await sentNothing(run, step)))) unsettledSteps.delete(step);
   }
   if (run.isSideTab) {

@@ -5,7 +5,7 @@ import { isPending, lastHopOf } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
 import type { Fate } from "../../contract/runs.ts";
 
-export interface Judged {
+export interface Delivery {
   fate: Fate;
   /** How the answer said no, though its status did not. */
   denial?: string;
@@ -60,14 +60,14 @@ export function isLedStraight(exchange: Exchange): boolean {
   return !next?.redirect || !isSameSite(next.url, exchange.url) || SIGN_IN_PATH.test(new URL(next.url).pathname);
 }
 
-export const turnedAway = (isCertain: boolean): Judged => ({
+export const turnedAway = (isCertain: boolean): Delivery => ({
   fate: isCertain ? "refused" : "unknown",
   denial: "the way to a sign-in page",
   isTurnedAway: true,
 });
 
 /** What the network alone says became of an exchange. After a 5xx the site may have done the work all the same. */
-export function judgeExchange(exchange: Exchange): Judged {
+export function judgeExchange(exchange: Exchange): Delivery {
   const { state, status = 0, answer = "" } = decidingHopOf(exchange);
   if (decidingHopOf(exchange).wasNeverSent) return { fate: "refused" };
   if (state !== "answered" || status >= 500 || status === REQUEST_TIMEOUT) return { fate: "unknown" };

@@ -4,7 +4,7 @@ import type { Exchange } from "../../browser/types.ts";
 import { normalize } from "../../text/normalize.ts";
 import { occurrences } from "../../text/phrases.ts";
 
-export type Sent = Pick<Exchange, "method" | "url" | "body">;
+export type SentRequest = Pick<Exchange, "method" | "url" | "body">;
 type Parameter = [name: string, value: string];
 
 /** A shorter value stands inside another by chance. */
@@ -31,10 +31,10 @@ function pairsIn(body: string): [string, unknown][] {
   return [["", parseJson(body.replace(/^\d+(?=[[{])/, "")) ?? body]];
 }
 
-const known = new WeakMap<Sent, Parameter[]>();
+const known = new WeakMap<SentRequest, Parameter[]>();
 
 /** The named values in a request's query and body, however they are encoded. */
-function parametersOf(sent: Sent): Parameter[] {
+function parametersOf(sent: SentRequest): Parameter[] {
   const cached = known.get(sent);
   if (cached) return cached;
   const pairs = [...(URL.parse(sent.url)?.searchParams ?? []), ...(sent.body ? pairsIn(sent.body) : [])];
@@ -45,7 +45,7 @@ function parametersOf(sent: Sent): Parameter[] {
 }
 
 /** Whether a request holds a value in its path, query or body. */
-export function carries(sent: Sent, value: string): boolean {
+export function carries(sent: SentRequest, value: string): boolean {
   const wanted = normalize(value);
   const segments = (URL.parse(sent.url)?.pathname ?? "").split("/").map((each) => normalize(unescapeQuery(each)));
   const texts = [...segments, ...parametersOf(sent).map(([, text]) => text)];
@@ -61,9 +61,9 @@ export function endpointOf(url: string): string {
 }
 
 /** Whether two requests ask for the same thing. Tokens are left aside, unless the user entered them. */
-export function isSameRequest(a: Sent, b: Sent, entered: string[]): boolean {
+export function isSameRequest(a: SentRequest, b: SentRequest, entered: string[]): boolean {
   const own = new Set(entered.map(normalize));
-  const meaningOf = (sent: Sent): Parameter[] => {
+  const meaningOf = (sent: SentRequest): Parameter[] => {
     const parameters = parametersOf(sent);
     const isCall = parameters.some(([name]) => name === ".jsonrpc");
     return parameters.filter(([name, value]) => own.has(value) || !(TOKEN.test(value) || (isCall && name === ".id")));
@@ -72,7 +72,7 @@ export function isSameRequest(a: Sent, b: Sent, entered: string[]): boolean {
 }
 
 /** GraphQL says in the request itself whether it only reads. */
-export function isGraphQlQuery({ body = "" }: Sent): boolean {
+export function isGraphQlQuery({ body = "" }: SentRequest): boolean {
   const operations = [parseJson(body)].flat();
   const onlyReads = (operation: unknown): boolean =>
     isRecord(operation) &&

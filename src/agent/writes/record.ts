@@ -4,19 +4,19 @@ import type { Exchange } from "../../browser/types.ts";
 import { enteredBy, type Trace, type TraceStep, type Write } from "../trace.ts";
 import { carries, isGraphQlQuery } from "./payload.ts";
 
-/** What is sent during a wait, or while a model thinks, comes of the last step that acted. */
+/** The step that caused what was sent during step `at`: the last one that did more than look. */
 const causeOf = (steps: TraceStep[], at: number): number =>
   steps.findLastIndex((step, index) => index <= at && !step.traits.onlyLooks);
 
 function mayChangeSite(exchange: Exchange, cause: TraceStep, entered: string[]): boolean {
   if (isRead(exchange) || isGraphQlQuery(exchange)) return false;
-  // The page's word that a request is its own does not outweigh the values in it.
+  // A request that carries entered values is a write, even if it looks like background work.
   if (entered.some((value) => carries(exchange, value))) return true;
   const isStrangersBeacon = exchange.kind === "beacon" && !isSameSite(exchange.url, cause.from);
   return !exchange.isBackground && !isStrangersBeacon && !cause.traits.leaves;
 }
 
-/** An old site does its work by plain links, and by forms and scripts that use GET. */
+/** The GET that may have done a step's work: old sites write by plain links and GET forms. */
 function workByGet(step: TraceStep, exchanges: Exchange[], entered: string[]): Exchange | undefined {
   const { maySend, from, outcome } = step;
   if (!maySend || outcome.target?.isSearch || outcome.files.length > 0) return undefined;

@@ -70,7 +70,7 @@ function changesSince({ trace }: RunContext, { at, entries }: Submission): { add
   };
 }
 
-/** Whether the page has moved on in a way that no entered value shows, so that only the request itself can tell. */
+/** Whether the page has changed in a way that no entered value shows, such as by a click. */
 function hasMovedOn({ trace }: RunContext, { at }: Submission): boolean {
   const now = new Set(linesOf(trace.pages.at(-1)));
   const touchedThen = new Set(trace.steps.slice(0, at + 1).map(fieldOf));

@@ -1,3 +1,4 @@
+import { isPasswordEntry } from "../trace.ts";
 import { valuesOf } from "../../base/templates.ts";
 
 import { isPending, isRead } from "../../browser/exchanges.ts";
@@ -5,7 +6,7 @@ import type { Exchange, PageFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import { enteredBy, entriesBefore, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
 import { carrierOf } from "./carrier.ts";
-import { isLedStraight, type Judged, judgeExchange, turnedAway } from "./fate.ts";
+import { isLedStraight, type Delivery, judgeExchange, turnedAway } from "./fate.ts";
 import { carries } from "./payload.ts";
 import { writesOf } from "./record.ts";
 
@@ -13,7 +14,7 @@ import { writesOf } from "./record.ts";
 const MAX_SIGN_IN_FIELDS = 3;
 
 /** The writes of one step, judged by the exchange that carried its values. */
-export interface Submission extends Judged {
+export interface Submission extends Delivery {
   /** The step's place in the trace. */
   at: number;
   step: TraceStep;
@@ -32,11 +33,10 @@ export const isSignInPage = ({ asksPassword, fields }: PageFacts): boolean =>
 /** Whether sending what has been entered before the step at `at` would sign in. */
 export function isSignIn(run: RunContext, at: number): boolean {
   const entries = entriesBefore(run.trace, at);
-  const isPassword = ({ outcome }: TraceStep): boolean => outcome.target?.inputType === "password";
   const isSecret = ({ entered = "" }: TraceStep): boolean => run.secrets.has(entered.slice(2, -2));
   const fields = new Set(entries.map(({ outcome }) => outcome.target?.name));
-  const isOneTimeCode = entries.length > 0 && entries.every(isSecret) && !entries.some(isPassword);
-  const givesPassword = entries.some(isPassword) && pageBefore(run.trace, at)?.asksPassword === true;
+  const isOneTimeCode = entries.length > 0 && entries.every(isSecret) && !entries.some(isPasswordEntry);
+  const givesPassword = entries.some(isPasswordEntry) && pageBefore(run.trace, at)?.asksPassword === true;
   return isOneTimeCode || (givesPassword && fields.size <= MAX_SIGN_IN_FIELDS);
 }
 
@@ -48,13 +48,13 @@ function kindOf(run: RunContext, step: TraceStep, at: number, carrier: Exchange)
   return step.maySubmit ? "work" : "field";
 }
 
-/** The page that came back can refuse what the network accepted. */
-function judgeByPage(run: RunContext, at: number, kind: Submission["kind"], carrier: Exchange): Judged | undefined {
+/** Refuses a write that the network accepted, if the page that came back is a sign-in page. */
+function judgeByPage(run: RunContext, at: number, kind: Submission["kind"], carrier: Exchange): Delivery | undefined {
   const { trace } = run;
   const before = pageBefore(trace, at);
   const after = pageAfter(trace, at);
   if (!before || !after || kind === "field") return undefined;
-  const gavePassword = entriesBefore(trace, at).some(({ outcome }) => outcome.target?.inputType === "password");
+  const gavePassword = entriesBefore(trace, at).some(isPasswordEntry);
   const wasSent = kind !== "link" || trace.steps[at]?.outcome.exchanges.some(({ redirect }) => redirect);
   const isTurnedAway = isSignInPage(after) && !before.asksPassword && !gavePassword && wasSent;
   if (!isTurnedAway || kind === "sign-in") return undefined;
@@ -62,7 +62,7 @@ function judgeByPage(run: RunContext, at: number, kind: Submission["kind"], carr
   return turnedAway(isLedStraight(carrier) || entriesBefore(trace, at).length === 0);
 }
 
-/** Submissions of which nothing more can be learned. A loop makes hundreds, and each step asks for all. */
+/** Caches submissions that can no longer change. A loop makes hundreds, and each step reads all. */
 const settled = new WeakMap<TraceStep, Submission>();
 
 /** The run's writes step by step, each with its fate as it stands now. */

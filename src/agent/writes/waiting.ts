@@ -1,3 +1,4 @@
+import { lastActingStep } from "../trace.ts";
 import { sleep, unlessAborted } from "../../base/deadline.ts";
 import { isPending } from "../../browser/exchanges.ts";
 import type { Activity } from "../../browser/types.ts";
@@ -15,19 +16,19 @@ const POLL_MS = 50;
 const ACCEPTED_FOR_LATER = 202;
 
 /** How long after the last action the page's timers are waited for. */
-export interface Patience {
+export interface WaitLimits {
   /** While something that was entered or pressed has not been sent. */
   unsentMs?: number;
-  /** Likewise for the page's own intervals, by which some sites save. */
+  /** In that case, also for the page's `setInterval` timers, by which some sites save. */
   intervalsMs?: number;
   /** Even though all has been sent. */
   alwaysMs?: number;
 }
 
 /** Covers a pause before saving, and the time in which a site offers to undo. */
-export const AT_THE_END: Patience = { unsentMs: 10_000 };
+export const AT_THE_END: WaitLimits = { unsentMs: 10_000 };
 
-function awaitsAnswer(submission: Submission, { unsentMs }: Patience): boolean {
+function awaitsAnswer(submission: Submission, { unsentMs }: WaitLimits): boolean {
   const { carrier, rival, kind } = submission;
   // A field's own write does not hold up the next field.
   if (kind === "link" || (kind === "field" && !unsentMs)) return false;
@@ -35,7 +36,7 @@ function awaitsAnswer(submission: Submission, { unsentMs }: Patience): boolean {
   return [carrier, rival].some((each) => each && isPending(each) && Date.now() < each.sentAt + limit);
 }
 
-const wasPutOff = ({ carrier }: Submission): boolean => decidingHopOf(carrier).status === ACCEPTED_FOR_LATER;
+const isAcceptedForLater = ({ carrier }: Submission): boolean => decidingHopOf(carrier).status === ACCEPTED_FOR_LATER;
 
 function hasUnsent(run: RunContext, submissions: Submission[]): boolean {
   const { steps } = run.trace;
@@ -46,23 +47,23 @@ function hasUnsent(run: RunContext, submissions: Submission[]): boolean {
 }
 
 /** The kinds of activity that are worth waiting for now. */
-function awaitedKinds(run: RunContext, submissions: Submission[], patience: Patience): (keyof Activity)[] {
-  const { unsentMs = 0, intervalsMs = 0, alwaysMs = 0 } = patience;
+function awaitedKinds(run: RunContext, submissions: Submission[], limits: WaitLimits): (keyof Activity)[] {
+  const { unsentMs = 0, intervalsMs = 0, alwaysMs = 0 } = limits;
   const last = submissions.findLast(({ kind }) => kind !== "link");
-  if (last && wasPutOff(last) && Date.now() < last.carrier.sentAt + WORKING_MS) return ["owed", "polling"];
-  const elapsed = Date.now() - (run.trace.steps.findLast(({ traits }) => !traits.onlyLooks)?.endedAt ?? 0);
+  if (last && isAcceptedForLater(last) && Date.now() < last.carrier.sentAt + WORKING_MS) return ["owed", "polling"];
+  const elapsed = Date.now() - (lastActingStep(run.trace)?.endedAt ?? 0);
   const isUnsent = elapsed < unsentMs && hasUnsent(run, submissions);
   if (isUnsent && elapsed < intervalsMs) return ["owed", "ticking"];
   return isUnsent || elapsed < alwaysMs ? ["owed"] : [];
 }
 
 /** Waits until no write is pending or about to go, and the page has shown what came of them. */
-export async function awaitWrites(run: RunContext, patience: Patience = {}): Promise<Submission[]> {
+export async function awaitWrites(run: RunContext, limits: WaitLimits = {}): Promise<Submission[]> {
   const { driver, host } = run;
   async function isUnfinished(): Promise<boolean> {
     const submissions = submissionsOf(run);
-    if (submissions.some((each) => awaitsAnswer(each, patience))) return true;
-    const kinds = awaitedKinds(run, submissions, patience);
+    if (submissions.some((each) => awaitsAnswer(each, limits))) return true;
+    const kinds = awaitedKinds(run, submissions, limits);
     if (kinds.length === 0) return false;
     const activity = await unlessAborted(driver.activity(), host.signal);
     return kinds.some((kind) => activity[kind] > 0);

@@ -1,4 +1,4 @@
-import type { JobTerms } from "../../agent/host.ts";
+import type { JobContext } from "../../agent/host.ts";
 import type { Redactor } from "../../base/redactor.ts";
 import type { BrowserState, Driver, Lane } from "../../browser/types.ts";
 import type { RunRequest } from "../../contract/runs.ts";
@@ -20,7 +20,7 @@ export interface RunBrowser extends AsyncDisposable {
   /** Without these, the run gets a folder and a screen of its own. */
   folder?: Folder;
   screen?: Screen;
-  job?: JobTerms;
+  job?: JobContext;
   /** Called before a model takes the run over. What it throws ends the run. */
   beforeModel?(): void;
 }

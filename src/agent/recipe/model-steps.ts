@@ -9,17 +9,18 @@ import { failureOf } from "../trace.ts";
 function isSameStep(run: RunContext, { action, judged, expect }: RecipeStep, taken: TraceStep): boolean {
   const { target, url } = taken.outcome;
   if (expect?.path && !matchWhole(expect.path, URL.parse(url)?.pathname ?? "", run.vars)) return false;
-  if (judged)
-    return (
-      judged.type === taken.action.type && judged.role === target?.role && (!judged.inRow || target?.row !== undefined)
-    );
+if (judged) {
+const isInRowIfNeeded = !judged.inRow || target?.row !== undefined;
+return judged.type === taken.action.type && judged.role === target?.role && isInRowIfNeeded;
+}
   const name = action && "target" in action ? targetSchema.safeParse(action.target).data?.name : undefined;
   return action?.type === taken.action.type && name !== undefined && same(withVars(run, name), target?.name ?? "");
 }
 
 /**
- * The places in the trace of what a model has done since `from`, if that is how `ahead` begins and no judged step
- * comes next. Otherwise the model has gone its own way, or is not through.
+ * The trace positions of the model's steps since `from`, if they are the recipe's next steps
+ * (`ahead`) and the replay can go on after them. Undefined if the model went its own way, or the
+ * next step is a model's too.
  */
 export function stepsTakenOf(run: RunContext, ahead: RecipeStep[], from: number): number[] | undefined {
   const taken = [...run.trace.steps.entries()]

@@ -1,3 +1,4 @@
+import { lastActingStep } from "../trace.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { isSameSite } from "../../base/domains.ts";
 import { isRead } from "../../browser/exchanges.ts";
@@ -6,7 +7,7 @@ import type { Confirm } from "../../contract/recipes.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { ownVars, type RunContext } from "../context.ts";
 import { isLastAction } from "../trace.ts";
-import { wasOnlyTheWay } from "../writes/committed.ts";
+import { wasOnlyNavigation } from "../writes/committed.ts";
 import { decidingHopOf, isLedStraight } from "../writes/fate.ts";
 import { carries } from "../writes/payload.ts";
 import { type Submission, submissionsOf } from "../writes/submissions.ts";
@@ -14,12 +15,12 @@ import { awaitWrites } from "../writes/waiting.ts";
 import { OWN_RETRY, setbackIn } from "./guard.ts";
 import { type Setback, setbackOf } from "./setback.ts";
 
-/** Whether doing it again could store something twice. A field that saves itself gets the same value again. */
+/** Whether sending it again could store something twice. A self-saving field could not. */
 function mayHaveStored(run: RunContext, submission: Submission): boolean {
   const { kind, fate, carrier, writes, isTurnedAway } = submission;
   if (kind === "field" || kind === "search" || kind === "sign-in") return false;
   const leadsToWork = run.trace.ahead?.slice(1).some(({ action, submits }) => submits ?? action?.type === "fill");
-  if (kind === "link" && isRead(carrier) && (leadsToWork || wasOnlyTheWay(run, submission))) return false;
+  if (kind === "link" && isRead(carrier) && (leadsToWork || wasOnlyNavigation(run, submission))) return false;
   const isPartlyTaken = writes.some((each) => each !== carrier && each.state !== "answered");
   return fate !== "refused" || isPartlyTaken || (isTurnedAway === true && !isLedStraight(carrier));
 }
@@ -35,11 +36,11 @@ async function wasRefused(run: RunContext): Promise<boolean> {
   return owed === 0 && toWorkers === 0 && !hasStored();
 }
 
-/** A site that has taken a form often leads on to the record. If that page was not served, it can be read later. */
+/** A `confirm` for the record's page, if the site took the last form and then failed to show it. */
 function readBackOf(run: RunContext): Confirm | undefined {
   const { trace, request } = run;
   const write = submissionsOf(run).at(-1);
-  const isLast = write?.step === trace.steps.findLast(({ traits }) => !traits.onlyLooks) && isLastAction(trace);
+  const isLast = write?.step === lastActingStep(trace) && isLastAction(trace);
   if (write?.kind !== "work" || !isLast || request.schema) return undefined;
   const next = decidingHopOf(write.carrier).redirect;
   if (!next || !isSameSite(next.url, write.step.from) || (write.isTurnedAway && isLedStraight(write.carrier)))

@@ -5,10 +5,10 @@ import { everyStepOf, keyOfStep, mapSteps } from "../../recipes/tree.ts";
 import { ownVars, type RunContext } from "../context.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { pagesSinceWrite } from "./answers.ts";
-import type { Compared } from "./conclude.ts";
-import { keep } from "./keep.ts";
+import type { ComparedAnswer } from "./conclude.ts";
+import { trySave } from "./save.ts";
 import { seenSteps } from "./lesson.ts";
-import type { Played } from "./play-step.ts";
+import type { PlayedStep } from "./play-step.ts";
 
 const MAX_EXCUSED = 100;
 
@@ -18,14 +18,14 @@ async function amend(
   recipe: Recipe,
   change: (now: RecipeDefinition) => RecipeDefinition,
 ): Promise<void> {
-  await keep(run, (library, tenantId) => library.amend(tenantId, recipe, (now) => run.host.redactor.deep(change(now))));
+  await trySave(run, (library, tenantId) => library.amend(tenantId, recipe, (now) => run.host.redactor.deep(change(now))));
 }
 
-/** The recipe once its steps know the answers that were judged. With no evidence, those were refusals. */
-function withJudged(
+/** The recipe with the judged answers added to its receipts. Without `evidence`, as refusals. */
+function withJudgedAnswers(
   run: RunContext,
   recipe: RecipeDefinition,
-  compared: Compared[],
+  compared: ComparedAnswer[],
   evidence: string[] | undefined,
 ): RecipeDefinition {
   const judged = compared.filter(({ unlike }) => unlike);
@@ -40,12 +40,12 @@ function withJudged(
   });
 }
 
-/** Keeps what a verified replay has shown: an answer that a verdict passed, or the first receipts of an older recipe. */
+/** Saves what a verified replay showed: a new answer, or an old recipe's first receipts. */
 export async function rememberSuccess(
   run: RunContext,
   recipe: Recipe,
-  played: Played[],
-  compared: Compared[],
+  played: PlayedStep[],
+  compared: ComparedAnswer[],
   verified: Verified,
 ): Promise<void> {
   const { evidence } = verified.outcome;
@@ -56,7 +56,7 @@ export async function rememberSuccess(
     ...now,
     excused: [...new Set([...(now.excused ?? []), ...settled])].slice(-MAX_EXCUSED),
   });
-  if (hasReceipts) return amend(run, recipe, (now) => withExcused(withJudged(run, now, compared, evidence)));
+  if (hasReceipts) return amend(run, recipe, (now) => withExcused(withJudgedAnswers(run, now, compared, evidence)));
 
   const page = run.trace.pages.at(-1);
   const seen = seenSteps(run, evidence);
@@ -67,7 +67,7 @@ export async function rememberSuccess(
 }
 
 /** Keeps an answer that turned out to be a refusal, so that the next row to get it costs no model call. */
-export async function rememberRefusal(run: RunContext, recipe: Recipe, compared: Compared[]): Promise<void> {
+export async function rememberRefusal(run: RunContext, recipe: Recipe, compared: ComparedAnswer[]): Promise<void> {
   const [only, another] = compared.filter(({ unlike }) => unlike);
-  if (only && !another) await amend(run, recipe, (now) => withJudged(run, now, [only], undefined));
+  if (only && !another) await amend(run, recipe, (now) => withJudgedAnswers(run, now, [only], undefined));
 }

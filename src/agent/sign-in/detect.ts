@@ -8,7 +8,7 @@ import { isSignInPage } from "../writes/submissions.ts";
 
 const UNAUTHORIZED = 401;
 
-/** Whether a page asks for the sign-in. Once its form has been seen, no other form with a password is taken for it. */
+/** Whether a page asks for the sign-in. Once the sign-in's form is known, only that form counts. */
 export function asksToSignIn(page: PageFacts, form: SignInForm | undefined): boolean {
   if (page.status === UNAUTHORIZED) return true;
   if (!form) return isSignInPage(page);
