@@ -1,5 +1,5 @@
 import { dryRunEnd } from "./dry-run.ts";
-import type { Move, Moves, MoveResult } from "./moves.ts";
+import type { Move, MoveResult, Moves } from "./moves.ts";
 import { plan } from "./planner/planner.ts";
 import { setbackIn } from "./setbacks/guard.ts";
 import { takeStep } from "./steps/take-step.ts";

@@ -42,12 +42,12 @@ const PIECES = new RegExp(`.{1,${PASSAGE_LENGTH}}(?!\\S)|.{1,${PASSAGE_LENGTH}}`
 
 function passagesOf(origin: string, lines: string[]): Passage[] {
   const texts: string[] = [];
-for (const piece of lines.flatMap((line) => line.match(PIECES) ?? [])) {
+  for (const piece of lines.flatMap((line) => line.match(PIECES) ?? [])) {
     const last = texts.at(-1);
-const fitsInLast = last !== undefined && last.length + piece.length < PASSAGE_LENGTH;
-if (fitsInLast) texts[texts.length - 1] = `${last}\n${piece}`;
-else texts.push(piece);
-if (texts.length > MAX_PASSAGES_PER_TEXT) break;
+    const fitsInLast = last !== undefined && last.length + piece.length < PASSAGE_LENGTH;
+    if (fitsInLast) texts[texts.length - 1] = `${last}\n${piece}`;
+    else texts.push(piece);
+    if (texts.length > MAX_PASSAGES_PER_TEXT) break;
   }
   return texts.slice(0, MAX_PASSAGES_PER_TEXT).map((text) => ({ origin, text }));
 }
@@ -141,8 +141,8 @@ export function openMemory(
         host.jobId !== undefined || trace.steps.some(({ by }) => by === "recipe") || trace.mustSend !== undefined;
       const scope = isOneOfMany ? { tenantId, runId } : { tenantId, sessionId };
       const rankings = [memories.byWords(scope, termsOf(query), limit * 2), byMeaning(scope, query, limit * 2)];
-const found = await unlessAborted(Promise.all(rankings.map((ranking) => ranking.catch(warn))), signal);
-return fused(found).slice(0, limit);
+      const found = await unlessAborted(Promise.all(rankings.map((ranking) => ranking.catch(warn))), signal);
+      return fused(found).slice(0, limit);
     },
   };
 }

@@ -2,7 +2,7 @@ import type { StepAction } from "../contract/runs.ts";
 import type { RunContext } from "./context.ts";
 import type { RunOutcome } from "./host.ts";
 import type { StepOptions, TakenStep } from "./steps/take-step.ts";
-import type { VerifyOptions, Verified } from "./verifier/judge.ts";
+import type { Verified, VerifyOptions } from "./verifier/judge.ts";
 
 /** Asks for the planner to go on from where the run stands. */
 export interface HandOver {

@@ -70,7 +70,8 @@ export const isLastAction = ({ ahead }: Trace): boolean =>
 export const isPasswordEntry = ({ outcome }: TraceStep): boolean => outcome.target?.inputType === "password";
 
 /** The latest step that did more than look. */
-export const lastActingStep = ({ steps }: Trace): TraceStep | undefined => steps.findLast(({ traits }) => !traits.onlyLooks);
+export const lastActingStep = ({ steps }: Trace): TraceStep | undefined =>
+  steps.findLast(({ traits }) => !traits.onlyLooks);
 
 export const createTrace = (): Trace => ({ steps: [], pages: [], readings: [], writes: [], stepsRecorded: 0 });
 

@@ -7,7 +7,7 @@ import { failed, type RunOutcome } from "./host.ts";
 import { parseInstructions } from "./instructions/parse.ts";
 import { followSteps } from "./literal/follow.ts";
 import { drive } from "./loop.ts";
-import type { RunEnd, Moves } from "./moves.ts";
+import type { Moves, RunEnd } from "./moves.ts";
 import { chooseRecipe } from "./recipe/choose.ts";
 import { planAndLearn } from "./recipe/first-run.ts";
 import { replayRecipe } from "./recipe/replay.ts";

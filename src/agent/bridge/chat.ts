@@ -31,7 +31,7 @@ type Ready = ChatView & { input: ChatInput };
 
 /** The chat page in a run's own tab. */
 export class Chat {
-#inputIdentity: string | null = null;
+  #inputIdentity: string | null = null;
   #origin: ChatView = { lines: [], inputAt: 0, signs: { plain: [], faint: [] } };
   #sent: SentMessage | undefined;
   /** The most characters that one message can carry. */
@@ -48,7 +48,7 @@ export class Chat {
       view = await this.#ready();
     }
     this.#origin = view;
-this.#inputIdentity = view.input.identity;
+    this.#inputIdentity = view.input.identity;
     this.room = Math.min(MAX_MESSAGE_LENGTH, view.input.maxLength ?? MAX_MESSAGE_LENGTH) - MARKS_LENGTH;
   }
 
@@ -118,7 +118,7 @@ this.#inputIdentity = view.input.identity;
   }
 
   #look(): Promise<ChatView> {
-return unlessAborted(this.run.driver.readChat(this.#inputIdentity), this.run.host.signal);
+    return unlessAborted(this.run.driver.readChat(this.#inputIdentity), this.run.host.signal);
   }
 
   async #until(holds: (view: ChatView) => boolean, ms: number): Promise<ChatView | undefined> {

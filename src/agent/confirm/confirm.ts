@@ -1,4 +1,3 @@
-import { isPasswordEntry } from "../trace.ts";
 import { unescape as unescapeQuery } from "node:querystring";
 import { sleep, unlessAborted } from "../../base/deadline.ts";
 import { LegworkError, messageOf } from "../../base/errors.ts";
@@ -13,7 +12,7 @@ import { takeAll } from "../literal/follow.ts";
 import { drive } from "../loop.ts";
 import { takeStep } from "../steps/take-step.ts";
 import { listed } from "../text.ts";
-import { createTrace, enteredBy, failureOf } from "../trace.ts";
+import { createTrace, enteredBy, failureOf, isPasswordEntry } from "../trace.ts";
 import { countRecords } from "./find-record.ts";
 
 /** The pauses between looks, for a site whose lists lag behind its writes. */

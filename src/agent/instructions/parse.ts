@@ -1,7 +1,7 @@
 import { type Action, actionSchema } from "../../contract/actions.ts";
 import { CHINESE } from "./chinese.ts";
 import { ENGLISH } from "./english.ts";
-import { MEANINGS, type MeaningName, type Instruction } from "./meanings.ts";
+import { type Instruction, MEANINGS, type MeaningName } from "./meanings.ts";
 import { compile, matchesAt, type Pattern } from "./pattern.ts";
 import { SLOT_READERS, type Slots } from "./slots.ts";
 import { type Token, tokenize } from "./tokens.ts";

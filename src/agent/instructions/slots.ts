@@ -107,7 +107,14 @@ function readPath(tokens: Token[]): Slots["points"] | undefined {
 }
 
 const MODIFIERS: Record<string, Slots["modifiers"][number]> = {
-ctrl: "Control", control: "Control", shift: "Shift", alt: "Alt", option: "Alt", meta: "Meta", cmd: "Meta", command: "Meta",
+  ctrl: "Control",
+  control: "Control",
+  shift: "Shift",
+  alt: "Alt",
+  option: "Alt",
+  meta: "Meta",
+  cmd: "Meta",
+  command: "Meta",
 };
 
 /** "Ctrl", "ctrl+shift". */

@@ -106,9 +106,9 @@ function checkAgainstReceipts(
  * Whether a verdict refused the run for the site's answer alone, so that this is a known refusal.
  */
 function isAnswerRefused({ error }: RunOutcome, findings: Finding[]): boolean {
-const isAboutAnswer = (each: Finding): boolean =>
+  const isAboutAnswer = (each: Finding): boolean =>
     each.kind === "doubt" && /^(?:unlike|first_answer|complaint)/.test(each.key);
-return error?.reason === "verdict" && findings.every(isAboutAnswer);
+  return error?.reason === "verdict" && findings.every(isAboutAnswer);
 }
 
 /** Judges steps that the user spelled out. The evidence is the text that they waited for. */
@@ -135,11 +135,11 @@ export async function verifySteps(run: RunContext, result: unknown): Promise<Run
   ].filter((finding) => !isExpected(finding));
 
   const { excused } = known;
-const verified = await judge(run, { result, evidence }, findings, { excused, mayPass: true });
-const { outcome, verdict, settled = [] } = verified;
+  const verified = await judge(run, { result, evidence }, findings, { excused, mayPass: true });
+  const { outcome, verdict, settled = [] } = verified;
 
   // What was judged is kept, so that the next run of these steps needs no model for it.
-const isRefusedByVerdict = isAnswerRefused(outcome, findings);
+  const isRefusedByVerdict = isAnswerRefused(outcome, findings);
   const isSound = !outcome.error && (verdict !== undefined || !settled.includes("unlike"));
   if (answer && (isSound || isRefusedByVerdict)) {
     known.receipts = withAnswer(known.receipts, answer, { vars: ownVars(run), evidence, refused: isRefusedByVerdict });

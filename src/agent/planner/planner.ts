@@ -123,13 +123,13 @@ export async function* plan(run: RunContext, options: HandOver): Moves<Verified 
     const refusal = last?.action.type === "done" ? failure : undefined;
     if (refusal) {
       const isRepeat = refusal.message === refusals.at(-1)?.message;
-refusals.push(refusal);
-if (refusals.length >= MAX_REFUSALS || isRepeat) return { outcome: failed(refusal) };
+      refusals.push(refusal);
+      if (refusals.length >= MAX_REFUSALS || isRepeat) return { outcome: failed(refusal) };
     }
     const wasCutShort = !failure && steps.length < decision.actions.length;
     turn.tier = failure ? "strong" : "fast";
     turn.latest = steps;
-turn.warning = wasCutShort ? CUT_SHORT : undefined;
-if (refusal) turn.warning = REFUSED;
+    turn.warning = wasCutShort ? CUT_SHORT : undefined;
+    if (refusal) turn.warning = REFUSED;
   }
 }

@@ -118,17 +118,17 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
     const lacksEvidence = "problem" in evidence && !isFamiliar;
     if (lacksEvidence && complaint) return stop(complaint);
     const words = quotes.length > 0 ? quotes : (compared.at(-1)?.answer.shown.slice(0, MAX_WORDS_SHOWN) ?? []);
-const wordsWithoutMarks = words.map((line) => line.replace(/^#+ /, ""));
-const read = readResultOf(run, recipe, page, wordsWithoutMarks);
+    const wordsWithoutMarks = words.map((line) => line.replace(/^#+ /, ""));
+    const read = readResultOf(run, recipe, page, wordsWithoutMarks);
 
     const mayYetCome =
       lacksEvidence || "problem" in read || (unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run)));
     if (mayYetCome && Date.now() < deadline) continue;
-if ("problem" in read) return stop(unfamiliar(read.problem));
-const sentNothing = unlike.some(({ answer }) => !answer.exchange);
-if (sentNothing) return stop(unfamiliar("Nothing was sent, where the recipe sends something."));
-const canHaveVerdict = compared.length > 0 && canAskModel(run);
-if (lacksEvidence && !canHaveVerdict) return stop(unfamiliar(evidence.problem));
+    if ("problem" in read) return stop(unfamiliar(read.problem));
+    const sentNothing = unlike.some(({ answer }) => !answer.exchange);
+    if (sentNothing) return stop(unfamiliar("Nothing was sent, where the recipe sends something."));
+    const canHaveVerdict = compared.length > 0 && canAskModel(run);
+    if (lacksEvidence && !canHaveVerdict) return stop(unfamiliar(evidence.problem));
 
     const doubts = unlike.map((each) =>
       doubt("unlike", `The site's answer is not the usual one. ${each.unlike}`, "unfamiliar"),

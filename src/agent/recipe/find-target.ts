@@ -62,8 +62,8 @@ export async function isThere(run: RunContext, node: RecipeStep): Promise<boolea
   let isRight = false;
   const found = new StepFailure("conflict", "Found.");
   async function beforeSend(intent: Intent): Promise<never> {
-const withoutFormChecks = { ...step, expect: { ...step.expect, sameForm: false, fields: undefined } };
-isRight = !objectionTo(withoutFormChecks, intent, { vars: run.vars, page, entered: [] });
+    const withoutFormChecks = { ...step, expect: { ...step.expect, sameForm: false, fields: undefined } };
+    isRight = !objectionTo(withoutFormChecks, intent, { vars: run.vars, page, entered: [] });
     throw found;
   }
   const options = { files: run.host.files, signal: run.host.signal, beforeSend, keepsJournal: true };

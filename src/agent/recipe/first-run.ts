@@ -1,13 +1,13 @@
 import { LegworkError } from "../../base/errors.ts";
 import { misfitOf, sparesOf } from "../../recipes/match.ts";
 import { hasModel, type RunContext } from "../context.ts";
-import { type RunEnd, leaveToPlanner, type Moves } from "../moves.ts";
+import { leaveToPlanner, type Moves, type RunEnd } from "../moves.ts";
 import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { type NoRecipe, runInputOf } from "./choose.ts";
-import { trySave } from "./save.ts";
 import { recipeFrom } from "./lesson.ts";
+import { trySave } from "./save.ts";
 
 const EYES_REQUIRED = "Vision mode needs a model. Set GEMINI_API_KEY, GROQ_API_KEY or OPENAI_BASE_URL.";
 const MODEL_REQUIRED =

@@ -1,4 +1,3 @@
-import { type PageSeen } from "../trace.ts";
 import { maskPasswords } from "../../base/address-passwords.ts";
 import { namesIn } from "../../base/templates.ts";
 import { hopsOf } from "../../browser/exchanges.ts";
@@ -7,7 +6,7 @@ import { learnRecipe } from "../../recipes/learn/learn.ts";
 import type { Lesson, SeenStep } from "../../recipes/learn/lesson.ts";
 import { withAnswer } from "../../recipes/receipts/receipts.ts";
 import type { RunContext } from "../context.ts";
-import { failureOf, filesSavedBy, heldData, pageBefore, type TraceStep } from "../trace.ts";
+import { failureOf, filesSavedBy, heldData, type PageSeen, pageBefore, type TraceStep } from "../trace.ts";
 import { freshSources, quoted } from "../verifier/evidence.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { provenWriteOf } from "../verifier/proof.ts";
@@ -116,14 +115,21 @@ export function lessonFrom(run: RunContext, verified: Verified, takeover?: Takeo
   });
   const mentioned = new Set([...Object.keys(vars), ...run.carried, ...namesIn(`${task} ${url}`)]);
   const isExtracted = steps.findLast(({ data }) => data !== undefined)?.action.type === "extract";
-function pagesFrom(step: SeenStep): PageSeen[] {
-const start = firstOwnStep(steps, step.at);
-const first = pages.findLastIndex((each) => each.at <= start);
-return pages.slice(Math.max(0, first));
-}
+  function pagesFrom(step: SeenStep): PageSeen[] {
+    const start = firstOwnStep(steps, step.at);
+    const first = pages.findLastIndex((each) => each.at <= start);
+    return pages.slice(Math.max(0, first));
+  }
 
   return {
-task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence,
+    task: maskPasswords(task),
+    url,
+    schema,
+    confirm,
+    brief,
+    page,
+    result,
+    evidence,
     varNames: Object.keys(vars),
     vars: new Map(varsAsEntered(run).filter(([name]) => mentioned.has(name))),
     secrets: Object.fromEntries(Object.entries(secrets).map(([name, { domains }]) => [name, domains])),
@@ -140,7 +146,7 @@ task: maskPasswords(task), url, schema, confirm, brief, page, result, evidence,
     files: filesSavedBy(steps),
     extracted: isExtracted ? heldData(run.trace) : undefined,
     resultRule: steps.at(-1)?.rule,
-pagesFrom: (step) => (step ? pagesFrom(step) : [page]),
+    pagesFrom: (step) => (step ? pagesFrom(step) : [page]),
     resultJudged: steps.at(-1)?.judged ?? false,
   };
 }

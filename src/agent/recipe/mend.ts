@@ -1,4 +1,3 @@
-import { type HandOver } from "../moves.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import { forked } from "../../recipes/fork.ts";
@@ -8,13 +7,13 @@ import { summaryOf } from "../../recipes/summary.ts";
 import { type Path, pathsOf, treeOf } from "../../recipes/tree.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 import { failed } from "../host.ts";
-import { type RunEnd, leaveToPlanner, type Moves } from "../moves.ts";
+import { type HandOver, leaveToPlanner, type Moves, type RunEnd } from "../moves.ts";
 import { submissionsOf } from "../writes/submissions.ts";
 import { lostWriteOf } from "../writes/unanswered.ts";
 import type { ComparedAnswer } from "./conclude.ts";
-import { trySave } from "./save.ts";
 import { recipeFrom } from "./lesson.ts";
 import type { PlayedStep } from "./play-step.ts";
+import { trySave } from "./save.ts";
 import { rememberRefusal } from "./update-receipts.ts";
 
 export const GO_ON = "The steps above were taken for you. Go on to the end of the task, and repeat none of them.";
@@ -96,9 +95,9 @@ function placeOf(
 }
 
 function verdictFor({ request }: RunContext, failure: Failure): HandOver["verdict"] {
-// Once a verdict has said no, only another can say yes.
-if (failure.reason === "verdict") return "needed";
-return request.learn === false ? undefined : "wanted";
+  // Once a verdict has said no, only another can say yes.
+  if (failure.reason === "verdict") return "needed";
+  return request.learn === false ? undefined : "wanted";
 }
 
 /** Lets a model go on from where the recipe stopped, and keeps what it did as the next version. */
@@ -119,9 +118,9 @@ export async function* mend(
   const sentBefore = submissionsOf(run).length;
   const warning = `${GO_ON} They stopped here: ${failure.reason === "verdict" ? "the task is not done yet." : failure.message}`;
   // What a model does after half a loop is no recipe for the whole.
-const stoppedInLoop = "inner" in stop && stop.inner?.some(({ at }) => at !== undefined);
-const canTeach = run.request.learn !== false && !stoppedInLoop;
-const verified = yield* leaveToPlanner(run, { warning, verdict: verdictFor(run, failure) });
+  const stoppedInLoop = "inner" in stop && stop.inner?.some(({ at }) => at !== undefined);
+  const canTeach = run.request.learn !== false && !stoppedInLoop;
+  const verified = yield* leaveToPlanner(run, { warning, verdict: verdictFor(run, failure) });
   return {
     outcome: verified.outcome,
     async keep(final) {

@@ -9,10 +9,10 @@ import { failureOf } from "../trace.ts";
 function isSameStep(run: RunContext, { action, judged, expect }: RecipeStep, taken: TraceStep): boolean {
   const { target, url } = taken.outcome;
   if (expect?.path && !matchWhole(expect.path, URL.parse(url)?.pathname ?? "", run.vars)) return false;
-if (judged) {
-const isInRowIfNeeded = !judged.inRow || target?.row !== undefined;
-return judged.type === taken.action.type && judged.role === target?.role && isInRowIfNeeded;
-}
+  if (judged) {
+    const isInRowIfNeeded = !judged.inRow || target?.row !== undefined;
+    return judged.type === taken.action.type && judged.role === target?.role && isInRowIfNeeded;
+  }
   const name = action && "target" in action ? targetSchema.safeParse(action.target).data?.name : undefined;
   return action?.type === taken.action.type && name !== undefined && same(withVars(run, name), target?.name ?? "");
 }

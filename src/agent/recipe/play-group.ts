@@ -1,5 +1,3 @@
-import { withVars } from "../context.ts";
-import { unfamiliar } from "./conclude.ts";
 import { sleep } from "../../base/deadline.ts";
 import type { Failure } from "../../contract/errors.ts";
 import type { RecipeStep, RowRule } from "../../contract/recipes.ts";
@@ -9,11 +7,11 @@ import { matchWhole, type Values } from "../../recipes/patterns.ts";
 import { placeOf } from "../../recipes/results.ts";
 import { rowsMeeting } from "../../recipes/rules.ts";
 import { same } from "../../text/normalize.ts";
-import { observe, ownVars, type RunContext } from "../context.ts";
+import { observe, ownVars, type RunContext, withVars } from "../context.ts";
 import { type Moves, take } from "../moves.ts";
 import { failureOf } from "../trace.ts";
 import { submissionsOf } from "../writes/submissions.ts";
-import { objectionsTo } from "./conclude.ts";
+import { objectionsTo, unfamiliar } from "./conclude.ts";
 import { isThere } from "./find-target.ts";
 import { type PlayedStep, playStep } from "./play-step.ts";
 
@@ -54,15 +52,15 @@ async function* keysMeeting(run: RunContext, rule: RowRule): Moves<{ keys: strin
   const read = yield* take(run, { type: "read_table", columns, cards: rule.cards, pages: 1 }, { by: "recipe" });
   const { result, hasMore } = read.outcome;
   if (!result.ok) return result.error;
-if (hasMore) return unfamiliar("The list goes on beyond this page, so a rule cannot be run on it.");
+  if (hasMore) return unfamiliar("The list goes on beyond this page, so a rule cannot be run on it.");
   const [keys = [], cells = []] = [rule.key, rule.column].map((column) =>
     (result.rows ?? []).map((row) => row[column] ?? ""),
   );
-const places = rowsMeeting(rule, withVars(run, rule.value ?? ""), cells);
-if (!places) return unfamiliar(`"${rule.column}" holds values that cannot be compared, or a tie.`);
+  const places = rowsMeeting(rule, withVars(run, rule.value ?? ""), cells);
+  if (!places) return unfamiliar(`"${rule.column}" holds values that cannot be compared, or a tie.`);
   const picked = places.map((at) => keys[at] ?? "");
   const twin = picked.find((key) => !key || keys.filter((each) => each === key).length > 1);
-return twin === undefined ? { keys: picked, cells } : unfamiliar(`"${rule.key}" does not tell the rows apart.`);
+  return twin === undefined ? { keys: picked, cells } : unfamiliar(`"${rule.key}" does not tell the rows apart.`);
 }
 
 async function* playRead(run: RunContext, step: RecipeStep): Moves<PlayedStep> {
@@ -123,7 +121,12 @@ async function* loopOverItems(run: RunContext, step: RecipeStep, options: PlayOp
   return { step, inner };
 }
 
-async function* loopOverRows(run: RunContext, step: RecipeStep, rule: RowRule, options: PlayOptions): Moves<PlayedStep> {
+async function* loopOverRows(
+  run: RunContext,
+  step: RecipeStep,
+  rule: RowRule,
+  options: PlayOptions,
+): Moves<PlayedStep> {
   const { forEach: { as = "" } = {}, steps = [], between = [] } = step;
   const listUrl = run.driver.url;
   const found = yield* keysMeeting(run, rule);

@@ -38,7 +38,12 @@ export interface PlayedStep {
 
 type Action = StepAction & { target?: Target };
 
-function unmetExpectation(run: RunContext, { expect }: RecipeStep, { outcome }: TraceStep, isLast: boolean): string | undefined {
+function unmetExpectation(
+  run: RunContext,
+  { expect }: RecipeStep,
+  { outcome }: TraceStep,
+  isLast: boolean,
+): string | undefined {
   if (expect?.file && outcome.files.length === 0) return "It saved no file.";
   const path = URL.parse(outcome.url)?.pathname ?? "";
   // After the last step, the evidence tells more than the address.
@@ -47,19 +52,19 @@ function unmetExpectation(run: RunContext, { expect }: RecipeStep, { outcome }: 
 }
 
 const isEmptyVar = (run: RunContext, text: unknown): boolean =>
-typeof text === "string" && namesIn(text).length > 0 && withVars(run, text).trim() === "";
+  typeof text === "string" && namesIn(text).length > 0 && withVars(run, text).trim() === "";
 
 /** A var's empty value picks no radio and attaches no file. */
 function hasNothingToDo(run: RunContext, { type, target, files }: Action): boolean {
-if (isEmptyVar(run, target?.name)) return /^(?:radio|checkbox)$/.test(target?.role ?? "");
-return type === "upload" && [files].flat().every((file) => isEmptyVar(run, file));
+  if (isEmptyVar(run, target?.name)) return /^(?:radio|checkbox)$/.test(target?.role ?? "");
+  return type === "upload" && [files].flat().every((file) => isEmptyVar(run, file));
 }
 
 /** Whether an empty value's field is empty already, or absent: a form may show it on demand. */
 async function isAlreadyEmpty(run: RunContext, { type, target, value, option }: Action): Promise<boolean> {
   const texts = type === "fill" || type === "select" ? [value ?? option].flat().map(String) : [];
-const hasEmptyValue = texts.length > 0 && texts.every((text) => isEmptyVar(run, text));
-if (!hasEmptyValue || !target?.name) return false;
+  const hasEmptyValue = texts.length > 0 && texts.every((text) => isEmptyVar(run, text));
+  if (!hasEmptyValue || !target?.name) return false;
   const fields = (await observe(run)).fields.filter(({ name }) => name === target.name);
   return fields.length > 0 ? fields.every((field) => field.value === "") : type === "fill" && target.exact === true;
 }

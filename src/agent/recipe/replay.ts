@@ -6,7 +6,7 @@ import { pathsFitting, sparesOf } from "../../recipes/match.ts";
 import { allSteps, keyOfStep, type Path } from "../../recipes/tree.ts";
 import { adoptBrief } from "../brief.ts";
 import { canAskModel, ownVars, type RunContext } from "../context.ts";
-import { type RunEnd, handOver, type Moves } from "../moves.ts";
+import { handOver, type Moves, type RunEnd } from "../moves.ts";
 import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
@@ -15,9 +15,9 @@ import { runInputOf } from "./choose.ts";
 import { pathsAhead } from "./choose-path.ts";
 import { conclude } from "./conclude.ts";
 import { isThere } from "./find-target.ts";
-import { stepsTakenOf } from "./model-steps.ts";
 import { recipeFrom } from "./lesson.ts";
 import { GO_ON, mend, noteReplay, type Replay, saveMended } from "./mend.ts";
+import { stepsTakenOf } from "./model-steps.ts";
 import { playNode } from "./play-group.ts";
 import type { PlayedStep } from "./play-step.ts";
 import { rememberSuccess } from "./update-receipts.ts";
@@ -127,9 +127,9 @@ function begin(run: RunContext, recipe: Recipe): { replay: Replay; paths: Path[]
 
 /** Why a model must take over at this position of a path, if it must. */
 function whyModelAt({ steps, result }: Path, position: number): string | undefined {
-const step = steps[position];
-if (step) return step.judged?.why;
-return result.from === "model" ? result.why : undefined;
+  const step = steps[position];
+  if (step) return step.judged?.why;
+  return result.from === "model" ? result.why : undefined;
 }
 
 /** Does a run by a recipe, through the same steps, guards and verifier as a model's. */
@@ -143,9 +143,9 @@ export async function* replayRecipe(run: RunContext, recipe: Recipe): Moves<RunE
     const position = played.length;
     paths = await pathsAhead(replay.limited, paths, position);
     follow(replay, paths[0] ?? replay.path);
-const { steps } = replay.path;
+    const { steps } = replay.path;
     const step = steps[position];
-const why = whyModelAt(replay.path, position);
+    const why = whyModelAt(replay.path, position);
     if (why !== undefined) {
       const ending = yield* leaveStepToModel(replay, why);
       if (ending) return ending;

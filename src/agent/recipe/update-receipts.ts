@@ -6,9 +6,9 @@ import { ownVars, type RunContext } from "../context.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { pagesSinceWrite } from "./answers.ts";
 import type { ComparedAnswer } from "./conclude.ts";
-import { trySave } from "./save.ts";
 import { seenSteps } from "./lesson.ts";
 import type { PlayedStep } from "./play-step.ts";
+import { trySave } from "./save.ts";
 
 const MAX_EXCUSED = 100;
 
@@ -18,7 +18,9 @@ async function amend(
   recipe: Recipe,
   change: (now: RecipeDefinition) => RecipeDefinition,
 ): Promise<void> {
-  await trySave(run, (library, tenantId) => library.amend(tenantId, recipe, (now) => run.host.redactor.deep(change(now))));
+  await trySave(run, (library, tenantId) =>
+    library.amend(tenantId, recipe, (now) => run.host.redactor.deep(change(now))),
+  );
 }
 
 /** The recipe with the judged answers added to its receipts. Without `evidence`, as refusals. */

@@ -1,9 +1,9 @@
-import { lastActingStep } from "../trace.ts";
 import { isSameSite } from "../../base/domains.ts";
 import { isRead, lastHopOf } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
 import type { Trace, TraceStep } from "../trace.ts";
+import { lastActingStep } from "../trace.ts";
 import { endpointOf } from "../writes/payload.ts";
 
 const TOO_MANY_REQUESTS = 429;
@@ -42,8 +42,8 @@ export function busySign({ trace, host }: RunContext, isStuck: boolean): Exchang
       .some((each) => endpointOf(each.url) === endpointOf(hop.url) && hasWorked(each));
     if (!BUSY.has(hop.status ?? 0) || wasMadeGood) return false;
     const isRefusal = hop.status === TOO_MANY_REQUESTS || hop.wasNeverSent === true;
-if (isStuck) return !hop.isBackground || isRefusal || hop.retryAfterMs !== undefined || areScriptsDown;
-if (isRead(hop)) return hop.kind === "document" && hop.url === last.outcome.url;
-return isRefusal && !hop.isBackground;
+    if (isStuck) return !hop.isBackground || isRefusal || hop.retryAfterMs !== undefined || areScriptsDown;
+    if (isRead(hop)) return hop.kind === "document" && hop.url === last.outcome.url;
+    return isRefusal && !hop.isBackground;
   });
 }

@@ -1,4 +1,3 @@
-import { lastActingStep } from "../trace.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { isSameSite } from "../../base/domains.ts";
 import { isRead } from "../../browser/exchanges.ts";
@@ -6,7 +5,7 @@ import type { Failure } from "../../contract/errors.ts";
 import type { Confirm } from "../../contract/recipes.ts";
 import { matchWhole } from "../../recipes/patterns.ts";
 import { ownVars, type RunContext } from "../context.ts";
-import { isLastAction } from "../trace.ts";
+import { isLastAction, lastActingStep } from "../trace.ts";
 import { wasOnlyNavigation } from "../writes/committed.ts";
 import { decidingHopOf, isLedStraight } from "../writes/fate.ts";
 import { carries } from "../writes/payload.ts";

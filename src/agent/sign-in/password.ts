@@ -1,9 +1,7 @@
-import { isPasswordEntry } from "../trace.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { RunContext } from "../context.ts";
-import { entriesBefore, type PageSeen, type TraceStep } from "../trace.ts";
+import { entriesBefore, isPasswordEntry, type PageSeen, type TraceStep } from "../trace.ts";
 import { submissionsOf } from "../writes/submissions.ts";
-
 
 const sentPasswords = (run: RunContext): TraceStep[] =>
   submissionsOf(run)
@@ -28,5 +26,6 @@ export function guardPassword(run: RunContext): void {
   const { steps, pages } = run.trace;
   const sent = sentPasswords(run).map(({ entered }) => entered);
   const inForm = entriesBefore(run.trace, steps.length).filter((entry) => isOnPage(entry, pages.at(-1)));
-  if (inForm.some((entry) => isPasswordEntry(entry) && sent.includes(entry.entered))) throw passwordRefused(pages.at(-1));
+  if (inForm.some((entry) => isPasswordEntry(entry) && sent.includes(entry.entered)))
+    throw passwordRefused(pages.at(-1));
 }

@@ -27,7 +27,13 @@ function openSignIn(run: RunContext, request: RunRequest): RunContext {
   const ignore = async (): Promise<void> => {};
   const host = {
     ...run.host,
-commit: ignore, expectWrite: ignore, reportWrites: ignore, update: ignore, beforeModel: undefined, reportIgnored: undefined, isCommitted: () => false,
+    commit: ignore,
+    expectWrite: ignore,
+    reportWrites: ignore,
+    update: ignore,
+    beforeModel: undefined,
+    reportIgnored: undefined,
+    isCommitted: () => false,
   };
   return { ...openRun(request, host, run.services), budget: run.budget.withoutStepLimit(), isSigningIn: true };
 }

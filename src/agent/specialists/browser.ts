@@ -11,7 +11,20 @@ import type { Performed, Tool, ToolContext } from "./tool.ts";
 
 /** Every prompt carries these, so an action whose name and fields say enough has none. New ones get their description. */
 const HINTS: Partial<Record<Action["type"], string>> = {
-goto: "", back: "", forward: "", reload: "", click: "", click_at: "", hover: "", hover_at: "", check: "", drag: "", upload: "", download: "", screenshot: "", pdf: "",
+  goto: "",
+  back: "",
+  forward: "",
+  reload: "",
+  click: "",
+  click_at: "",
+  hover: "",
+  hover_at: "",
+  check: "",
+  drag: "",
+  upload: "",
+  download: "",
+  screenshot: "",
+  pdf: "",
   tab: "index from 0",
   fill: "a date as YYYY-MM-DD",
   type: "at the focus",

@@ -17,8 +17,8 @@ const CONDITION = /^\s*(.*?)\s*(<=|>=|!=|=|<|>|~)\s*(.*?)\s*$/s;
 /** A row's field, also one level down, where `fan_out` puts it. */
 function cellOf(row: unknown, field: string | undefined): unknown {
   if (!field || !isRecord(row)) return row;
-if (field in row) return row[field];
-return isRecord(row.data) ? row.data[field] : undefined;
+  if (field in row) return row[field];
+  return isRecord(row.data) ? row.data[field] : undefined;
 }
 
 /** A cell as a comparable number, if it is a date or an amount. */
@@ -51,9 +51,9 @@ function filtered(rows: unknown[], where: string): unknown[] {
   return rows.filter((_, index) => {
     if (sign === "~") return plain(String(cells[index])).includes(plain(value));
     const order = compare(cells[index], value);
-if (sign === "!=") return order !== 0;
-if (order === 0) return sign.includes("=");
-return sign.includes(order < 0 ? "<" : ">");
+    if (sign === "!=") return order !== 0;
+    if (order === 0) return sign.includes("=");
+    return sign.includes(order < 0 ? "<" : ">");
   });
 }
 
@@ -124,7 +124,7 @@ export const computeTool = defineTool({
       throw new StepFailure("not_verified", `${listed(invented)} is on no page that the run saw.`);
     const rows = given ?? heldRows(run);
     const value = compute(op, where ? filtered(rows, where) : rows, field);
-if (!Array.isArray(value)) return answerWithData(value);
-return answerWithData((descending ? value.toReversed() : value).slice(0, limit));
+    if (!Array.isArray(value)) return answerWithData(value);
+    return answerWithData((descending ? value.toReversed() : value).slice(0, limit));
   },
 });

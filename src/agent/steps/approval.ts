@@ -28,9 +28,9 @@ function formValues({ trace, host }: RunContext): Waiting["values"] {
     const { name, inputType } = outcome.target ?? {};
     if (name === undefined) continue;
     if (inputType === "password") entered.set(name, "••••••");
-else if (shown.has(name)) continue;
-else if (action.type === "check") entered.set(name, action.checked ? "checked" : "");
-else entered.set(name, text);
+    else if (shown.has(name)) continue;
+    else if (action.type === "check") entered.set(name, action.checked ? "checked" : "");
+    else entered.set(name, text);
   }
   return [...onPage.map(({ name, value }): [string, string] => [name, value]), ...entered]
     .slice(0, MAX_VALUES)

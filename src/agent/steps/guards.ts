@@ -42,8 +42,8 @@ export function guardPortal(run: RunContext, action: StepAction): void {
     ...steps.flatMap(({ outcome }) => outcome.target?.href ?? []),
   ];
   const host = typeof address === "string" ? hostOf(address) : "";
-const knownDomains = known.map((url) => `*.${hostOf(url)}`);
-if (host && matchesDomain(host, knownDomains)) return;
+  const knownDomains = known.map((url) => `*.${hostOf(url)}`);
+  if (host && matchesDomain(host, knownDomains)) return;
   throw new StepFailure(
     "blocked_url",
     `The task goes through ${portal}. Reach other sites by its links and its search.`,
@@ -58,9 +58,9 @@ export function guardWholeNames(run: RunContext, action: StepAction, found: Targ
     const holding = wanted === written ? [] : texts.filter((text) => normalize(text).includes(normalize(wanted)));
     return holding.length > 0 && !holding.some((text) => holdsName(normalize(text), normalize(wanted)));
   };
-if (!found) return;
-const isNameCut = isOnlyBegun(name, [found.name]);
-if (!isNameCut && !isOnlyBegun(near, found.row?.texts ?? [])) return;
-const asked = withVars(run, isNameCut ? name : near);
-throw new StepFailure("target_not_found", `Nothing is called "${asked}"; only a longer name begins so.`);
+  if (!found) return;
+  const isNameCut = isOnlyBegun(name, [found.name]);
+  if (!isNameCut && !isOnlyBegun(near, found.row?.texts ?? [])) return;
+  const asked = withVars(run, isNameCut ? name : near);
+  throw new StepFailure("target_not_found", `Nothing is called "${asked}"; only a longer name begins so.`);
 }

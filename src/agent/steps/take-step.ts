@@ -1,4 +1,3 @@
-import { type Moment } from "./screenshots.ts";
 import { LegworkError } from "../../base/errors.ts";
 import type { ActOptions, Hold, Intent, Outcome } from "../../browser/types.ts";
 import type { Rule } from "../../contract/recipes.ts";
@@ -9,13 +8,13 @@ import { setbackIn } from "../setbacks/guard.ts";
 import { tools } from "../specialists/index.ts";
 import { type Performed, StepFailure, type Tool } from "../specialists/tool.ts";
 import type { TraceStep } from "../trace.ts";
-import type { VerifyOptions, Verified } from "../verifier/judge.ts";
+import type { Verified, VerifyOptions } from "../verifier/judge.ts";
 import { reportWrites } from "../writes/committed.ts";
 import { AT_THE_END, awaitWrites } from "../writes/waiting.ts";
 import { approve } from "./approval.ts";
 import { valuesIn } from "./expand.ts";
 import { guardNames, guardPortal, guardVision, guardWholeNames } from "./guards.ts";
-import { recordScreenshot } from "./screenshots.ts";
+import { type Moment, recordScreenshot } from "./screenshots.ts";
 import { clearToSend, type Sending } from "./sending.ts";
 
 export interface StepOptions {
@@ -110,9 +109,9 @@ async function attempt(
 }
 
 function momentOf({ result, accepted }: Performed, options: StepOptions, endsDryRun: boolean): Moment {
-if (endsDryRun) return "end";
-if (!result.ok || options.isAfterFailure) return "failure";
-return options.isLast || accepted ? "end" : "step";
+  if (endsDryRun) return "end";
+  if (!result.ok || options.isAfterFailure) return "failure";
+  return options.isLast || accepted ? "end" : "step";
 }
 
 /**
@@ -121,7 +120,7 @@ return options.isLast || accepted ? "end" : "step";
  */
 export async function takeStep(run: RunContext, action: StepAction, options: StepOptions): Promise<TakenStep> {
   const { host, driver, budget, trace } = run;
-const { by, judged = false, rule, snapshot, isAfterFailure } = options;
+  const { by, judged = false, rule, snapshot, isAfterFailure } = options;
   const tool = tools.get(action.type);
   if (!tool) throw new LegworkError("invalid_request", `There is no action "${action.type}".`);
   host.signal.throwIfAborted();
@@ -137,7 +136,16 @@ const { by, judged = false, rule, snapshot, isAfterFailure } = options;
   const nothing = { exchanges: [], glimpses: [], dialogs: [], files: [], navigated: false, stillLoading: false };
   const outcome = { url: driver.url, ...nothing, ...facts };
   const step: TraceStep = {
-index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, data,
+    index,
+    action,
+    traits: tool.traits,
+    by,
+    outcome,
+    from,
+    judged,
+    rule,
+    snapshot,
+    data,
     maySubmit: sending?.maySubmit ?? false,
     maySend: sending?.maySend ?? false,
     entered: enteredIn(run, action, tool, outcome),
@@ -149,10 +157,14 @@ index, action, traits: tool.traits, by, outcome, from, judged, rule, snapshot, d
 
   const { result, url, target, navigated } = outcome;
   const stop = isAfterFailure ? undefined : dryRunEnd(run, !result.ok);
-const moment = momentOf(performed, options, stop !== undefined);
+  const moment = momentOf(performed, options, stop !== undefined);
   step.screenshot = await recordScreenshot(run, `step-${index}`, moment);
   host.emit("step.finished", {
-...heading, result, url, durationMs, snapshot,
+    ...heading,
+    result,
+    url,
+    durationMs,
+    snapshot,
     targetName: target?.name,
     screenshot: step.screenshot,
     box: navigated ? undefined : target?.box,

@@ -54,8 +54,8 @@ function checkFailed(run: RunContext, submission: Submission): Finding {
   const { carrier, fate, kind, isTurnedAway } = submission;
   const told = describeSubmission(submission);
   const key = keyOf(fate, carrier.url);
-const reasonByFate = fate === "refused" ? "write_refused" : "write_unanswered";
-const reason = isTurnedAway ? "sign_in_page" : reasonByFate;
+  const reasonByFate = fate === "refused" ? "write_refused" : "write_unanswered";
+  const reason = isTurnedAway ? "sign_in_page" : reasonByFate;
   const mayMatter = `${told}, which may or may not matter.`;
   if (mayBeIncidental(submission) && !carrier.status && !carrier.answer) return doubt(key, mayMatter);
   // A sign-in page is also where signing out, or asking for a new password, rightly ends.

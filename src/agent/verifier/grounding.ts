@@ -51,8 +51,13 @@ function totalsOf(data: unknown): number[] {
 
 /** The sum of each column of each table in a text. */
 function tableTotals(text: string): number[] {
-const rowsOf = (table: string): object[] => table.trim().split("\n").slice(1).map((row) => ({ ...row.split("|") }));
-return [...text.matchAll(/(?:^\|.*\n?)+/gm)].flatMap(([table]) => totalsOf(rowsOf(table)));
+  const rowsOf = (table: string): object[] =>
+    table
+      .trim()
+      .split("\n")
+      .slice(1)
+      .map((row) => ({ ...row.split("|") }));
+  return [...text.matchAll(/(?:^\|.*\n?)+/gm)].flatMap(([table]) => totalsOf(rowsOf(table)));
 }
 
 /** Sorts the values in `data` by whether `texts` bear them out. `choices` are values that need no source. */

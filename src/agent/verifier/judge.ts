@@ -70,9 +70,9 @@ export async function judge(
   const grave = doubts.filter(({ reason }) => reason !== undefined);
   const needsVerdict = wish === "needed" || (doubts.length > 0 && !mayPass);
   const wantsVerdict = canAskModel(run) && (wish === "wanted" || doubts.length > 0);
-let verdict: Verdict | undefined;
-if (needsVerdict) verdict = await askVerdict(run, claim, doubts);
-else if (wantsVerdict) verdict = await askIfPossible(run, claim, doubts);
+  let verdict: Verdict | undefined;
+  if (needsVerdict) verdict = await askVerdict(run, claim, doubts);
+  else if (wantsVerdict) verdict = await askIfPossible(run, claim, doubts);
   if (verdict?.ok === false) {
     return refuse(run, { code: "not_verified", reason: "verdict", message: verdict.reason || messagesOf(doubts) });
   }
@@ -82,7 +82,7 @@ else if (wantsVerdict) verdict = await askIfPossible(run, claim, doubts);
   const byCode =
     doubts.length > 0 ? `Each step worked. ${messagesOf(doubts)}` : "The run was checked against the site.";
   run.host.emit("verdict", { ok: true, reason: verdict?.reason || byCode });
-const despiteDoubts = verdict ? "model" : "actions";
-const verified = doubts.length === 0 ? "evidence" : despiteDoubts;
+  const despiteDoubts = verdict ? "model" : "actions";
+  const verified = doubts.length === 0 ? "evidence" : despiteDoubts;
   return { outcome: { ...claim, verified, error: null }, verdict, settled: all.map(({ key }) => key) };
 }

@@ -41,11 +41,11 @@ async function otherTexts(run: RunContext, sources: Source[]): Promise<string[]>
 
 /** Doubts numbers in a free-text result that no known text holds. */
 function checkNumbers(texts: string[], known: string[]): Finding[] {
-const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
-const seen = new Set(known.flatMap(numbersIn));
-const written = texts.flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
-const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
-return unseen.length > 0 ? [doubt("unseen", `The result holds ${listed(unseen)}, which no page showed.`)] : [];
+  const isFact = (text: string): boolean => numbersIn(text).some((amount) => amount >= MIN_FACT);
+  const seen = new Set(known.flatMap(numbersIn));
+  const written = texts.flatMap((text) => text.match(/\d+(?:[.,]\d+)*/g) ?? []);
+  const unseen = written.filter((text) => isFact(text) && !numbersIn(text).some((amount) => seen.has(amount)));
+  return unseen.length > 0 ? [doubt("unseen", `The result holds ${listed(unseen)}, which no page showed.`)] : [];
 }
 
 /** Does the result fit the schema, and do its values come from somewhere? */
@@ -78,7 +78,7 @@ export async function checkResult(
     } else if (schema && unsure.length > 0) {
       findings.push(doubt("not_copied", `The result holds ${listed(unsure)}, which was not copied from a page.`));
     } else {
-findings.push(...checkNumbers([...invented, ...unsure], known));
+      findings.push(...checkNumbers([...invented, ...unsure], known));
     }
   }
   const { count } = run.hints;

@@ -7,9 +7,9 @@ import { checkDelivery, checkLastAttempt } from "./delivery.ts";
 import { checkDenials } from "./denials.ts";
 import { freshSources, holds, isOnlyTyped, quoted } from "./evidence.ts";
 import { doubt, type Finding, refusal } from "./finding.ts";
-import { type Claim, judge, type VerifyOptions, type Verified } from "./judge.ts";
+import { type Claim, judge, type Verified, type VerifyOptions } from "./judge.ts";
 import { checkComplaints, checkPage } from "./page-signs.ts";
-import { type ProofInput, checkProof } from "./proof.ts";
+import { checkProof, type ProofInput } from "./proof.ts";
 import { checkResult } from "./result.ts";
 import { sourcesOf, typedValues } from "./sources.ts";
 
@@ -49,7 +49,12 @@ function waitLimitsFor(run: RunContext, { verdict }: VerifyOptions): WaitLimits 
 }
 
 /** Judges a model's or a recipe's claim of success. A recipe has waited for its page and looked at it already. */
-export async function verify(run: RunContext, claim: Claim, verifyOptions: VerifyOptions, isReplay: boolean): Promise<Verified> {
+export async function verify(
+  run: RunContext,
+  claim: Claim,
+  verifyOptions: VerifyOptions,
+  isReplay: boolean,
+): Promise<Verified> {
   const submissions = await awaitWrites(run, waitLimitsFor(run, verifyOptions));
   const page = (isReplay && run.trace.pages.at(-1)) || (await observe(run, verifyOptions.verdict !== undefined));
   const sources = sourcesOf(run);

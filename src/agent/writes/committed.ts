@@ -1,10 +1,10 @@
-import { lastActingStep } from "../trace.ts";
 import { unlessAborted } from "../../base/deadline.ts";
 import { isRead } from "../../browser/exchanges.ts";
 import type { RunWrite } from "../../contract/runs.ts";
 import type { RunContext } from "../context.ts";
 import { shorten } from "../text.ts";
 import type { TraceStep } from "../trace.ts";
+import { lastActingStep } from "../trace.ts";
 import { decidingHopOf, judgeExchange } from "./fate.ts";
 import { type Submission, submissionsOf } from "./submissions.ts";
 

@@ -1,12 +1,10 @@
-import { isPasswordEntry } from "../trace.ts";
 import { valuesOf } from "../../base/templates.ts";
-
 import { isPending, isRead } from "../../browser/exchanges.ts";
 import type { Exchange, PageFacts } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
-import { enteredBy, entriesBefore, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
+import { enteredBy, entriesBefore, isPasswordEntry, pageAfter, pageBefore, type TraceStep } from "../trace.ts";
 import { carrierOf } from "./carrier.ts";
-import { isLedStraight, type Delivery, judgeExchange, turnedAway } from "./fate.ts";
+import { type Delivery, isLedStraight, judgeExchange, turnedAway } from "./fate.ts";
 import { carries } from "./payload.ts";
 import { writesOf } from "./record.ts";
 

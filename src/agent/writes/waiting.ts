@@ -1,8 +1,8 @@
-import { lastActingStep } from "../trace.ts";
 import { sleep, unlessAborted } from "../../base/deadline.ts";
 import { isPending } from "../../browser/exchanges.ts";
 import type { Activity } from "../../browser/types.ts";
 import type { RunContext } from "../context.ts";
+import { lastActingStep } from "../trace.ts";
 import { decidingHopOf } from "./fate.ts";
 import { type Submission, submissionsOf, unsentEntries } from "./submissions.ts";
 import { mayBeIncidental } from "./unanswered.ts";
