@@ -3,7 +3,7 @@ import { LegworkError } from "../base/errors.ts";
 import type { SignIn } from "../contract/runs.ts";
 import { checkRequest } from "./check.ts";
 import { confirmRecord } from "./confirm/confirm.ts";
-import { openRun, type RunContext, type Services } from "./context.ts";
+import { openRun, type RunContext, type AgentServices } from "./context.ts";
 import type { Agent, RunHost, RunOutcome } from "./host.ts";
 import type { RunEnd } from "./moves.ts";
 import { setbackOf } from "./setbacks/setback.ts";
@@ -73,7 +73,7 @@ function withoutCommits(host: RunHost): RunHost {
   return { ...host, commit: ignore, expectWrite: ignore, reportWrites: ignore };
 }
 
-export function createAgent(given: Omit<Services, "answers">): Agent {
+export function createAgent(given: Omit<AgentServices, "answers">): Agent {
   const services = { ...given, answers: new Map() };
   return {
     check: checkRequest,

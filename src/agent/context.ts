@@ -27,7 +27,7 @@ export interface KnownAnswers {
   excused: string[];
 }
 
-export interface Services {
+export interface AgentServices {
   models: Models;
   fetch: GuardedFetch;
   log: Log;
@@ -45,7 +45,7 @@ export interface Services {
 export interface RunContext {
   request: RunRequest;
   host: RunHost;
-  services: Services;
+  services: AgentServices;
   hints: TaskHints;
   vars: Map<string, string>;
   /** The names of those vars that a recipe has read off a page, or that hold a loop's item. */
@@ -70,7 +70,7 @@ export interface RunContext {
   dryRun?: DryRun;
 }
 
-export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
+export function openRun(request: RunRequest, host: RunHost, services: AgentServices): RunContext {
   const trace = createTrace();
   return {
     secrets: openSecrets(request.secrets, host.redactor),

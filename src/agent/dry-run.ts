@@ -7,7 +7,7 @@ import { observe, type RunContext } from "./context.ts";
 import type { RunOutcome } from "./host.ts";
 import { enteredBy, isLastAction, type PageSeen, type TraceStep } from "./trace.ts";
 import { carries, isGraphQlQuery, type SentRequest } from "./writes/payload.ts";
-import type { Attempt } from "./writes/repeats.ts";
+import type { PendingStep } from "./writes/repeats.ts";
 
 /** A step that would have sent something. */
 interface HeldStep {
@@ -57,7 +57,7 @@ export const holdEntries =
 /** Whether a step may write in a way that cannot be stopped, as by a socket or a plain link. */
 function cannotBeHeld(
   { trace }: RunContext,
-  { action, target, maySubmit, hasSocket }: Attempt,
+  { action, target, maySubmit, hasSocket }: PendingStep,
   enters: boolean,
 ): boolean {
   if (enters) return hasSocket === true && target?.form === undefined;
@@ -67,7 +67,7 @@ function cannotBeHeld(
 }
 
 /** The hold that drops whatever a step would send. Ends the dry run if no hold can do that. */
-export function holdForDryRun(run: RunContext, dryRun: DryRun, attempt: Attempt, enters: boolean): Hold {
+export function holdForDryRun(run: RunContext, dryRun: DryRun, attempt: PendingStep, enters: boolean): Hold {
   const { target, maySubmit } = attempt;
   const from = run.driver.url;
   const step = {

@@ -6,7 +6,7 @@ import type { RunEventData } from "../contract/events.ts";
 import type { Run, RunRequest, RunWrite, Waiting } from "../contract/runs.ts";
 import type { Message, SessionSetup } from "../contract/sessions.ts";
 import type { ModelCall } from "../models/types.ts";
-import type { Shelf } from "../workspace/shelf.ts";
+import type { WorkspaceFiles } from "../workspace/storage.ts";
 import type { RunContext } from "./context.ts";
 
 export interface Agent {
@@ -70,7 +70,7 @@ export interface RunHost extends JobContext {
   driver: Driver;
   /** Another set of tabs on the run's own cookies, or on a copy of `state`. */
   openLane(state?: BrowserState): Promise<Lane>;
-  files: FileBox & Shelf;
+  files: FileBox & WorkspaceFiles;
   /** Kept with the run, but not listed among its files. */
   saveScreenshot(name: string, content: Blob): Promise<FileInfo>;
   /** The session's conversation before this run, oldest first. */

@@ -1,8 +1,8 @@
+import { type JsonSchema } from "../models/schema/nodes.ts";
 import { invalid, LegworkError } from "../base/errors.ts";
 import { askChecker } from "./schema/checker.ts";
 import { checkReferences } from "./schema/references.ts";
 
-export type JsonSchema = Record<string, unknown>;
 
 /** Says how a value fails to fit; undefined if it fits. */
 export type SchemaCheck = (value: unknown) => Promise<string | undefined>;

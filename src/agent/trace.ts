@@ -40,7 +40,7 @@ export interface PageSeen extends PageFacts {
 }
 
 /** An exchange that may have changed the site, and the place in the trace of the step that caused it. */
-export interface Write {
+export interface RecordedWrite {
   at: number;
   exchange: Exchange;
 }
@@ -52,7 +52,7 @@ export interface Trace {
   /** Text that was read outside these tabs' pages: in other tabs, or as Markdown for an extraction. */
   readings: { at: number; url: string; text: string }[];
   /** Read them through `writesOf`, which brings them up to date. */
-  writes: Write[];
+  writes: RecordedWrite[];
   /** How many steps `writesOf` is done with. */
   stepsRecorded: number;
   /** Undefined until a planner or a recipe has declared it. */

@@ -1,7 +1,7 @@
 import { stringsIn } from "./templates.ts";
 
 const MASK = "***";
-/** A shorter one, such as a:b, stands in ordinary text too. */
+/** A shorter `user:password`, such as a:b, occurs in ordinary text too. */
 const MIN_LOGIN_LENGTH = 6;
 
 const USER = String.raw`[^\s/?#:"<>[]{0,200}`;

@@ -9,7 +9,9 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
   });
 }
 
-/** Settles as `work` does, or, once `ms` have passed, as `onTimeout` does, even if that makes the work end. */
+/**
+ * Settles as `work` does, or as `onTimeout` does once `ms` have passed, whatever `work` does then.
+ */
 export function within<T, Late>(
   ms: number,
   work: Promise<T>,

@@ -5,8 +5,8 @@ const COLLECT_AFTER_BYTES = 24 * MB;
 let uncollected = 0;
 
 /**
- * Says that large data has just been worked on. libSQL frees its copies only when their small handles are collected,
- * which the collector sees no reason to hurry.
+ * Counts large data that was just handled, and collects garbage once there is enough. libSQL frees
+ * its copies only when their small handles are collected, which the collector is slow to do.
  */
 export function noteGarbage(bytes: number): void {
   const wasDue = uncollected >= COLLECT_AFTER_BYTES;

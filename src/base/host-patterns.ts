@@ -32,7 +32,7 @@ function parseName(text: string): HostPattern | undefined {
   return isPlain && URL.canParse(`http://${name}`) ? { name } : undefined;
 }
 
-/** Undefined if the entry is none of the three. */
+/** Undefined if the entry is no name, `*.domain` or range. */
 export function parseHostPattern(entry: string): HostPattern | undefined {
   const [, host = entry, port] = isIP(entry) ? [] : (entry.match(/^(.+):(\d+)$/) ?? []);
   const pattern = host.includes("/") ? parseRange(host) : parseName(host);

@@ -16,7 +16,7 @@ export function createPace(bytesPerSecond: number): Pace {
   return async (tenantId, bytes) => {
     if (bytes < LARGE_BYTES) return;
     const slot = await slots.take(tenantId, 1);
-    // It is read, parsed and written again.
+    // Three copies: the data is read, parsed and written again.
     noteGarbage(3 * bytes);
     setTimeout(() => slot[Symbol.dispose](), (1000 * bytes) / bytesPerSecond).unref();
   };

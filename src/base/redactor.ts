@@ -54,7 +54,9 @@ export class Redactor {
     );
   }
 
-  /** Likewise for data whose keys a model or a page chose: those are redacted too, unless `isKnown`. */
+  /**
+   * `deep` for data whose keys a model or a page chose: keys are redacted too, unless `isKnown`.
+   */
   freeForm(data: unknown, isKnown: (key: string) => boolean = () => false): unknown {
     if (!this.#mayChange(data)) return data;
     return JSON.parse(JSON.stringify(data), (_, value: unknown) => {

@@ -1,8 +1,8 @@
+import { origin, temperature, promptTokens, price, clientCertificate, proxyUrl, hostPattern, httpUrl, text, flag, list, oneOf, whole } from "./setting-types.ts";
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { parseHostPattern } from "./host-patterns.ts";
-import { PRICE, pricesByModel } from "./prices.ts";
+import { pricesByModel } from "./prices.ts";
 import { MB } from "./units.ts";
 
 const SERVER_MEMORY = 400 * MB;
@@ -21,46 +21,9 @@ function browsersThatFit(): number {
   return Math.min(MOST_BROWSERS_BY_DEFAULT, Math.max(1, Math.floor((memory - SERVER_MEMORY) / MEMORY_PER_BROWSER)));
 }
 
-function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
-  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-  const error = `must be a whole number ${range}`;
-  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
-}
 
-const oneOf = <const Value extends string>(...values: [Value, ...Value[]]): z.ZodType<Value, string> =>
-  z.enum(values, { error: `must be one of ${values.join(", ")}` });
 
-const list = (item: z.ZodType<string, string>, separator = /[\s,]+/): z.ZodType<string[], string> =>
-  z
-    .string()
-    .transform((text) => text.split(separator).filter(Boolean))
-    .pipe(z.array(item));
 
-const flag = z.stringbool({ error: "must be on or off" });
-const text = z.string().optional();
-const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http(s) URL" }).optional();
-const hostPattern = z
-  .string()
-  .refine(
-    (entry) => parseHostPattern(entry) !== undefined,
-    "must list `host`, `*.domain` or a range such as `10.0.0.0/8`, each with or without `:port`, separated by commas",
-  );
-/** As with curl, the scheme may be left out. */
-const proxyUrl = z
-  .string()
-  .transform((url) => (url.includes("://") ? url : `http://${url}`))
-  .pipe(z.url({ protocol: /^https?$/, error: "must be an http(s) proxy's URL; SOCKS is not supported" }))
-  .optional();
-const clientCertificate = z.string().regex(/^[^=]+=.+$/, "must list `host=file`, separated by commas");
-const price = z
-  .string()
-  .regex(PRICE, "must list `model=input/output` for a million tokens, such as my-model=0.30/2.50, separated by commas");
-const promptTokens = whole(2000, 1_000_000).optional();
-const temperature = z
-  .string()
-  .regex(/^([01](\.\d+)?|2(\.0+)?)$/, "must be a number from 0 to 2, such as 0.6")
-  .transform(Number);
-const origin = z.string().regex(/^(\*|https?:\/\/[^/]+)$/, "must list origins such as https://app.example.com, or *");
 
 const settingsSchema = z.object({
   PORT: whole(0, 65_535).default(3000),
@@ -171,7 +134,10 @@ const settingsSchema = z.object({
 
 /** The environment's settings under their own names, parsed and with defaults filled in. */
 export type Settings = z.infer<typeof settingsSchema> & {
-  /** The other name under which Gemini's key was found, unless MODEL_ORDER says that it is wanted. It may be a stray. */
+  /**
+   * Set if Gemini's key came from another variable, such as GOOGLE_API_KEY, and MODEL_ORDER is
+   * unset. That key may be meant for another program.
+   */
   geminiAlias?: string;
 };
 export type Environment = Record<string, string | undefined>;

@@ -1,28 +1,28 @@
 import { unlessAborted } from "./deadline.ts";
 
-interface Line {
+interface Queue {
   taken: number;
   waiting: Set<{ most: number; admit(): void }>;
 }
 
-/** Lets so many at once work under each key, such as a tenant's id. The others wait in order. */
+/** A semaphore for each key, such as a tenant's id. Those who must wait are served in order. */
 export class Slots {
-  readonly #lines = new Map<string, Line>();
+  readonly #queues = new Map<string, Queue>();
 
   /** Waits until fewer than `most` hold a slot of this key. Throws the signal's reason. */
   async take(key: string, most: number, signal?: AbortSignal): Promise<Disposable> {
     signal?.throwIfAborted();
-    const line = this.#lines.get(key) ?? { taken: 0, waiting: new Set() };
-    this.#lines.set(key, line);
+    const queue = this.#queues.get(key) ?? { taken: 0, waiting: new Set() };
+    this.#queues.set(key, queue);
     const turn = Promise.withResolvers<void>();
     const waiter = { most, admit: turn.resolve };
     const slot = new DisposableStack();
     slot.defer(() => {
-      if (!line.waiting.delete(waiter)) line.taken--;
-      this.#advance(key, line);
+      if (!queue.waiting.delete(waiter)) queue.taken--;
+      this.#advance(key, queue);
     });
-    line.waiting.add(waiter);
-    this.#advance(key, line);
+    queue.waiting.add(waiter);
+    this.#advance(key, queue);
     try {
       await unlessAborted(turn.promise, signal);
       return slot;
@@ -33,20 +33,20 @@ export class Slots {
   }
 
   taken(key: string): number {
-    return this.#lines.get(key)?.taken ?? 0;
+    return this.#queues.get(key)?.taken ?? 0;
   }
 
   waiting(key: string): number {
-    return this.#lines.get(key)?.waiting.size ?? 0;
+    return this.#queues.get(key)?.waiting.size ?? 0;
   }
 
-  #advance(key: string, line: Line): void {
-    for (const waiter of line.waiting) {
-      if (line.taken >= waiter.most) return;
-      line.waiting.delete(waiter);
-      line.taken++;
+  #advance(key: string, queue: Queue): void {
+    for (const waiter of queue.waiting) {
+      if (queue.taken >= waiter.most) return;
+      queue.waiting.delete(waiter);
+      queue.taken++;
       waiter.admit();
     }
-    if (line.taken === 0) this.#lines.delete(key);
+    if (queue.taken === 0) this.#queues.delete(key);
   }
 }

@@ -14,7 +14,7 @@ import type { JobLogin } from "./login.ts";
 import type { Plan } from "./plan.ts";
 import type { JobStates } from "./states.ts";
 
-/** How often a job that waits for its next start looks whether it has been stopped or paused. */
+/** How often a job that waits for its next start checks whether it was stopped or paused. */
 const LOOK_MS = 500;
 
 /** What a job works with while it has one browser. */
@@ -30,7 +30,7 @@ export interface Batch {
   signal: AbortSignal;
 }
 
-/** Signs in for the job, in the place of its next item, which stays queued. Throws if the sign-in has failed. */
+/** Signs in for the job. The run borrows the next item, which stays queued. Throws on failure. */
 export async function signIn({ job, plan, held, runs, signal }: Batch, login: JobLogin): Promise<void> {
   const { driver, openLane } = held.browser;
   login.guardAccount();
@@ -39,7 +39,7 @@ export async function signIn({ job, plan, held, runs, signal }: Batch, login: Jo
   if (!item) return;
   const ended = await runs.run(item, {
     request: { ...plan.requestFor(item.vars), dryRun: undefined },
-    terms: { onlySignsIn: true, login, waitsForSite: plan.waitsForSite(job) },
+    jobContext: { onlySignsIn: true, login, waitsForSite: plan.waitsForSite(job) },
     takeTabs: async () => ({ driver, openLane }),
   });
   if (ended.error && !hasCrashed(ended) && !setbackOf(ended.error).siteBusy) throw LegworkError.of(ended.error);
@@ -54,7 +54,7 @@ export async function runItems({ job, plan, states, learning, login, held, runs,
   const { browser } = held;
   await using lanes = await openLanes(browser, plan.isolates, login?.storage);
   const underWay = new Set<Promise<void>>();
-  let hasMadeHeadway = false;
+  let hasRunItem = false;
   let fault: { error: unknown } | undefined;
 
   async function runItem(item: ItemRow, now: JobRow): Promise<void> {
@@ -66,7 +66,7 @@ export async function runItems({ job, plan, states, learning, login, held, runs,
     try {
       ended = await runs.run(item, {
         request,
-        terms: {
+        jobContext: {
           onlyConfirms: item.onlyConfirms,
           login,
           waitsForSite: plan.waitsForSite(now),
@@ -79,7 +79,7 @@ export async function runItems({ job, plan, states, learning, login, held, runs,
           return { driver: lane, openLane: lane.openLane };
         },
       });
-      hasMadeHeadway = true;
+      hasRunItem = true;
       learning.ended(ended);
       login?.itemEnded(ended);
     } finally {
@@ -89,9 +89,9 @@ export async function runItems({ job, plan, states, learning, login, held, runs,
     }
   }
 
-  /** Starts an item if one may start now. Otherwise it says how long until one may, if that is known. */
+  /** Starts an item if one may start now. Otherwise returns the wait in ms, if that is known. */
   async function startItem(): Promise<"started" | number | undefined> {
-    const mustYield = (hasMadeHeadway || job.troubledSince !== null) && held.isWanted();
+    const mustYield = (hasRunItem || job.troubledSince !== null) && held.isWanted();
     if (fault || signal.aborted || !browser.alive || mustYield || login?.isDue) return undefined;
     const now = await states.jobs.get(job.id);
     if (!now || !plan.hasWorkFor(now) || !learning.allowsAnother(now, underWay.size)) return undefined;

@@ -16,7 +16,7 @@ export interface JobBrowser extends AsyncDisposable, Pick<RunBrowser, "setup" | 
   browser: SessionBrowser;
   /** Whether others wait for a browser, and the job has had its turn. */
   isWanted(): boolean;
-  /** Sees that the job's next browser starts with the cookies and storage that this one has now. */
+  /** Saves this browser's cookies and storage for the job's next browser. */
   keepState(): Promise<void>;
 }
 

@@ -20,13 +20,16 @@ const LOOK_EVERY_MS = 1000;
 /** On a stop, an item that has submitted something gets this long to learn what came of it. */
 const GRACE_MS = 700;
 
-/** Keeps this machine at work on every open job that it may have a part in. */
+/** Runs this machine's share of every open job. */
 export interface JobDispatcher {
   /** Resolves once the job has its place in its session's order, if it has a session. */
   enqueue(job: ListedJob): Promise<void>;
   /** Lets no more items start, and stops those under way, on whichever machine. */
   stopJob(id: string): Promise<void>;
-  /** Picks up the open jobs. `recoverRuns` is called at the point that keeps each session's work in order. */
+  /**
+   * Picks up the open jobs. Calls `recoverRuns` between the jobs that were running and the rest,
+   * which keeps each session's work in order.
+   */
   start(recoverRuns: () => Promise<void>): Promise<void>;
   /** Starts no more items, and resolves once those under way have ended. */
   stop(): Promise<void>;
@@ -87,7 +90,7 @@ export function createJobDispatcher(
       isLinedUp();
       return await run(ownBrowser(job, fields));
     }
-    // It has expired while the server was down.
+    // The session may have expired while the server was down.
     if (!(await store.sessions.get(sessionId))) throw sessionExpired(sessionId);
     const session = await sessions.find({ tenantId }, sessionId);
     session.pending.add(id);

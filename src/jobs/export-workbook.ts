@@ -1,3 +1,4 @@
+import { cellText } from "../base/csv.ts";
 import { writeXlsxStream } from "hucre/xlsx";
 import { type ItemPages, resultRows } from "./export.ts";
 
@@ -6,7 +7,7 @@ const MAX_CELL_LENGTH = 32_767;
 const TEXT_COLUMN = { width: 18, numFmt: "@" };
 
 function textOf(value: unknown): string {
-  const text = typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
+const text = cellText(value);
   return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1).toWellFormed()}…` : text;
 }
 

@@ -8,7 +8,10 @@ const OWN_COLUMNS = ["index", "status", "committed", "result", "errorCode", "err
 /** Added where `status` and `committed` alone would mislead: for a dry run, and for rows that the site refused. */
 export const ARRIVED_COLUMN = "item.arrived";
 const MAX_RESULT_COLUMNS = 100;
-/** Items that share no vars would make a table of little but commas. Beyond this, a file has columns in proportion to its cells. */
+/**
+ * The most columns for vars: `least`, or so many for each var of an average item. Items that share
+ * no vars would otherwise make a table of little but commas.
+ */
 const VAR_COLUMNS = { least: 100, perVarOfAnItem: 4 };
 const OTHER_VARS = "otherVars";
 
@@ -20,7 +23,10 @@ export const varColumn = (name: string): string => (isOutcome(name) ? `vars.${na
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
-/** A column for each var, or for the first and one of JSON for the rest, then the outcome. A result that is an object also gets a column for each field. */
+/**
+ * The rows of a results file, header first: the vars (any beyond the limit as JSON in one column),
+ * the outcome, and each field of a result that is an object.
+ */
 export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
   let tellsArrival = false;
   const varNames = new Set<string>();

@@ -26,8 +26,8 @@ export interface JobIntake {
   /** Throws for whatever is wrong with the job or any of its items, and stores nothing. */
   check(principal: Principal, order: JobOrder): Promise<OrderedItems & { fields: JobFields; ignored: string[] }>;
   preview(principal: Principal, order: JobOrder, rowCount: number): Promise<JobPreview>;
-  /** Gives the check of an item whose vars are mended, which returns all its vars. */
-  mending(principal: Principal, fields: JobFields): Promise<(place: string, vars: Vars, mended: Vars) => Vars>;
+  /** Returns a function that checks a retry's corrections to an item's vars, and merges them. */
+  correctionCheck(principal: Principal, fields: JobFields): Promise<(place: string, vars: Vars, mended: Vars) => Vars>;
   /** Resolves once the job is stored, along with what `alongside` gives. */
   submit(
     principal: Principal,
@@ -81,16 +81,16 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
     check,
     machineFor,
     preview: (principal, order, rowCount) => previewOf({ admission, checkItems }, principal, order, rowCount),
-    async mending(principal, fields) {
+    async correctionCheck(principal, fields) {
       const needs = await needsFor(admission, principal, fields);
       // Stored items have their vars' names already.
       const { columns: _, ...named } = fields;
       return (place, vars, mended) => {
-        const stranger = Object.keys(mended).find((name) => !Object.hasOwn(vars, name) && !needs.names.includes(name));
-        if (stranger)
+        const unknownVar = Object.keys(mended).find((name) => !Object.hasOwn(vars, name) && !needs.names.includes(name));
+        if (unknownVar)
           throw invalid(
             "items",
-            `${place} has no var "${stranger}". It has ${Object.keys(vars).slice(0, 30).join(", ")}.`,
+            `${place} has no var "${unknownVar}". It has ${Object.keys(vars).slice(0, 30).join(", ")}.`,
           );
         return fitItems([{ place, vars: { ...vars, ...mended } }], needs, named)[0]?.vars ?? vars;
       };

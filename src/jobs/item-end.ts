@@ -6,7 +6,7 @@ import { steppedBack } from "./learning.ts";
 export const hasCrashed = ({ error }: RunRow): boolean =>
   error?.code === "interrupted" || error?.code === "browser_crashed";
 
-/** Whether an item may run again after this run, and at what cost. */
+/** Whether an item may run again after this run, and which of its budgets that uses. */
 export function itemEndOf(run: RunRow, isSignIn: boolean): ItemEnd {
   const { status, error } = run;
   const { siteBusy, retryAfterMs, signedOut, refused, readBack } = setbackOf(error);

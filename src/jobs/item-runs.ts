@@ -17,7 +17,7 @@ const HOLD_MS = 20_000;
 
 export interface ItemWork {
   request: RunRequest;
-  terms: JobContext;
+  jobContext: JobContext;
   takeTabs(): Promise<{ driver: Driver } & Pick<SessionBrowser, "openLane">>;
   /** Called as the run starts. Gives the check to make before a model takes it over. */
   admit?(run: RunRow): () => void;
@@ -42,16 +42,16 @@ export function openItemRuns(
   const renew = (): Promise<void> => store.commit([states.items.renew(job.id, [...runIds], Date.now() + HOLD_MS)]);
   const renewal = repeat(renew, HOLD_MS / 4, log);
 
-  async function run(item: ItemRow, { request, terms, takeTabs, admit }: ItemWork): Promise<RunRow> {
+  async function run(item: ItemRow, { request, jobContext, takeTabs, admit }: ItemWork): Promise<RunRow> {
     const { row, writes } = newRun(store, owner, request, redactor);
     const acquireBrowser: AcquireBrowser = async (started) => ({
       ...(await takeTabs()),
-      ...{ setup, redactor, folder, job: terms, beforeModel: admit?.(started) },
+setup, redactor, folder, job: jobContext, beforeModel: admit?.(started),
       // The caller gives the tabs back, once it is known how the run ended.
       [Symbol.asyncDispose]: async () => {},
     });
     runIds.add(row.id);
-    if (terms.onlySignsIn) states.signInRuns.add(row.id);
+    if (jobContext.onlySignsIn) states.signInRuns.add(row.id);
     try {
       const isAttached = await states.items.attach(item, row.id, writes);
       const ended = isAttached ? await executor.execute(row.id, acquireBrowser) : undefined;

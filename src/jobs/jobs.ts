@@ -40,13 +40,13 @@ export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
   stop(principal: Principal, id: string): Promise<Job>;
   /** Says how many there were. */
   stopAll(tenantId: string): Promise<number>;
-  /** Gives the jobs of a session that has ended its set-up as their own, so that they can be retried under the same rules. */
+  /** Copies an ended session's set-up into its jobs, so that they can still be retried. */
   leaveSession(sessionId: string, setup: SessionSetup): Promise<void>;
   /** The item whose latest try is that run, for a person who is to show how it goes on. */
   itemOfRun(principal: Principal, id: string, runId: string): Promise<ItemByHand | undefined>;
   retry(principal: Principal, id: string, request: JobRetry): Promise<Job>;
   mark(principal: Principal, id: string, index: number, arrived: boolean): Promise<Job>;
-  /** What it was asked to do, without its secrets. */
+  /** What the job was asked to do, without its secrets. */
   settings(principal: Principal, id: string): Promise<JobSettings>;
   /** Only the operator resumes what a restore has paused. */
   setPaused(principal: Principal, id: string, isPaused: boolean, by?: Principal): Promise<Job>;
@@ -55,7 +55,7 @@ export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
 
 interface ItemByHand {
   request: RunRequest;
-  /** They have sent it themselves, so a retry must leave it out. */
+  /** Records that the person has sent the item, so that a retry leaves it out. */
   sentByHand(): Promise<void>;
 }
 
@@ -90,7 +90,7 @@ export function createJobs(
     return readUntil(context, { streamId: id, finalEvent: FINAL_EVENT, read, isDone: (job) => !!job.endedAt }, signal);
   }
 
-  /** The job's fields, in the session that a retry names, or else in its own or with that one's set-up. */
+  /** The job's fields for a retry: in the session that the retry names, or else as they were. */
   async function fieldsForRetry(
     principal: Principal,
     { id, sessionId: own }: JobRow,
@@ -189,7 +189,7 @@ export function createJobs(
     async settings(principal, id) {
       const { settings, request, task } = await find(principal, id);
       if (settings || !request) return settings ?? { task: task ?? undefined };
-      // A job from before these were kept.
+      // Older jobs have no stored settings.
       const fields = store.vault.open(request);
       return settingsOf(fields, redactorFor(secretsIn(fields)));
     },
@@ -202,7 +202,7 @@ export function createJobs(
       const retry = await retryOf(
         { items: states.items, jobId: id, fields },
         request,
-        await intake.mending(principal, fields),
+        await intake.correctionCheck(principal, fields),
       );
       const job = owned(principal, await states.reopen(id, retry, machine), "job", id);
       if (job.endedAt === null) await jobDispatcher.enqueue(job);

@@ -17,7 +17,10 @@ function asCrash(error: unknown): never {
     : new LegworkError("browser_crashed", `Chrome failed: ${messageOf(error)}`);
 }
 
-/** Isolated, each item gets a new copy of the browser's cookies and storage as they are now. `storage` is each tab's own. */
+/**
+ * With isolation, each item gets a fresh copy of the browser's cookies and storage. `storage` is
+ * what each tab starts with.
+ */
 export async function openLanes(browser: SessionBrowser, isWanted: boolean, storage?: TabStorage): Promise<Lanes> {
   const isolates = isWanted && browser.copiesCookies;
   const state = isolates ? await browser.saveState().catch(asCrash) : undefined;

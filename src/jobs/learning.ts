@@ -12,13 +12,13 @@ export const steppedBack = ({ code, details }: Failure): boolean =>
 
 /** Sees that one item at a time asks a model for what the others could then replay. */
 export class Learning {
-  /** While true, items run one by one. */
-  #goesAlone = false;
-  #learner?: string;
+#runsOneByOne = false;
+  /** The id of the run that is learning the task. */
+#learner?: string;
   #lessons = 0;
-  /** False once what was learned has not saved later items their model calls. An item that needs none resets it. */
+  /** False once learning has stopped saving model calls. An item that needs no model resets it. */
   #paysOff: boolean;
-  /** Lessons since an item last did without a model. */
+  /** How often the task was learned since an item last did without a model. */
   #unusedLessons = 0;
 
   readonly #isOn: boolean;
@@ -31,23 +31,28 @@ export class Learning {
     this.#paysOff = this.#isOn;
   }
 
-  /** Whether an item may start beside `underWay` others on this machine. The first to learn is alone on all. */
+  /**
+   * Whether an item may start beside `underWay` others here. The first one runs alone everywhere.
+   */
   allowsAnother({ succeeded, running }: JobRow, underWay: number): boolean {
     if (this.#needsLesson && succeeded === 0) return running === 0;
-    return !this.#goesAlone || underWay === 0;
+    return !this.#runsOneByOne || underWay === 0;
   }
 
-  /** Call it as an item starts. Gives the check to make before a model takes that item over. */
+  /** Call as an item starts. Returns the check to make before a model takes that item over. */
   admit(run: RunRow): () => void {
     const lessonsAtStart = this.#lessons;
     return () => {
       if (!this.#paysOff || this.#learner === run.id) return;
-      if (this.#learner) this.#goesAlone = true;
-      if (this.#learner || lessonsAtStart < this.#lessons) {
-        // An item that has submitted something cannot start again, so it goes on.
-        if (!run.committed) throw new LegworkError("interrupted", STEP_BACK, { learning: true });
-      } else if (this.#unusedLessons >= MOST_UNUSED_LESSONS) this.#paysOff = false;
-      else this.#learner = run.id;
+      if (this.#learner) this.#runsOneByOne = true;
+const hasOtherLearner = Boolean(this.#learner) || lessonsAtStart < this.#lessons;
+if (hasOtherLearner) {
+      // An item that has submitted something cannot start again, so it goes on.
+if (run.committed) return;
+throw new LegworkError("interrupted", STEP_BACK, { learning: true });
+}
+if (this.#unusedLessons >= MOST_UNUSED_LESSONS) this.#paysOff = false;
+else this.#learner = run.id;
     };
   }
 
@@ -55,13 +60,13 @@ export class Learning {
     const hasSucceeded = run.status === "succeeded";
     if (this.#learner === run.id) {
       this.#learner = undefined;
-      this.#goesAlone = !hasSucceeded;
+      this.#runsOneByOne = !hasSucceeded;
       if (!hasSucceeded) return;
       this.#lessons++;
       this.#unusedLessons++;
       this.#paysOff = run.recipeId !== null;
     } else if (hasSucceeded && !this.#learner) {
-      this.#goesAlone = false;
+      this.#runsOneByOne = false;
       if (run.via === "model") return;
       this.#unusedLessons = 0;
       this.#paysOff = this.#isOn;

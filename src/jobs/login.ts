@@ -27,7 +27,10 @@ export class JobLogin implements Login {
     return this.usesCodes && this.form ? Math.max(0, nextCodeAt - Date.now()) : 0;
   }
 
-  /** A site may refuse a password without saying so. Then no item gets in, and trying again could lock the account. */
+  /**
+   * Throws if no item got in after the sign-in. A site may refuse a password without saying so, and
+   * trying again could lock the account.
+   */
   guardAccount(): void {
     if (this.#wasLetIn || this.#signIns < (this.form ? 1 : 2)) return;
     const message = "The site asked for the sign-in again straight after it. Check the secrets, and signIn's task.";

@@ -9,7 +9,7 @@ import { isoDateOf } from "./items/dates.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_MAX_FAILURES = 5;
-const LONGEST_TROUBLE_MS = 3_600_000;
+const LONGEST_OUTAGE_MS = 3_600_000;
 
 /** What a job's fields mean for the running of its items. */
 export interface Plan {
@@ -19,7 +19,7 @@ export interface Plan {
   gapMs: number;
   /** `here` is the page that the job's session or sign-in has left. */
   requestFor(vars: Vars, here?: string): RunRequest;
-  /** What an item's workbook says of a date goes before the job's `dateOrder`. */
+  /** Reads an item's dates: by what its workbook says, or else by the job's `dateOrder`. */
   datesOf(item: ItemRow): JobContext["dateOf"];
   /** How many items a machine may have under way. */
   room(job: JobRow): number;
@@ -34,7 +34,7 @@ function failureOf(
   { failuresInRow, troubledSince, nextStartAt }: JobRow,
   maxFailures: number,
 ): LegworkError | undefined {
-  if (troubledSince !== null && nextStartAt - troubledSince > LONGEST_TROUBLE_MS) {
+  if (troubledSince !== null && nextStartAt - troubledSince > LONGEST_OUTAGE_MS) {
     const message = "The site has been busy or down for an hour, or asks for a longer wait. Retry the job later.";
     return new LegworkError("unavailable", message).because("site_busy");
   }
@@ -68,7 +68,7 @@ export function planOf(fields: JobFields): Plan {
     },
     room({ failuresInRow, troubledSince }) {
       if (troubledSince !== null) return 1;
-      // After a failure, no more start than could fail before the job ends.
+      // After a failure, start no more items than may still fail before `maxFailures`.
       return failuresInRow > 0 ? Math.min(concurrency, maxFailures - failuresInRow) : concurrency;
     },
     hasWorkFor: (job) => job.queued > 0 && !job.halt && job.status !== "paused" && !failureOf(job, maxFailures),

@@ -23,7 +23,8 @@ export async function previewOf(
   rowCount: number,
 ): Promise<JobPreview> {
   const failures: Failure[] = [];
-  async function noting<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
+  /** Runs one stage, and records a user's error in `failures` instead of throwing it. */
+async function noting<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
     try {
       return await work();
     } catch (error) {

@@ -16,8 +16,11 @@ export const allowanceOf = ({ retries = 0, confirm }: JobFields): RetryBudget =>
 const RESTORED_NOTE =
   "It comes from a backup. Items that are not done here may have been sent after the backup was made.";
 
-const ignoredNote = (names: string[]): string =>
-  `The task does not use ${names.map((name) => JSON.stringify(name)).join(", ")}, so ${names.length > 1 ? "these columns were" : "this column was"} ignored.`;
+function ignoredNote(names: string[]): string {
+const list = names.map((name) => JSON.stringify(name)).join(", ");
+const columns = names.length > 1 ? "these columns were" : "this column was";
+return `The task does not use ${list}, so ${columns} ignored.`;
+}
 
 /** The job as users see it, but for the signature of its link. */
 export function describeJob(row: ListedJob): Job {

@@ -42,8 +42,8 @@ export async function retryOf(
     if ("vars" in each && each.vars)
       mended.set(each.index, fit(`Item ${each.index}`, stored.get(each.index)?.vars ?? {}, each.vars));
   }
-  const stranger = Object.keys(request.secrets ?? {}).find((name) => !Object.hasOwn(fields.secrets ?? {}, name));
-  if (stranger) throw invalid(`secrets.${stranger}`, "The job has no secret of this name.");
+  const unknownSecret = Object.keys(request.secrets ?? {}).find((name) => !Object.hasOwn(fields.secrets ?? {}, name));
+  if (unknownSecret) throw invalid(`secrets.${unknownSecret}`, "The job has no secret of this name.");
   return {
     choice: { only: chosen && indexes, forced },
     mended,

@@ -43,7 +43,17 @@ export async function runJob(
   let faults = 0;
   let progress = 0;
 
-  /** Says whether there is more to do. */
+async function runBatch(job: JobRow): Promise<void> {
+      await using held = await assignment.takeBrowser(signal);
+      await using runs = openItemRuns(context, { executor, states }, job, held);
+      await states.begin(id);
+      const batch = { job, plan, states, learning, login, held, runs, signal };
+      if (job.nextStartAt > Date.now()) await pause(job.nextStartAt - Date.now());
+      if (login?.isDue) await signIn(batch, login);
+      if (!login?.isDue) await runItems(batch);
+}
+
+  /** Halts the job, waits, or runs a batch. Returns whether there is more to do. */
   async function round(): Promise<boolean> {
     await states.reclaim(id, context.machine);
     const job = await states.conclude(id);
@@ -52,16 +62,8 @@ export async function runJob(
     const failure = job.halt || job.queued === 0 ? undefined : plan.failureOf(job);
     const isDue = job.nextStartAt <= Date.now() + PAUSE_MS;
     if (failure) await states.halt(id, failure.toFailure());
-    else if (!plan.hasWorkFor(job) || !learning.allowsAnother(job, 0) || !isDue) await pause(PAUSE_MS);
-    else {
-      await using held = await assignment.takeBrowser(signal);
-      await using runs = openItemRuns(context, { executor, states }, job, held);
-      await states.begin(id);
-      const batch = { job, plan, states, learning, login, held, runs, signal };
-      if (job.nextStartAt > Date.now()) await pause(job.nextStartAt - Date.now());
-      if (login?.isDue) await signIn(batch, login);
-      if (!login?.isDue) await runItems(batch);
-    }
+else if (isDue && plan.hasWorkFor(job) && learning.allowsAnother(job, 0)) await runBatch(job);
+else await pause(PAUSE_MS);
     return true;
   }
 
@@ -73,8 +75,8 @@ export async function runJob(
       const failure = explain(error, context.log);
       // A full disk is waited out. A halt could not be stored then anyway.
       const mayComeBack = failure.code === "browser_crashed" && failure.reason !== "tab_withdrawn";
-      const isPassing = storageFailure(error) || (mayComeBack && ++faults < MOST_FAULTS);
-      if (isPassing) await pause(PAUSE_MS * Math.max(1, faults));
+      const isTransient = storageFailure(error) || (mayComeBack && ++faults < MOST_FAULTS);
+      if (isTransient) await pause(PAUSE_MS * Math.max(1, faults));
       else await states.halt(id, failure.toFailure());
     }
   }

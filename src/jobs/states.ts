@@ -18,7 +18,7 @@ import { itemEndOf } from "./item-end.ts";
 import { allowanceOf, describeJob } from "./record.ts";
 import type { Retry } from "./retry.ts";
 
-/** Moves jobs from state to state. Any machine may call any of it at any time, and more than once. */
+/** Moves jobs from state to state. Any machine may call any method at any time, even twice. */
 export interface JobStates {
   jobs: JobStore;
   items: ItemStore;
@@ -36,9 +36,9 @@ export interface JobStates {
   reopen(id: string, retry: Retry, machine: string | null): Promise<JobRow | undefined>;
   /** Takes a person's word on whether an item of an ended job arrived. */
   mark(id: string, index: number, arrived: boolean): Promise<JobRow | undefined>;
-  /** Takes back the items of machines that have died, and those of `idle`, which is known to be running none. */
+  /** Takes back the running items of dead machines, and of `idle`, a machine known to run none. */
   reclaim(id: string, idle?: string): Promise<void>;
-  /** Tells followers of the events that items' ends have stored, and of the wait that `ended` has begun. */
+  /** Publishes the job's newest event, after a `job.waiting` if `ended` found the site busy. */
   publish(id: string, ended?: RunRow): Promise<void>;
 }
 
@@ -62,7 +62,10 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
     run.jobId ? itemEndWrites(store.db, run.jobId, run, itemEndOf(run, signInRuns.has(run.id))) : [],
   );
 
-  /** An event's id can be stored once, so a change that was decided on a stale row fails, and is decided again. */
+  /**
+   * Stores a change with its event. An event's id is unique, so a change that was decided on a
+   * stale row fails and is decided again.
+   */
   async function change(id: string, decide: (row: JobRow) => Promise<Change | undefined>): Promise<JobRow | undefined> {
     for (;;) {
       const lastEventId = await store.events.lastId(id);
@@ -84,7 +87,8 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
 
   async function ending(row: JobRow): Promise<Change | undefined> {
     if (row.endedAt !== null || row.running > 0 || (row.queued > 0 && !row.halt)) return undefined;
-    const status = row.succeeded === row.total ? "succeeded" : (row.halt ?? (row.failed > 0 ? "failed" : "stopped"));
+const statusIfIncomplete = row.halt ?? (row.failed > 0 ? "failed" : "stopped");
+const status = row.succeeded === row.total ? "succeeded" : statusIfIncomplete;
     return {
       event: "job.finished",
       fields: { status, endedAt: Date.now(), ...(status === "succeeded" && { request: null, error: null }) },

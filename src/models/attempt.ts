@@ -34,22 +34,22 @@ export async function attempt<Result>(
 }
 
 /** What went wrong, and how to mend it. */
-export function explain({ trouble, message }: ProviderError, { key, model, url }: Provider["settings"]): string {
+export function explain({ kind, message }: ProviderError, { key, model, url }: Provider["settings"]): string {
   const said = message.replace(/\.$/, "");
   // A service's own words about a key may quote part of it.
-  if (trouble === "wrong_key") return `The API key was refused (${said.split(":")[0]}). Check ${key}.`;
-  if (trouble === "unknown_model") return `The model was not found (${said}). Check ${model} and ${url}.`;
-  if (trouble === "unreachable") {
+  if (kind === "wrong_key") return `The API key was refused (${said.split(":")[0]}). Check ${key}.`;
+  if (kind === "unknown_model") return `The model was not found (${said}). Check ${model} and ${url}.`;
+  if (kind === "unreachable") {
     const trust = /certificate/.test(said) ? ", and EXTRA_CA_CERTS if your network has its own authority" : "";
     return `The service did not answer (${said}). Check the network and ${url}${trust}.`;
   }
-  if (trouble === "exhausted") return `The quota is used up (${said}). Wait, raise it, or add another provider.`;
-  if (trouble === "too_large") return `The prompt cannot be made small enough (${said}). Use a larger context.`;
-  if (trouble === "task_too_long") {
+  if (kind === "exhausted") return `The quota is used up (${said}). Wait, raise it, or add another provider.`;
+  if (kind === "too_large") return `The prompt cannot be made small enough (${said}). Use a larger context.`;
+  if (kind === "task_too_long") {
     const setting = model.replace(/MODEL$/, "PROMPT_TOKENS");
     return `Too long: ${said}. Put long texts in vars and rows in a job's items, or raise ${setting} if it can take more.`;
   }
-  if (trouble === "busy" || trouble === "rate_limited")
+  if (kind === "busy" || kind === "rate_limited")
     return `The service is failing or busy (${said}). Try again later.`;
   return `The call failed: ${said}.`;
 }

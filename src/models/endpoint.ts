@@ -14,17 +14,17 @@ export interface Endpoint {
   model: string;
   /** The service asked not to be called before this time. */
   notBefore: number;
-  /** It failed where another answered, so until this time it is tried last. */
-  doubtedUntil: number;
-  /** It found a prompt too large. */
+  /** The model failed where another answered, so until this time it is tried last. */
+  demotedUntil: number;
+  /** A lower limit on prompts, since the model found one too large. */
   shrunk?: { tokens: number; until: number };
-  /** It refused a picture. */
+  /** The model refused a picture, so until this time it gets none. */
   blindUntil: number;
-  /** The best format that it knows. */
+  /** The strictest reply format that the model takes. */
   format: ReplyFormat;
   /** Where it refused just one schema: the format that worked instead, by the name of the request. */
   plainer: Map<string, { format: ReplyFormat; until: number }>;
-  /** A larger allowance for its replies, since one was cut. */
+  /** A larger limit on replies, since one was cut off. */
   outputTokens?: number;
 }
 
@@ -43,7 +43,7 @@ export function createEndpoints(): (provider: Provider, model: string) => Endpoi
       provider,
       model,
       notBefore: 0,
-      doubtedUntil: 0,
+      demotedUntil: 0,
       blindUntil: 0,
       format: "schema",
       plainer: new Map(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Settings } from "../base/settings.ts";
 import { explain } from "./attempt.ts";
 import { createEndpoints, type Endpoint } from "./endpoint.ts";
-import { createExchange } from "./exchange.ts";
+import { createCaller } from "./call.ts";
 import { configuredProviders } from "./providers/index.ts";
 import { ProviderError } from "./providers/provider-error.ts";
 import type { ModelRequest } from "./types.ts";
@@ -46,7 +46,7 @@ async function probe(endpoint: Endpoint, settings: Settings): Promise<Probe> {
     takes: inputsOf(endpoint),
   });
   try {
-    await createExchange(request, endpoint, settings)();
+    await createCaller(request, endpoint, settings)();
     return found(true, `answered in ${Math.round(performance.now() - started)} ms`);
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;

@@ -3,7 +3,7 @@ import type { Log } from "../base/log.ts";
 import { costOf } from "../base/prices.ts";
 import type { Settings } from "../base/settings.ts";
 import { createEndpoints, type Endpoint, isBlind, schemaFor } from "./endpoint.ts";
-import { createExchange } from "./exchange.ts";
+import { createCaller } from "./call.ts";
 import { BACKOFF_MS, type Candidate, firstAnswer } from "./failover.ts";
 import { configuredProviders } from "./providers/index.ts";
 import type { Provider } from "./providers/provider.ts";
@@ -16,11 +16,13 @@ const NO_MODEL = "This needs a model. Set GEMINI_API_KEY, GROQ_API_KEY, or OPENA
 /** A page goes in, and a few actions come out. */
 const USUAL_CALL = { inputTokens: 3000, outputTokens: 300 };
 
-/** How far down the order of preference an endpoint moves: it cannot see, failed lately, or has refused a small prompt. */
+/**
+ * A rank, lowest first. The worst is to lack vision, then a recent failure, then too little room.
+ */
 function handicap(endpoint: Endpoint, needsVision: boolean): number {
   const reasons = [
     needsVision && isBlind(endpoint),
-    endpoint.doubtedUntil > Date.now(),
+    endpoint.demotedUntil > Date.now(),
     sizeOf(endpoint).most < Math.min(SMALL_PROMPT, endpoint.provider.promptSize(endpoint.model).most),
   ];
   return reasons.reduce((sum, applies) => sum * 2 + Number(applies), 0);
@@ -47,15 +49,15 @@ export function createModels(settings: Settings, log: Log, backoffMs: number[] =
   function candidateOf<Reply>(provider: Provider, request: ModelRequest<Reply>): Candidate<ModelAnswer<Reply>> {
     const on = (model: string): Candidate<ModelAnswer<Reply>> => {
       const endpoint = endpointOf(provider, model);
-      return { endpoint, call: createExchange(request, endpoint, settings) };
+      return { endpoint, call: createCaller(request, endpoint, settings) };
     };
     const model = modelFor(provider, request);
     if (request.image && provider.seeing) return on(model);
     // Quotas and overloads are per model, so the other tier may still answer.
     const other = [provider.strong, provider.fast].find((id) => id !== model);
     if (!other) return on(model);
-    const isDoubted = (id: string): boolean => endpointOf(provider, id).doubtedUntil > Date.now();
-    const [first, second] = isDoubted(model) && !isDoubted(other) ? [other, model] : [model, other];
+    const isDemoted = (id: string): boolean => endpointOf(provider, id).demotedUntil > Date.now();
+    const [first, second] = isDemoted(model) && !isDemoted(other) ? [other, model] : [model, other];
     return { ...on(first), standIn: () => on(second) };
   }
 

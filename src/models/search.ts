@@ -45,11 +45,11 @@ export function createSearch(settings: Settings, { name: provider, fast: model }
 
   function explainFailure(error: unknown): never {
     if (!(error instanceof ProviderError)) throw error;
-    const { trouble, hints, message } = error;
+    const { kind, hints, message } = error;
     // A free key has no grounding, which Google reports as a rate limit with no time to wait.
-    const isPassing = trouble === "busy" || trouble === "unreachable";
-    if (!isPassing) refusedUntil = Date.now() + (hints.retryAfterMs ?? REFUSED_FOR_MS);
-    const advice = isPassing ? "" : " A free key has none: set SERPAPI_KEY or SEARXNG_URL.";
+    const isTransient = kind === "busy" || kind === "unreachable";
+    if (!isTransient) refusedUntil = Date.now() + (hints.retryAfterMs ?? REFUSED_FOR_MS);
+    const advice = isTransient ? "" : " A free key has none: set SERPAPI_KEY or SEARXNG_URL.";
     throw new LegworkError("unavailable", `Gemini's web search failed (${message.slice(0, 120)}).${advice}`);
   }
 

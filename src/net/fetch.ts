@@ -13,7 +13,7 @@ import type { AddressPolicy, EgressRules, HttpLogin } from "./types.ts";
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-/** All that follows a redirect to another origin: any other header may be a credential. */
+/** The headers that follow a redirect to another origin. Any other may be a credential. */
 const HARMLESS_HEADERS = new Set(["accept", "accept-encoding", "accept-language", "content-type", "user-agent"]);
 const DEFAULT_HEADERS = {
   accept: "*/*",

@@ -6,7 +6,7 @@ import { portOf } from "./sockets.ts";
 
 /** Marks an answer that the proxy made up; its value is the failure's code. A site cannot set it. */
 export const FAILURE_HEADER = "x-legwork-failure";
-/** Beside it, says that no connection was made, so the site has seen nothing of the request. */
+/** Added to such an answer if no connection was made, so that the site has seen nothing. */
 export const UNSENT_HEADER = "x-legwork-unsent";
 /** Chrome's own limit. */
 export const MAX_HEADER_BYTES = 256 * 1024;

@@ -40,7 +40,10 @@ export function readNetwork(settings: Settings): Network {
   };
 }
 
-/** Makes Legwork's own calls, as to models and the database, use the same proxy and authorities. Throws likewise. */
+/**
+ * Makes Legwork's own calls, as to models, use the same proxy and authorities. Throws for a wrong
+ * file.
+ */
 export function configureOwnCalls(settings: Settings): void {
   const { HTTPS_PROXY, HTTP_PROXY, NO_PROXY, EXTRA_CA_CERTS } = settings;
   const { authorities } = readNetwork(settings);

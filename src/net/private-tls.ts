@@ -12,7 +12,7 @@ const MAX_ENDPOINTS_KEPT = 2000;
 /** Faults that no other authority would mend. */
 const OWN_FAULT = /ALTNAME_INVALID|HAS_EXPIRED|NOT_YET_VALID/;
 
-/** It never leaves this process's memory. */
+/** The proxy's own key pair, which never leaves this process's memory. */
 const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
 
 /** Chrome is started with this, and then accepts the key above for any host. */
@@ -41,13 +41,13 @@ async function opensTls(client: Duplex, signal: AbortSignal): Promise<boolean> {
   return first?.[0] === TLS_HANDSHAKE;
 }
 
-export interface Ends {
+export interface TunnelEnds {
   client: Duplex;
   site: Socket;
 }
 
 /** Takes the two ends of a new tunnel, and gives the two that are to be joined. */
-export type PrivateTls = (ends: Ends, url: URL, signal: AbortSignal) => Promise<Ends>;
+export type PrivateTls = (ends: TunnelEnds, url: URL, signal: AbortSignal) => Promise<TunnelEnds>;
 
 /**
  * Chrome takes authorities and client certificates only from the system's own stores. So for a host that needs either,

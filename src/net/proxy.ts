@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { Duplex } from "node:stream";
 import { connectionFailure } from "./failures.ts";
 import { createForwarder, FAILURE_HEADER, MAX_HEADER_BYTES } from "./forward.ts";
-import { createPrivateTls, type Ends } from "./private-tls.ts";
+import { createPrivateTls, type TunnelEnds } from "./private-tls.ts";
 import { createRoute, PLAIN_NETWORK } from "./route.ts";
 import { endpointOf } from "./sockets.ts";
 import type { AddressPolicy, EgressFailure, EgressProxy } from "./types.ts";
@@ -44,8 +44,10 @@ export async function startEgressProxy(policy: AddressPolicy, network = PLAIN_NE
     }
   }
 
-  /** Chrome has been told that the tunnel stands, so a failure from here on can only close it. */
-  async function join(ends: Ends, url: URL, closed: AbortSignal): Promise<void> {
+  /**
+   * Pipes a tunnel's ends together. Chrome has had its 200, so a failure can only close the tunnel.
+   */
+  async function join(ends: TunnelEnds, url: URL, closed: AbortSignal): Promise<void> {
     closed.addEventListener("abort", () => ends.site.destroy());
     try {
       const { client, site } = await privateTls(ends, url, closed);

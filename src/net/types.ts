@@ -8,7 +8,9 @@ export interface AddressPolicy {
   checkForProxy(host: string, port: number): Promise<void>;
 }
 
-/** What the operator has set for all traffic that users and pages aim. */
+/**
+ * The operator's proxy and certificates, for all traffic to addresses that users and pages choose.
+ */
 export interface Network {
   /** Private certificate authorities, as PEM. */
   authorities: string[];

@@ -4,7 +4,7 @@ import { same, tidy } from "../text/normalize.ts";
 import { numberIn } from "../text/numbers.ts";
 import { ANY, matchWhole, VALUE, type Values } from "./patterns.ts";
 
-export type PageText = Pick<PageFacts, "text" | "fields">;
+export type TextAndFields = Pick<PageFacts, "text" | "fields">;
 export type Table = string[][];
 
 /** A page's text, taken apart. */
@@ -18,7 +18,7 @@ export interface Layout {
 export const isHeading = (line: string): boolean => /^#+ /.test(line);
 export const withoutMark = (line: string): string => line.replace(/^#+ /, "");
 
-export function layoutOf({ text, fields }: PageText): Layout {
+export function layoutOf({ text, fields }: TextAndFields): Layout {
   const layout: Layout = { lines: [], tables: [], fields };
   let table: Table | undefined;
   for (const line of tidy(text).split("\n")) {

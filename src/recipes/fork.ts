@@ -1,5 +1,5 @@
 import type { RecipeStep } from "../contract/recipes.ts";
-import { namesUsed } from "./match.ts";
+import { namesUsed } from "./names-used.ts";
 import { type Path, sharedLength } from "./tree.ts";
 
 /** Whether steps can be skipped safely: plain clicks that use no var and write nothing. */

@@ -1,6 +1,7 @@
+import { completeRequest } from "./complete-request.ts";
 import { z } from "zod";
 import { canonical } from "../base/canonical.ts";
-import { invalid, LegworkError } from "../base/errors.ts";
+import { LegworkError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { createTurns } from "../base/turns.ts";
 import { mapPage, type Page, type PageQuery } from "../contract/lists.ts";
@@ -16,7 +17,9 @@ import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
 import type { Vault } from "../store/vault.ts";
 import { checkBounds } from "./bounds.ts";
-import { covers, isOnlyForSignIn, KEY_PREFIX, keyOf, varsUsed } from "./match.ts";
+import { covers } from "./match.ts";
+import { varsUsed } from "./names-used.ts";
+import { KEY_PREFIX, keyOf } from "./key.ts";
 import { createSigner, isIntact, type Signer } from "./signing.ts";
 import { summaryOf } from "./summary.ts";
 import { keyOfStep, mapSteps, pathsOf, treeOf } from "./tree.ts";
@@ -70,23 +73,6 @@ function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition
 
 const taskKeyOf = ({ task }: Pick<RecipeDefinition, "task">): string => keyOf({ task });
 
-/** The request, filled in from its recipe. With a login of its own it needs no sign-in secrets. */
-function completed<Request extends RunRequest>(request: Request, { id, definition }: RecipeRow): Request {
-  const { task, url, schema, secrets, confirm, signIn } = definition;
-  const lacking = Object.keys(secrets).filter((name) => !Object.hasOwn(request.secrets ?? {}, name));
-  const hasLogin = Boolean(request.signIn ?? request.sessionId ?? request.session?.profile);
-  const secret = lacking.find((name) => !(hasLogin && isOnlyForSignIn(definition, name)));
-  if (secret) throw invalid(`secrets.${secret}`, "The recipe needs this secret. Add it.");
-  return {
-    ...request,
-    recipe: id,
-    task,
-    url: request.url === undefined || request.url === signIn?.url ? url : request.url,
-    schema: request.schema ?? schema,
-    confirm: request.confirm ?? confirm,
-    signIn: request.signIn ?? (lacking.length === 0 ? signIn : undefined),
-  };
-}
 
 /** Takes the stored fields out of a recipe. */
 export const definitionSchema = z.object(recipeDefinitionSchema.shape);
@@ -258,7 +244,7 @@ export function createRecipeLibrary(store: RecipeStore, vault: Vault): RecipeLib
     async complete(tenantId, request) {
       const row =
         request.recipe === undefined ? await recordedFor(tenantId, request) : await rowOf(tenantId, request.recipe);
-      return row ? completed(request, row) : request;
+      return row ? completeRequest(request, row) : request;
     },
   };
 }

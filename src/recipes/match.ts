@@ -1,71 +1,27 @@
-import { canonical } from "../base/canonical.ts";
+import { mentions, varsUsed, isOnlyForSignIn, namesToSignIn, namesUsed } from "./names-used.ts";
+
 import { matchesDomain } from "../base/domains.ts";
-import { sha256 } from "../base/ids.ts";
 import { namesIn, stringsIn, substitute, substituteInUrl } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { normalize, same } from "../text/normalize.ts";
-import { placesOf } from "../text/phrases.ts";
-import { CODE, literalOf, mapLiterals, type Values } from "./patterns.ts";
+import { same } from "../text/normalize.ts";
+import { type Values } from "./patterns.ts";
 import { allSteps, type Path, pathsOf } from "./tree.ts";
 import { affinity, truthOf } from "./words.ts";
 
-/** Older recipes were stored with an address's login unmasked, so keys leave the login out. */
-const withoutLogins = (text: string): string => text.replace(/:\/\/[^\s/@]*@/g, "://");
 
-/** Keys of this form leave the vars' names out. Older ones are replaced when their tenant first looks one up. */
-export const KEY_PREFIX = "2:";
 
-/**
- * The key by which a task's recipes are found. Case, spacing and a final full stop do not count.
- */
-export function keyOf({ task, url, schema }: Pick<RecipeDefinition, "task" | "url" | "schema">): string {
-  const words = mapLiterals(
-    withoutLogins(task)
-      .trim()
-      .replace(/[.。]$/, ""),
-    (literal) => normalize(literal).replaceAll(" ", ""),
-  );
-  return KEY_PREFIX + sha256(canonical([words, url && withoutLogins(url), schema]));
-}
 
-/** The vars and secrets on which what a recipe does depends. */
-export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps">): Set<string> {
-  const all = allSteps(steps);
-  const texts = stringsIn([
-    url,
-    all.map(({ action, nameFrom, expect, read, forEach }) => [action, nameFrom, expect?.row, read, forEach]),
-  ]);
-  const bare = all.flatMap(({ checkedIf, forEach }) => [checkedIf ?? [], forEach?.in ?? []].flat());
-  return new Set([...texts.flatMap(namesIn), ...bare]);
-}
 
-const namesToSignIn = ({ signIn }: Pick<RecipeDefinition, "signIn">): string[] => stringsIn(signIn).flatMap(namesIn);
 
-export const isOnlyForSignIn = (recipe: RecipeDefinition, name: string): boolean =>
-  namesToSignIn(recipe).includes(name) && !pathsOf(recipe).some((path) => namesUsed(path).has(name));
 
-/** `namesUsed`, and the vars that a replay checks or finds its result by. */
-export function varsUsed(recipe: Pick<RecipeDefinition, "url" | "steps" | "result" | "evidence">): Set<string> {
-  const anchors =
-    recipe.result.from === "page" ? recipe.result.values.map(({ anchors, list }) => [anchors, list?.where]) : [];
-  const readings = recipe.result.from === "evidence" ? recipe.evidence.filter((text) => text.includes(CODE)) : [];
-  const isWrite = allSteps(recipe.steps).some(({ submits }) => submits);
-  const checked = allSteps(recipe.steps).map(({ expect }) => [expect?.subject, expect?.holds]);
-  return namesUsed(recipe).union(new Set(stringsIn([anchors, checked, isWrite ? [] : readings]).flatMap(namesIn)));
-}
 
-/** Whether a task speaks of a var, by its placeholder or by its name. */
-export function mentions({ task, url = "" }: Pick<RecipeDefinition, "task" | "url">, name: string): boolean {
-  const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " ");
-  return namesIn(`${task} ${url}`).includes(name) || (words.length > 2 && placesOf(literalOf(task), words).length > 0);
-}
 
-function holds(value: string, assumed: string): boolean {
+export function holds(value: string, assumed: string): boolean {
   return same(value, assumed) || (/^(?:yes|no)$/.test(assumed) && value !== "" && truthOf(value) === truthOf(assumed));
 }
 
 /** What a run gives a recipe to work with. */
-export interface RunInput {
+export interface RecipeInput {
   task: string;
   vars: Values;
   /** The names of the request's own vars, without the built-in ones. */
@@ -76,7 +32,7 @@ export interface RunInput {
 }
 
 /** Whether a var that a path does not use can be left aside. */
-function isSpare(path: Path, name: string, { isChosen }: RunInput): boolean {
+function isSpare(path: Path, name: string, { isChosen }: RecipeInput): boolean {
   if (namesIn(path.task).includes(name) && path.result.from !== "model") return false;
   if (path.ignores?.includes(name)) return true;
   const steps = allSteps(path.steps);
@@ -87,13 +43,13 @@ function isSpare(path: Path, name: string, { isChosen }: RunInput): boolean {
   return !wasEmpty && !free.some((field) => affinity(name, field) > 0) && (isChosen || !mentions(path, name));
 }
 
-function unusedBy(path: Path, { vars, varNames }: RunInput): string[] {
+function unusedBy(path: Path, { vars, varNames }: RecipeInput): string[] {
   const used = varsUsed(path).union(new Set([...Object.keys(path.assumes), ...namesToSignIn(path)]));
   return varNames.filter((name) => vars.get(name)?.trim() && !used.has(name));
 }
 
 /** The vars that have a value and that a replay leaves aside. */
-export function sparesOf(recipe: RecipeDefinition, input: RunInput): string[] {
+export function sparesOf(recipe: RecipeDefinition, input: RecipeInput): string[] {
   const paths = pathsOf(recipe).filter(
     ({ result, steps }) => result.from !== "model" && !steps.some(({ judged }) => judged),
   );
@@ -102,7 +58,7 @@ export function sparesOf(recipe: RecipeDefinition, input: RunInput): string[] {
 }
 
 /** Why a path cannot do this run, if it cannot. `usedElsewhere`: vars that other paths use. */
-export function misfitOfPath(path: Path, input: RunInput, usedElsewhere = new Set<string>()): string | undefined {
+function misfitOfPath(path: Path, input: RecipeInput, usedElsewhere = new Set<string>()): string | undefined {
   const { task, vars, secrets } = input;
   const lookup = (name: string): string | undefined => vars.get(name);
   const used = namesUsed(path);
@@ -147,7 +103,7 @@ export function misfitOfPath(path: Path, input: RunInput, usedElsewhere = new Se
  * The paths that can do a run. Those that skip a var which another fitting path uses come last: a
  * branch is taken only when the page offers no other way.
  */
-export function pathsFitting(recipe: RecipeDefinition, input: RunInput): Path[] {
+export function pathsFitting(recipe: RecipeDefinition, input: RecipeInput): Path[] {
   const paths = pathsOf(recipe);
   const whole = paths.filter((path) => !misfitOfPath(path, input));
   const usedByWhole = new Set(whole.flatMap((path) => [...varsUsed(path)]));
@@ -156,7 +112,7 @@ export function pathsFitting(recipe: RecipeDefinition, input: RunInput): Path[] 
 }
 
 /** Why a recipe cannot do this run as it was asked; undefined if it can. */
-export function misfitOf(recipe: RecipeDefinition, input: RunInput): string | undefined {
+export function misfitOf(recipe: RecipeDefinition, input: RecipeInput): string | undefined {
   const misfits = pathsOf(recipe).map((path) => misfitOfPath(path, input));
   return misfits.includes(undefined) ? undefined : misfits[0];
 }

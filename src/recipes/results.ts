@@ -13,15 +13,15 @@ export interface FinalState {
   files: string[];
   vars: Values;
   /** What the last `read_table` read. */
-  rows?: Row[];
+  rows?: ListRow[];
 }
 
-export type Row = Record<string, string | null>;
+export type ListRow = Record<string, string | null>;
 
 /** The items of a list. Undefined if a cell is not of the kind that it was, or the rule cannot be run. */
 export function listFrom(
   { columns, where }: NonNullable<ResultValue["list"]>,
-  all: Row[],
+  all: ListRow[],
   vars: Values,
 ): unknown[] | undefined {
   const limit = substitute(where?.value ?? "", (name) => vars.get(name));

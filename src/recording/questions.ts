@@ -1,7 +1,7 @@
 // Where a model's recipe would leave a step to the model, a person is asked.
 import { LegworkError } from "../base/errors.ts";
 import type { Question } from "../contract/recordings.ts";
-import { readWording } from "../recipes/words.ts";
+import { readWording } from "../recipes/wording.ts";
 import { holdsName } from "../text/phrases.ts";
 import { type Attempt, canBeRead, judgedIn, type Order } from "./attempt.ts";
 import type { Review } from "./review.ts";

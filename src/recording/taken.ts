@@ -1,6 +1,6 @@
 // Typed text that no var explains may have been read off an earlier page, as a number that another site gave out is.
 import { CODES } from "../recipes/learn/generalize.ts";
-import { readWording } from "../recipes/words.ts";
+import { readWording } from "../recipes/wording.ts";
 import { plain } from "../text/normalize.ts";
 import { holdsName } from "../text/phrases.ts";
 import type { Review } from "./review.ts";

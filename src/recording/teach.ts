@@ -3,7 +3,7 @@ import { invalid, LegworkError } from "../base/errors.ts";
 import { namesIn, stringsIn } from "../base/templates.ts";
 import { actionSchema } from "../contract/actions.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { varsUsed } from "../recipes/match.ts";
+import { varsUsed } from "../recipes/names-used.ts";
 import { ANY } from "../recipes/patterns.ts";
 import { allSteps, mapSteps } from "../recipes/tree.ts";
 import type { OpenRun } from "./as-run.ts";

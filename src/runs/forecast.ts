@@ -3,7 +3,8 @@ import { allVars } from "../base/templates.ts";
 import type { Recipe } from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
-import { keyOf, misfitOf, type RunInput, sparesOf } from "../recipes/match.ts";
+import { misfitOf, type RecipeInput, sparesOf } from "../recipes/match.ts";
+import { keyOf } from "../recipes/key.ts";
 
 /** How a request is likely to be done, as far as can be told before a page is open. */
 export interface Forecast {
@@ -21,7 +22,7 @@ export async function forecast(recipes: RecipeLibrary, tenantId: string, request
   if (actions || (id === undefined && givesText && parseInstructions(task))) return { model: "never" };
   if (id === undefined && (learn === false || workspace)) return { model: "always" };
 
-  const offerTo = ({ curated }: Recipe): RunInput => ({
+  const offerTo = ({ curated }: Recipe): RecipeInput => ({
     task,
     vars: allVars(request.vars),
     varNames: Object.keys(request.vars ?? {}),

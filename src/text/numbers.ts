@@ -4,7 +4,7 @@ import { fold } from "./normalize.ts";
 export type DecimalMark = "." | ",";
 
 /** A number as it is written, without its sign, in folded text. */
-export const WRITTEN_NUMBERS = /\d+(?:[.,']\d+| \d{3}(?!\d))*/g;
+const WRITTEN_NUMBERS = /\d+(?:[.,']\d+| \d{3}(?!\d))*/g;
 
 const FORMS: Record<DecimalMark, RegExp> = {
   ".": /^-?(?:\d+|\d{1,3}(?:[, ']\d{3})+|\d{1,2}(?:,\d\d)+,\d{3})(?:\.\d+)?$/,
@@ -63,7 +63,7 @@ export function amountsOf(cell: string): number[] {
   return readingsOf(first.written).map((amount) => (isNegative ? -amount : amount));
 }
 
-/** The likeliest of those. */
+/** A number, or the likeliest reading of a cell's one amount. */
 export function amountOf(value: unknown): number | undefined {
   if (typeof value === "number") return value;
   return typeof value === "string" ? amountsOf(value)[0] : undefined;

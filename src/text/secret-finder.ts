@@ -12,7 +12,7 @@ const ESCAPE = /\\u(d[89ab][\da-f]{2})\\u([\da-f]{4})|\\u([\da-f]{4})|\\([nrt])|
 /** One character that some text can be read as, and where the text goes on. */
 type Reading = [character: string, end: number];
 
-export interface Found {
+export interface SecretMatch {
   start: number;
   end: number;
   /** The secret's place in the list. Undefined for the rest of a text that was too costly to search. */
@@ -21,7 +21,7 @@ export interface Found {
 
 /** The same for both cases of a letter, and for all kinds of space. */
 function folded(character: string): string {
-  if (character < "\x80") return character > " " ? character.toLowerCase() : /\s/.test(character) ? " " : character;
+if (character > " " && character < "\x80") return character.toLowerCase();
   if (/\s/.test(character)) return " ";
   const other = character.toUpperCase().toLowerCase();
   return other.length === character.length ? other : character;
@@ -32,11 +32,18 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
+function utf8Length(leadByte: number): number {
+if (leadByte < 0xc0) return 1;
+if (leadByte < 0xe0) return 2;
+return leadByte < 0xf0 ? 3 : 4;
+}
+
+/** The character that is percent-encoded at `at`. `width` is 3 for %41, and 5 for %2541. */
 function percentReading(text: string, at: number, pattern: RegExp, width: number): Reading[] {
   const run = matchAt(pattern, text, at)?.[0];
   if (!run) return [];
   const lead = Number.parseInt(run.slice(width - 2, width), 16);
-  const length = width * (lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
+const length = width * utf8Length(lead);
   try {
     const once = run.slice(0, length);
     return [[decodeURIComponent(width === 3 ? once : decodeURIComponent(once)), at + length]];
@@ -91,13 +98,16 @@ export class SecretFinder {
 
   constructor(secrets: string[]) {
     this.#forms = secrets.flatMap((secret, index) => formsOf(secret).map((text) => ({ text, index })));
-    this.#forms.sort((a, b) => (a.text < b.text ? -1 : a.text > b.text ? 1 : a.index - b.index));
+this.#forms.sort((a, b) => {
+if (a.text === b.text) return a.index - b.index;
+return a.text < b.text ? -1 : 1;
+});
     const first = new Set(this.#forms.map(({ text }) => `\\u{${text.codePointAt(0)?.toString(16)}}`));
     this.#starts = new RegExp(`[%&+\\\\${first.has("\\u{20}") ? "\\s" : ""}${[...first].join("")}]`, "giu");
   }
 
   /** From left to right, the longest at each place. */
-  *findAll(text: string): Generator<Found> {
+  *findAll(text: string): Generator<SecretMatch> {
     const budget = { steps: Math.min(STEPS.most, STEPS.least + STEPS.perCharacter * text.length) };
     for (let from = 0; ; ) {
       const match = matchAt(this.#starts, text, from);
@@ -109,8 +119,8 @@ export class SecretFinder {
     }
   }
 
-  #longestAt(text: string, start: number, budget: { steps: number }): Found | undefined {
-    let best: (Found & { depth: number }) | undefined;
+  #longestAt(text: string, start: number, budget: { steps: number }): SecretMatch | undefined {
+    let best: (SecretMatch & { depth: number }) | undefined;
     /** The forms from `low` to `high` begin with the `depth` units that the text up to `at` was read as. */
     const open = [{ at: start, depth: 0, low: 0, high: this.#forms.length }];
     for (let state = open.pop(); state && budget.steps-- >= 0; state = open.pop()) {

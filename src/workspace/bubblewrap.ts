@@ -8,13 +8,15 @@ import { HOME } from "./tree.ts";
 const NOBODY = 65534;
 /** Programs and what they load. Not all of /usr: servers are often installed in /usr/src or /usr/local. */
 const SYSTEM = [
-  ...["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"],
-  ...["/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"],
+"/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
 ];
 const NOTABLE = ["awk", "sed", "grep", "python3", "perl", "node", "jq", "bc", "sqlite3", "pdftotext", "unzip"];
 
-/** The sandbox's first process, which no command can signal. It ends all that the command left before it packs. */
-const STEWARD = `
+/**
+ * The sandbox's first process, which no command can signal. It unpacks the workspace, runs the
+ * command, kills whatever that left running, and packs the workspace again.
+ */
+const INIT_SCRIPT = `
 tar -x --no-same-owner --warning=none || exit
 exec 3>&2 2>/dev/null
 prlimit --nproc=${LIMITS.processes} --data=${LIMITS.memoryBytes} --fsize=${LIMITS.diskBytes} --nofile=256 --core=0 \\
@@ -56,7 +58,7 @@ export function createBubblewrap(bwrap: string, privateFolders: string[]): Sandb
     description: describeSystem(`Linux with bash, coreutils, ${programs.join(", ")}.`),
     run(tree, command) {
       const env = Object.entries({ ...command.env, ...ENVIRONMENT }).flatMap((pair) => ["--setenv", ...pair]);
-      return supervise([...start, ...env, "bash", "-c", STEWARD, "steward", command.script], tree, command);
+      return supervise([...start, ...env, "bash", "-c", INIT_SCRIPT, "steward", command.script], tree, command);
     },
   };
 }

@@ -1,10 +1,10 @@
 import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
-import { type Entry, HOME, keyOf, parentsOf, type Tree } from "./tree.ts";
+import { type TreeEntry, HOME, keyOf, parentsOf, type Tree } from "./tree.ts";
 
 const MAX_TEXT_BYTES = 8 * MB;
 
-function locate(tree: Tree, path: string): { key: string; file?: Extract<Entry, { type: "file" }> } {
+function locate(tree: Tree, path: string): { key: string; file?: Extract<TreeEntry, { type: "file" }> } {
   const key = keyOf(path);
   if (!key) throw new LegworkError("forbidden", `${JSON.stringify(path)} is not a path inside ${HOME}.`);
   const link = [...parentsOf(key), key].find((each) => tree.get(each)?.type === "symlink");

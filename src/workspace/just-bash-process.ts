@@ -2,18 +2,18 @@
 import { Bash, InMemoryFs } from "just-bash";
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "./limits.ts";
-import { type Entry, HOME, keyOf, pack, type Tree, unpack } from "./tree.ts";
+import { type TreeEntry, HOME, keyOf, pack, type Tree, unpack } from "./tree.ts";
 
 const [env = "{}", script = ""] = Bun.argv.slice(2);
 const fs = new InMemoryFs({}, { maxTotalBytes: LIMITS.diskBytes });
 
-async function place(path: string, entry: Entry): Promise<void> {
+async function place(path: string, entry: TreeEntry): Promise<void> {
   if (entry.type === "directory") await fs.mkdir(path, { recursive: true });
   else if (entry.type === "symlink") await fs.symlink(entry.target, path);
   else fs.writeFileSync(path, await entry.content.bytes(), undefined, entry);
 }
 
-async function entryAt(path: string): Promise<Entry> {
+async function entryAt(path: string): Promise<TreeEntry> {
   const { isDirectory, isSymbolicLink, mode, mtime } = await fs.lstat(path);
   if (isSymbolicLink) return { type: "symlink", target: await fs.readlink(path) };
   if (isDirectory) return { type: "directory" };

@@ -10,13 +10,16 @@ export interface Command {
   signal?: AbortSignal;
 }
 
-/** `output` is stdout and stderr together. A command that passed a limit is ended, and its changes are dropped. */
-export type Ran = { output: string; exitCode: number; tree: Tree } | { output: string; passed: string };
+/**
+ * `output` is stdout and stderr. A command that exceeds a limit is ended, and its changes are
+ * dropped.
+ */
+export type CommandResult = { output: string; exitCode: number; tree: Tree } | { output: string; exceeded: string };
 
 export interface Sandbox {
   name: "bubblewrap" | "just-bash";
   /** The system, as a model is told of it. */
   description: string;
   /** Runs a command on a copy of the tree. Throws the reason of the command's signal. */
-  run(tree: Tree, command: Command): Promise<Ran>;
+  run(tree: Tree, command: Command): Promise<CommandResult>;
 }

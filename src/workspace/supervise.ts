@@ -2,7 +2,7 @@ import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
 import { LIMITS } from "./limits.ts";
 import { memoryBelow } from "./memory.ts";
-import type { Command, Ran } from "./sandbox.ts";
+import type { Command, CommandResult } from "./sandbox.ts";
 import { pack, type Tree, unpack } from "./tree.ts";
 
 const MEMORY_CHECK_MS = 250;
@@ -35,7 +35,7 @@ export async function supervise(
   argv: string[],
   tree: Tree,
   { timeoutMs = LIMITS.timeoutMs, signal }: Command,
-): Promise<Ran> {
+): Promise<CommandResult> {
   const stdin = await pack(tree);
   signal?.throwIfAborted();
   const child = Bun.spawn(argv, {
@@ -47,9 +47,9 @@ export async function supervise(
     signal,
     killSignal: "SIGKILL",
   });
-  let passed: string | undefined;
+  let exceeded: string | undefined;
   const end = (limit: string): void => {
-    passed ??= limit;
+    exceeded ??= limit;
     child.kill("SIGKILL");
   };
   using _deadline = setTimeout(() => end(`its time limit of ${timeoutMs / 1000} s`), timeoutMs);
@@ -65,7 +65,7 @@ export async function supervise(
   ]);
   signal?.throwIfAborted();
   const output = await said.text();
-  if (passed) return { output, passed };
+  if (exceeded) return { output, exceeded };
   // No archive must not be taken for an emptied workspace.
   if (archive.size === 0 || child.signalCode)
     throw new LegworkError(

@@ -7,7 +7,7 @@ export const HOME = "/workspace";
 const MAX_PATH_BYTES = 1000;
 const MAX_NAME_BYTES = 255;
 
-export type Entry =
+export type TreeEntry =
   | { type: "file"; content: Blob; mode: number; mtime: Date }
   | { type: "directory" }
   | { type: "symlink"; target: string };
@@ -16,7 +16,7 @@ export type Entry =
  * A workspace, by relative path. It is only ever data: it enters and leaves a sandbox as an archive and is never
  * unpacked on the server's disk, so no path or link in it can lead anywhere.
  */
-export type Tree = Map<string, Entry>;
+export type Tree = Map<string, TreeEntry>;
 
 /** The key of a path in a tree; undefined if it is not below the workspace. */
 export function keyOf(path: string): string | undefined {
@@ -51,7 +51,7 @@ export function pack(tree: Tree): Promise<Uint8Array<ArrayBuffer>> {
   );
 }
 
-function entryOf({ header, data }: ParsedTarEntryWithData): Entry | undefined {
+function entryOf({ header, data }: ParsedTarEntryWithData): TreeEntry | undefined {
   const { type, linkname = "", mode = 0, mtime = new Date() } = header;
   if (type === "directory") return { type };
   if (type === "symlink") return { type, target: linkname };

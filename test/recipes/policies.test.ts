@@ -3,10 +3,10 @@ import * as fc from "fast-check";
 import { matchesDomain } from "../../src/base/domains.ts";
 import { commonDomains } from "../../src/recipes/bounds.ts";
 import { generalize } from "../../src/recipes/learn/generalize.ts";
-import { keyOf } from "../../src/recipes/match.ts";
+import { keyOf } from "../../src/recipes/key.ts";
 import { findAll, matchWhole } from "../../src/recipes/patterns.ts";
 import { createSigner, isIntact } from "../../src/recipes/signing.ts";
-import { readWording } from "../../src/recipes/words.ts";
+import { readWording } from "../../src/recipes/wording.ts";
 import { numberIn } from "../../src/text/numbers.ts";
 
 const seeded = { seed: 5, numRuns: 300 };

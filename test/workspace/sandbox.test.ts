@@ -65,13 +65,13 @@ describe.each(canWrap ? [bubblewrap, justBash] : [justBash])("$name", (sandbox) 
 
   test("an endless loop ends at the time limit, and a stop ends it at once", async () => {
     const endless = "while true; do sleep 0.05; done";
-    expect(await run(endless, { timeoutMs: 700 })).toEqual({ output: "", passed: "its time limit of 0.7 s" });
+    expect(await run(endless, { timeoutMs: 700 })).toEqual({ output: "", exceeded: "its time limit of 0.7 s" });
     await expect(run(endless, { signal: AbortSignal.timeout(100) })).rejects.toThrow("timed out");
   });
 
   test("a flood of output ends at its limit", async () => {
     const ran = await run(`line=$(printf '%05000d' 0); for i in $(seq 500); do echo $line; done`);
-    expect(ran.passed).toBe("its limit of 1 MB of output");
+    expect(ran.exceeded).toBe("its limit of 1 MB of output");
     expect(ran.output).toHaveLength(LIMITS.outputBytes);
   });
 
@@ -90,15 +90,15 @@ describe.each(canWrap ? [bubblewrap, justBash] : [justBash])("$name", (sandbox) 
 test("just-bash ends a loop that never yields", async () => {
   const ran = await runIn(justBash)("while true; do :; done", { timeoutMs: 2500 });
   // A fast machine reaches the interpreter's own count of commands first.
-  expect(ran.passed ?? ran.output).toMatch(/time limit|too many/);
+  expect(ran.exceeded ?? ran.output).toMatch(/time limit|too many/);
 });
 
 describe.skipIf(!canWrap)("real processes in bubblewrap", () => {
   const run = runIn(bubblewrap);
 
   test("a busy loop and an endless flood end", async () => {
-    expect((await run("while :; do :; done", { timeoutMs: 300 })).passed).toContain("time limit");
-    expect((await run("yes")).passed).toContain("output");
+    expect((await run("while :; do :; done", { timeoutMs: 300 })).exceeded).toContain("time limit");
+    expect((await run("yes")).exceeded).toContain("output");
   });
 
   test("it sees only its own processes, and none outlives it", async () => {
@@ -116,7 +116,7 @@ describe.skipIf(!canWrap)("real processes in bubblewrap", () => {
   test("memory is limited for one process, and for all together", async () => {
     expect((await run("dd if=/dev/zero of=/dev/null bs=1500M count=1")).output).toContain("memory exhausted");
     const ran = await run("for i in 1 2 3; do dd if=/dev/zero bs=400M count=1 | sleep 600 & done; wait");
-    expect(ran.passed).toContain("memory");
+    expect(ran.exceeded).toContain("memory");
   });
 
   test("the disk is limited, also against sparse files, and nothing else can be written", async () => {
@@ -126,7 +126,7 @@ describe.skipIf(!canWrap)("real processes in bubblewrap", () => {
     expect(full.output).toContain("No space left");
     expect(full.output.match(/Read-only/g)).toHaveLength(3);
     expect(sizeOf(full.tree)).toBeLessThan(LIMITS.diskBytes / 4);
-    expect((await run("truncate -s 100M a b")).passed).toContain("disk");
+    expect((await run("truncate -s 100M a b")).exceeded).toContain("disk");
   });
 
   test("a private folder among the system's is hidden", async () => {

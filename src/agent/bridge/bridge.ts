@@ -6,7 +6,7 @@ import { shorten } from "../text.ts";
 import { actionsOf, Malformed } from "./calls.ts";
 import { Chat } from "./chat.ts";
 import { firstMessage, type Note, nextMessage } from "./messages.ts";
-import { type Block, withoutMarkers } from "./protocol.ts";
+import { type AgentBlock, withoutMarkers } from "./protocol.ts";
 import { openTools, type Tools } from "./tools.ts";
 
 /** Replies in a row of which nothing could be run. */
@@ -19,7 +19,7 @@ const correction = (fault: string): Note => ({
 });
 
 /** Parses all of a block's calls, so that none runs if one is malformed. */
-function stepsOf(block: Block): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
+function stepsOf(block: AgentBlock): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
   if ("fault" in block) return block;
   try {
     return { id: block.id, calls: block.calls.map((call) => ({ tool: call.tool, actions: actionsOf(call) })) };
@@ -30,7 +30,7 @@ function stepsOf(block: Block): { id: string; calls: { tool: string; actions: St
 }
 
 /** Runs a block, unless its id is among `ran`. */
-async function answer(block: Block, ran: Set<string>, tools: Tools): Promise<Note[]> {
+async function answer(block: AgentBlock, ran: Set<string>, tools: Tools): Promise<Note[]> {
   const steps = stepsOf(block);
   if ("fault" in steps) return [correction(steps.fault)];
   const { id, calls } = steps;

@@ -6,7 +6,7 @@ export interface ToolCall {
 }
 
 /** One `[[AGENT_START]]` block. One with a `fault` is not run; if `open`, more may still come. */
-export type Block = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
+export type AgentBlock = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
 
 // Markdown may eat an underscore, or set a marker in bold or as code.
 const DECOR = `[*\`${LOST_MARKUP}]{0,8}`;
@@ -24,7 +24,7 @@ export const withoutMarkers = (text: string): string => text.replace(AGENT_MARKE
 
 const hasToolMarker = (text: string): boolean => text.search(TOOL_MARKER) >= 0;
 
-function readBlock(raw: string): Block {
+function readBlock(raw: string): AgentBlock {
   const markers = [...raw.matchAll(TOOL_MARKER)];
   const calls: ToolCall[] = [];
   for (let at = 0; at < markers.length; at += 2) {
@@ -42,9 +42,9 @@ function readBlock(raw: string): Block {
 }
 
 /** The blocks of a reply, in order. */
-export function parseBlocks(reply: string): Block[] {
+export function parseBlocks(reply: string): AgentBlock[] {
   const text = reply.replace(/[\u200b\ufeff]/g, "").replace(/\r\n/g, "\n");
-  const blocks: Block[] = [];
+  const blocks: AgentBlock[] = [];
   let from = 0;
   let isOpen = false;
   const take = (to: number, isClosed: boolean): void => {

@@ -1,5 +1,5 @@
 import type { ChatLine, ChatView } from "../../browser/view/chat.ts";
-import { type Block, parseBlocks } from "./protocol.ts";
+import { type AgentBlock, parseBlocks } from "./protocol.ts";
 
 /** A message that was sent, between two marks that occur nowhere else. */
 export interface SentMessage {
@@ -12,7 +12,7 @@ export interface SentMessage {
 
 export interface ChatReply {
   text: string;
-  blocks: Block[];
+  blocks: AgentBlock[];
 }
 
 /** What chats show beside a message: who and when, how far it has got, and its buttons. */
@@ -23,7 +23,7 @@ const SPEAKER = /^(?:assistant|bot|ai): /i;
 
 const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 const textsOf = (lines: ChatLine[]): string[] => lines.map(({ text }) => text.trim());
-const blocksIn = (lines: ChatLine[]): Block[] => parseBlocks(lines.map(({ source }) => source).join("\n"));
+const blocksIn = (lines: ChatLine[]): AgentBlock[] => parseBlocks(lines.map(({ source }) => source).join("\n"));
 
 function proseOf(lines: ChatLine[]): string {
   const isSaid = ({ text }: ChatLine): boolean => !CHAT_LABELS.test(text);
@@ -81,7 +81,7 @@ function replyAfter({ lines, inputAt }: ChatView, end: number, { before }: SentM
 /** Where the chat does not show the message, or no longer does, the reply is whatever is new. */
 function replyAmong({ lines }: ChatView, { before }: SentMessage): ChatReply {
   // A broken block runs on into whatever follows it, so only its start tells it from others.
-  const keyOf = (block: Block): string => letters(block.raw).slice(0, "fault" in block ? 60 : undefined);
+  const keyOf = (block: AgentBlock): string => letters(block.raw).slice(0, "fault" in block ? 60 : undefined);
   return {
     text: proseOf(subtract(lines, before.lines, ({ text }) => text.trim())),
     blocks: subtract(blocksIn(lines), blocksIn(before.lines), keyOf),

@@ -1,9 +1,9 @@
 import type { Action, ActionOf, DialogAnswer } from "../../contract/actions.ts";
-import type { Slots } from "./slots.ts";
+import type { SlotValues } from "./slots.ts";
 
 /** An action, or the answer to a dialog that the action before it raises. */
 export type Instruction = Action | { type: "answer"; dialog: DialogAnswer };
-type Meaning = (slots: Partial<Slots>) => Instruction | undefined;
+type Meaning = (slots: Partial<SlotValues>) => Instruction | undefined;
 
 type ClickStyle = Pick<ActionOf<"click">, "button" | "count">;
 

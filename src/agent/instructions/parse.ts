@@ -3,14 +3,14 @@ import { CHINESE } from "./chinese.ts";
 import { ENGLISH } from "./english.ts";
 import { type Instruction, MEANINGS, type MeaningName } from "./meanings.ts";
 import { compile, matchesAt, type Pattern } from "./pattern.ts";
-import { SLOT_READERS, type Slots } from "./slots.ts";
+import { SLOT_READERS, type SlotValues } from "./slots.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 interface Rule {
   meaning: MeaningName;
-  pattern: Pattern<Slots>;
+  pattern: Pattern<SlotValues>;
   /** The rule without its verb, for `fill "A" with "1" and "B" with "2"`. */
-  repeat?: { pattern: Pattern<Slots>; isPair: boolean };
+  repeat?: { pattern: Pattern<SlotValues>; isPair: boolean };
 }
 
 /** Longer tasks go to the model. */
@@ -61,7 +61,7 @@ function mayRepeat({ repeat }: Rule, tokens: Token[], previousEnd: number, at: n
 function readings(tokens: Token[]): Instruction[][] {
   const known = new Map<string, Instruction[][]>();
 
-  function stepsAt(rule: Rule, pattern: Pattern<Slots>, at: number): Instruction[][] {
+  function stepsAt(rule: Rule, pattern: Pattern<SlotValues>, at: number): Instruction[][] {
     return matchesAt(pattern, tokens, at).flatMap(({ end, slots }) => {
       const step = MEANINGS[rule.meaning](slots);
       return step ? after(rule, end).map((rest) => [step, ...rest]) : [];

@@ -5,7 +5,7 @@ import { literalText, type Noun, quotedText, readOrdinal, readTarget, type Targe
 import { spell, type Token } from "./tokens.ts";
 import { unquotedName, unquotedValue } from "./unquoted.ts";
 
-export interface Slots {
+export interface SlotValues {
   target: Target;
   noun: Noun;
   to: Target;
@@ -16,7 +16,7 @@ export interface Slots {
   index: number;
   ms: number;
   point: { x: number; y: number };
-  points: Slots["point"][];
+  points: SlotValues["point"][];
   modifiers: NonNullable<ActionOf<"click">["modifiers"]>;
 }
 
@@ -36,20 +36,20 @@ const UNITS: [RegExp, number][] = [
 
 /** A slot that takes a target, if the phrase passes the test. */
 const targetIf =
-  (accepts: (phrase: TargetPhrase) => boolean): SlotReader<Slots> =>
+  (accepts: (phrase: TargetPhrase) => boolean): SlotReader<SlotValues> =>
   (tokens) => {
     const phrase = readTarget(tokens);
     return phrase && accepts(phrase) ? { target: phrase.target, noun: phrase.noun } : undefined;
   };
 const quotedTarget = targetIf(({ target }) => !target.exact);
-const withNoun = (...nouns: Noun[]): SlotReader<Slots> => targetIf(({ noun }) => nouns.some((one) => one === noun));
+const withNoun = (...nouns: Noun[]): SlotReader<SlotValues> => targetIf(({ noun }) => nouns.some((one) => one === noun));
 
 /** A slot that fills one field with what `read` finds. */
 const filling =
-  <Field extends keyof Slots>(
+  <Field extends keyof SlotValues>(
     field: Field,
-    read: (tokens: Token[], following: Token | undefined) => Slots[Field] | undefined,
-  ): SlotReader<Slots> =>
+    read: (tokens: Token[], following: Token | undefined) => SlotValues[Field] | undefined,
+  ): SlotReader<SlotValues> =>
   (tokens, following) => {
     const value = read(tokens, following);
     return value === undefined ? undefined : { [field]: value };
@@ -88,7 +88,7 @@ function readDuration(tokens: Token[]): number | undefined {
   return count && scale ? Math.round(count * scale) : undefined;
 }
 
-function readPoint(tokens: Token[]): Slots["point"] | undefined {
+function readPoint(tokens: Token[]): SlotValues["point"] | undefined {
   const text = unquotedWords(tokens).normalize("NFKC");
   const [, x, y] = text.replace(/^\((.*)\)$/, "$1").match(/^(?:x ?= ?)?(\d+) ?, ?(?:y ?= ?)?(\d+)$/) ?? [];
   return x && y ? { x: Number(x), y: Number(y) } : undefined;
@@ -98,7 +98,7 @@ const POINT = /\(?(\d+) ?, ?(\d+)\)?/g;
 const BETWEEN_POINTS = /^ ?(?:,? ?(?:to|through|via|and|then to)|,|->|→|、|(?:拖动|拖)?到|经过) ?$/;
 
 /** Two points or more: "10, 20 to 30, 40", "(1,2), (3,4) and (5,6)". */
-function readPath(tokens: Token[]): Slots["points"] | undefined {
+function readPath(tokens: Token[]): SlotValues["points"] | undefined {
   const text = unquotedWords(tokens).normalize("NFKC");
   const [before, ...joints] = text.replace(POINT, "\0").split("\0");
   const after = joints.pop();
@@ -106,7 +106,7 @@ function readPath(tokens: Token[]): Slots["points"] | undefined {
   return Array.from(text.matchAll(POINT), ([, x, y]) => ({ x: Number(x), y: Number(y) }));
 }
 
-const MODIFIERS: Record<string, Slots["modifiers"][number]> = {
+const MODIFIERS: Record<string, SlotValues["modifiers"][number]> = {
   ctrl: "Control",
   control: "Control",
   shift: "Shift",
@@ -118,7 +118,7 @@ const MODIFIERS: Record<string, Slots["modifiers"][number]> = {
 };
 
 /** "Ctrl", "ctrl+shift". */
-function readModifiers(text: string): Slots["modifiers"] | undefined {
+function readModifiers(text: string): SlotValues["modifiers"] | undefined {
   const names = text.toLowerCase().split(/ ?[-+] ?| and | /);
   return names.every((name) => Object.hasOwn(MODIFIERS, name))
     ? names.flatMap((name) => MODIFIERS[name] ?? [])
@@ -127,7 +127,7 @@ function readModifiers(text: string): Slots["modifiers"] | undefined {
 
 const keyOf = (tokens: Token[]): ReturnType<typeof readKey> => readKey(quotedText(tokens) ?? unquotedWords(tokens));
 
-export const SLOT_READERS: Record<string, SlotReader<Slots>> = {
+export const SLOT_READERS: Record<string, SlotReader<SlotValues>> = {
   target: targetIf(() => true),
   /** For verbs with other meanings: quoted, capitalised, or followed by a noun. */
   named: targetIf(({ isMarked }) => isMarked),

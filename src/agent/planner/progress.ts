@@ -9,7 +9,7 @@ const CLOCKS = /\d+:\d\d(?::\d\d)?(?:\.\d+)?/g;
 const REFS = /\b\w*e\d+\b/g;
 
 /** `unchanged`: the last batch did something, and the page is as it was before. */
-export type Progress = "moving" | "unchanged" | "replan" | "stuck";
+export type TurnProgress = "moving" | "unchanged" | "replan" | "stuck";
 
 /** A hash of the page, without what changes by itself: clocks, and refs after a reload. */
 function fingerprint({ page, text }: View): string {
@@ -48,7 +48,7 @@ function recordsOf(run: RunContext, steps: TraceStep[]): string[] {
  * Notices a planner that is stuck or going in circles. A turn makes progress if it brings a page,
  * an answer, a file or a record that the run has not had before.
  */
-export function createProgressWatch(run: RunContext): (view: View, latest: TraceStep[]) => Progress {
+export function createProgressWatch(run: RunContext): (view: View, latest: TraceStep[]) => TurnProgress {
   const seen = new Set<string>();
   let idleTurns = 0;
   let last: { page: string; picture: string | undefined } | undefined;

@@ -4,7 +4,7 @@ import { RAISES_DIALOGS } from "../../contract/actions.ts";
 import { briefSchema } from "../../contract/recipes.ts";
 import { MAY_MERGE } from "../../models/types.ts";
 import type { RunContext } from "../context.ts";
-import type { JsonSchema } from "../result-schema.ts";
+import type { JsonSchema } from "../../models/schema/nodes.ts";
 import { tools } from "../specialists/index.ts";
 import type { Tool } from "../specialists/tool.ts";
 import { systemPrompt } from "./system-prompt.ts";

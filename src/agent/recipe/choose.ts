@@ -2,7 +2,8 @@ import { LegworkError } from "../../base/errors.ts";
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import type { RunRequest } from "../../contract/runs.ts";
-import { keyOf, misfitOf, type RunInput } from "../../recipes/match.ts";
+import { misfitOf, type RecipeInput } from "../../recipes/match.ts";
+import { keyOf } from "../../recipes/key.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 
 /** Why there is no recipe to replay, and whether this run can teach one. */
@@ -19,7 +20,7 @@ function isOutsideTask({ confirm, signIn, task, url }: RunRequest, name: string)
   return isIn([confirm?.url, confirm?.task, signIn]) && !isIn([task, url, confirm?.shows]);
 }
 
-export const runInputOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): RunInput => ({
+export const recipeInputOf = ({ vars, request, host }: RunContext, recipe: Pick<Recipe, "curated">): RecipeInput => ({
   task: host.redactor.text(request.task ?? ""),
   vars,
   varNames: Object.keys(request.vars ?? {}).filter((name) => !isOutsideTask(request, name)),
@@ -29,7 +30,7 @@ export const runInputOf = ({ vars, request, host }: RunContext, recipe: Pick<Rec
 
 async function named(run: RunContext, id: string): Promise<Choice> {
   const recipe = await run.services.recipes.get(run.host.tenantId, id);
-  const misfit = misfitOf(recipe, runInputOf(run, recipe));
+  const misfit = misfitOf(recipe, recipeInputOf(run, recipe));
   if (!misfit) return { recipe };
   const note = `The recipe ${id} does not fit this run: ${misfit}.`;
   if (!canAskModel(run)) throw new LegworkError("model_required", `${note} Only a model could do it.`);
@@ -52,11 +53,11 @@ export async function chooseRecipe(run: RunContext): Promise<Choice> {
   });
   const found = await run.services.recipes.withKey(run.host.tenantId, key);
   const known = found.toSorted((a, b) => Number(b.curated) - Number(a.curated));
-  const recipe = known.find((each) => !misfitOf(each, runInputOf(run, each)));
+  const recipe = known.find((each) => !misfitOf(each, recipeInputOf(run, each)));
   if (recipe) return { recipe };
   const [nearest] = known;
   const note = nearest
-    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, runInputOf(run, nearest))}.`
+    ? `The recipe ${nearest.id} does not fit this run: ${misfitOf(nearest, recipeInputOf(run, nearest))}.`
     : "No recipe had this task, address and schema.";
   return { note, mayLearn: true };
 }

@@ -55,7 +55,7 @@ export async function objectionsTo(
   return { page, refusal: refusals[0] && asFailure(refusals), complaint: signs[0] && asFailure(signs) };
 }
 
-export function compareAll(run: RunContext, all: PlayedStep[]): ComparedAnswer[] {
+function compareAll(run: RunContext, all: PlayedStep[]): ComparedAnswer[] {
   const withReceipts = all
     .flatMap((played) => played.inner ?? played)
     .filter(({ step, at }) => step.receipts?.length && at !== undefined);

@@ -5,7 +5,7 @@ import { leaveToPlanner, type Moves, type RunEnd } from "../moves.ts";
 import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
-import { type NoRecipe, runInputOf } from "./choose.ts";
+import { type NoRecipe, recipeInputOf } from "./choose.ts";
 import { recipeFrom } from "./lesson.ts";
 import { trySave } from "./save.ts";
 
@@ -21,11 +21,11 @@ async function learnFrom(run: RunContext, verified: Verified): Promise<{ id?: st
   }
   if (!verified.verdict) return { told: "None was saved, as no verdict could be had on this run." };
   const definition = await trySave(run, async () => recipeFrom(run, verified));
-  const misfit = definition && misfitOf(definition, runInputOf(run, { curated: false }));
+  const misfit = definition && misfitOf(definition, recipeInputOf(run, { curated: false }));
   if (misfit) return { told: `None was saved, as it could not do this very run: ${misfit}.` };
   const saved = definition && (await trySave(run, (library, tenantId) => library.learn(tenantId, definition)));
   if (!saved) return { told: "This run could not be saved as one." };
-  const spares = sparesOf(definition, runInputOf(run, saved));
+  const spares = sparesOf(definition, recipeInputOf(run, saved));
   if (spares.length > 0) run.host.reportIgnored?.(spares);
   const aside = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";
   return { id: saved.id, told: `This run was saved as version ${saved.version}. ${saved.summary}${aside}` };

@@ -28,7 +28,7 @@ const firstOwnStep = (steps: TraceStep[], at: number): number =>
   steps.findIndex(({ index }, place) => place === at || index > (steps[at]?.index ?? 0));
 
 /** The writes that get a receipt: the one that the evidence speaks of, and each other that ends a piece of work. */
-export function concludingWrites(run: RunContext, evidence: string[]): Submission[] {
+function concludingWrites(run: RunContext, evidence: string[]): Submission[] {
   const submissions = submissionsOf(run);
   const proven = provenWriteOf({ run, submissions, sources: sourcesOf(run), quotes: evidence.map(quoted) });
   const concludes = (each: Submission): boolean =>

@@ -2,7 +2,7 @@ import type { Failure } from "../../contract/errors.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import { forked } from "../../recipes/fork.ts";
 import { definitionSchema } from "../../recipes/library.ts";
-import { varsUsed } from "../../recipes/match.ts";
+import { varsUsed } from "../../recipes/names-used.ts";
 import { summaryOf } from "../../recipes/summary.ts";
 import { type Path, pathsOf, treeOf } from "../../recipes/tree.ts";
 import { canAskModel, type RunContext } from "../context.ts";

@@ -11,7 +11,7 @@ import { open } from "../steps/open.ts";
 import { listed } from "../text.ts";
 import type { Verified } from "../verifier/judge.ts";
 import { limitedTo } from "./bounds.ts";
-import { runInputOf } from "./choose.ts";
+import { recipeInputOf } from "./choose.ts";
 import { pathsAhead } from "./choose-path.ts";
 import { conclude } from "./conclude.ts";
 import { isThere } from "./find-target.ts";
@@ -113,7 +113,7 @@ function begin(run: RunContext, recipe: Recipe): { replay: Replay; paths: Path[]
   const limited = limitedTo(run, recipe);
   const forModel = recipe.curated || run.request.recipe !== undefined ? limited : run;
   const definition = definitionSchema.parse(recipe);
-  const input = runInputOf(run, recipe);
+  const input = recipeInputOf(run, recipe);
   const paths = pathsFitting(definition, input);
   const spares = sparesOf(definition, input);
   const noteSuffix = spares.length > 0 ? ` It ignores ${listed(spares)}.` : "";

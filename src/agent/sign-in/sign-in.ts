@@ -58,9 +58,9 @@ async function isStillSignedIn(run: RunContext, signingIn: RunContext): Promise<
 }
 
 function asSignInFailure(error: Failure): LegworkError {
-  const isPassing = error.code === "browser_crashed" || setbackOf(error).siteBusy;
+  const isTransient = error.code === "browser_crashed" || setbackOf(error).siteBusy;
   const { refused: _, readBack: __, ...details } = error.details ?? {};
-  if (isPassing || error.code === "sign_in_failed") return LegworkError.of({ ...error, details });
+  if (isTransient || error.code === "sign_in_failed") return LegworkError.of({ ...error, details });
   return new LegworkError("sign_in_failed", `The sign-in failed: ${error.message}`, details);
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LegworkError, messageOf } from "../../base/errors.ts";
-import { metered, type RunContext, type Services, withVars } from "../context.ts";
+import { metered, type RunContext, type AgentServices, withVars } from "../context.ts";
 import { secretsIn } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
 import { failureOf } from "../trace.ts";
@@ -33,7 +33,7 @@ async function getJson(
 }
 
 async function resultsOf(
-  { SERPAPI_KEY, SERPAPI_URL, SEARXNG_URL = "" }: Services["settings"],
+  { SERPAPI_KEY, SERPAPI_URL, SEARXNG_URL = "" }: AgentServices["settings"],
   q: string,
   signal: AbortSignal,
 ): Promise<Found> {

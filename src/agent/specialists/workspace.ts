@@ -6,7 +6,7 @@ import { patched, readText, withText } from "../../workspace/files.ts";
 import { LIMITS } from "../../workspace/limits.ts";
 import type { Sandbox } from "../../workspace/sandbox.ts";
 import { scriptOf } from "../../workspace/script.ts";
-import { type Loaded, load } from "../../workspace/shelf.ts";
+import { type Workspace, loadWorkspace } from "../../workspace/storage.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { approve } from "../steps/approval.ts";
 import { secretsIn } from "../steps/expand.ts";
@@ -29,7 +29,7 @@ export function cutMiddle(text: string, length: number): string {
 async function inWorkspace(
   run: RunContext,
   action: StepAction,
-  work: (workspace: Loaded, sandbox: Sandbox) => Promise<Performed>,
+  work: (workspace: Workspace, sandbox: Sandbox) => Promise<Performed>,
 ): Promise<Performed> {
   const sandbox = sandboxOf(run);
   if (!sandbox) throw new StepFailure("forbidden", "This run has no workspace, so no terminal and no file tool.");
@@ -37,7 +37,7 @@ async function inWorkspace(
   if (secret) throw new StepFailure("blocked_secret", `{{${secret.name}}} cannot be used in the workspace.`);
   if (run.request.approve === "submits" && action.op !== "read") await approve(run, action);
   try {
-    return await work(await load(run.host.files), sandbox);
+    return await work(await loadWorkspace(run.host.files), sandbox);
   } catch (error) {
     throw error instanceof LegworkError ? new StepFailure(error.code, error.message) : error;
   }
@@ -68,10 +68,10 @@ export const terminalTool = defineTool({
       const said = redactor.text(ran.output).trimEnd();
       const missing = leftOut.length > 0 ? `\n(The workspace has no room for ${leftOut.join(", ")}.)` : "";
       const output = cutMiddle(said + missing, MAX_ANSWER_LENGTH);
-      if ("passed" in ran)
+      if ("exceeded" in ran)
         return failure(
           "limit_exceeded",
-          `The command passed ${ran.passed} and was ended. No file was changed.`,
+          `The command passed ${ran.exceeded} and was ended. No file was changed.`,
           output,
         );
       const files = await save(ran.tree);

@@ -10,7 +10,7 @@ import { guardPassword } from "../sign-in/password.ts";
 import { StepFailure } from "../specialists/tool.ts";
 import { enteredBy, entriesBefore, isLastAction } from "../trace.ts";
 import { carries, isGraphQlQuery } from "../writes/payload.ts";
-import { type Attempt, guardRepeats } from "../writes/repeats.ts";
+import { type PendingStep, guardRepeats } from "../writes/repeats.ts";
 import { isSignIn, type Submission, submissionsOf } from "../writes/submissions.ts";
 import { describeSubmission, lostWriteOf } from "../writes/unanswered.ts";
 import { approve } from "./approval.ts";
@@ -30,7 +30,7 @@ const forbidden = (message: string): StepFailure => new StepFailure("forbidden",
  * For a run that must not send. A button may only open a section, so it is pressed, and any write
  * is stopped on its way out.
  */
-function holdEverything(run: RunContext, { action, hasSocket }: Attempt): Hold {
+function holdEverything(run: RunContext, { action, hasSocket }: PendingStep): Hold {
   const refusal = forbidden("This run must not send anything, so that was not sent.");
   if (hasSocket || action.type === "fetch") throw refusal;
   const entered = enteredBy(entriesBefore(run.trace, run.trace.steps.length));
@@ -53,7 +53,7 @@ function guardLostWrite(run: RunContext, submissions: Submission[]): void {
  * Whether a dry run may really send this: a search, or a sign-in. A password in the task's last
  * step may confirm a payment, so that is no sign-in.
  */
-function isAllowedInDryRun(run: RunContext, { target }: Attempt): boolean {
+function isAllowedInDryRun(run: RunContext, { target }: PendingStep): boolean {
   const { trace, request } = run;
   const unhidden = enteredBy(entriesBefore(trace, trace.steps.length)).filter(
     (text) => !run.secrets.has(text.slice(2, -2)),
@@ -64,7 +64,7 @@ function isAllowedInDryRun(run: RunContext, { target }: Attempt): boolean {
 }
 
 /** Runs when a step's target is found and nothing has been sent: it guards, asks for approval and commits. */
-export async function clearToSend(run: RunContext, attempt: Attempt, traits: Traits): Promise<Sending> {
+export async function clearToSend(run: RunContext, attempt: PendingStep, traits: Traits): Promise<Sending> {
   const { action, target, maySubmit, by } = attempt;
   const { trace, request, hints, host, dryRun } = run;
   if (dryRun && !(maySubmit && isAllowedInDryRun(run, attempt))) {

@@ -10,7 +10,7 @@ import { soundsInvalid } from "./denials.ts";
 import { doubt, type Finding, refusal } from "./finding.ts";
 
 /** The site is down, wants a login or is keeping robots out. What such a page says is not what was asked for. */
-export const isErrorStatus = (status = 0): boolean => status >= 500 || [401, 403, 429].includes(status);
+const isErrorStatus = (status = 0): boolean => status >= 500 || [401, 403, 429].includes(status);
 
 const withoutNumbers = (texts: string[]): string => plain(texts.join(" ")).replace(/\d+/g, "0").slice(0, 250);
 

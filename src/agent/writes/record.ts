@@ -1,7 +1,7 @@
 import { isSameSite } from "../../base/domains.ts";
 import { isRead } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
-import { enteredBy, type Trace, type TraceStep, type Write } from "../trace.ts";
+import { enteredBy, type Trace, type TraceStep, type RecordedWrite } from "../trace.ts";
 import { carries, isGraphQlQuery } from "./payload.ts";
 
 /** The step that caused what was sent during step `at`: the last one that did more than look. */
@@ -32,7 +32,7 @@ function workByGet(step: TraceStep, exchanges: Exchange[], entered: string[]): E
  * The run's writes: each exchange that a step caused and that may have changed the site. This is the one place that
  * adds to them. It takes in what has been sent since it was last called, since a step's exchanges can come late.
  */
-export function writesOf(trace: Trace): Write[] {
+export function writesOf(trace: Trace): RecordedWrite[] {
   const { steps, writes } = trace;
   for (let at = trace.stepsRecorded; at < steps.length; at++) {
     const causeAt = causeOf(steps, at);

@@ -7,7 +7,7 @@ import { isSameRequest } from "./payload.ts";
 import { type Submission, valuesSentBy } from "./submissions.ts";
 
 /** A step that is about to be taken. */
-export interface Attempt extends Intent {
+export interface PendingStep extends Intent {
   action: StepAction;
   by: TraceStep["by"];
 }
@@ -80,7 +80,7 @@ function hasMovedOn({ trace }: RunContext, { at }: Submission): boolean {
 }
 
 /** Whether pressing the same control on the same record would certainly send again what the site may have stored. */
-function isRepeat(run: RunContext, earlier: Submission, by: Attempt["by"]): boolean {
+function isRepeat(run: RunContext, earlier: Submission, by: PendingStep["by"]): boolean {
   const { trace } = run;
   const { adds, alters } = changesSince(run, earlier);
   const [before, after] = [pageBefore(trace, earlier.at), pageAfter(trace, earlier.at)];
@@ -99,7 +99,7 @@ function isRepeat(run: RunContext, earlier: Submission, by: Attempt["by"]): bool
   return !(canBeHeld && hasMovedOn(run, earlier));
 }
 
-function repeatsLink({ trace }: RunContext, { at, step, fate }: Submission, { target }: Attempt): boolean {
+function repeatsLink({ trace }: RunContext, { at, step, fate }: Submission, { target }: PendingStep): boolean {
   const isStraightAfter = trace.steps.slice(at + 1).every(({ traits }) => traits.onlyLooks);
   const mayBeWork = fate === "unknown" || (isStraightAfter && trace.brief?.changes === true && !trace.brief.repeats);
   return mayBeWork && target?.href !== undefined && target.href === step.outcome.target?.href;
@@ -109,7 +109,7 @@ function repeatsLink({ trace }: RunContext, { at, step, fate }: Submission, { ta
  * Sending the same thing to the same record again needs proof that the first was refused. This throws where the page
  * shows that a step would. Where only the request can show it, the hold that is returned stops it on its way out.
  */
-export function guardRepeats(run: RunContext, submissions: Submission[], attempt: Attempt): Hold | undefined {
+export function guardRepeats(run: RunContext, submissions: Submission[], attempt: PendingStep): Hold | undefined {
   const { action, target, maySubmit, by } = attempt;
   const { brief, steps } = run.trace;
   if (brief?.changes === false) return undefined;

@@ -6,8 +6,11 @@ import { compatibleEmbedder, geminiEmbedder } from "./hosted.ts";
 import { localEmbedder } from "./local.ts";
 import { downloadModel, hasRuntime, missingFiles, modelFolder, RUNTIME } from "./local-files.ts";
 
-/** What works with no download. A chat server may have no embeddings, so it counts only if their model is named. */
-function bestAtHand(settings: Settings): Settings["EMBEDDINGS"] {
+/**
+ * The best embeddings that need no download. A chat server may have none, so it counts only if
+ * EMBEDDINGS_MODEL is set.
+ */
+function bestAvailable(settings: Settings): Settings["EMBEDDINGS"] {
   const providers = configuredProviders(settings);
   const isGeminiWanted = providers.some(
     ({ name, isLastResort }) => name === "gemini" && (!isLastResort || providers.length === 1),
@@ -18,7 +21,7 @@ function bestAtHand(settings: Settings): Settings["EMBEDDINGS"] {
 }
 
 export const chosenEmbeddings = (settings: Settings): Settings["EMBEDDINGS"] =>
-  settings.EMBEDDINGS === "auto" ? bestAtHand(settings) : settings.EMBEDDINGS;
+  settings.EMBEDDINGS === "auto" ? bestAvailable(settings) : settings.EMBEDDINGS;
 
 function need(present: unknown, what: string): void {
   if (!present) throw new Error(`Wrong settings: that choice of EMBEDDINGS needs ${what}.`);

@@ -81,7 +81,7 @@ export function createCompatible(settings: Settings): Provider | undefined {
     try {
       return await gather(await postCompatible(settings, "/chat/completions", body, signal), onText, limit);
     } catch (error) {
-      const complaint = error instanceof ProviderError && error.trouble === "rejected" ? error.message : "";
+      const complaint = error instanceof ProviderError && error.kind === "rejected" ? error.message : "";
       const named = DISPENSABLE.find((field) => body[field] !== undefined && complaint.includes(field));
       if (!named) throw error;
       refusedBy.set(model, refused.add(named));

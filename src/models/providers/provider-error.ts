@@ -1,7 +1,7 @@
 import { asSchema } from "../schema/nodes.ts";
 
-export type Trouble =
-  /** Overload or a broken stream: worth the whole backoff, and another model may be spared. */
+export type ProviderErrorKind =
+  /** Overload or a broken stream: retried in full, and the provider's other model may stand in. */
   | "busy"
   | "rate_limited"
   | "unreachable"
@@ -19,7 +19,7 @@ export type Trouble =
 
 export class ProviderError extends Error {
   constructor(
-    readonly trouble: Trouble,
+    readonly kind: ProviderErrorKind,
     message: string,
     readonly hints: { retryAfterMs?: number; contextTokens?: number; isAboutFormat?: boolean } = {},
   ) {
@@ -45,7 +45,7 @@ export function errorIn(body: string): Record<string, unknown> {
   }
 }
 
-function troubleOf(status: number, body: string): Trouble {
+function kindOf(status: number, body: string): ProviderErrorKind {
   if (status === 401 || /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key/.test(body)) return "wrong_key";
   if (status === 413 || TOO_LARGE.test(body)) return "too_large";
   if (status === 402 || /PerDay|per day|insufficient_quota/.test(body)) return "exhausted";
@@ -63,14 +63,14 @@ function retryAfterMs(body: string, headers: Headers | undefined): number | unde
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
-/** Sorts an error answer. The three wire formats word the same troubles in much the same way. */
+/** Classifies an error response. All three providers word their errors in much the same way. */
 export function httpError(status: number, body: string, headers?: Headers): ProviderError {
   const error = errorIn(body);
   const said = String(error.message ?? "")
     .replace(/\s+/g, " ")
     .trim()
     .slice(0, MAX_MESSAGE_LENGTH);
-  return new ProviderError(troubleOf(status, body), `HTTP ${status}${said && `: ${said}`}`, {
+  return new ProviderError(kindOf(status, body), `HTTP ${status}${said && `: ${said}`}`, {
     retryAfterMs: retryAfterMs(body, headers),
     contextTokens: Number(error.n_ctx ?? body.match(/context length (?:is|of only) (\d+)/)?.[1]) || undefined,
     isAboutFormat: ABOUT_FORMAT.test(body),

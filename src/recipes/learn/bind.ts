@@ -39,7 +39,7 @@ function asPicked(type: string | undefined, value: string): string {
 const namesChoice = (value: string, label: string): boolean => same(value, label) || same(asAnswer(value), label);
 
 /** Whether a value is one of the parts that marks set off in a label, as NOK is in "NOK - Norwegian Krone". */
-export const isPartOf = (value: string, label: string): boolean =>
+const isPartOf = (value: string, label: string): boolean =>
   value.trim().length > 1 && label.split(/ [-–—|/] |[(),:]/).some((part) => same(part, value));
 
 function entriesOf(seen: SeenStep, { vars }: Analysis): SpelledValue[] {

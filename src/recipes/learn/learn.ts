@@ -1,3 +1,5 @@
+import { startAnalysis } from "./analysis.ts";
+import { withLoop, enterLoop } from "./loop-step.ts";
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import {
   type RecipeDefinition,
@@ -5,10 +7,8 @@ import {
   type RecipeStep,
   recipeDefinitionSchema,
 } from "../../contract/recipes.ts";
-import { same } from "../../text/normalize.ts";
-import { namesUsed, varsUsed } from "../match.ts";
-import { ANY } from "../patterns.ts";
-import { readWording } from "../words.ts";
+import { varsUsed } from "../names-used.ts";
+import { readWording } from "../wording.ts";
 import { bindVars } from "./bind.ts";
 import { type CarriedValue, findCarried } from "./carried.ts";
 import { learnEvidence } from "./evidence.ts";
@@ -16,102 +16,17 @@ import { learnReading, withExpectations } from "./expectations.ts";
 import { findHandover } from "./handover.ts";
 import type { Analysis, Draft, Lesson, SeenStep } from "./lesson.ts";
 import { learnList } from "./lists.ts";
-import { findLoop, type Loop } from "./loops.ts";
+import { findLoop, } from "./loops.ts";
 import { withOptionalSteps } from "./optional.ts";
 import { prune } from "./prune.ts";
 import { learnResult } from "./result.ts";
 import { learnStep } from "./steps.ts";
 import { assumeUnused, doubtChoices, withFieldsLeftAlone } from "./unused-vars.ts";
 
-/** A point that hit a control no larger than this is as good as that control. */
-const MAX_CONTROL = { width: 500, height: 120 };
-const POINTABLE = /^(?:button|link|checkbox|radio|switch|tab|menuitem|option|textbox|clickable)$/;
 
-const isNeeded = ({ action, traits }: SeenStep): boolean =>
-  !traits.informs && !(action.type === "scroll" && action.target);
 
-/** A click on a point, as a click on the control that it hit. */
-function byControl(seen: SeenStep): SeenStep {
-  const {
-    action: { x: _x, y: _y, ...action },
-    outcome: { target },
-  } = seen;
-  const [locator] = target?.locators ?? [];
-  if (action.type !== "click_at" || !target || !locator || !POINTABLE.test(target.role)) return seen;
-  const isSmall = target.box.width <= MAX_CONTROL.width && target.box.height <= MAX_CONTROL.height;
-  return isSmall
-    ? { ...seen, action: { ...action, type: "click", target: locator }, traits: { ...seen.traits, untraceable: false } }
-    : seen;
-}
 
-/** The names of the run's controls and vars, which are no instructions when the task has them. */
-function labelsOf({ steps, replayed, varNames }: Lesson): string[] {
-  const targets = [...replayed.flatMap(({ seen }) => seen ?? []), ...steps].flatMap(
-    ({ outcome }) => outcome.target ?? [],
-  );
-  const controls = targets
-    .filter(({ row, role }) => !row && role !== "link" && role !== "radio")
-    .map(({ name }) => name.replace(/[\s*:]+$/, ""));
-  const vars = varNames.map((name) => name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " "));
-  return [...controls, ...vars.filter((name) => name.includes(" "))];
-}
 
-function startAnalysis(lesson: Lesson): Analysis {
-  const steps = lesson.steps.filter(isNeeded).map((seen) => ({ ...byControl(seen) }));
-  const written = stringsIn(steps.map(({ action }) => (action.type === "wait" ? undefined : action))).flatMap(namesIn);
-  const replayed = namesUsed({ url: lesson.url, steps: lesson.replayed.map(({ step }) => step) });
-  const ofTask = readWording(lesson.task, labelsOf(lesson), lesson.brief);
-  const isFixed = (phrase: string): boolean => lesson.byHand?.fixed.some((text) => same(text, phrase)) ?? false;
-  const wording = { ...ofTask, names: (phrase: string) => isFixed(phrase) || ofTask.names(phrase) };
-  return { ...lesson, steps, wording, assumes: { ...lesson.assumes }, claimed: replayed.union(new Set(written)) };
-}
-
-/** Reduces the steps to the loop's last round, and makes vars of that round's values. */
-function enterLoop(analysis: Analysis, { rounds, between, earlier, forEach }: Loop): void {
-  const last = rounds.at(-1);
-  const lastStep = last?.steps.at(-1);
-  const kept = analysis.steps.filter((seen) => !earlier.includes(seen));
-  analysis.steps = kept.flatMap((seen) => (seen === lastStep ? [seen, ...between] : seen));
-  for (const seen of last?.steps ?? []) seen.judged = false;
-  if (forEach.rows) for (const seen of analysis.steps) seen.rule = undefined;
-  analysis.vars = new Map([...analysis.vars, ...(last?.vars ?? [])]);
-  analysis.wording = {
-    ...analysis.wording,
-    quantifies: false,
-    selects: analysis.wording.compares,
-    branches: analysis.wording.branches && !forEach.rows,
-  };
-  if (forEach.in) analysis.claimed.add(forEach.in);
-}
-
-/** Wraps the last round's steps in a loop step, and widens their receipts by the other rounds. */
-function withLoop(analysis: Analysis, drafts: Draft[], { forEach, rounds, between }: Loop): Draft[] | undefined {
-  const last = rounds.at(-1)?.steps ?? [];
-  const among = (steps: SeenStep[]): Draft[] => drafts.filter(({ seen }) => seen && steps.includes(seen));
-  const places = among([...last, ...between]).map((draft) => drafts.indexOf(draft));
-  const span = drafts.slice(Math.min(...places), Math.max(...places) + 1);
-  const body = span.filter(({ seen }) => !seen || !between.includes(seen));
-  if (among(last).length < last.length || span.some(({ step }) => step.judged)) return undefined;
-  const isAtEnd = !drafts.slice(Math.max(...places) + 1).some(({ step }) => step.receipts);
-  const steps = body.map(({ step, seen }) => {
-    const twins = rounds
-      .slice(0, -1)
-      .map((round) => ({ vars: round.vars, twin: seen && round.steps[last.indexOf(seen)] }));
-    const learned = twins.reduce(
-      (known, { vars, twin }) => twin?.receiptsWith?.(known, new Map([...analysis.vars, ...vars])) ?? known,
-      step.receipts ?? [],
-    );
-    // If a later write ends the task, each round's page lists all earlier rounds too, so its text
-    // is not compared.
-    const receipts = isAtEnd ? learned : learned.map((each) => ({ ...each, proof: [], lines: [], others: [ANY] }));
-    return { ...step, receipts: receipts.length > 0 ? receipts : undefined };
-  });
-  const step = { forEach, steps, between: between.length > 0 ? among(between).map((draft) => draft.step) : undefined };
-  return drafts.toSpliced(Math.min(...places), span.length, {
-    step,
-    seen: body.findLast(({ seen }) => seen?.writes)?.seen,
-  });
-}
 
 function draftsOf(analysis: Analysis, carried: CarriedValue[]): Draft[] {
   const bindings = bindVars(analysis);

@@ -3,7 +3,7 @@ import type { ActionOf, Traits } from "../../contract/actions.ts";
 import type { Receipt, RecipeDefinition, RecipeStep, ResultValue, Rule } from "../../contract/recipes.ts";
 import type { Fate, StepAction } from "../../contract/runs.ts";
 import type { Values } from "../patterns.ts";
-import type { Wording } from "../words.ts";
+import type { Wording } from "../wording.ts";
 
 /** A step that worked, or that failed and yet changed the page. */
 export interface SeenStep {

@@ -3,9 +3,9 @@ import type { ListView, PageFacts } from "../../browser/types.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import type { ResultValue } from "../../contract/recipes.ts";
 import { ANY, hasOwnWords, VALUE } from "../patterns.ts";
-import { listFrom, type Row } from "../results.ts";
+import { listFrom, type ListRow } from "../results.ts";
 import { affinity } from "../words.ts";
-import { occurrencesIn } from "./find-anchors.ts";
+import { occurrencesIn } from "./anchor-candidates.ts";
 import type { Analysis, LearnedList, SeenStep } from "./lesson.ts";
 import { checkedRule } from "./rules.ts";
 
@@ -15,8 +15,8 @@ const identityOf = ({ cards, head }: ListView): string =>
   cards ?? head.filter((name) => !name.endsWith("(link)")).join("|");
 
 /** The rows of one list over some views of it. A view may repeat or continue the one before. */
-function rowsOver(views: ListView[]): Row[] {
-  const rows: Row[] = [];
+function rowsOver(views: ListView[]): ListRow[] {
+  const rows: ListRow[] = [];
   const seen = new Set<string>();
   for (const { head, rows: cells } of views) {
     const own = cells.map((row) => Object.fromEntries(head.flatMap((name, at) => (row[at] ? [[name, row[at]]] : []))));
@@ -40,7 +40,7 @@ function columnFor(
   analysis: Analysis,
   key: string | undefined,
   wanted: unknown[],
-  rows: Row[],
+  rows: ListRow[],
 ): ListPlan["columns"][number] | undefined {
   const at = wanted.findIndex(isLeaf);
   const leaf = wanted[at] as Leaf | undefined;
@@ -69,7 +69,7 @@ function columnFor(
 }
 
 /** Maps each key of a list's items to a column, if the rows are exactly those items, in order. */
-function planFor(analysis: Analysis, list: unknown[], all: Row[], view: ListView): ListPlan | undefined {
+function planFor(analysis: Analysis, list: unknown[], all: ListRow[], view: ListView): ListPlan | undefined {
   const stated = analysis.steps.findLast(({ rule }) => rule)?.rule ?? analysis.resultRule;
   const head = [...new Set(all.flatMap(Object.keys))];
   const whole = { ...view, head, rows: all.map((row) => head.map((name) => row[name] ?? "")) };

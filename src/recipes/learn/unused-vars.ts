@@ -2,7 +2,7 @@ import { namesIn } from "../../base/templates.ts";
 import type { PageFacts } from "../../browser/types.ts";
 import type { RecipeStep } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
-import { mentions, namesUsed } from "../match.ts";
+import { mentions, namesUsed } from "../names-used.ts";
 import { affinity, truthOf } from "../words.ts";
 import type { Analysis, Draft } from "./lesson.ts";
 

@@ -9,7 +9,7 @@ import { type LineContext, patternOf, varsIn, withCountsOpen, withRecordData } f
 const MAX_LINES = 20;
 const MAX_LENGTH = 400;
 /** Once verdicts have accepted unknown lines this often, a receipt stops minding such lines. */
-export const MAX_SURPRISES = 2;
+const MAX_SURPRISES = 2;
 
 /** All that a site did after one write. */
 export interface SiteAnswer {

@@ -2,13 +2,13 @@ import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
 import type { FileInfo } from "../contract/actions.ts";
 import { LIMITS } from "./limits.ts";
-import { type Entry, pack, sizeOf, type Tree, unpack } from "./tree.ts";
+import { type TreeEntry, pack, sizeOf, type Tree, unpack } from "./tree.ts";
 
 /** A session's files are a flat list. This one holds the rest of the workspace: folders, links and odd names. */
 const REST = ".workspace.tar";
 
 /** The files of a session. */
-export interface Shelf {
+export interface WorkspaceFiles {
   names(): Promise<string[]>;
   pathOf(name: string): Promise<string | undefined>;
   /** Whether a file can have this name. */
@@ -18,7 +18,7 @@ export interface Shelf {
   remove(name: string): Promise<void>;
 }
 
-export interface Loaded {
+export interface Workspace {
   tree: Tree;
   /** Files that there was no room for. */
   leftOut: string[];
@@ -31,12 +31,12 @@ async function isSame(before: Blob | undefined, after: Blob): Promise<boolean> {
   return before?.size === after.size && Buffer.compare(await before.bytes(), await after.bytes()) === 0;
 }
 
-/** A tree as the files that stand for it on the shelf. */
-async function flatten(tree: Tree, shelf: Shelf): Promise<Map<string, Blob>> {
+/** A tree as the session's files that store it. */
+async function flatten(tree: Tree, storage: WorkspaceFiles): Promise<Map<string, Blob>> {
   const files = new Map<string, Blob>();
   const rest: Tree = new Map();
   for (const [key, entry] of tree) {
-    if (entry.type === "file" && key !== REST && shelf.accepts(key)) files.set(key, entry.content);
+    if (entry.type === "file" && key !== REST && storage.accepts(key)) files.set(key, entry.content);
     else rest.set(key, entry);
   }
   return rest.size > 0 ? files.set(REST, new Blob([await pack(rest)])) : files;
@@ -48,10 +48,11 @@ function checkSize(tree: Tree): void {
   throw new LegworkError("limit_exceeded", `The workspace holds at most ${limit}, so nothing was changed.`);
 }
 
-export async function load(shelf: Shelf): Promise<Loaded> {
+/** Builds the workspace's tree from a session's files. */
+export async function loadWorkspace(storage: WorkspaceFiles): Promise<Workspace> {
   const stored = new Map<string, Bun.BunFile>();
-  for (const name of await shelf.names()) {
-    const path = await shelf.pathOf(name);
+  for (const name of await storage.names()) {
+    const path = await storage.pathOf(name);
     if (path) stored.set(name, Bun.file(path));
   }
   const rest = stored.get(REST);
@@ -61,20 +62,20 @@ export async function load(shelf: Shelf): Promise<Loaded> {
   for (const [name, content] of [...stored].sort(([, a], [, b]) => a.size - b.size)) {
     if (name === REST) continue;
     room -= content.size;
-    // The shelf keeps no modes, and a script must stay runnable.
-    const entry: Entry = { type: "file", content, mode: 0o755, mtime: new Date(content.lastModified) };
+    // A session's files have no modes, and a script must stay runnable.
+    const entry: TreeEntry = { type: "file", content, mode: 0o755, mtime: new Date(content.lastModified) };
     if (room >= 0 && tree.get(name)?.type !== "directory") tree.set(name, entry);
     else leftOut.push(name);
   }
 
   async function save(changed: Tree): Promise<FileInfo[]> {
     checkSize(changed);
-    const files = await flatten(changed, shelf);
+    const files = await flatten(changed, storage);
     const saved: FileInfo[] = [];
     for (const [name, content] of files) {
-      if (!(await isSame(stored.get(name), content))) saved.push(await shelf.put(name, content));
+      if (!(await isSame(stored.get(name), content))) saved.push(await storage.put(name, content));
     }
-    for (const name of stored.keys()) if (!files.has(name) && !leftOut.includes(name)) await shelf.remove(name);
+    for (const name of stored.keys()) if (!files.has(name) && !leftOut.includes(name)) await storage.remove(name);
     return saved.filter(({ name }) => name !== REST);
   }
   return { tree, leftOut, save };

@@ -4,16 +4,16 @@ import type { ProviderError } from "./providers/provider-error.ts";
 import type { ModelRequest } from "./types.ts";
 
 const PLAINER: Partial<Record<ReplyFormat, ReplyFormat>> = { schema: "json", json: "text" };
-/** A refusal that gave no cause may have had another, so what worked instead is kept only this long. */
+/** A refusal with no stated cause is only guessed at, so the workaround is kept just this long. */
 const GUESS_MS = 600_000;
 const OUTPUT_GROWTH = 4;
 const MOST_OUTPUT_TOKENS = 65_536;
 
 /**
- * What one request asks of an endpoint beyond its text: a format, a picture and room for the reply. They give way to
- * refusals, and the endpoint remembers only those on which it has then answered.
+ * One request's options: the reply's format, the picture and the reply's token limit. They are
+ * relaxed when the endpoint refuses them, and it remembers only what it has then answered to.
  */
-export class Terms {
+export class RequestOptions {
   format: ReplyFormat;
   hasImage: boolean;
   /** Undefined leaves it to the provider. */
@@ -33,14 +33,14 @@ export class Terms {
     this.outputTokens = endpoint.outputTokens;
   }
 
-  /** Whether the next request will differ in a way that may answer this refusal. */
-  giveWay({ trouble, hints: { isAboutFormat } }: ProviderError): boolean {
-    if (trouble === "no_vision" && this.hasImage) {
+  /** Relaxes an option that may have caused this refusal. False if there is none to relax. */
+  relax({ kind, hints: { isAboutFormat } }: ProviderError): boolean {
+    if (kind === "no_vision" && this.hasImage) {
       this.endpoint.blindUntil = Number.POSITIVE_INFINITY;
       this.hasImage = false;
       return true;
     }
-    if (trouble !== "rejected") return false;
+    if (kind !== "rejected") return false;
     if (this.hasImage && !isAboutFormat) {
       this.hasImage = false;
       this.#isImageInDoubt = true;
@@ -62,8 +62,10 @@ export class Terms {
     return true;
   }
 
-  /** The reply's room counts against the context and against some quotas. False if it had not grown. */
-  takeGrowthBack(): boolean {
+  /**
+   * Undoes `grow`, since the reply's room counts against the context. False if it had not grown.
+   */
+  undoGrowth(): boolean {
     if (this.outputTokens === undefined) return false;
     this.outputTokens = undefined;
     this.endpoint.outputTokens = undefined;
@@ -71,7 +73,7 @@ export class Terms {
     return true;
   }
 
-  /** The endpoint has answered on these terms. */
+  /** Remembers the options to which the endpoint has answered. */
   accepted(isWhole: boolean): void {
     const { endpoint, format } = this;
     const until = Date.now() + GUESS_MS;

@@ -9,7 +9,7 @@ import { followThought, readReply } from "./reply.ts";
 import { longestTask, roomOf, wasCutSilently } from "./room.ts";
 import type { JsonSchema } from "./schema/nodes.ts";
 import { outline } from "./schema/outline.ts";
-import { Terms } from "./terms.ts";
+import { RequestOptions } from "./request-options.ts";
 import { type ModelAnswer, type ModelRequest, PICTURE_TOKENS } from "./types.ts";
 
 /** For the roles and separators that a chat template adds. */
@@ -23,7 +23,7 @@ const CUT = "it was too long, and was cut";
 const NO_PICTURE = "\n\nThe screenshot is left out: this model reads text only.";
 
 /** Tries once more for an answer. Throws a `ProviderError` if the endpoint gives none for now. */
-export type Exchange<Reply> = () => Promise<ModelAnswer<Reply>>;
+export type ModelCaller<Reply> = () => Promise<ModelAnswer<Reply>>;
 
 function repairNote(text: string, problem: string): string {
   const quoted = text.slice(0, MAX_QUOTED_CHARACTERS).toWellFormed();
@@ -32,19 +32,19 @@ function repairNote(text: string, problem: string): string {
 }
 
 /**
- * One request to one endpoint, with the mends that need no waiting: a smaller prompt, plainer terms, more room for the
- * reply, and one repair.
+ * One request to one endpoint, with the retries that need no waiting: a smaller prompt, a plainer
+ * format, no picture, more room for the reply, and one repair of a malformed reply.
  */
-export function createExchange<Reply>(
+export function createCaller<Reply>(
   request: ModelRequest<Reply>,
   endpoint: Endpoint,
   settings: Settings,
-): Exchange<Reply> {
+): ModelCaller<Reply> {
   const { provider, model } = endpoint;
   const { name, signal, onThought, taskTokens = 0 } = request;
   const shape: JsonSchema =
     request.jsonSchema ?? z.toJSONSchema(request.reply, { io: "input", unrepresentable: "any" });
-  const terms = new Terms(endpoint, request);
+  const terms = new RequestOptions(endpoint, request);
   let repair = "";
   let hasReplied = false;
   let tooLargeTokens = Number.POSITIVE_INFINITY;
@@ -79,8 +79,8 @@ export function createExchange<Reply>(
 
   /** Whether the next request will differ in a way that answers this error. */
   function adapt(error: ProviderError, sentTokens: number): boolean {
-    if (error.trouble !== "too_large") return terms.giveWay(error);
-    if (!terms.takeGrowthBack()) return shrink(sentTokens, error.hints.contextTokens);
+    if (error.kind !== "too_large") return terms.relax(error);
+    if (!terms.undoGrowth()) return shrink(sentTokens, error.hints.contextTokens);
     if (hasReplied) repair ||= repairNote("", CUT);
     return true;
   }
@@ -99,7 +99,7 @@ export function createExchange<Reply>(
     throw new ProviderError("task_too_long", sizes);
   }
 
-  return async function exchange(): Promise<ModelAnswer<Reply>> {
+  return async function callModel(): Promise<ModelAnswer<Reply>> {
     checkTaskFits();
     const { call, tokens } = compose();
     const started = performance.now();
@@ -109,7 +109,7 @@ export function createExchange<Reply>(
         throw error;
       },
     );
-    if (!completion) return exchange();
+    if (!completion) return callModel();
     const { text, cutAt, inputTokens = tokens(), outputTokens = estimateTokens(text) } = completion;
     const durationMs = Math.round(performance.now() - started);
     request.onCall?.({ provider: provider.name, model, purpose: name, inputTokens, outputTokens, durationMs });
@@ -128,6 +128,6 @@ export function createExchange<Reply>(
       repair = repairNote(text, read.problem);
     }
     request.beforeCall?.();
-    return exchange();
+    return callModel();
   };
 }
