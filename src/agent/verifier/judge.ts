@@ -28,6 +28,8 @@ export interface Verified {
   verdict?: Verdict;
   /** The keys of the doubts that did not stand in the way. */
   settled?: string[];
+  /** What the verdict was asked about, in words. */
+  doubted?: string;
 }
 
 function refuse(run: RunContext, failure: Failure): Verified {
@@ -79,5 +81,6 @@ export async function judge(
     doubts.length > 0 ? `Each step worked. ${messagesOf(doubts)}` : "The run was checked against the site.";
   run.host.emit("verdict", { ok: true, reason: verdict?.reason || byCode });
   const verified = doubts.length === 0 ? "evidence" : verdict ? "model" : "actions";
-  return { outcome: { ...claim, verified, error: null }, verdict, settled: all.map(({ key }) => key) };
+  const settled = all.map(({ key }) => key);
+  return { outcome: { ...claim, verified, error: null }, verdict, settled, doubted: messagesOf(doubts) };
 }
