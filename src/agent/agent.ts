@@ -3,7 +3,7 @@ import { LegworkError } from "../base/errors.ts";
 import type { SignIn } from "../contract/runs.ts";
 import { checkRequest } from "./check.ts";
 import { confirmRecord } from "./confirm/confirm.ts";
-import { openRun, type RunContext, type AgentServices } from "./context.ts";
+import { type AgentServices, openRun, type RunContext } from "./context.ts";
 import type { Agent, RunHost, RunOutcome } from "./host.ts";
 import type { RunEnd } from "./moves.ts";
 import { setbackOf } from "./setbacks/setback.ts";

@@ -1,8 +1,7 @@
-import { type JsonSchema } from "../models/schema/nodes.ts";
 import { invalid, LegworkError } from "../base/errors.ts";
+import type { JsonSchema } from "../models/schema/nodes.ts";
 import { askChecker } from "./schema/checker.ts";
 import { checkReferences } from "./schema/references.ts";
-
 
 /** Says how a value fails to fit; undefined if it fits. */
 export type SchemaCheck = (value: unknown) => Promise<string | undefined>;

@@ -9,8 +9,8 @@ export const isLeaf = (value: unknown): value is Leaf =>
   typeof value === "number" || (typeof value === "string" && value.trim() !== "");
 
 export function leavesOf(data: unknown): Leaf[] {
-if (isLeaf(data)) return [data];
-return typeof data === "object" && data !== null ? Object.values(data).flatMap(leavesOf) : [];
+  if (isLeaf(data)) return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(leavesOf) : [];
 }
 
 /** Undefined if the text is not JSON. */

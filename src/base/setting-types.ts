@@ -1,7 +1,8 @@
-
 import { z } from "zod";
 import { parseHostPattern } from "./host-patterns.ts";
-import { PRICE, } from "./prices.ts";
+import { PRICE } from "./prices.ts";
+
+// The kinds of value that settings have: each parses a variable's text, and says what is wrong.
 
 export function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
   const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
@@ -42,5 +43,6 @@ export const temperature = z
   .string()
   .regex(/^([01](\.\d+)?|2(\.0+)?)$/, "must be a number from 0 to 2, such as 0.6")
   .transform(Number);
-export const origin = z.string().regex(/^(\*|https?:\/\/[^/]+)$/, "must list origins such as https://app.example.com, or *");
-
+export const origin = z
+  .string()
+  .regex(/^(\*|https?:\/\/[^/]+)$/, "must list origins such as https://app.example.com, or *");

@@ -1,8 +1,22 @@
-import { origin, temperature, promptTokens, price, clientCertificate, proxyUrl, hostPattern, httpUrl, text, flag, list, oneOf, whole } from "./setting-types.ts";
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { pricesByModel } from "./prices.ts";
+import {
+  clientCertificate,
+  flag,
+  hostPattern,
+  httpUrl,
+  list,
+  oneOf,
+  origin,
+  price,
+  promptTokens,
+  proxyUrl,
+  temperature,
+  text,
+  whole,
+} from "./setting-types.ts";
 import { MB } from "./units.ts";
 
 const SERVER_MEMORY = 400 * MB;
@@ -20,10 +34,6 @@ function browsersThatFit(): number {
   const memory = machineMemory();
   return Math.min(MOST_BROWSERS_BY_DEFAULT, Math.max(1, Math.floor((memory - SERVER_MEMORY) / MEMORY_PER_BROWSER)));
 }
-
-
-
-
 
 const settingsSchema = z.object({
   PORT: whole(0, 65_535).default(3000),

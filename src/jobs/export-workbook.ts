@@ -1,5 +1,5 @@
-import { cellText } from "../base/csv.ts";
 import { writeXlsxStream } from "hucre/xlsx";
+import { cellText } from "../base/csv.ts";
 import { type ItemPages, resultRows } from "./export.ts";
 
 /** Excel calls a workbook with a longer cell damaged. */
@@ -7,7 +7,7 @@ const MAX_CELL_LENGTH = 32_767;
 const TEXT_COLUMN = { width: 18, numFmt: "@" };
 
 function textOf(value: unknown): string {
-const text = cellText(value);
+  const text = cellText(value);
   return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1).toWellFormed()}…` : text;
 }
 

@@ -86,7 +86,9 @@ export function createJobIntake(context: Context, parts: IntakeParts): JobIntake
       // Stored items have their vars' names already.
       const { columns: _, ...named } = fields;
       return (place, vars, mended) => {
-        const unknownVar = Object.keys(mended).find((name) => !Object.hasOwn(vars, name) && !needs.names.includes(name));
+        const unknownVar = Object.keys(mended).find(
+          (name) => !Object.hasOwn(vars, name) && !needs.names.includes(name),
+        );
         if (unknownVar)
           throw invalid(
             "items",

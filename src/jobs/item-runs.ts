@@ -19,7 +19,7 @@ export interface ItemWork {
   request: RunRequest;
   jobContext: JobContext;
   takeTabs(): Promise<{ driver: Driver } & Pick<SessionBrowser, "openLane">>;
-  /** Called as the run starts. Gives the check to make before a model takes it over. */
+  /** Called as the run starts. Returns the check to make before a model takes it over. */
   admit?(run: RunRow): () => void;
 }
 
@@ -46,7 +46,11 @@ export function openItemRuns(
     const { row, writes } = newRun(store, owner, request, redactor);
     const acquireBrowser: AcquireBrowser = async (started) => ({
       ...(await takeTabs()),
-setup, redactor, folder, job: jobContext, beforeModel: admit?.(started),
+      setup,
+      redactor,
+      folder,
+      job: jobContext,
+      beforeModel: admit?.(started),
       // The caller gives the tabs back, once it is known how the run ended.
       [Symbol.asyncDispose]: async () => {},
     });

@@ -12,9 +12,9 @@ export const steppedBack = ({ code, details }: Failure): boolean =>
 
 /** Sees that one item at a time asks a model for what the others could then replay. */
 export class Learning {
-#runsOneByOne = false;
+  #runsOneByOne = false;
   /** The id of the run that is learning the task. */
-#learner?: string;
+  #learner?: string;
   #lessons = 0;
   /** False once learning has stopped saving model calls. An item that needs no model resets it. */
   #paysOff: boolean;
@@ -45,14 +45,14 @@ export class Learning {
     return () => {
       if (!this.#paysOff || this.#learner === run.id) return;
       if (this.#learner) this.#runsOneByOne = true;
-const hasOtherLearner = Boolean(this.#learner) || lessonsAtStart < this.#lessons;
-if (hasOtherLearner) {
-      // An item that has submitted something cannot start again, so it goes on.
-if (run.committed) return;
-throw new LegworkError("interrupted", STEP_BACK, { learning: true });
-}
-if (this.#unusedLessons >= MOST_UNUSED_LESSONS) this.#paysOff = false;
-else this.#learner = run.id;
+      const hasOtherLearner = Boolean(this.#learner) || lessonsAtStart < this.#lessons;
+      if (hasOtherLearner) {
+        // An item that has submitted something cannot start again, so it goes on.
+        if (run.committed) return;
+        throw new LegworkError("interrupted", STEP_BACK, { learning: true });
+      }
+      if (this.#unusedLessons >= MOST_UNUSED_LESSONS) this.#paysOff = false;
+      else this.#learner = run.id;
     };
   }
 

@@ -24,7 +24,7 @@ export async function previewOf(
 ): Promise<JobPreview> {
   const failures: Failure[] = [];
   /** Runs one stage, and records a user's error in `failures` instead of throwing it. */
-async function noting<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
+  async function noting<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
     try {
       return await work();
     } catch (error) {

@@ -17,9 +17,9 @@ const RESTORED_NOTE =
   "It comes from a backup. Items that are not done here may have been sent after the backup was made.";
 
 function ignoredNote(names: string[]): string {
-const list = names.map((name) => JSON.stringify(name)).join(", ");
-const columns = names.length > 1 ? "these columns were" : "this column was";
-return `The task does not use ${list}, so ${columns} ignored.`;
+  const list = names.map((name) => JSON.stringify(name)).join(", ");
+  const columns = names.length > 1 ? "these columns were" : "this column was";
+  return `The task does not use ${list}, so ${columns} ignored.`;
 }
 
 /** The job as users see it, but for the signature of its link. */

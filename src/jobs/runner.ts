@@ -43,15 +43,15 @@ export async function runJob(
   let faults = 0;
   let progress = 0;
 
-async function runBatch(job: JobRow): Promise<void> {
-      await using held = await assignment.takeBrowser(signal);
-      await using runs = openItemRuns(context, { executor, states }, job, held);
-      await states.begin(id);
-      const batch = { job, plan, states, learning, login, held, runs, signal };
-      if (job.nextStartAt > Date.now()) await pause(job.nextStartAt - Date.now());
-      if (login?.isDue) await signIn(batch, login);
-      if (!login?.isDue) await runItems(batch);
-}
+  async function runBatch(job: JobRow): Promise<void> {
+    await using held = await assignment.takeBrowser(signal);
+    await using runs = openItemRuns(context, { executor, states }, job, held);
+    await states.begin(id);
+    const batch = { job, plan, states, learning, login, held, runs, signal };
+    if (job.nextStartAt > Date.now()) await pause(job.nextStartAt - Date.now());
+    if (login?.isDue) await signIn(batch, login);
+    if (!login?.isDue) await runItems(batch);
+  }
 
   /** Halts the job, waits, or runs a batch. Returns whether there is more to do. */
   async function round(): Promise<boolean> {
@@ -62,8 +62,8 @@ async function runBatch(job: JobRow): Promise<void> {
     const failure = job.halt || job.queued === 0 ? undefined : plan.failureOf(job);
     const isDue = job.nextStartAt <= Date.now() + PAUSE_MS;
     if (failure) await states.halt(id, failure.toFailure());
-else if (isDue && plan.hasWorkFor(job) && learning.allowsAnother(job, 0)) await runBatch(job);
-else await pause(PAUSE_MS);
+    else if (isDue && plan.hasWorkFor(job) && learning.allowsAnother(job, 0)) await runBatch(job);
+    else await pause(PAUSE_MS);
     return true;
   }
 

@@ -87,8 +87,8 @@ export function createJobStates(context: Context, executor: Executor, webhooks: 
 
   async function ending(row: JobRow): Promise<Change | undefined> {
     if (row.endedAt !== null || row.running > 0 || (row.queued > 0 && !row.halt)) return undefined;
-const statusIfIncomplete = row.halt ?? (row.failed > 0 ? "failed" : "stopped");
-const status = row.succeeded === row.total ? "succeeded" : statusIfIncomplete;
+    const statusIfIncomplete = row.halt ?? (row.failed > 0 ? "failed" : "stopped");
+    const status = row.succeeded === row.total ? "succeeded" : statusIfIncomplete;
     return {
       event: "job.finished",
       fields: { status, endedAt: Date.now(), ...(status === "succeeded" && { request: null, error: null }) },

@@ -49,7 +49,6 @@ export function explain({ kind, message }: ProviderError, { key, model, url }: P
     const setting = model.replace(/MODEL$/, "PROMPT_TOKENS");
     return `Too long: ${said}. Put long texts in vars and rows in a job's items, or raise ${setting} if it can take more.`;
   }
-  if (kind === "busy" || kind === "rate_limited")
-    return `The service is failing or busy (${said}). Try again later.`;
+  if (kind === "busy" || kind === "rate_limited") return `The service is failing or busy (${said}). Try again later.`;
   return `The call failed: ${said}.`;
 }

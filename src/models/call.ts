@@ -6,10 +6,10 @@ import { type Endpoint, schemaFor } from "./endpoint.ts";
 import type { CompletionRequest } from "./providers/provider.ts";
 import { ProviderError } from "./providers/provider-error.ts";
 import { followThought, readReply } from "./reply.ts";
+import { RequestOptions } from "./request-options.ts";
 import { longestTask, roomOf, wasCutSilently } from "./room.ts";
 import type { JsonSchema } from "./schema/nodes.ts";
 import { outline } from "./schema/outline.ts";
-import { RequestOptions } from "./request-options.ts";
 import { type ModelAnswer, type ModelRequest, PICTURE_TOKENS } from "./types.ts";
 
 /** For the roles and separators that a chat template adds. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Settings } from "../base/settings.ts";
 import { explain } from "./attempt.ts";
-import { createEndpoints, type Endpoint } from "./endpoint.ts";
 import { createCaller } from "./call.ts";
+import { createEndpoints, type Endpoint } from "./endpoint.ts";
 import { configuredProviders } from "./providers/index.ts";
 import { ProviderError } from "./providers/provider-error.ts";
 import type { ModelRequest } from "./types.ts";

@@ -1,8 +1,7 @@
-
-import { invalid, } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { RunRequest } from "../contract/runs.ts";
-import type { RecipeRow, } from "../store/recipes.ts";
-import { isOnlyForSignIn, } from "./names-used.ts";
+import type { RecipeRow } from "../store/recipes.ts";
+import { isOnlyForSignIn } from "./names-used.ts";
 
 /** The request, filled in from its recipe. With a login of its own it needs no sign-in secrets. */
 export function completeRequest<Request extends RunRequest>(request: Request, { id, definition }: RecipeRow): Request {
@@ -21,4 +20,3 @@ export function completeRequest<Request extends RunRequest>(request: Request, { 
     signIn: request.signIn ?? (lacking.length === 0 ? signIn : undefined),
   };
 }
-

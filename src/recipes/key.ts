@@ -1,8 +1,8 @@
 import { canonical } from "../base/canonical.ts";
 import { sha256 } from "../base/ids.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
-import { normalize, } from "../text/normalize.ts";
-import { mapLiterals, } from "./patterns.ts";
+import { normalize } from "../text/normalize.ts";
+import { mapLiterals } from "./patterns.ts";
 
 /** Older recipes were stored with an address's login unmasked, so keys leave the login out. */
 const withoutLogins = (text: string): string => text.replace(/:\/\/[^\s/@]*@/g, "://");
@@ -22,4 +22,3 @@ export function keyOf({ task, url, schema }: Pick<RecipeDefinition, "task" | "ur
   );
   return KEY_PREFIX + sha256(canonical([words, url && withoutLogins(url), schema]));
 }
-

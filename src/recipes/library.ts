@@ -1,4 +1,3 @@
-import { completeRequest } from "./complete-request.ts";
 import { z } from "zod";
 import { canonical } from "../base/canonical.ts";
 import { LegworkError } from "../base/errors.ts";
@@ -17,9 +16,10 @@ import type { RunRequest } from "../contract/runs.ts";
 import type { RecipeRow, RecipeStore } from "../store/recipes.ts";
 import type { Vault } from "../store/vault.ts";
 import { checkBounds } from "./bounds.ts";
+import { completeRequest } from "./complete-request.ts";
+import { KEY_PREFIX, keyOf } from "./key.ts";
 import { covers } from "./match.ts";
 import { varsUsed } from "./names-used.ts";
-import { KEY_PREFIX, keyOf } from "./key.ts";
 import { createSigner, isIntact, type Signer } from "./signing.ts";
 import { summaryOf } from "./summary.ts";
 import { keyOfStep, mapSteps, pathsOf, treeOf } from "./tree.ts";
@@ -72,7 +72,6 @@ function withoutStaleReceipts(before: RecipeDefinition, edited: RecipeDefinition
 }
 
 const taskKeyOf = ({ task }: Pick<RecipeDefinition, "task">): string => keyOf({ task });
-
 
 /** Takes the stored fields out of a recipe. */
 export const definitionSchema = z.object(recipeDefinitionSchema.shape);

@@ -1,20 +1,11 @@
-import { mentions, varsUsed, isOnlyForSignIn, namesToSignIn, namesUsed } from "./names-used.ts";
-
 import { matchesDomain } from "../base/domains.ts";
 import { namesIn, stringsIn, substitute, substituteInUrl } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
 import { same } from "../text/normalize.ts";
-import { type Values } from "./patterns.ts";
+import { isOnlyForSignIn, mentions, namesToSignIn, namesUsed, varsUsed } from "./names-used.ts";
+import type { Values } from "./patterns.ts";
 import { allSteps, type Path, pathsOf } from "./tree.ts";
 import { affinity, truthOf } from "./words.ts";
-
-
-
-
-
-
-
-
 
 export function holds(value: string, assumed: string): boolean {
   return same(value, assumed) || (/^(?:yes|no)$/.test(assumed) && value !== "" && truthOf(value) === truthOf(assumed));

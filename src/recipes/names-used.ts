@@ -1,8 +1,7 @@
-
-import { namesIn, stringsIn, } from "../base/templates.ts";
+import { namesIn, stringsIn } from "../base/templates.ts";
 import type { RecipeDefinition } from "../contract/recipes.ts";
 import { placesOf } from "../text/phrases.ts";
-import { CODE, literalOf, } from "./patterns.ts";
+import { CODE, literalOf } from "./patterns.ts";
 import { allSteps, pathsOf } from "./tree.ts";
 
 /** The vars and secrets on which what a recipe does depends. */
@@ -16,7 +15,8 @@ export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps"
   return new Set([...texts.flatMap(namesIn), ...bare]);
 }
 
-export const namesToSignIn = ({ signIn }: Pick<RecipeDefinition, "signIn">): string[] => stringsIn(signIn).flatMap(namesIn);
+export const namesToSignIn = ({ signIn }: Pick<RecipeDefinition, "signIn">): string[] =>
+  stringsIn(signIn).flatMap(namesIn);
 
 export const isOnlyForSignIn = (recipe: RecipeDefinition, name: string): boolean =>
   namesToSignIn(recipe).includes(name) && !pathsOf(recipe).some((path) => namesUsed(path).has(name));
@@ -36,4 +36,3 @@ export function mentions({ task, url = "" }: Pick<RecipeDefinition, "task" | "ur
   const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " ");
   return namesIn(`${task} ${url}`).includes(name) || (words.length > 2 && placesOf(literalOf(task), words).length > 0);
 }
-

@@ -1,5 +1,4 @@
-
-import { fold, } from "../text/normalize.ts";
+import { fold } from "../text/normalize.ts";
 
 const FILLERS = new Set(
   "a an the of to in on at for and or with as is it its by from my your our this be me".split(" "),
@@ -58,6 +57,3 @@ export function affinity(name: string, label: string): number {
   const shared = own.values().reduce((sum, word) => sum + scoreOf(word), 0);
   return shared && shared - (own.size - shared) / 20 - Math.min(other.size - shared, 20) / 500;
 }
-
-
-

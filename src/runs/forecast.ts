@@ -2,9 +2,9 @@ import { parseInstructions } from "../agent/instructions/parse.ts";
 import { allVars } from "../base/templates.ts";
 import type { Recipe } from "../contract/recipes.ts";
 import type { RunRequest } from "../contract/runs.ts";
+import { keyOf } from "../recipes/key.ts";
 import type { RecipeLibrary } from "../recipes/library.ts";
 import { misfitOf, type RecipeInput, sparesOf } from "../recipes/match.ts";
-import { keyOf } from "../recipes/key.ts";
 
 /** How a request is likely to be done, as far as can be told before a page is open. */
 export interface Forecast {

@@ -94,11 +94,11 @@ export function momentOf(text: string, order: "dmy" | "mdy"): number | undefined
   const numbers = (folded.replace(clock, "").match(/\d+/g) ?? []).map(Number);
   const named = numbers.length === 2 ? monthIn(text) : undefined;
   const [a = 0, b = 0, c = 0] = numbers;
-const yearLast = order === "dmy" ? [c, b, a] : [c, a, b];
-const inDigits = a > 31 ? [a, b, c] : yearLast;
+  const yearLast = order === "dmy" ? [c, b, a] : [c, a, b];
+  const inDigits = a > 31 ? [a, b, c] : yearLast;
   const [year = 0, month = 0, day = 0] = named ? [Math.max(a, b), named, Math.min(a, b)] : inDigits;
-const hoursBefore = half === "p" ? 12 : 0;
-const hour = half ? (Number(hours) % 12) + hoursBefore : Number(hours);
+  const hoursBefore = half === "p" ? 12 : 0;
+  const hour = half ? (Number(hours) % 12) + hoursBefore : Number(hours);
   const moment = new Date(Date.UTC(year, month - 1, day, hour, Number(minutes), Number(seconds)));
   const isDate = year >= 1000 && (named !== undefined || numbers.length === 3) && month >= 1 && month <= 12;
   return isDate && moment.getUTCDate() === day ? moment.getTime() : undefined;

@@ -21,7 +21,7 @@ export interface SecretMatch {
 
 /** The same for both cases of a letter, and for all kinds of space. */
 function folded(character: string): string {
-if (character > " " && character < "\x80") return character.toLowerCase();
+  if (character > " " && character < "\x80") return character.toLowerCase();
   if (/\s/.test(character)) return " ";
   const other = character.toUpperCase().toLowerCase();
   return other.length === character.length ? other : character;
@@ -33,9 +33,9 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 }
 
 function utf8Length(leadByte: number): number {
-if (leadByte < 0xc0) return 1;
-if (leadByte < 0xe0) return 2;
-return leadByte < 0xf0 ? 3 : 4;
+  if (leadByte < 0xc0) return 1;
+  if (leadByte < 0xe0) return 2;
+  return leadByte < 0xf0 ? 3 : 4;
 }
 
 /** The character that is percent-encoded at `at`. `width` is 3 for %41, and 5 for %2541. */
@@ -43,7 +43,7 @@ function percentReading(text: string, at: number, pattern: RegExp, width: number
   const run = matchAt(pattern, text, at)?.[0];
   if (!run) return [];
   const lead = Number.parseInt(run.slice(width - 2, width), 16);
-const length = width * utf8Length(lead);
+  const length = width * utf8Length(lead);
   try {
     const once = run.slice(0, length);
     return [[decodeURIComponent(width === 3 ? once : decodeURIComponent(once)), at + length]];
@@ -98,10 +98,10 @@ export class SecretFinder {
 
   constructor(secrets: string[]) {
     this.#forms = secrets.flatMap((secret, index) => formsOf(secret).map((text) => ({ text, index })));
-this.#forms.sort((a, b) => {
-if (a.text === b.text) return a.index - b.index;
-return a.text < b.text ? -1 : 1;
-});
+    this.#forms.sort((a, b) => {
+      if (a.text === b.text) return a.index - b.index;
+      return a.text < b.text ? -1 : 1;
+    });
     const first = new Set(this.#forms.map(({ text }) => `\\u{${text.codePointAt(0)?.toString(16)}}`));
     this.#starts = new RegExp(`[%&+\\\\${first.has("\\u{20}") ? "\\s" : ""}${[...first].join("")}]`, "giu");
   }

@@ -8,7 +8,16 @@ import { HOME } from "./tree.ts";
 const NOBODY = 65534;
 /** Programs and what they load. Not all of /usr: servers are often installed in /usr/src or /usr/local. */
 const SYSTEM = [
-"/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
+  "/usr/bin",
+  "/usr/lib",
+  "/usr/lib64",
+  "/usr/libexec",
+  "/usr/share",
+  "/bin",
+  "/lib",
+  "/lib64",
+  "/etc/alternatives",
+  "/etc/ld.so.cache",
 ];
 const NOTABLE = ["awk", "sed", "grep", "python3", "perl", "node", "jq", "bc", "sqlite3", "pdftotext", "unzip"];
 

@@ -1,6 +1,6 @@
 import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
-import { type TreeEntry, HOME, keyOf, parentsOf, type Tree } from "./tree.ts";
+import { HOME, keyOf, parentsOf, type Tree, type TreeEntry } from "./tree.ts";
 
 const MAX_TEXT_BYTES = 8 * MB;
 

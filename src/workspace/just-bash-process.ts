@@ -2,7 +2,7 @@
 import { Bash, InMemoryFs } from "just-bash";
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "./limits.ts";
-import { type TreeEntry, HOME, keyOf, pack, type Tree, unpack } from "./tree.ts";
+import { HOME, keyOf, pack, type Tree, type TreeEntry, unpack } from "./tree.ts";
 
 const [env = "{}", script = ""] = Bun.argv.slice(2);
 const fs = new InMemoryFs({}, { maxTotalBytes: LIMITS.diskBytes });

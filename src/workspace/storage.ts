@@ -2,7 +2,7 @@ import { LegworkError } from "../base/errors.ts";
 import { MB } from "../base/units.ts";
 import type { FileInfo } from "../contract/actions.ts";
 import { LIMITS } from "./limits.ts";
-import { type TreeEntry, pack, sizeOf, type Tree, unpack } from "./tree.ts";
+import { pack, sizeOf, type Tree, type TreeEntry, unpack } from "./tree.ts";
 
 /** A session's files are a flat list. This one holds the rest of the workspace: folders, links and odd names. */
 const REST = ".workspace.tar";

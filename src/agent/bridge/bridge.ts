@@ -19,7 +19,9 @@ const correction = (fault: string): Note => ({
 });
 
 /** Parses all of a block's calls, so that none runs if one is malformed. */
-function stepsOf(block: AgentBlock): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
+function stepsOf(
+  block: AgentBlock,
+): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
   if ("fault" in block) return block;
   try {
     return { id: block.id, calls: block.calls.map((call) => ({ tool: call.tool, actions: actionsOf(call) })) };

@@ -42,7 +42,8 @@ const targetIf =
     return phrase && accepts(phrase) ? { target: phrase.target, noun: phrase.noun } : undefined;
   };
 const quotedTarget = targetIf(({ target }) => !target.exact);
-const withNoun = (...nouns: Noun[]): SlotReader<SlotValues> => targetIf(({ noun }) => nouns.some((one) => one === noun));
+const withNoun = (...nouns: Noun[]): SlotReader<SlotValues> =>
+  targetIf(({ noun }) => nouns.some((one) => one === noun));
 
 /** A slot that fills one field with what `read` finds. */
 const filling =

@@ -2,8 +2,8 @@ import { LegworkError } from "../../base/errors.ts";
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import type { Recipe } from "../../contract/recipes.ts";
 import type { RunRequest } from "../../contract/runs.ts";
-import { misfitOf, type RecipeInput } from "../../recipes/match.ts";
 import { keyOf } from "../../recipes/key.ts";
+import { misfitOf, type RecipeInput } from "../../recipes/match.ts";
 import { canAskModel, type RunContext } from "../context.ts";
 
 /** Why there is no recipe to replay, and whether this run can teach one. */

@@ -69,7 +69,7 @@ async function* finish(replay: Replay): Moves<RunEnd> {
   if ("stoppedBy" in conclusion)
     return yield* mend(replay, "after its last step", { failure: conclusion.stoppedBy, compared });
   const { verified } = conclusion;
-  if (verified.verdict) note(replay, `was replayed, and a model checked the outcome. ${verified.doubted}`);
+  if (verified.verdict) noteReplay(replay, `was replayed, and a model checked the outcome. ${verified.doubted}`);
   const steps = played.map(({ step }) => step);
   const hasHealed = steps.some((step, at) => step !== path.steps[at]);
   return {

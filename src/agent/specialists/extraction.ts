@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isRecord, leavesOf } from "../../base/json.ts";
 import { estimateTokens } from "../../contract/tokens.ts";
+import type { JsonSchema } from "../../models/schema/nodes.ts";
 import { askModel, type RunContext, withVars } from "../context.ts";
 import { choicesIn } from "../result-schema.ts";
-import type { JsonSchema } from "../../models/schema/nodes.ts";
 import { asData, clip, lengthWithin, listed } from "../text.ts";
 import { ground } from "../verifier/grounding.ts";
 import { StepFailure } from "./tool.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LegworkError, messageOf } from "../../base/errors.ts";
-import { metered, type RunContext, type AgentServices, withVars } from "../context.ts";
+import { type AgentServices, metered, type RunContext, withVars } from "../context.ts";
 import { secretsIn } from "../steps/expand.ts";
 import { shorten } from "../text.ts";
 import { failureOf } from "../trace.ts";

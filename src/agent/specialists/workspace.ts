@@ -6,7 +6,7 @@ import { patched, readText, withText } from "../../workspace/files.ts";
 import { LIMITS } from "../../workspace/limits.ts";
 import type { Sandbox } from "../../workspace/sandbox.ts";
 import { scriptOf } from "../../workspace/script.ts";
-import { type Workspace, loadWorkspace } from "../../workspace/storage.ts";
+import { loadWorkspace, type Workspace } from "../../workspace/storage.ts";
 import { type RunContext, withVars } from "../context.ts";
 import { approve } from "../steps/approval.ts";
 import { secretsIn } from "../steps/expand.ts";

@@ -10,7 +10,7 @@ import { guardPassword } from "../sign-in/password.ts";
 import { StepFailure } from "../specialists/tool.ts";
 import { enteredBy, entriesBefore, isLastAction } from "../trace.ts";
 import { carries, isGraphQlQuery } from "../writes/payload.ts";
-import { type PendingStep, guardRepeats } from "../writes/repeats.ts";
+import { guardRepeats, type PendingStep } from "../writes/repeats.ts";
 import { isSignIn, type Submission, submissionsOf } from "../writes/submissions.ts";
 import { describeSubmission, lostWriteOf } from "../writes/unanswered.ts";
 import { approve } from "./approval.ts";

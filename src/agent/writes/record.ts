@@ -1,7 +1,7 @@
 import { isSameSite } from "../../base/domains.ts";
 import { isRead } from "../../browser/exchanges.ts";
 import type { Exchange } from "../../browser/types.ts";
-import { enteredBy, type Trace, type TraceStep, type RecordedWrite } from "../trace.ts";
+import { enteredBy, type RecordedWrite, type Trace, type TraceStep } from "../trace.ts";
 import { carries, isGraphQlQuery } from "./payload.ts";
 
 /** The step that caused what was sent during step `at`: the last one that did more than look. */

@@ -32,10 +32,10 @@ export function localEmbedder(folder: string): Embedder {
     async embed(texts, signal) {
       const vectors: Float32Array[] = [];
       // A turn for each text, so that one run's long page does not hold up another's query.
-for (const text of texts) {
-const turn = inTurn(() => embedOne(text, signal));
-vectors.push(await unlessAborted(turn, signal));
-}
+      for (const text of texts) {
+        const turn = inTurn(() => embedOne(text, signal));
+        vectors.push(await unlessAborted(turn, signal));
+      }
       return vectors;
     },
     async close() {

@@ -27,7 +27,7 @@ export function alternativesOf(node: JsonSchema, root: JsonSchema, seen = new Se
   if (seen.has(node)) return [];
   seen.add(node);
   const referred = definitionsOf(root).find(([name]) => name === referredName(node))?.[1];
-const choices = node.properties ? [] : choicesOf(node);
-const next = referred ? [referred] : choices;
+  const choices = node.properties ? [] : choicesOf(node);
+  const next = referred ? [referred] : choices;
   return next.length > 0 ? next.flatMap((choice) => alternativesOf(choice, root, seen)) : [node];
 }

@@ -1,7 +1,6 @@
-
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import { same } from "../../text/normalize.ts";
-import { namesUsed, } from "../names-used.ts";
+import { namesUsed } from "../names-used.ts";
 import { readWording } from "../wording.ts";
 import type { Analysis, Lesson, SeenStep } from "./lesson.ts";
 
@@ -47,6 +46,3 @@ export function startAnalysis(lesson: Lesson): Analysis {
   const wording = { ...ofTask, names: (phrase: string) => isFixed(phrase) || ofTask.names(phrase) };
   return { ...lesson, steps, wording, assumes: { ...lesson.assumes }, claimed: replayed.union(new Set(written)) };
 }
-
-
-

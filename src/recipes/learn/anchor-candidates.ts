@@ -168,4 +168,3 @@ export function inCell(
   if (table.length === 2 && !search.analysis.wording.selects) byColumn({}, 0);
   return candidates;
 }
-

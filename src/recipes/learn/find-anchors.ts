@@ -1,20 +1,18 @@
-import { inCell, inLine, labelScore, occurrencesIn, type Candidate, type AnchorSearch, BY_VAR } from "./anchor-candidates.ts";
 import type { Anchor } from "../../contract/recipes.ts";
 import { tidy } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
-import { readAnchors, } from "../anchors.ts";
-import { hasOwnWords, literalOf, } from "../patterns.ts";
-import { affinity, } from "../words.ts";
-
-
-
-
-
-
-
-
-
-
+import { readAnchors } from "../anchors.ts";
+import { hasOwnWords, literalOf } from "../patterns.ts";
+import { affinity } from "../words.ts";
+import {
+  type AnchorSearch,
+  BY_VAR,
+  type Candidate,
+  inCell,
+  inLine,
+  labelScore,
+  occurrencesIn,
+} from "./anchor-candidates.ts";
 
 /** For each line, cell or field that holds the value, the anchors that find it there. */
 function placesOfValue(search: AnchorSearch): Candidate[][] {

@@ -1,5 +1,3 @@
-import { startAnalysis } from "./analysis.ts";
-import { withLoop, enterLoop } from "./loop-step.ts";
 import { namesIn, stringsIn } from "../../base/templates.ts";
 import {
   type RecipeDefinition,
@@ -9,6 +7,7 @@ import {
 } from "../../contract/recipes.ts";
 import { varsUsed } from "../names-used.ts";
 import { readWording } from "../wording.ts";
+import { startAnalysis } from "./analysis.ts";
 import { bindVars } from "./bind.ts";
 import { type CarriedValue, findCarried } from "./carried.ts";
 import { learnEvidence } from "./evidence.ts";
@@ -16,17 +15,13 @@ import { learnReading, withExpectations } from "./expectations.ts";
 import { findHandover } from "./handover.ts";
 import type { Analysis, Draft, Lesson, SeenStep } from "./lesson.ts";
 import { learnList } from "./lists.ts";
-import { findLoop, } from "./loops.ts";
+import { enterLoop, withLoop } from "./loop-step.ts";
+import { findLoop } from "./loops.ts";
 import { withOptionalSteps } from "./optional.ts";
 import { prune } from "./prune.ts";
 import { learnResult } from "./result.ts";
 import { learnStep } from "./steps.ts";
 import { assumeUnused, doubtChoices, withFieldsLeftAlone } from "./unused-vars.ts";
-
-
-
-
-
 
 function draftsOf(analysis: Analysis, carried: CarriedValue[]): Draft[] {
   const bindings = bindVars(analysis);

@@ -3,7 +3,7 @@ import type { ListView, PageFacts } from "../../browser/types.ts";
 import type { ActionOf } from "../../contract/actions.ts";
 import type { ResultValue } from "../../contract/recipes.ts";
 import { ANY, hasOwnWords, VALUE } from "../patterns.ts";
-import { listFrom, type ListRow } from "../results.ts";
+import { type ListRow, listFrom } from "../results.ts";
 import { affinity } from "../words.ts";
 import { occurrencesIn } from "./anchor-candidates.ts";
 import type { Analysis, LearnedList, SeenStep } from "./lesson.ts";

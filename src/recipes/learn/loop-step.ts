@@ -1,7 +1,6 @@
-
 import { ANY } from "../patterns.ts";
 import type { Analysis, Draft, SeenStep } from "./lesson.ts";
-import { type Loop } from "./loops.ts";
+import type { Loop } from "./loops.ts";
 
 /** Reduces the steps to the loop's last round, and makes vars of that round's values. */
 export function enterLoop(analysis: Analysis, { rounds, between, earlier, forEach }: Loop): void {
@@ -49,4 +48,3 @@ export function withLoop(analysis: Analysis, drafts: Draft[], { forEach, rounds,
     seen: body.findLast(({ seen }) => seen?.writes)?.seen,
   });
 }
-
