@@ -25,6 +25,8 @@ import { type JobStates, notEnded } from "./states.ts";
 const FINAL_EVENT = "job.finished";
 const STOP_WAIT_MS = 5000;
 const EXPORT_PAGE = 200;
+/** The audit trail is never pruned, so an entry must stay small. */
+const MOST_AUDITED_ITEMS = 100;
 
 /** Reads and steers jobs, on whichever machine they are. Each method throws `not_found` for someone else's. */
 export interface Jobs extends Pick<JobIntake, "check" | "preview" | "submit"> {
@@ -209,7 +211,9 @@ export function createJobs(
       const { forced } = retry.choice;
       if (job.endedAt === null && (forced === true || forced.length > 0)) {
         const items = forced === true ? (retry.choice.only ?? "all") : forced;
-        await audit.record(principal, { action: "job.forced", subject: id, details: { items } });
+        const details =
+          items === "all" ? { items } : { items: items.slice(0, MOST_AUDITED_ITEMS), count: items.length };
+        await audit.record(principal, { action: "job.forced", subject: id, details });
       }
       return describeJob(job);
     },

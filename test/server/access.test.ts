@@ -60,7 +60,10 @@ test("no route opens to no credential, another tenant's key or another session's
   expect(operations.length).toBeGreaterThan(35);
   for (const { template, method, operation } of operations.filter(({ template }) => !template.endsWith("/health"))) {
     const id = ids[template.split("/")[3]!];
-    const path = template.replace(/\{\w+\}/, id!).replace("{name}", run.files[0].name);
+    const path = template
+      .replace(/\{\w+\}/, id!)
+      .replace("{name}", run.files[0].name)
+      .replace("{index}", "0");
     const statusAs = async (as: string | null) =>
       `${method} ${template} ${(await server.fetch(method, path, { as, body: exampleFor(operation) })).status}`;
     for (const as of [null, "wrong"]) expect(await statusAs(as)).toEndWith(" 401");

@@ -97,23 +97,6 @@ export function addKeyWorkRoutes(api: Api): void {
   route(
     api,
     {
-      method: "delete",
-      path: "/keys/{id}/runs/{runId}",
-      name: "deleteKeyRun",
-      summary: "Delete a tenant's run that has ended",
-      audience,
-      answer: deletedSchema,
-    },
-    async (call) => {
-      await runs.remove(await ownerOf(call), call.param("runId"));
-      await record(call, "run.deleted", call.param("runId"));
-      return deleted(call.param("runId"));
-    },
-  );
-
-  route(
-    api,
-    {
       method: "post",
       path: "/keys/{id}/jobs/{jobId}/stop",
       name: "stopKeyJob",
@@ -128,55 +111,27 @@ export function addKeyWorkRoutes(api: Api): void {
     },
   );
 
-  route(
-    api,
-    {
-      method: "delete",
-      path: "/keys/{id}/jobs/{jobId}",
-      name: "deleteKeyJob",
-      summary: "Delete a tenant's job that has ended",
-      audience,
-      answer: deletedSchema,
-    },
-    async (call) => {
-      await jobs.remove(await ownerOf(call), call.param("jobId"));
-      await record(call, "job.deleted", call.param("jobId"));
-      return deleted(call.param("jobId"));
-    },
-  );
+  function addDeletion(
+    kind: "run" | "job" | "schedule" | "session",
+    facts: { name: string; summary: string },
+    remove: (owner: Principal, id: string) => Promise<void>,
+  ): void {
+    const path = `/keys/{id}/${kind}s/{${kind}Id}` as const;
+    route(api, { ...facts, method: "delete", path, audience, answer: deletedSchema }, async (call) => {
+      const id = call.param(`${kind}Id`);
+      await remove(await ownerOf(call), id);
+      await record(call, kind === "session" ? "session.ended" : `${kind}.deleted`, id);
+      return deleted(id);
+    });
+  }
 
-  route(
-    api,
-    {
-      method: "delete",
-      path: "/keys/{id}/schedules/{scheduleId}",
-      name: "deleteKeySchedule",
-      summary: "Delete a tenant's schedule",
-      audience,
-      answer: deletedSchema,
-    },
-    async (call) => {
-      await schedules.remove((await ownerOf(call)).tenantId, call.param("scheduleId"));
-      await record(call, "schedule.deleted", call.param("scheduleId"));
-      return deleted(call.param("scheduleId"));
-    },
+  addDeletion("run", { name: "deleteKeyRun", summary: "Delete a tenant's run that has ended" }, runs.remove);
+  addDeletion("job", { name: "deleteKeyJob", summary: "Delete a tenant's job that has ended" }, jobs.remove);
+  addDeletion("schedule", { name: "deleteKeySchedule", summary: "Delete a tenant's schedule" }, (owner, id) =>
+    schedules.remove(owner.tenantId, id),
   );
-
-  route(
-    api,
-    {
-      method: "delete",
-      path: "/keys/{id}/sessions/{sessionId}",
-      name: "deleteKeySession",
-      summary: "End a tenant's session",
-      audience,
-      answer: deletedSchema,
-    },
-    async (call) => {
-      await sessions.remove(await sessions.find(await ownerOf(call), call.param("sessionId")));
-      await record(call, "session.ended", call.param("sessionId"));
-      return deleted(call.param("sessionId"));
-    },
+  addDeletion("session", { name: "deleteKeySession", summary: "End a tenant's session" }, async (owner, id) =>
+    sessions.remove(await sessions.find(owner, id)),
   );
 
   route(
