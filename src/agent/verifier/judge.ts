@@ -31,6 +31,8 @@ export interface Verified {
   verdict?: Verdict;
   /** The keys of the doubts that did not stand in the way. */
   settled?: string[];
+  /** What the verdict was asked about, in words. */
+  doubted?: string;
 }
 
 function refuse(run: RunContext, failure: Failure): Verified {
@@ -84,5 +86,6 @@ export async function judge(
   run.host.emit("verdict", { ok: true, reason: verdict?.reason || byCode });
   const despiteDoubts = verdict ? "model" : "actions";
   const verified = doubts.length === 0 ? "evidence" : despiteDoubts;
-  return { outcome: { ...claim, verified, error: null }, verdict, settled: all.map(({ key }) => key) };
+  const settled = all.map(({ key }) => key);
+  return { outcome: { ...claim, verified, error: null }, verdict, settled, doubted: messagesOf(doubts) };
 }
