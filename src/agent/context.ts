@@ -15,7 +15,7 @@ import { type Budget, createBudget } from "./budget.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Login, RunHost } from "./host.ts";
 import { openMemory, type RunMemory } from "./memory.ts";
-import { compileSchema, type Misfit } from "./result-schema.ts";
+import { compileSchema, type SchemaCheck } from "./result-schema.ts";
 import { loginsOf, openSecrets, type RunSecret } from "./secrets.ts";
 import { readHints, type TaskHints } from "./task-hints.ts";
 import { createTrace, type PageSeen, type Trace, type TraceStep } from "./trace.ts";
@@ -27,7 +27,7 @@ export interface KnownAnswers {
   excused: string[];
 }
 
-export interface Services {
+export interface AgentServices {
   models: Models;
   fetch: GuardedFetch;
   log: Log;
@@ -45,7 +45,7 @@ export interface Services {
 export interface RunContext {
   request: RunRequest;
   host: RunHost;
-  services: Services;
+  services: AgentServices;
   hints: TaskHints;
   vars: Map<string, string>;
   /** The names of those vars that a recipe has read off a page, or that hold a loop's item. */
@@ -53,7 +53,7 @@ export interface RunContext {
   secrets: Map<string, RunSecret>;
   /** The secrets that answer HTTP challenges. No step names them, so a recipe need not list them. */
   logins: HttpLogin[];
-  misfit: Misfit;
+  misfit: SchemaCheck;
   budget: Budget;
   driver: Driver;
   trace: Trace;
@@ -70,7 +70,7 @@ export interface RunContext {
   dryRun?: DryRun;
 }
 
-export function openRun(request: RunRequest, host: RunHost, services: Services): RunContext {
+export function openRun(request: RunRequest, host: RunHost, services: AgentServices): RunContext {
   const trace = createTrace();
   return {
     secrets: openSecrets(request.secrets, host.redactor),

@@ -6,7 +6,7 @@ import { shorten } from "../text.ts";
 import { actionsOf, Malformed } from "./calls.ts";
 import { Chat } from "./chat.ts";
 import { firstMessage, type Note, nextMessage } from "./messages.ts";
-import { type Block, withoutMarkers } from "./protocol.ts";
+import { type AgentBlock, withoutMarkers } from "./protocol.ts";
 import { openTools, type Tools } from "./tools.ts";
 
 /** Replies in a row of which nothing could be run. */
@@ -18,8 +18,10 @@ const correction = (fault: string): Note => ({
   text: `${fault} Send it again, corrected, in the form that my first message gave.`,
 });
 
-/** All of a block is understood before any of it runs. */
-function stepsOf(block: Block): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
+/** Parses all of a block's calls, so that none runs if one is malformed. */
+function stepsOf(
+  block: AgentBlock,
+): { id: string; calls: { tool: string; actions: StepAction[] }[] } | { fault: string } {
   if ("fault" in block) return block;
   try {
     return { id: block.id, calls: block.calls.map((call) => ({ tool: call.tool, actions: actionsOf(call) })) };
@@ -30,7 +32,7 @@ function stepsOf(block: Block): { id: string; calls: { tool: string; actions: St
 }
 
 /** Runs a block, unless its id is among `ran`. */
-async function answer(block: Block, ran: Set<string>, tools: Tools): Promise<Note[]> {
+async function answer(block: AgentBlock, ran: Set<string>, tools: Tools): Promise<Note[]> {
   const steps = stepsOf(block);
   if ("fault" in steps) return [correction(steps.fault)];
   const { id, calls } = steps;
@@ -57,7 +59,7 @@ async function resultOf(run: RunContext, text: string): Promise<{ result: unknow
   return fault ? { fault } : { result };
 }
 
-/** Lets the chat page that is open do the task. Its last reply is the result, on its own word. */
+/** Bridge mode: the open chat page acts as the model. Its last reply is the result, unverified. */
 export async function workThroughChat(run: RunContext): Promise<RunOutcome> {
   const chat = new Chat(run);
   await chat.open();

@@ -5,8 +5,8 @@ export interface ToolCall {
   body: string;
 }
 
-/** `raw` is its text as it stands. One with a `fault` is not run; `open` means that more of it may still come. */
-export type Block = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
+/** One `[[AGENT_START]]` block. One with a `fault` is not run; if `open`, more may still come. */
+export type AgentBlock = { raw: string } & ({ id: string; calls: ToolCall[] } | { fault: string; open?: boolean });
 
 // Markdown may eat an underscore, or set a marker in bold or as code.
 const DECOR = `[*\`${LOST_MARKUP}]{0,8}`;
@@ -17,14 +17,14 @@ const TOOL_MARKER = new RegExp(marker(`TOOL${JOINT}(?<edge>START|END)(?: ?: ?(?<
 const MSGID = new RegExp(`MSGID${DECOR} ?:${DECOR}[ \\t]*${DECOR}([\\w.-]+)`);
 const MARKER_WORDS = /(AGENT|TOOL)[^\p{L}\p{N}\n]{0,3}(START|END)/gu;
 
-/** Text from a tool, a page or a user, changed so that it is no block even if the chat repeats it. */
+/** Breaks the markers in text from a tool, a page or a user, so that an echo runs nothing. */
 export const defuse = (text: string): string => text.replace(MARKER_WORDS, "$1·$2");
 
 export const withoutMarkers = (text: string): string => text.replace(AGENT_MARKER, "").replace(MSGID, "").trim();
 
 const hasToolMarker = (text: string): boolean => text.search(TOOL_MARKER) >= 0;
 
-function readBlock(raw: string): Block {
+function readBlock(raw: string): AgentBlock {
   const markers = [...raw.matchAll(TOOL_MARKER)];
   const calls: ToolCall[] = [];
   for (let at = 0; at < markers.length; at += 2) {
@@ -42,9 +42,9 @@ function readBlock(raw: string): Block {
 }
 
 /** The blocks of a reply, in order. */
-export function parseBlocks(reply: string): Block[] {
+export function parseBlocks(reply: string): AgentBlock[] {
   const text = reply.replace(/[\u200b\ufeff]/g, "").replace(/\r\n/g, "\n");
-  const blocks: Block[] = [];
+  const blocks: AgentBlock[] = [];
   let from = 0;
   let isOpen = false;
   const take = (to: number, isClosed: boolean): void => {
