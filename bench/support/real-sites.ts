@@ -7,7 +7,7 @@ import { npmPackages, pythonPackages, run, startProgram } from "./tools.ts";
 const PYTHON_DOCS = "/usr/share/doc/python3.11/html";
 const PACKAGES = [
   ...["admin-lte@3.2.0", "swagger-ui-dist", "@readme/oas-examples", "todomvc@0.1.1"],
-  ...["react", "react-dom", "@mui/material", "@emotion/react", "@emotion/styled", "radix-ui"],
+  ...["react", "react-dom", "@mui/material", "@emotion/react", "@emotion/styled", "radix-ui@1.4.3"],
 ];
 const SWAGGER = `<link rel="stylesheet" href="/swagger-ui-dist/swagger-ui.css"><div id="ui"></div>
 <script src="/swagger-ui-dist/swagger-ui-bundle.js"></script>
