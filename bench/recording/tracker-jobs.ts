@@ -32,7 +32,7 @@ export const trackerJobs: Record<string, TrackerJob> = {
     on: "trac",
     path: "/",
     async show(person) {
-      await person.click("#mainnav a >> New Ticket");
+      await person.click("#mainnav a[href$=newticket]");
       await person.fill("#field-summary", "Tap drips");
       await person.fill("#field-description", "In the kitchen");
       await person.choose("#field-type", "task");
@@ -58,6 +58,7 @@ export const trackerJobs: Record<string, TrackerJob> = {
     async show(person) {
       await person.click("td.summary a >> Door sticks");
       await person.fill("#comment", "Oiled the hinge");
+      await person.click("#modify a >> Modify Ticket");
       await person.click("#action_resolve");
       await person.choose("#action_resolve_resolve_resolution", "worksforme");
       await person.click("input[name=submit]");

@@ -29,7 +29,7 @@ export async function startTrackers() {
   const admin = (...words: string[]) => run([join(bin, "roundup-admin"), "-i", roundupHome, ...words]);
   function serveRoundup(port: number): string[] {
     const settings = `tracker_web=http://127.0.0.1:${port}/office/,mail_domain=example.test,mail_debug=${folder}/mail`;
-    admin("install", "classic", "sqlite", `${settings},main_password_pbkdf2_default_rounds=1000`);
+    admin("install", "classic", "sqlite", `${settings},password_pbkdf2_default_rounds=1000`);
     admin("initialise", ROUNDUP_PASSWORD);
     for (const name of ["bruno", "carla"]) admin("create", "user", `username=${name}`, "roles=User");
     for (const subject of SUBJECTS) admin("create", "issue", `title=${subject}`, "priority=bug");

@@ -33,14 +33,15 @@ await using server = await startWatchedServer();
 
 /** Asked which row is meant, the person names the part, and makes that a var, or else gives the row's label. */
 async function finish(path: string, task: string): Promise<{ recipe: Recipe; vars: object }> {
-  const { vars }: Recording = await server.get(`${path}/recording`);
+  const { vars, steps: shown }: Recording = await server.get(`${path}/recording`);
   const first = await server.call("POST", `${path}/recording/finish`, { body: { task } });
   if (first.status === 201) return { recipe: first.body, vars };
   const questions: Question[] = first.body.error.details?.questions ?? [];
   const part = questions[0]?.row.find((text) => text.startsWith("Part"));
   const row = part ?? questions[0]?.row[0];
   if (!row) throw new Error(first.body.error.message);
-  const steps = questions.map(({ step }) => ({ id: step, row, var: part && "part" }));
+  const isRead = shown.some(({ type }) => type === "value");
+  const steps = questions.map(({ step }) => ({ id: step, row, var: isRead ? undefined : part && "part" }));
   return {
     recipe: await server.post(`${path}/recording/finish`, { task, steps }),
     vars: { ...vars, ...(part && { part }) },

@@ -77,7 +77,8 @@ export class OpenRecording {
   async mark({ as: kind, x, y, text, name }: MarkRequest): Promise<void> {
     const { recorder, session } = this;
     if (kind === null || (x === undefined && text === undefined)) return recorder.point(kind ?? undefined);
-    const page = await recorder.catchUp();
+    // A fresh look at the page would hide that the person had to scroll to a point.
+    const page = text === undefined ? await recorder.rested() : await recorder.catchUp();
     const known = recorder.gestures.length;
     if (text !== undefined) {
       if (kind === "list") throw invalid("text", "A list is marked by a point on one of its items.");

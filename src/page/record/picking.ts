@@ -59,6 +59,8 @@ export class Picker {
   /** Set while it is known to take several. */
   #chosen: Set<string> | undefined;
   #atFirst: Set<string> | undefined;
+  /** What was chosen just before the last pick. */
+  #beforePick = new Set<string>();
   /** A press or a key came after the pick that may have taken it back. */
   #mayBeUndone = false;
   #afterwards: Deed[] = [];
@@ -209,7 +211,8 @@ export class Picker {
   #pick(option: Option, state: Choices, alone: Meaning): Reader {
     const hasChips = state.shown.some(({ remover }) => remover) && this.isDropdown;
     const takesSeveral = state.multiple || option.isTickable || state.options.filter((one) => one.selected).length > 1;
-    if (takesSeveral || (hasChips && this.#chosenIn(state).size > 1)) this.#takeSeveral(state);
+    this.#beforePick = this.#chosenIn(state);
+    if (takesSeveral || (hasChips && this.#beforePick.size > 1)) this.#takeSeveral(state);
     this.#picks.push(option);
     this.#isDeclared = handles.get(option.handle)?.matches("[role=option],[role=treeitem]") === true;
     this.#mayBeUndone = false;
@@ -229,6 +232,10 @@ export class Picker {
     const isAsBefore = JSON.stringify(textsOf(now)) === JSON.stringify(textsOf(this.#before));
     const isClosed = now.options.length === 0 && this.widget.isConnected;
     if (this.#mayBeUndone && isClosed && isAsBefore && now.holdsValue && !(last && shows(now, last))) return [];
+    if (last && this.#tookOff(last, now)) {
+      this.#chosen ??= this.#beforePick;
+      this.#atFirst ??= this.#beforePick;
+    }
     if (this.#chosen) return this.#readSeveral(now);
     if (!last) return undefined;
     const isShown = shows(now, last) && (!isAsBefore || now.holdsValue);
@@ -241,6 +248,11 @@ export class Picker {
       return stillShown.map((label) => ({ ...this.#select(label), addsChoice: true }));
     const spellings = [last.label, ...last.aliases, now.value].filter(Boolean);
     return [{ ...this.#select(path ?? last.label), spellings }, ...this.#afterwards];
+  }
+
+  /** A list that stays open and lets go of the option that was pressed takes several, though it may not say so. */
+  #tookOff({ label }: Option, now: Choices): boolean {
+    return now.options.length > 0 && this.#beforePick.has(label) && !this.#chosenIn(now).has(label);
   }
 
   #readSeveral(now: Choices): Deed[] {
