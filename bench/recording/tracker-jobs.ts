@@ -58,7 +58,7 @@ export const trackerJobs: Record<string, TrackerJob> = {
     async show(person) {
       await person.click("td.summary a >> Door sticks");
       await person.fill("#comment", "Oiled the hinge");
-      await person.click("#modify a >> Modify Ticket");
+      await person.click("h3 a >> Modify Ticket");
       await person.click("#action_resolve");
       await person.choose("#action_resolve_resolve_resolution", "worksforme");
       await person.click("input[name=submit]");
@@ -88,7 +88,8 @@ export const trackerJobs: Record<string, TrackerJob> = {
     on: "trac",
     path: "/query",
     async show(person) {
-      await person.click("td.summary a >> Tap drips");
+      await person.click("td.summary a >> Door sticks");
+      await person.click("h3 a >> Attachments");
       await person.click("#attachfilebutton");
       await person.click("input[type=file]", { across: 0.1 });
       await person.send({ type: "files", files: ["first.txt"] });
@@ -96,7 +97,7 @@ export const trackerJobs: Record<string, TrackerJob> = {
       await person.click("input[value='Add attachment']");
       await person.sees("a >> first.txt");
     },
-    others: { "Tap drips": "Lift is slow", "first.txt": "second.txt", "The invoice": "The quote" },
+    others: { "Door sticks": "Lift is slow", "first.txt": "second.txt", "The invoice": "The quote" },
     query: "SELECT id, description FROM attachment WHERE filename = 'second.txt'",
     want: [["2", "The quote"]],
   },
@@ -141,8 +142,8 @@ export const trackerJobs: Record<string, TrackerJob> = {
       await signIn(person);
       await person.click("a >> Door sticks");
       await person.click("a.classhelp[href*=nosy], a.classhelp[onclick*=nosy]");
-      await person.click("input[name=check][value=bruno]");
-      await person.click("input[name=apply]");
+      await person.click("input[type=checkbox]", { nth: 2 });
+      await person.click("input[value*=apply i]");
       await person.click("input[name=submit_button]");
       await person.sees(".ok-message");
     },

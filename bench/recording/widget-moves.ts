@@ -137,9 +137,8 @@ export const moves: Record<string, (person: Person) => Promise<unknown>> = {
   "fullcalendar-event-seen": pointsAt(".fc-event-title"),
   "fullcalendar-move": (person) => person.drag(".fc-event-title", "td[data-date='2031-03-20']"),
   "daypicker-range": clicks("td[data-day='2031-03-09'] button", "td[data-day='2031-03-14'] button"),
-  "tel-international": (person) => person.fill("#phone", "+442079460958"),
-  "nouislider-upper": async (person) =>
-    person.drag(".noUi-handle-upper", await person.pointOf(".noUi-base", { across: 0.6 })),
+  "tel-international": (person) => person.click("#phone").then(() => person.paste("+442079460958")),
+  "nouislider-upper": (person) => person.click(".noUi-handle-upper").then(() => person.press("ArrowLeft", "ArrowLeft")),
   "dropzone-upload": (person) =>
     person.click("#drop button").then(() => person.send({ type: "files", files: ["note.txt"] })),
   "survey-dropdown": clicks(".sd-dropdown", option("Pear")),

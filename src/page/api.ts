@@ -43,7 +43,7 @@ import { successorOf } from "./find/twins.ts";
 import { listPage, lists, scrollList } from "./lists/read-list.ts";
 import { takeFrameNames } from "./names/frame-names.ts";
 import type { Handle, Purpose, Settled } from "./protocol.ts";
-import { endGesture, record } from "./record/record.ts";
+import { endGesture, pasteCode, record } from "./record/record.ts";
 import { inspect } from "./view/inspect.ts";
 import { read } from "./view/markdown.ts";
 import { recordLines } from "./view/records.ts";
@@ -53,7 +53,7 @@ import { snapshot } from "./view/snapshot.ts";
 export const api = {
   ...{ read, readChat, inspect, recordLines, activity, veilSecrets },
   ...{ lists, listPage, scrollList },
-  ...{ drawLists, record, endGesture },
+  ...{ drawLists, record, endGesture, pasteCode },
   ...{ approach, hasHiddenText, describe, mentionAll, closestControls, framesNear, takeFrameNames },
   ...{ aim, aimThroughFrame, comeToRest, releaseGuard, begin, nextFrame, gripOf },
   ...{ fieldFacts, enterField, insertText, assignValue, commitField, leaveField },

@@ -54,8 +54,9 @@ export function askWhatFollowsList({ steps }: Review): void {
 
 function hasOnlyItsPosition(review: Review, step: Shown, task: string): boolean {
   const { action, target } = step.deed ?? {};
-  // The learner never sees the sign-in, and takes a choice that a var names for found.
-  const isUnjudged = review.signIn.includes(step) || (target?.role === "radio" && !rowKeyOf(review, step));
+  // The learner never sees the sign-in. And it trusts a bare name, since a model's would have worked once.
+  const isByBareName = /^(?:link|button|radio)$/.test(target?.role ?? "") && !rowKeyOf(review, step);
+  const isUnjudged = review.signIn.includes(step) || (isByBareName && action?.type !== "upload");
   const isLost = isUnjudged && action?.type !== "press" && target?.locators.length === 0;
   return isLost || namesItsRecord(review, step, task);
 }

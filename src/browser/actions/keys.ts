@@ -12,7 +12,7 @@ import { guardSecret, hasSecret } from "./secrets.ts";
 import { beginInFrames, settle } from "./settle.ts";
 import { rejected, type Step } from "./step.ts";
 
-async function findFocus(tab: Tab, frame = tab.main): Promise<Focus & { frame: Frame }> {
+export async function findFocus(tab: Tab, frame = tab.main): Promise<Focus & { frame: Frame }> {
   const focus = await frame.call("focus");
   const inner = tab.frames.get(focus.frameId);
   return inner ? findFocus(tab, inner) : { ...focus, frame };

@@ -1,5 +1,6 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { LiveInput } from "../../contract/live.ts";
+import { findFocus } from "../actions/keys.ts";
 import { unlessGone } from "../tabs/frame.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
@@ -81,7 +82,9 @@ export class Hands {
     if (event.type === "text") {
       // Date fields, lists and many widgets hear only keys.
       const isOneKey = /^[^\n\t]$/.test(event.text);
-      return isOneKey ? typeCharacter(tab, event.text) : insertText(tab, event.text);
+      if (isOneKey) return typeCharacter(tab, event.text);
+      const isPasted = event.text.includes("\n") && (await (await findFocus(tab)).frame.call("pasteCode", event.text));
+      return isPasted || insertText(tab, event.text);
     }
     if (event.type === "key") {
       const keys = parseChord(event.key);

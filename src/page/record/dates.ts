@@ -5,7 +5,8 @@ import { isReadOnly } from "../dom/roles.ts";
 import { holds } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { shownValue } from "../view/control-text.ts";
-import { aimAt, beside, takesText } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { beside, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const MAX_FIELDS = 4;

@@ -12,7 +12,8 @@ import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf } from "../names/text.ts";
 import type { Point } from "../protocol.ts";
 import { type Meaning, NOTHING, type Reader } from "./gestures.ts";
-import { aimAt, beside, controlFor } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { beside, controlFor } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const MAX_CLIMB = 6;

@@ -3,7 +3,8 @@ import { boxOf, gapBetween } from "../dom/boxes.ts";
 import { isHeard } from "../dom/hook-link.ts";
 import { isFloating } from "../dom/layers.ts";
 import { allRoots, holds, lineage } from "../dom/tree.ts";
-import { aimAt, controlFor } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { controlFor } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 /** How soon after the pointer's arrival a change is put down to it. */

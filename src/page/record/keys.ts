@@ -10,7 +10,8 @@ import { forgetHovers } from "./hovering.ts";
 import { onFiles, workReader } from "./pointer.ts";
 import { tickReader } from "./presses.ts";
 import { followPicker, pickingIn, state, typingIn } from "./state.ts";
-import { aimAt, DROPDOWNS, takesText } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { DROPDOWNS, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const HELD_KEYS = ["Control", "Alt", "Meta", "Shift"] as const;

@@ -9,7 +9,8 @@ import { standInFor } from "../dom/stand-ins.ts";
 import { focused, holds, lineage, referencedBy } from "../dom/tree.ts";
 import { DatePick } from "./dates.ts";
 import { comingId, type Meaning, NOTHING, type Reader, retell } from "./gestures.ts";
-import { aimAt, beside, DROPDOWNS, layerOf, takesText } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { beside, DROPDOWNS, layerOf, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const PATH = /\s*[>›»→]\s*|\s+\/\s+/;

@@ -4,7 +4,8 @@ import { declaredRole, holdsControls, isDisabled, isField } from "../dom/roles.t
 import { tickOf } from "../dom/ticks.ts";
 import { lineage } from "../dom/tree.ts";
 import type { Meaning, Reader } from "./gestures.ts";
-import { aimAt, turnsPage } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
+import { turnsPage } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const MAX_TEXT = 150;

@@ -1,4 +1,8 @@
 // Only trusted events are heard, so a page's scripts cannot make up a step.
+import { paste } from "../act/editors.ts";
+import { kindOf } from "../act/fields.ts";
+import { handles } from "../dom/handles.ts";
+import { focused } from "../dom/tree.ts";
 import { closeGesture, meanwhile, review, reviewSoon } from "./gestures.ts";
 import { watchHovering } from "./hovering.ts";
 import * as keys from "./keys.ts";
@@ -75,6 +79,18 @@ export function record(isOn: boolean, pointsAt: MarkKind | null = null): void {
 /** A file input that is in no document, as many scripts make, can be heard only by itself. */
 export function hearChooser(input: HTMLInputElement): void {
   if (!input.isConnected) input.addEventListener("input", hear);
+}
+
+/**
+ * A person's paste through the live view, for a code editor, which would indent the same text if it were typed. False
+ * if none took it.
+ */
+export function pasteCode(text: string): boolean {
+  const field = focused();
+  if (!field || kindOf(field) !== "code") return false;
+  if (state.isOn) keys.onClipboard();
+  reviewSoon();
+  return paste(handles.numberOf(field), text, true);
 }
 
 export const endGesture = closeGesture;

@@ -2,26 +2,17 @@
 import { kindOf } from "../act/fields.ts";
 import { withRole } from "../dom/aria.ts";
 import { editorsBySurface } from "../dom/code-editors.ts";
-import { handles } from "../dom/handles.ts";
 import { isFloating } from "../dom/layers.ts";
 import { controlOf, declaredRole, MODALS, roleOf } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { closest, descendantsOf, holds, lineage } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { describe } from "../find/describe.ts";
-import type { Purpose } from "../protocol.ts";
-import type { Deed } from "./types.ts";
 
 const MAX_CLIMB = 8;
 const MAX_PARTS = 150;
 const MAX_WIDGET_PX = 120;
 const BOXES = `input[type=checkbox],input[type=radio],${withRole("checkbox", "radio", "switch")}`;
 export const DROPDOWNS = `${withRole("combobox")},[aria-haspopup=listbox],[aria-haspopup=tree]`;
-
-export const aimAt = (element: Element, purpose: Purpose): Pick<Deed, "target" | "control"> => ({
-  target: describe(handles.numberOf(element), purpose),
-  control: handles.numberOf(element),
-});
 
 export const takesText = (element: Element): boolean =>
   ["text", "editor", "code", "segment", "picker"].includes(kindOf(element));

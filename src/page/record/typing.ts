@@ -9,7 +9,7 @@ import { surfaceOf } from "../dom/stand-ins.ts";
 import { queryAll } from "../dom/tree.ts";
 import { shownValue } from "../view/control-text.ts";
 import { type Meaning, NOTHING } from "./gestures.ts";
-import { aimAt } from "./targets.ts";
+import { aimAt } from "./aiming.ts";
 import type { Deed } from "./types.ts";
 
 /** Names and ids are the programmer's, whatever language the page speaks. */
