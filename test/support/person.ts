@@ -76,7 +76,7 @@ export async function personIn(server: TestServer, sessionId: string, pauseMs = 
       const box = await (await look(place, nth))?.boundingBox().catch(() => null);
       if (!box) return undefined;
       const point = { x: box.x + box.width * across, y: box.y + Math.min(box.height / 2, 60) };
-      const isInView = point.y > 0 && point.y < 770;
+      const isInView = point.y > 0 && point.y < 790;
       if (!isInView) await send({ type: "wheel", x: point.x, y: 400, deltaX: 0, deltaY: point.y - 400 });
       const isAtRest = last === JSON.stringify(point);
       last = JSON.stringify(point);

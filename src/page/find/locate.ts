@@ -101,7 +101,9 @@ function controlsNamed(name: string, purpose: Purpose): Candidate[] {
     const textOnly =
       /\p{L}/u.test(text) && !rootOf(element) && !(element.firstElementChild && element.querySelector(`${NAMED},slot`));
     const role = textOnly && !rough.test(text) ? undefined : declaredRole(element);
-    const naming = role ? namingOf(element, role) : undefined;
+    // What is hidden costs the most to name, and a closed list may hold hundreds.
+    const isHidden = role && role !== "file" && !element.checkVisibility() && !isPresent(element);
+    const naming = role && !isHidden ? namingOf(element, role) : undefined;
     const matched = naming ? gradeOf(naming, name) : GRADE.none;
     if (!naming || matched === GRADE.none) return [];
     const usable = isPresent(element) || (purpose === "upload" && role === "file" && !naming.inferred);

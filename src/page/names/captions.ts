@@ -3,7 +3,7 @@ import { gapBetween, shareColumn, shareLine } from "../dom/boxes.ts";
 import { CELLS, headerOf } from "../dom/cells.ts";
 import { isChoice } from "../dom/roles.ts";
 import { standInFor, surfaceOf } from "../dom/stand-ins.ts";
-import { closest, elementsIn, holds, parentOf } from "../dom/tree.ts";
+import { closest, elementsIn, holds, lineage, parentOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { HEADINGS } from "./nearby.ts";
 import { drawnBox, type Neighbour, neighboursOf } from "./neighbours.ts";
@@ -22,6 +22,7 @@ const COSTS = { outerHolder: 20, sharedHeading: 60, smallPrint: 50, shownValue: 
 const MOST = { hinted: 75, bare: 220 };
 const REACH_PX = { beside: 700, stacked: 45, inOwnHolder: 130, indent: 50 };
 const MAX_LENGTH = { label: 100, prose: 60 };
+const MAX_TRACK_CLIMB = 5;
 const LABELS = "label,legend,th,dt";
 
 export interface Caption {
@@ -143,11 +144,19 @@ function bestCaption(field: Element, role: string, isHinted: boolean): Caption |
   return best.caption;
 }
 
+/** A slider's handle may stand far from the caption of its track. */
+function captionOfTrack(handle: Element): Caption | undefined {
+  const around = lineage(handle).slice(1, MAX_TRACK_CLIMB);
+  const track = around.findLast((at) => !/\p{L}/u.test(at.textContent));
+  return track && bestCaption(track, "slider", false);
+}
+
 /** In a table, a field with no words in its own cell is named by its column and its row. */
 export function captionOf(field: Element, role: string, isHinted = false): Caption | undefined {
   const cell = closest(field, CELLS);
   const header = cell && headerOf(cell);
   const caption = header && !hasWords(cell.textContent) ? undefined : bestCaption(field, role, isHinted);
+  if (!header && !caption && role === "slider") return captionOfTrack(field);
   if (!header || (caption && holds(cell, caption.element))) return caption;
   const subject = elementsIn(parentOf(cell)).find((other) => other !== cell && hasWords(textOf(other)));
   const text = tidy(`${textOf(header)} ${subject ? textOf(subject) : ""}`).slice(0, MAX_LENGTH.label);
