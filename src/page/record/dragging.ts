@@ -11,8 +11,8 @@ import { describe } from "../find/describe.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf } from "../names/text.ts";
 import type { Point } from "../protocol.ts";
-import { type Meaning, NOTHING, type Reader } from "./gestures.ts";
 import { aimAt } from "./aiming.ts";
+import { type Meaning, NOTHING, type Reader } from "./gestures.ts";
 import { beside, controlFor } from "./targets.ts";
 import type { Deed } from "./types.ts";
 

@@ -1,7 +1,7 @@
 // Fields that the browser itself sets for a person: native lists, file choosers, and what it fills in or is dropped.
 import { tidy } from "../names/text.ts";
-import { type Meaning, NOTHING } from "./gestures.ts";
 import { aimAt } from "./aiming.ts";
+import { type Meaning, NOTHING } from "./gestures.ts";
 import type { Deed } from "./types.ts";
 
 const labelsIn = ({ selectedOptions }: HTMLSelectElement): string[] =>

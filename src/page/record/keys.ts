@@ -3,6 +3,7 @@ import { focus } from "../act/focus.ts";
 import { declaredRole, isReadOnly } from "../dom/roles.ts";
 import { closest, focused, holds } from "../dom/tree.ts";
 import { shownValue } from "../view/control-text.ts";
+import { aimAt } from "./aiming.ts";
 import { CellEdit, isInGrid } from "./cells.ts";
 import { slideReader } from "./dragging.ts";
 import { closeGesture, isCurrent, type Meaning, NOTHING, openGesture, type Reader, review } from "./gestures.ts";
@@ -10,7 +11,6 @@ import { forgetHovers } from "./hovering.ts";
 import { onFiles, workReader } from "./pointer.ts";
 import { tickReader } from "./presses.ts";
 import { followPicker, pickingIn, state, typingIn } from "./state.ts";
-import { aimAt } from "./aiming.ts";
 import { DROPDOWNS, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 

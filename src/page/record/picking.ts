@@ -7,9 +7,9 @@ import { handles } from "../dom/handles.ts";
 import { declaredRole, MODALS } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { focused, holds, lineage, referencedBy } from "../dom/tree.ts";
+import { aimAt } from "./aiming.ts";
 import { DatePick } from "./dates.ts";
 import { comingId, type Meaning, NOTHING, type Reader, retell } from "./gestures.ts";
-import { aimAt } from "./aiming.ts";
 import { beside, DROPDOWNS, layerOf, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 

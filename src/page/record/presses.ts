@@ -3,8 +3,8 @@ import { isHeard } from "../dom/hook-link.ts";
 import { declaredRole, holdsControls, isDisabled, isField } from "../dom/roles.ts";
 import { tickOf } from "../dom/ticks.ts";
 import { lineage } from "../dom/tree.ts";
-import type { Meaning, Reader } from "./gestures.ts";
 import { aimAt } from "./aiming.ts";
+import type { Meaning, Reader } from "./gestures.ts";
 import { turnsPage } from "./targets.ts";
 import type { Deed } from "./types.ts";
 

@@ -8,8 +8,8 @@ import { boxesAround, type DatePart, dateAround, datePartsIn } from "../dom/spli
 import { surfaceOf } from "../dom/stand-ins.ts";
 import { queryAll } from "../dom/tree.ts";
 import { shownValue } from "../view/control-text.ts";
-import { type Meaning, NOTHING } from "./gestures.ts";
 import { aimAt } from "./aiming.ts";
+import { type Meaning, NOTHING } from "./gestures.ts";
 import type { Deed } from "./types.ts";
 
 /** Names and ids are the programmer's, whatever language the page speaks. */
