@@ -23,6 +23,7 @@ export async function previewOf(
   rowCount: number,
 ): Promise<JobPreview> {
   const failures: Failure[] = [];
+  /** Runs one stage, and records a user's error in `failures` instead of throwing it. */
   async function noting<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
     try {
       return await work();
