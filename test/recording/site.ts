@@ -54,6 +54,19 @@ const FORGERY = `<label><input type="checkbox" id="spy"> Share my data</label> <
   }, 50));
 </script>`;
 
+/** Controls that their names alone do not tell apart, and widgets that say little of themselves. */
+const AWKWARD = `<div><b>Issues</b><br><a href="#issue">New</a></div><p><b>Users</b><br><a href="#user">New</a></p>
+<table>${[26, 2].map((first) => `<tr>${[0, 1, 2, 3, 4, 5, 6].map((at) => ((first + at - 1) % 31) + 1).map((day) => `<td><button aria-label="Day ${day}">${day}</button>`).join("")}`).join("")}</table>
+<p>Price</p><div style="position:relative;width:400px;height:20px">
+  <div role="slider" class="upper" tabindex="0" aria-valuenow="80" onkeydown="this.ariaValueNow -= 10"
+    style="position:absolute;left:320px;width:20px;height:20px;background:#888"></div></div>
+<div id="code" contenteditable aria-label="Code" style="white-space:pre;font-family:monospace;height:50px"></div>
+<div role="radiogroup">${'<span role="radio" aria-label="star" aria-checked="false" onclick="ariaChecked = true">★</span>'.repeat(3)}</div>
+<script>
+  code.onpaste = (event) => { event.preventDefault(); code.textContent = event.clipboardData.getData("text/plain"); };
+  code.onbeforeinput = (event) => event.preventDefault();
+</script>`;
+
 const PEOPLE = ["Ana Silva", "Ben Okoro", "Cleo Marsh", "Dan Lee", "Eva Lund"];
 
 /** A small office: `received` holds what it took. Set `labels` to change its form. */
@@ -83,6 +96,7 @@ export function serveOffice() {
       <p><label><input type="checkbox" name="news"> Newsletter</label></p><div>${CITY}</div><div>${CALENDAR}</div>
       <p><label>Contract <input type="file" name="contract"></label></p>`),
     "/short": formPage('<p><label>Email <input name="email"></label></p>'),
+    "/awkward": AWKWARD,
     "/forged": formPage(FORGERY),
     "/private": (request) => (isSignedIn(request) ? formPage("")(request) : seeOther("/login")),
     async "/login"(request) {

@@ -153,6 +153,27 @@ test("a click in a row is asked about unless a var explains it, and the page's q
   expect(site.received).toEqual([{ removed: "Ben Okoro" }, { removed: "Cleo Marsh" }]);
 });
 
+test("a namesake, a day, a slider's handle and a paste of code are steps, and a choice by position is asked about", async () => {
+  await start("/awkward");
+  await person.click("a >> New");
+  await person.click("button >> 30");
+  await person.click(".upper");
+  await person.press("ArrowLeft");
+  await person.click("#code");
+  await person.paste("if a:\n  b");
+  await person.click("[role=radio]", { nth: 1 });
+  expect((await server.get(`${path}/recording`)).vars).toMatchObject({ price: "70", code: "if a:\n  b" });
+  const { questions } = (await finish({ task: "Do odd things" })).body.error.details;
+  expect(questions).toMatchObject([{ why: "Only its position tells it from others." }]);
+  const { body: recipe } = await finish({ task: "Do odd things", steps: [{ id: questions[0].step, removed: true }] });
+  expect(recipe.steps.map(({ action }: any) => action.target)).toMatchObject([
+    { name: "New", near: "Issues" },
+    { name: "Day 30" },
+    { name: "Price" },
+    { name: "Code" },
+  ]);
+});
+
 test("one item of a list stands for all its pages, wherever the person had got to", async () => {
   await start("/people");
   await person.click("a >> Weiter");
