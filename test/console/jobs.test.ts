@@ -165,7 +165,7 @@ test("a login that was saved by hand serves a schedule, which says when it fails
     await keyboard.sendCharacter(text);
   }
   await keyboard.press("Enter");
-  await user.sees("/home");
+  await until(async () => (await user.valueIn("Address")).endsWith("/home"));
   await user.press("Save this login");
   await user.sees("Saved logins");
 
