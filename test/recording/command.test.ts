@@ -19,7 +19,9 @@ test("`legwork record --attach` records in the person's own tab, and takes edits
     stdio: ["pipe", "pipe", "pipe"],
   });
   let said = "";
-  void command.stderr.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: (text) => void (said += text) }));
+  void command.stderr
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: (text) => void (said += text) }));
   await until(() => said.includes("Recording."));
 
   await tab.click(".first");

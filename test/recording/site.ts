@@ -56,7 +56,15 @@ const FORGERY = `<label><input type="checkbox" id="spy"> Share my data</label> <
 
 /** Controls that their names alone do not tell apart, and widgets that say little of themselves. */
 const AWKWARD = `<div><b>Issues</b><br><a href="#issue">New</a></div><p><b>Users</b><br><a href="#user">New</a></p>
-<table>${[26, 2].map((first) => `<tr>${[0, 1, 2, 3, 4, 5, 6].map((at) => ((first + at - 1) % 31) + 1).map((day) => `<td><button aria-label="Day ${day}">${day}</button>`).join("")}`).join("")}</table>
+<table>${[26, 2]
+  .map(
+    (first) =>
+      `<tr>${[0, 1, 2, 3, 4, 5, 6]
+        .map((at) => ((first + at - 1) % 31) + 1)
+        .map((day) => `<td><button aria-label="Day ${day}">${day}</button>`)
+        .join("")}`,
+  )
+  .join("")}</table>
 <p>Price</p><div style="position:relative;width:400px;height:20px">
   <div role="slider" class="upper" tabindex="0" aria-valuenow="80" onkeydown="this.ariaValueNow -= 10"
     style="position:absolute;left:320px;width:20px;height:20px;background:#888"></div></div>
