@@ -19,9 +19,10 @@ test("`legwork record --attach` records in the person's own tab, and takes edits
     stdio: ["pipe", "pipe", "pipe"],
   });
   let said = "";
-  void command.stderr
-    .pipeThrough(new TextDecoderStream())
-    .pipeTo(new WritableStream({ write: (text) => void (said += text) }));
+  async function listen() {
+    for await (const text of command.stderr.pipeThrough(new TextDecoderStream())) said += text;
+  }
+  void listen();
   await until(() => said.includes("Recording."));
 
   await tab.click(".first");
