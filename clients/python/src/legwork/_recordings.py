@@ -11,7 +11,7 @@ class Recording(Resource[IO]):
     """What a person is showing in a session."""
 
     def __init__(self, io: IO, transport: Transport, session_path: str) -> None:
-        super().__init__(io, transport)
+        Resource.__init__(self, io, transport)
         self._path = f"{session_path}/recording"
 
     @method
@@ -51,7 +51,9 @@ class Recording(Resource[IO]):
     ) -> RecordingState:
         """Points at a value, a list or the proof of success. With no place given, the person's next click does."""
         body = {"as": kind, **wire({"x": x, "y": y, "text": text, "name": name})}
-        return RecordingState.model_validate((await self._transport.send("POST", f"{self._path}/marks", json=body)).json())
+        return RecordingState.model_validate(
+            (await self._transport.send("POST", f"{self._path}/marks", json=body)).json()
+        )
 
     @method
     async def finish(self, task: str | None = None, **fields: Unpack[FinishFields]) -> RecordedRecipe:
