@@ -44,7 +44,9 @@ export function controlsNamed(name: string, purpose: Purpose): Candidate[] {
     const hasNamedPart = (): boolean => Boolean(element.firstElementChild && element.querySelector(`${NAMED},slot`));
     const textOnly = /\p{L}/u.test(text) && !rootOf(element) && !hasNamedPart();
     const role = textOnly && !rough.test(text) ? undefined : declaredRole(element);
-    const naming = role ? namingOf(element, role) : undefined;
+    // What is hidden costs the most to name, and a closed list may hold hundreds.
+    const isHidden = role && role !== "file" && !element.checkVisibility() && !isPresent(element);
+    const naming = role && !isHidden ? namingOf(element, role) : undefined;
     const matched = naming ? gradeOf(naming, name) : GRADE.none;
     if (!naming || matched === GRADE.none) return [];
     const isNamedFileInput = purpose === "upload" && role === "file" && !naming.inferred;
