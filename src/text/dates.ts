@@ -2,7 +2,8 @@ import { fold } from "./normalize.ts";
 
 const LOCALES =
   "en de fr es pt it nl sv da nb fi pl cs sk hu ro bg el tr ru uk hr sl lt lv et ca id vi th hi ar he".split(" ");
-const YEAR_MONTH_DAY = /\d{4}\D{1,2}\d\d?\D{1,2}\d\d?[日일]?/g;
+/** As in 2030年4月3日. Latin letters between the numbers make it a code, such as a commit's hash. */
+const YEAR_MONTH_DAY = /\d{4}[^\da-z]{1,2}\d\d?[^\da-z]{1,2}\d\d?[日일]?/gi;
 const CLOCK = /\d\d?:\d\d(?::\d\d)? ?[ap]\.?m\b\.?/gi;
 
 let written: RegExp | undefined;

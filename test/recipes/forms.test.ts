@@ -192,3 +192,26 @@ test("a batch that ends with a bare done costs one decision and the verdict, and
   site.pages["/send"] = "<h1>No se ha guardado</h1>";
   expect(await run({ task, vars: { first: "Cy" }, limits: { modelCalls: 0 } })).toMatchObject({ status: "failed" });
 });
+
+test("a hash, a record's age and a remark that the page happens to hold cost a replay no model call", async () => {
+  const [ages, hashes] = [
+    ["under a minute", "about three months"],
+    ["b1234e5f67a", "5e8e142393"],
+  ];
+  const added = () => `Added by Ola ${ages[site.received.length > 1 ? 1 : 0]} ago.`;
+  site.pages["/"] = () => `<p>Added by Ola ${ages[site.received.length]} ago.</p>${form(input("Note", "n"))}`;
+  site.pages["/send"] = () =>
+    `<p>Stored as ${hashes[site.received.length - 1]} for you</p><p>${added()} Updated just now.</p>`;
+  const task = "Add the note {{note}}";
+  const steps = decide(fill("Note", "{{note}}"), click("Submit"));
+  await learn({ task, vars: { note: "Call back" } }, steps, decide(done("Updated", "Stored as")));
+  expect((await replay({ task, vars: { note: "Paid" } })).result).toContain("Stored as");
+});
+
+test("a download whose evidence was only numbers replays with no model, and gives its file", async () => {
+  site.pages["/"] = '<p>(1-15/15)</p><a href="/list.csv">Export</a>';
+  site.pages["/list.csv"] = () => new Response("a,b", { headers: { "content-disposition": "attachment" } });
+  const task = "Get me the export";
+  await learn({ task }, decide({ type: "download", target: { name: "Export" } }), decide(done("Got it", "(1-15/15)")));
+  expect((await replay({ task })).result).toMatch(/^list.*\.csv$/);
+});

@@ -51,6 +51,8 @@ function resultAndEvidence(
     : learnResult(analysis, { hasWritten, hasModelStep });
   if (result.from === "model") return { result, evidence: [] };
   const evidence = learnEvidence(analysis, drafts, result, hasWritten);
+  const hasOnlyFile = result.from === "evidence" && evidence.length === 0 && analysis.files.length > 0;
+  if (hasOnlyFile) return { result: { from: "page", values: [{ path: [], is: "file" }] }, evidence };
   // A receipt is proof enough. So are a saved file, and the fields of a form that must not be sent.
   const hasOtherProof =
     analysis.brief?.mustNotSend ||
@@ -104,7 +106,11 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
   );
   const typed = analysis.claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
   const ignores = result.from === "model" ? [] : unused.filter((name) => !namesIn(lesson.task).includes(name));
-  const { task, url, schema, domains, brief, confirm, excused } = lesson;
+  const { task, url, schema, domains, brief, confirm } = lesson;
+  // The verdict has passed this run, so a replay that meets its receipt or saves its file needs no quote.
+  const hasOtherProof = flat.some(({ seen, step }) => seen?.receiptsWith || step.expect?.file);
+  const needsNoQuote = evidence.length === 0 && hasOtherProof && !lesson.byHand;
+  const excused = [...new Set([...(lesson.excused ?? []), ...(needsNoQuote ? ["no_evidence"] : [])])];
   const definition = {
     task,
     url,
@@ -122,7 +128,7 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
     assumes: Object.fromEntries(Object.entries(analysis.assumes).filter(([name]) => lesson.vars.has(name))),
     ignores: ignores.length > 0 ? ignores : undefined,
     reading: flat.some(({ seen }) => seen?.writes) ? undefined : learnReading(analysis, flat, result),
-    excused: excused?.length ? excused : undefined,
+    excused: excused.length > 0 ? excused : undefined,
   };
   return { recipe: recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data, drafts: flat };
 }

@@ -107,6 +107,14 @@ function inSitesWords(analysis: Analysis, answer: string, runKind: RunKind): Rec
   return { from: "page", values: [{ ...first, path: [], anchors }] };
 }
 
+/** Whether a result such as "Updated" is the model's own word, which stands in a sentence of the page only by chance. */
+function isRemark(result: unknown, source: ResultValue | undefined): boolean {
+  const wordsAfter = (text: string): boolean => hasOwnWords(text.split(VALUE)[1] ?? "");
+  return (
+    typeof result === "string" && !/\d/.test(result) && source?.anchors?.every(({ text }) => wordsAfter(text)) === true
+  );
+}
+
 /** Where a replay will get its result. */
 export function learnResult(analysis: Analysis, runKind: RunKind): RecipeResult {
   const { result, wording, schema, extracted } = analysis;
@@ -125,6 +133,7 @@ export function learnResult(analysis: Analysis, runKind: RunKind): RecipeResult 
   if (result === null && !schema) return { from: "nothing" };
 
   const values = valuesOf(analysis, result, [], runKind);
+  if (hasWritten && !schema && isRemark(result, values[0])) return { from: "evidence" };
   if (values.every((value) => value !== undefined)) return { from: "page", values };
   const unplaced = byModel("No label, row or column tells where the result stands.");
   if (schema) return unplaced;

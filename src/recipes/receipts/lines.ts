@@ -10,6 +10,7 @@ import { ANY, CODE, EARLIER, mapLiterals, matchWhole, NONZERO, type Values } fro
 const SMALL_COUNT = 9;
 const MIN_DATA = 3;
 const ADDRESSES = /\bhttps?:\/\/\S+|[\w.+-]+@[\w.-]+\w/g;
+const FIRST_SENTENCE = /^.*?\p{Sentence_Terminal} (?=.*\p{L})/u;
 const QUOTATION = /(?<=[“„«「"])[^“”„«»「」"]+(?=[”“»」"])/g;
 
 /** What is needed to make a pattern of a line. */
@@ -50,6 +51,15 @@ function openNumber(written: string, before: string, isCounter: boolean, { vars,
 
 const withoutDigits = (line: string): string => fold(line).replace(/\d+/g, "0");
 
+/** A line that went on after a sentence it had before, as in "Added 3 days ago. Updated now.", differs there by record. */
+function withoutOldOpening(pattern: string, line: string, { linesBefore }: LineContext): string {
+  const opening = FIRST_SENTENCE.exec(line)?.[0];
+  const isOld = opening !== undefined && linesBefore.some((each) => `${each} `.startsWith(opening));
+  const openingPattern = FIRST_SENTENCE.exec(pattern)?.[0] ?? "";
+  const isPlain = namesIn(openingPattern).every((name) => /^\W$/.test(name));
+  return isOld && isPlain ? pattern.replace(FIRST_SENTENCE, `${ANY} `) : pattern;
+}
+
 function opened(line: string, slots: Slot[], context: LineContext): string {
   const isCounter = context.linesBefore.some((each) => each !== line && withoutDigits(each) === withoutDigits(line));
   const inAsciiDigits = withoutBraces(tidy(line).trim()).replace(/\p{Nd}/gu, fold);
@@ -58,7 +68,7 @@ function opened(line: string, slots: Slot[], context: LineContext): string {
     (text: string) => replaceDates(text, ANY),
     (text: string) => text.replace(CODES, (written, at) => openNumber(written, text.slice(0, at), isCounter, context)),
   ];
-  return steps.reduce(mapLiterals, withSlots(inAsciiDigits, slots));
+  return withoutOldOpening(steps.reduce(mapLiterals, withSlots(inAsciiDigits, slots)), line, context);
 }
 
 /**
