@@ -79,6 +79,7 @@ async function startJob(user: Viewer, workbook: string): Promise<void> {
   await user.sees("50 rows will be run. No model is needed.");
   await shoot(user, "1-form");
   await user.press("Start job");
+  await user.loses("Start job");
 }
 
 async function mendRows(user: Viewer): Promise<void> {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { requireProgram, SetupError } from "../support/setup-error.ts";
 import { startProgram, toolsDir } from "../support/tools.ts";
 
-const VERSION = "2.4.0";
+export const VERSION = "2.4.0";
 const folder = join(toolsDir, `openadapt-flow-${VERSION}`);
 
 /** The login of the pages under /chart/, which show what the server has stored. The clinic itself takes any. */
