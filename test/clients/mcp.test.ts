@@ -11,6 +11,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { encode } from "gpt-tokenizer";
 import { actionSchema } from "../../src/contract/actions.ts";
 import { startDemoSite } from "../../src/demo/site.ts";
+import { LITERAL, startFormSite } from "../jobs/form-site.ts";
 import { ADD, PASSWORD, startOfficeSite } from "../jobs/office-site.ts";
 import { bareEnv, MAIN } from "../support/cli.ts";
 import { startServer, until } from "../support/server.ts";
@@ -91,6 +92,28 @@ test("a client's own model can look, act by ref, hand over tasks, dry ones behin
 
   await transport.terminateSession();
   expect(await sessionIds()).toEqual([]);
+});
+
+test("a job can be started, paused, resumed, and retried with a mended row", async () => {
+  await using forms = startFormSite();
+  await using mcp = await connect(overHttp(server.key));
+  const call = async (input: object) => JSON.parse((await mcp.call("run_task", input)).text);
+  const items = [
+    { name: "Ana", code: "1" },
+    { name: "Bo", code: "far too long" },
+  ];
+  const opened = Promise.withResolvers();
+  forms.onOpen = () => opened.promise;
+  const { runId } = await call({ task: LITERAL, url: forms.url, job: { items, concurrency: 1 }, waitSeconds: 0 });
+  expect((await call({ runId, job: { action: "pause" } })).status).toBe("paused");
+  opened.resolve();
+  expect(await call({ runId, job: { action: "resume" } })).toMatchObject({
+    counts: { succeeded: 1, failed: 1 },
+    items: [{ index: 1, arrived: "no" }],
+  });
+  const mended = [{ index: 1, vars: { code: "2" } }];
+  expect((await call({ runId, job: { action: "retry", items: mended } })).status).toBe("succeeded");
+  expect(forms.received.map(({ code }) => code)).toEqual(["1", "2"]);
 });
 
 test("failures are tool errors that a model can act on, and an expired browser is replaced", async () => {

@@ -1,13 +1,11 @@
 import { z } from "zod";
-import { canonical } from "../../base/canonical.ts";
-import { sha256 } from "../../base/ids.ts";
 import { describeAction } from "../../client/describe.ts";
-import type { Run } from "../../client/index.ts";
+import { followJob, jobInput } from "./run-job.ts";
+import { isJobId, markTold, startOnce } from "./start-once.ts";
 import { fileLine, type ToolContext, textResult, tool } from "./tool.ts";
 
 /** The official clients give up on a call after 60 seconds. */
 const WAIT_SECONDS = 50;
-const MAX_UNTOLD_RUNS = 100;
 
 /** These go to POST /runs as they are, which checks them in full. */
 const RUN_FIELDS = {
@@ -32,34 +30,12 @@ const RUN_FIELDS = {
 const input = z
   .strictObject({
     ...RUN_FIELDS,
+    job: jobInput.optional().describe("{items: [vars], perMinute?}: do the task for each. With runId, an action."),
     runId: z.string().optional().describe("In place of task: wait on for a run that has not ended."),
     stop: z.boolean().optional().describe("Stops runId."),
     waitSeconds: z.number().min(0).max(86_400).optional(),
   })
   .refine(({ task, runId }) => task !== undefined || runId !== undefined, "Give a task, or a runId to wait for.");
-
-/** Starts a run, unless the same call has started one whose end the caller has not heard of: that is a retry. */
-async function startOnce(fields: object, { legwork, slot }: ToolContext): Promise<{ id: string; isRetry: boolean }> {
-  const { untoldRuns } = slot;
-  const call = sha256(canonical(fields));
-  const earlier = untoldRuns.get(call);
-  const run = earlier && (await earlier.then((id) => legwork.runs.get(id)).catch(() => undefined));
-  const didNothing = run?.status === "stopped" && !run.committed;
-  if (run && !didNothing) return { id: run.id, isRetry: true };
-
-  const creating = slot.open().then(({ id }) => legwork.request<Run>("POST", "/runs", { ...fields, sessionId: id }));
-  const starting = creating.then(({ id }) => id);
-  untoldRuns.set(call, starting);
-  const [oldest = ""] = untoldRuns.keys();
-  if (untoldRuns.size > MAX_UNTOLD_RUNS) untoldRuns.delete(oldest);
-  return { id: await starting, isRetry: false };
-}
-
-async function markTold(id: string, { slot: { untoldRuns } }: ToolContext): Promise<void> {
-  for (const [call, starting] of [...untoldRuns]) {
-    if ((await starting.catch(() => id)) === id) untoldRuns.delete(call);
-  }
-}
 
 /** Follows a run until it ends or time is up. Nobody here can answer it, so one that asks is stopped: gives the question. */
 async function follow(id: string, timeIsUp: AbortSignal, context: ToolContext): Promise<string | undefined> {
@@ -88,11 +64,14 @@ export const runTask = tool(
       'Hand a whole task to Legwork, in the same browser, and get a verified result. Literal steps (Fill "Email" with a@b.c, click "Send", then wait for "Thanks") always work; anything else needs a model on the server.',
     input,
   },
-  async ({ runId: given, stop, waitSeconds = WAIT_SECONDS, ...fields }, context) => {
+  async ({ runId: given, stop = false, job, waitSeconds = WAIT_SECONDS, ...fields }, context) => {
     const { legwork } = context;
     const timeIsUp = AbortSignal.timeout(Math.round(waitSeconds * 1000));
     const { id: runId, isRetry } =
-      given === undefined ? await startOnce(fields, context) : { id: given, isRetry: false };
+      given === undefined
+        ? await startOnce(job ? "/jobs" : "/runs", { ...fields, ...job }, context)
+        : { id: given, isRetry: false };
+    if (isJobId(runId)) return followJob({ id: runId, job: given ? job : undefined, stop, timeIsUp }, context);
     if (stop && given) await legwork.runs.stop(runId);
     const question = await follow(runId, timeIsUp, context);
     const run = await legwork.runs.get(runId);
