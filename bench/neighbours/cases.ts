@@ -187,6 +187,13 @@ export const CASES: Record<string, (api: Api) => Promise<string>> = {
     const workbook = await (await api.fetch("GET", `/jobs/${job.id}/results?format=xlsx`)).bytes();
     return `CSV of ${Math.round(csv.length / MB)} MB, workbook of ${Math.round(workbook.length / MB)} MB`;
   },
+  async "9 MB of short CSV lines"(api) {
+    const form = new FormData();
+    form.set("items", new Blob([`name,city\n${"a\n".repeat(4_500_000)}`]), "people.csv");
+    const { error } = await api.post("/jobs/preview", form);
+    expectThat(error?.message.includes("at most"), error);
+    return error.code;
+  },
   async "three workbooks of 50,000 rows at once"(api) {
     const rows = times(50_000, (index) => [`Person ${index}`, `p${index}@example.com`, "Lisbon", index]);
     const workbook = await writeXlsx({ sheets: [{ name: "People", rows: [["name", "email", "city", "n"], ...rows] }] });

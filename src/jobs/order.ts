@@ -27,7 +27,7 @@ export async function itemsOf(
   needs: Needs,
   fields: JobFields,
 ): Promise<OrderedItems> {
-  // Workbooks are read one at a time, so a tenant has only one place in that line.
+  // Few files are read at once, so a tenant has only one place in that line.
   using _turn = Array.isArray(given) ? undefined : await filesBeingRead.take(tenantId, 1);
   const source: Source = Array.isArray(given)
     ? { items: given.map((vars, index) => ({ place: `items[${index}]`, vars })), notes: [] }

@@ -7,6 +7,7 @@ export const ONCE_SLOW: [target: string, shape: Shape, size: number][] = [
   ["grammar", ["a", "\n", "", "a"], 500_000],
   ["grammar", ["go to http://", ".", "", "a"], 500_000],
   ["grammar", ["wait ", "1", "", " a a"], 500_000],
+  ["item files", ["Total", "\r", "", ""], 1_000_000],
   ["recipe patterns", ["a ", "{{*}}", "a ", "A0"], 200_000],
   ["recipe patterns", ["", "a {{*}} ", "", "字"], 200_000],
   ["bridge", ["", "*", "", ""], 500_000],

@@ -5,7 +5,7 @@ import { parseInstructions } from "../../src/agent/instructions/parse.ts";
 import { readHints } from "../../src/agent/task-hints.ts";
 import { LegworkError } from "../../src/base/errors.ts";
 import { Redactor } from "../../src/base/redactor.ts";
-import { readItemFile } from "../../src/jobs/items/read.ts";
+import { readText } from "../../src/jobs/items/text.ts";
 import { layoutOf } from "../../src/recipes/anchors.ts";
 import { partsOf } from "../../src/recipes/items.ts";
 import { findAll, matchWhole } from "../../src/recipes/patterns.ts";
@@ -39,7 +39,7 @@ export const TARGETS: Record<string, Target> = {
   "item files": {
     tokens: `${BLANKS}¦;¦|¦"¦""¦{¦}¦[¦]¦:¦{"a":1}¦"a":¦name¦name,b\n¦="¦\`\`\`¦//¦sep=¦\ufeff¦é¦\\¦Total¦<¦-¦$`,
     size: 300_000,
-    parse: (text) => readItemFile(new TextEncoder().encode(text), ["name"]),
+    parse: (text) => readText(new TextEncoder().encode(text), new Set(["name"])),
   },
   "recipe patterns": {
     tokens: `${BLANKS}¦{{*}}¦{{#}}¦{{=}}¦{{+}}¦{{@}}¦{{#total}}¦{{name}}¦{{1}}¦{{¦-¦A¦0¦字¦|¦# ¦'`,

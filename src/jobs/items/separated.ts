@@ -1,8 +1,14 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
+import { MB } from "../../base/units.ts";
+import { MAX_ITEMS } from "../../contract/jobs.ts";
 import { badItems, type SourceItem } from "./source.ts";
 import { filled, findHeader, itemsBelow, type Row, SAMPLE_ROWS } from "./table.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
+/** Reading stops here. It leaves room for titles and repeated headers. */
+const MOST_ROWS = 2 * MAX_ITEMS;
+/** Each item holds the header's names again. */
+const MOST_BYTES_OF_NAMES = 50 * MB;
 
 interface Layout {
   delimiter: string;
@@ -22,6 +28,7 @@ function rowsOf(text: string, options: Options): { rows: Row[]; error?: CsvError
   let number = 1;
   const keep = (cells: string[]): null => {
     if (cells.some((cell) => cell.trim())) rows.push({ place: `Line ${line}`, number, cells: cells.map(unwrap) });
+    if (rows.length > MOST_ROWS) throw badItems(`A job takes ${MAX_ITEMS} items at most. Split the file.`);
     line += 1 + breaksIn(cells);
     number++;
     return null;
@@ -54,11 +61,15 @@ function byMerit(a: Layout, b: Layout): number {
 /** Reads CSV and its relatives. `keys` are those of the task's names: they show which row is the header. */
 export function readSeparated(content: string, keys: Set<string>): SourceItem[] {
   const [declaration = "", declared] = /^"?sep=([^"\r\n])"?(?=[\r\n])/i.exec(content) ?? [];
-  const text = content.slice(declaration.length).replace(/\r*\n|\r/g, "\n");
+  const text = content.slice(declaration.length).replace(/(?<!\r)\r*\n|\r/g, "\n");
   const [layout] = (declared ? [declared] : DELIMITERS).flatMap((each) => layoutWith(each, text, keys)).sort(byMerit);
 
   const { rows, error, line } = rowsOf(text, { delimiter: layout?.delimiter ?? "," });
   if (error)
     throw badItems(`Line ${line} has a quote that is not closed at its cell's end. Write a quote in a cell as "".`);
+  if (JSON.stringify(layout?.header.cells ?? []).length * rows.length > MOST_BYTES_OF_NAMES)
+    throw badItems(
+      `The header, repeated for each row, comes to more than ${MOST_BYTES_OF_NAMES / MB} MB. Split the file.`,
+    );
   return layout ? itemsBelow(layout.header, rows, keys, { sameWidth: true }) : [];
 }

@@ -39,7 +39,8 @@ function namesOf(header: Row, keys: Set<string>): string[] {
     throw badItems(`${header.place} should be the header, but holds "${figure}". Put a name above each column.`);
   }
   const names = header.cells.slice(0, widthOf(header)).map((name) => name.replace(/\s+/g, " ").trim());
-  const twice = names.find((name, at) => name && names.indexOf(name) < at);
+  const lastPlaces = new Map(names.map((name, at) => [name, at]));
+  const twice = names.find((name, at) => name && lastPlaces.get(name) !== at);
   if (twice) throw badItems(`${header.place} names two columns "${twice}". Rename or remove one.`);
   return names;
 }
