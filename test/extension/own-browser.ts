@@ -94,6 +94,17 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
       await inExtension((windowId) => chrome.sidePanel.open({ windowId }), windowId);
       return (await browser.waitForTarget((target) => target.url().startsWith(`${origin}/sidepanel.html`))).asPage();
     },
+    async openPopup(): Promise<Page> {
+      await inExtension(async (windowId) => {
+        await chrome.windows.update(windowId, { focused: true });
+        await chrome.action.openPopup({ windowId });
+      }, windowId);
+      return (await browser.waitForTarget((target) => target.url() === `${origin}/popup.html`)).asPage();
+    },
+    async worker() {
+      const target = await browser.waitForTarget((each) => each.url() === `${origin}/background.js`);
+      return (await target.worker())!;
+    },
     [Symbol.asyncDispose]: () => browser.close(),
   };
 }
