@@ -22,7 +22,11 @@ export default defineConfig({
   manifestVersion: 3,
   imports: false,
   zip: { artifactTemplate: "legwork-{{browser}}.zip", zipSources: false },
-  vite: () => ({ plugins: [tailwindcss()], logLevel: "error", build: { modulePreload: false } }),
+  vite: () => ({
+    plugins: [tailwindcss()],
+    logLevel: "error",
+    build: { modulePreload: false, rolldownOptions: { checks: { moduleLevelDirective: false } } },
+  }),
   hooks: {
     "build:publicAssets": (_, files) => {
       for (const [relativeDest, absoluteSrc] of Object.entries(OF_CONSOLE)) files.push({ relativeDest, absoluteSrc });

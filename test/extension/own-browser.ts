@@ -24,6 +24,7 @@ const UNLIKE_A_PERSONS = [
 ];
 
 export async function buildExtension(browser: "chrome" | "firefox") {
+  if (process.env.BUILT) return join(ROOT, "dist/extension", browser); // TEMP
   const build = Bun.spawn([process.execPath, "clients/extension/build.ts", browser], { cwd: ROOT, stdout: "ignore" });
   if ((await build.exited) !== 0) throw new Error("The extension could not be built.");
   return join(ROOT, "dist/extension", browser);

@@ -41,6 +41,7 @@ export async function openWorld(stack: AsyncDisposableStack, display = "") {
   const line = stack.use(await startLine(server.origin));
   const panel = await viewerOf(await own.openPanel(), line.origin);
   let running = server;
+  (await import("/tmp/relay-debug.ts")).debug(panel); // TEMP
 
   /** Opens the desk in a new tab, in front. `page` is the person's own eyes and hands in it. */
   async function openDesk() {

@@ -18,10 +18,11 @@ export async function showBadge(tabId: number, { questions }: HandOver): Promise
 
 /** Gives the group that the tab was in. A pinned tab stays as it is, since a group would unpin it. */
 export async function markTab(tabId: number): Promise<number | undefined> {
-  const { pinned, groupId: former } = await browser.tabs.get(tabId);
+  const { pinned, groupId: former, windowId } = await browser.tabs.get(tabId);
   if (pinned) return undefined;
   if (former !== NO_GROUP) await browser.tabs.ungroup(tabId);
-  const grouped = browser.tabs.group({ tabIds: tabId });
+  // Without its window named, the tab would move to whichever one has the focus.
+  const grouped = browser.tabs.group({ tabIds: tabId, createProperties: { windowId } });
   await grouped.then((id) => browser.tabGroups.update(id, { title: TITLE, color: "orange" })).catch(ignore);
   return former === NO_GROUP ? undefined : former;
 }
