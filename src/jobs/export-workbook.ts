@@ -11,12 +11,12 @@ function textOf(value: unknown): string {
 }
 
 /** The CSV's columns, with every cell as text: none is run as a formula, and 007 stays so when it is edited. */
-export async function resultsAsWorkbook(pages: ItemPages): Promise<ReadableStream<Uint8Array>> {
+export async function* resultsAsWorkbook(pages: ItemPages): AsyncGenerator<Uint8Array> {
   const batches = resultRows(pages);
   const [header = []]: unknown[][] = (await batches.next()).value ?? [];
   async function* rows(): AsyncGenerator<string[]> {
     for await (const batch of batches) yield* batch.map((cells) => cells.map(textOf));
   }
   const columns = header.map((name) => ({ ...TEXT_COLUMN, header: textOf(name) }));
-  return writeXlsxStream(rows(), { name: "Results", columns, freezePane: { rows: 1 } });
+  yield* writeXlsxStream(rows(), { name: "Results", columns, freezePane: { rows: 1 } });
 }

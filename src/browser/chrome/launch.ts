@@ -59,6 +59,10 @@ export interface ChromeProcess {
   tab?: string | undefined;
   /** Absent where Chrome keeps saving to its user's own folder. */
   downloadDir?: string;
+  /** Also the id of its process group. Absent for an attached Chrome, as is `end`. */
+  pid?: number;
+  /** Kills it at once. Whoever is using it is told the reason. */
+  end?(reason: LegworkError): void;
   /** Aborts when the process or the connection to it has gone. */
   gone: AbortSignal;
   /** Resolves once the process and its folder are gone. Somebody's own Chrome is only let go of. */
@@ -150,8 +154,16 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     browser = await within<Browser, never>(LAUNCH_MS, starting, () =>
       Promise.reject(new Error("no answer in 30 seconds")),
     );
+    const control = await takeControl(browser);
+    const ended = new AbortController();
+    const child = browser.process();
+    function end(reason: LegworkError): void {
+      ended.abort(reason);
+      void kill(child);
+    }
     const downloadDir = join(folder, "downloads");
-    return { source: "launched", ...(await takeControl(browser)), proxy, downloadDir, close };
+    const gone = AbortSignal.any([ended.signal, control.gone]);
+    return { source: "launched", ...control, gone, pid: child?.pid, end, proxy, downloadDir, close };
   } catch (error) {
     giveUp.abort();
     const failure = await launchFailure(executablePath, args, options.headed ?? false, error).catch(() =>

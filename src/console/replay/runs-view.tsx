@@ -27,7 +27,7 @@ const COLUMNS: Column<Run>[] = [
 export function RunsView(): ReactNode {
   const [status, setStatus] = useKept<Run["status"] | "">("filter of runs", "");
   const list = useList<Run>(`/runs?limit=50&withItems=true${status && `&status=${status}`}`, REFRESH_MS);
-  const filter = <StatusFilter value={status} also={["waiting"]} onChange={setStatus} />;
+  const filter = <StatusFilter value={status} also={["waiting", "paused"]} onChange={setStatus} />;
   const empty = (
     <Empty icon="play" title={status ? `No run is ${status}` : "No runs yet"}>
       Tasks from the agent, the API and the command line all appear here.

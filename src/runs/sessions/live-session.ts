@@ -1,10 +1,11 @@
 import { unlessAborted, within } from "../../base/deadline.ts";
-import { LegworkError } from "../../base/errors.ts";
+import { invalid, LegworkError } from "../../base/errors.ts";
 import { sha256 } from "../../base/ids.ts";
 import type { Redactor } from "../../base/redactor.ts";
 import { createTurns } from "../../base/turns.ts";
 import { ExtensionRelay } from "../../browser/relay/relay.ts";
 import type { BrowserSource, BrowserState, SessionBrowser } from "../../browser/types.ts";
+import type { Failure } from "../../contract/errors.ts";
 import type { RelayEnding } from "../../contract/relay.ts";
 import type { Session, SessionRequest } from "../../contract/sessions.ts";
 import type { SessionRow } from "../../store/sessions.ts";
@@ -20,6 +21,7 @@ const DEFAULT_IDLE_MS = 5 * 60_000;
 const RELAYED_IDLE_MS = 500;
 /** A login is stored at the first pause after it, so that it survives a crash of Chrome or of the server. */
 const CHECKPOINT_AFTER_MS = 400;
+const MOST_SECRET_CHARACTERS = 2_000_000;
 
 /** The secrets are kept because the restored page may show them again. */
 interface Saved {
@@ -42,8 +44,8 @@ export class LiveSession {
   readonly takeTurn = createTurns();
   /** The ids of its runs and jobs that have not ended. */
   readonly pending = new Set<string>();
-  /** Set when it is being deleted: work that has not started never will. */
-  isEnding = false;
+  /** Set when it is being removed: work that has not started never will. Work fails if it has expired. */
+  ending?: { failure?: Failure };
   /** How many are connected to its CDP door. */
   scripts = 0;
   /** Set while a person is showing a task in it. */
@@ -66,7 +68,7 @@ export class LiveSession {
     this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
     if (this.setup.browser?.source === "relayed") this.relay = new ExtensionRelay((ending) => this.#heard(ending));
     this.redactor = redactorFor(this.#saved.secrets);
-    this.folder = new Folder(store, row.id, this.redactor);
+    this.folder = new Folder(context, row, this.redactor);
     this.screen = new Screen(this.folder);
   }
 
@@ -81,11 +83,19 @@ export class LiveSession {
       throw new LegworkError("session_busy", "The session is recording. Finish or drop that first.");
   }
 
+  /** Throws if the session would then have more secrets to hide than it may. */
   hide(secrets: NamedSecret[]): void {
-    for (const [name, value] of secrets) {
-      if (!this.#saved.secrets.some(([, known]) => known === value)) this.#saved.secrets.push([name, value]);
-      this.redactor.add(name, value);
+    const known = new Set(this.#saved.secrets.map(([, value]) => value));
+    const all = [...this.#saved.secrets, ...secrets.filter(([, value]) => !known.has(value))];
+    const characters = all.reduce((sum, [, value]) => sum + value.length, 0);
+    if (all.length > this.#saved.secrets.length && characters > MOST_SECRET_CHARACTERS) {
+      throw invalid(
+        "secrets",
+        "A session hides every secret that was used in it, up to 2,000,000 characters. Open a new one.",
+      );
     }
+    this.#saved.secrets = all;
+    for (const [name, value] of secrets) this.redactor.add(name, value);
   }
 
   /** Replaces a browser that has died or was given up. Queued work passes a signal, and waits until it aborts. */
