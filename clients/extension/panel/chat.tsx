@@ -28,15 +28,23 @@ const useReplayHref = (): ((id: string) => string) => {
 };
 
 /** A handed-over tab is one session, and so one chat. */
-function useTabChat({ handOver: { sessionId, tabId } }: InTab): Chat {
-  const { runs } = useApi().legwork;
+function useTabChat({ handOver: { sessionId, tabId, isRelayed } }: InTab): Chat {
+  const { runs, sessions } = useApi().legwork;
   const { items = [], error, loadMore, reload } = useList<Run>(`/runs?limit=${TURNS_A_PAGE}`, REFRESH_MS);
   async function send(request: RunRequest): Promise<Run> {
     const input = { ...request, approve: await approvalItem.getValue(), screenshots: "failures" as const };
     return once(`task in ${sessionId}`, (options) => runs.create(input, options)).finally(reload);
   }
-  const end = (): Promise<void> => order({ type: "takeBack", tabId });
-  return { sessionId, runs: items.toReversed(), error, showEarlier: loadMore, send, reload: () => void reload(), end };
+  return {
+    sessionId,
+    runs: items.toReversed(),
+    error,
+    showEarlier: loadMore,
+    hasLostPage: async () => !isRelayed && (await sessions.get(sessionId)).status === "idle",
+    send,
+    reload: () => void reload(),
+    end: () => order({ type: "takeBack", tabId }),
+  };
 }
 
 export function ChatView(here: InTab): ReactNode {
