@@ -30,6 +30,7 @@ const INSTALLERS: Record<Program, () => boolean> = {
   seaweedfs: () => condaInstall(join(toolsDir, "conda"), "seaweedfs"),
   bubblewrap: () => aptInstall("bubblewrap"),
   chromium: () => aptInstall("chromium"),
+  firefox: () => aptInstall("firefox-esr"),
   xvfb: () => aptInstall("xvfb"),
   python: installPython,
 };

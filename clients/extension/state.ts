@@ -9,6 +9,7 @@ export interface OwnPairing {
   name: string;
 }
 
+export type Approval = "never" | "submits" | "all";
 export type SiteRule = "once" | "always" | "never";
 
 /** A site that waits for the user's word. A page's load waits for it; a frame is left out meanwhile. */
@@ -40,7 +41,7 @@ export interface HandOver {
 
 export const pairingItem = storage.defineItem<OwnPairing | null>("local:pairing", { fallback: null });
 export const sitesItem = storage.defineItem<Record<string, "always" | "never">>("local:sites", { fallback: {} });
-export const approvalItem = storage.defineItem<"never" | "submits" | "all">("local:approval", { fallback: "submits" });
+export const approvalItem = storage.defineItem<Approval>("local:approval", { fallback: "submits" });
 /** They end with the browser, as their tabs' ids do. */
 export const handOversItem = storage.defineItem<HandOver[]>("session:handOvers", { fallback: [] });
 

@@ -25,8 +25,9 @@ function startStandIn() {
   return { url: server.url.origin, relay, [Symbol.dispose]: () => void server.stop(true) };
 }
 
-export function testGuards({ desk, own, openDesk }: World) {
+export function testGuards({ desk, own, panel, openDesk }: World) {
   test("a server gets no cookie, no file, no other tab and no site that is barred", async () => {
+    await panel.page.goto("about:blank").catch(() => {});
     using standIn = startStandIn();
     const pairing = { url: standIn.url, credential: "any", name: "Test" };
     await own.inExtension((pairing) => chrome.storage.local.set({ pairing }), pairing);
@@ -66,7 +67,7 @@ export function testGuards({ desk, own, openDesk }: World) {
     for (const stage of [0, 1])
       await call("Fetch.continueRequest", { requestId: (await until(() => paused()[stage])).params.requestId });
     await loaded;
-    await until(async () => (await tab.page.title()) === "Rota");
+    await tab.page.waitForSelector("text/Marek");
     expect(heard.map(({ method }) => method)).toContain("Network.responseReceived");
     expect(JSON.stringify(heard)).not.toContain(LOGIN);
 

@@ -134,10 +134,11 @@ export function testPanel({ desk, model, server, line, own, panel, openDesk, han
     await panel.sees("Kettle");
     await panel.select("Approval", "Never ask");
     await panel.press("Start");
-    await until(async () => (await server.get("/jobs")).data[0]?.endedAt);
-    await panel.sees("Succeeded");
+    await panel.sees("2 of 2");
     expect(desk.notes).toEqual(["Soap", "Pillows", "Kettle"]);
     expect(model.calls).toEqual([]);
+    await panel.follow("Chat");
+    expect(await panel.valueIn("Approval", "combobox")).toBe("submits");
   });
 
   test("the popup lists the site's recipes, and saves the table", async () => {

@@ -14,6 +14,7 @@ export const findPrograms = () => ({
   seaweedfs: onPath("weed"),
   bubblewrap: onPath("bwrap"),
   chromium: onPath("chromium") ?? onPath("google-chrome"),
+  firefox: onPath("firefox-esr") ?? onPath("firefox"),
   xvfb: onPath("Xvfb"),
   /** A Python that has the client in clients/python and its development tools. */
   python: present(join(toolsDir, "python/bin/mypy")) && join(toolsDir, "python/bin/python"),

@@ -22,10 +22,12 @@ export default defineBackground(() => {
     );
     return true;
   });
+  // An open panel and the alarm only wake the worker.
+  browser.runtime.onConnect.addListener(() => {});
+  browser.alarms.onAlarm.addListener(() => {});
   browser.tabs.onRemoved.addListener(async (tabId) => (await restored).tabClosed(tabId));
   if (!CAN_RELAY) return;
 
-  browser.alarms.onAlarm.addListener(() => {});
   browser.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) =>
     (await restored).holding(sourceTabId)?.add(tabId),
   );

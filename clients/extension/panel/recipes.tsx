@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { Job } from "../../../src/client/index.ts";
 import { useApi, useList } from "../../../src/console/api.ts";
@@ -16,9 +16,9 @@ import { usePreview } from "../../../src/console/work/use-preview.ts";
 import { useWork, WORK_KEEPING } from "../../../src/console/work/use-work.ts";
 import { ValueFields } from "../../../src/console/work/value-fields.tsx";
 import { draftOfRecipe, EMPTY_WORK, fieldsOf, type WorkDraft } from "../../../src/console/work/work-draft.ts";
-import { approvalItem } from "../state.ts";
+import type { Approval } from "../state.ts";
 import { useRecipesFor } from "../ui/server.tsx";
-import { ApprovalChoice } from "../ui/settings.tsx";
+import { ApprovalChoice, useApproval } from "../ui/settings.tsx";
 import type { InTab } from "./here.ts";
 
 const REFRESH_MS = 2000;
@@ -68,6 +68,9 @@ function WorkForm({ name, initial, hasRows }: WorkFormProps): ReactNode {
   const { work, drop } = useWork(name, initial);
   const { draft } = work;
   const reading = usePreview(draft, hasRows);
+  // "Never ask" for one file of rows must not become the setting for all that follows.
+  const usual = useApproval();
+  const [approve = usual, setApprove] = useState<Approval>();
 
   async function startJob(fields: ReturnType<typeof fieldsOf>): Promise<string> {
     const itemsFile = draft.file;
@@ -82,7 +85,7 @@ function WorkForm({ name, initial, hasRows }: WorkFormProps): ReactNode {
   }
 
   async function start(): Promise<void> {
-    const fields = { ...fieldsOf(draft, hasRows), approve: await approvalItem.getValue() };
+    const fields = { ...fieldsOf(draft, hasRows), approve };
     const place = hasRows
       ? await startJob(fields)
       : await once(name, (options) => runs.create(fields, options)).then(() => "/");
@@ -105,7 +108,7 @@ function WorkForm({ name, initial, hasRows }: WorkFormProps): ReactNode {
         {reading.preview && <ColumnMatches {...work} preview={reading.preview} />}
         {!draft.recipe && <Text {...work} of="url" label="Start address" placeholder="The page that is open" />}
         <ValueFields {...work} hasRows={hasRows} />
-        <ApprovalChoice />
+        <ApprovalChoice value={approve} onChange={setApprove} />
         <Tick {...work} of="dryRun" label="Dry run: fill everything in, and send nothing" />
         {reading.preview && <ModelNeed preview={reading.preview} />}
       </Form>

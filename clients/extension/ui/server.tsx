@@ -9,6 +9,7 @@ import type { Pairing } from "../../../src/contract/pairings.ts";
 import type { Recipe } from "../../../src/contract/recipes.ts";
 import { order } from "../orders.ts";
 import type { HandOver, OwnPairing } from "../state.ts";
+import { useWakefulWorker } from "./use-browser.ts";
 
 const CHECK_MS = 5000;
 const FETCHING: SWRConfiguration = {
@@ -45,6 +46,7 @@ export function WithPairing({ pairing, children }: { pairing: OwnPairing; childr
 export function WithSession({ handOver, children }: { handOver: HandOver; children: ReactNode }): ReactNode {
   const { url } = usePaired();
   const { token, tabId } = handOver;
+  useWakefulWorker();
   const api = useMemo(
     () =>
       apiWith(url, token, async (address, init) => {

@@ -4,16 +4,16 @@ import { Field } from "../../../src/console/ui/form.tsx";
 import { Caption } from "../../../src/console/ui/layout.tsx";
 import { APPROVALS } from "../../../src/console/work/approvals.ts";
 import { order } from "../orders.ts";
-import { approvalItem, nameOfSite, sitesItem } from "../state.ts";
+import { type Approval, approvalItem, nameOfSite, sitesItem } from "../state.ts";
 import { usePaired } from "./server.tsx";
 import { useStored } from "./use-browser.ts";
 
-export const useApproval = (): (typeof approvalItem)["fallback"] => useStored(approvalItem) ?? approvalItem.fallback;
+export const useApproval = (): Approval => useStored(approvalItem) ?? approvalItem.fallback;
 
-export function ApprovalChoice(): ReactNode {
+export function ApprovalChoice(choice: { value: Approval; onChange(chosen: Approval): void }): ReactNode {
   return (
     <Field label="Approval">
-      <Choice options={APPROVALS} value={useApproval()} onChange={(chosen) => approvalItem.setValue(chosen)} />
+      <Choice options={APPROVALS} {...choice} />
     </Field>
   );
 }
@@ -23,7 +23,7 @@ export function Settings(): ReactNode {
   const sites = Object.entries(useStored(sitesItem) ?? {}).sort();
   return (
     <div className="grid grid-cols-1 gap-4">
-      <ApprovalChoice />
+      <ApprovalChoice value={useApproval()} onChange={(chosen) => approvalItem.setValue(chosen)} />
       <div className="grid grid-cols-1 gap-1">
         <Caption>Sites</Caption>
         {sites.length === 0 && <p className="text-muted">You are asked about every site.</p>}

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { browser } from "wxt/browser";
+import { type Browser, browser } from "wxt/browser";
 import type { WxtStorageItem } from "wxt/utils/storage";
 import { type HandOver, handOversItem, holdsTab, ruleFor, type SiteRule, siteOf, sitesItem } from "../state.ts";
 
@@ -11,6 +11,19 @@ export function useStored<Value>(item: WxtStorageItem<Value, Record<string, unkn
     return item.watch((changed) => setValue(changed));
   }, [item]);
   return value;
+}
+
+/** Wakes the worker as soon as the browser has ended it, which its alarm would do only after half a minute. */
+export function useWakefulWorker(): void {
+  useEffect(() => {
+    let port: Browser.runtime.Port;
+    function wake(): void {
+      port = browser.runtime.connect();
+      port.onDisconnect.addListener(() => browser.runtime.lastError || wake());
+    }
+    wake();
+    return () => port.disconnect();
+  }, []);
 }
 
 export interface CurrentTab {

@@ -83,7 +83,7 @@ export function Composer({ onStop, ...composing }: ComposerProps): ReactNode {
         <div className="flex items-center gap-2 border-t p-2">
           <Choice
             aria-label="Approval"
-            className="field-sizing-content mr-auto min-w-0 rounded-md p-1 text-[13px] text-muted"
+            className="field-sizing-content mr-auto min-w-0 truncate rounded-md p-1 text-[13px] text-muted"
             options={APPROVALS}
             value={approval}
             onChange={setApproval}

@@ -84,7 +84,8 @@ export function pagerOf(items: Element[], progress: Progress): Pager | undefined
   const follows = (control: Element): boolean =>
     Boolean(last.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING);
   const staysHere = (control: Element): boolean =>
-    !(control instanceof HTMLAnchorElement) || control.pathname === location.pathname;
+    !(control instanceof HTMLAnchorElement) ||
+    (control.origin === location.origin && control.pathname === location.pathname);
   const sendsFields = (control: Element): boolean =>
     control.matches("button:not([type=button]),[type=submit]") &&
     Boolean(control.closest("form")?.querySelector("input:not([type=hidden],[type=submit]),textarea"));
