@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 import { Route, Switch } from "wouter";
-import { KeysView } from "./account/keys-view.tsx";
 import { UsageView } from "./account/usage-view.tsx";
+import { AuditView } from "./admin/audit-view.tsx";
+import { KeyView } from "./admin/key-view.tsx";
+import { KeysView } from "./admin/keys-view.tsx";
+import { ServerView } from "./admin/server-view.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
 import { ExtensionView } from "./extension/extension-view.tsx";
 import { JobView } from "./jobs/job-view.tsx";
@@ -16,6 +19,8 @@ import { RunsView } from "./replay/runs-view.tsx";
 import { NewSchedule } from "./schedules/new-schedule.tsx";
 import { ScheduleView } from "./schedules/schedule-view.tsx";
 import { SchedulesView } from "./schedules/schedules-view.tsx";
+import { ShowStep } from "./teach/show-step.tsx";
+import { TeachView } from "./teach/teach-view.tsx";
 import { Empty } from "./ui/layout.tsx";
 import { FromEarlier, FromRecipe } from "./work/prefilled.tsx";
 
@@ -23,9 +28,11 @@ export function Views(): ReactNode {
   return (
     <Switch>
       <Route path="/" component={ChatView} />
+      <Route path="/teach" component={TeachView} />
       <Route path="/runs" component={RunsView} />
       <Route path="/runs/:id">{({ id }) => <ReplayView key={id} id={id} />}</Route>
       <Route path="/runs/:id/again">{({ id }) => <FromEarlier kind="runs" id={id} form={NewRun} />}</Route>
+      <Route path="/runs/:id/show">{({ id }) => <ShowStep key={id} id={id} />}</Route>
       <Route path="/jobs" component={JobsView} />
       <Route path="/jobs/new">{() => <NewJob />}</Route>
       <Route path="/jobs/:id">{({ id }) => <JobView key={id} id={id} />}</Route>
@@ -41,7 +48,10 @@ export function Views(): ReactNode {
       <Route path="/logins" component={LoginsView} />
       <Route path="/extension" component={ExtensionView} />
       <Route path="/keys" component={KeysView} />
+      <Route path="/keys/:id">{({ id }) => <KeyView key={id} id={id} />}</Route>
       <Route path="/usage" component={UsageView} />
+      <Route path="/audit" component={AuditView} />
+      <Route path="/server" component={ServerView} />
       <Route>
         <Empty icon="alert" title="There is no such page" />
       </Route>
