@@ -37,10 +37,10 @@ async function loginFor(server: TestServer, job: Job): Promise<{ vars?: object; 
   return { session: { profile } };
 }
 
-async function send(server: TestServer, job: Job, { rows, uploads }: Round): Promise<(Run | undefined)[]> {
+async function send(server: TestServer, job: Job, { rows, uploads }: Round, login?: object): Promise<(Run | undefined)[]> {
   const uploading = Object.entries(uploads ?? {}).map(([name, text]) => legwork.upload(server, name, text));
   const files = uploads && (await Promise.all(uploading));
-  const request = { ...job.request, ...(await loginFor(server, job)), files };
+  const request = { ...job.request, ...(login ?? (await loginFor(server, job))), files };
   const items = rows.map(({ vars }) => vars);
   if (items.length > 1) return legwork.runRows(server, request, items);
   return [await legwork.runOnce(server, { ...request, vars: { ...request.vars, ...items[0] } })];
@@ -52,11 +52,12 @@ export function shareOf(row: Row, rows: Row[], changes: Changes): Changes {
   return { ...changes, added: changes.added.filter(([record]) => !theirs.some((fact) => fact[0] === record)) };
 }
 
-export async function playRound(server: TestServer, model: ScriptedModel, job: Job, turn: 0 | 1): Promise<RowResult[]> {
+/** `login` are the fields of a request that is signed in already. */
+export async function playRound(server: TestServer, model: ScriptedModel, job: Job, turn: 0 | 1, login?: object): Promise<RowResult[]> {
   const round = await job.prepare(turn, await freshSerial(job));
   const before = await factsOf(job);
   model.play(scriptOf(job.planner, round.confirmations));
-  const runs = await send(server, job, round);
+  const runs = await send(server, job, round, login);
   const changes = changesBetween(before, await factsOf(job));
 
   const results: RowResult[] = [];

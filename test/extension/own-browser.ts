@@ -46,7 +46,8 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
     env: { ...process.env, DISPLAY: display, LC_ALL: "C.UTF-8" },
     defaultViewport: null,
     ignoreDefaultArgs: UNLIKE_A_PERSONS,
-    args: [...QUIET, "--window-size=1280,940", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...args],
+    // Drawing through an emulated GPU costs several times as much.
+    args: [...QUIET, "--disable-gpu", "--window-size=1280,940", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...args],
   });
   const origin = `chrome-extension://${(await browser.installExtension(extension)).id}`;
   /** A page of the extension's in a window of its own, from which its API is called. */
@@ -78,6 +79,8 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
       await until(() => inExtension(async (id) => (await chrome.tabs.get(id)).status === "complete", id));
       return id;
     },
+    /** The person's own eyes and hands in the tab that shows an address. */
+    pageAt: async (url: string) => (await browser.waitForTarget((target) => target.url() === url)).asPage(),
     /** Does what the pairing form does, for benchmarks that are not about the form. */
     async pair(server: Pick<TestServer, "post" | "origin">, url = server.origin) {
       const { code } = await server.post("/pairings");

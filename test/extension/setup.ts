@@ -43,11 +43,11 @@ export async function openWorld(stack: AsyncDisposableStack, display = "") {
   let running = server;
   (await import("/tmp/relay-debug.ts")).debug(panel); // TEMP
 
-  /** Opens the desk in a new tab, in front. `page` is the person's own eyes and hands in it. */
+  /** Opens the desk in a new tab, in front. */
   async function openDesk() {
     const url = `${desk.url}/?${crypto.randomUUID()}`;
     const tabId = await own.openTab(url);
-    const page = await (await own.browser.waitForTarget((target) => target.url() === url)).asPage();
+    const page = await own.pageAt(url);
     const handOver = async () => (await own.handOvers()).find((each) => each.tabId === tabId);
     async function close() {
       const ids = [tabId, ...((await handOver())?.opened ?? [])];
