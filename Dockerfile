@@ -1,3 +1,12 @@
+# The extension is built with the development dependencies, which the server does not need.
+FROM oven/bun:1.5.0 AS extension
+WORKDIR /app
+COPY package.json bun.lock bunfig.toml tsconfig.json ./
+RUN bun install --frozen-lockfile --ignore-scripts
+COPY src src
+COPY clients/extension clients/extension
+RUN bun run build:extension
+
 FROM debian:bookworm-slim
 
 COPY --from=oven/bun:1.5.0 /usr/local/bin/bun /usr/local/bin/bun
@@ -15,6 +24,7 @@ COPY package.json bun.lock bunfig.toml tsconfig.json ./
 RUN bun install --production --frozen-lockfile --ignore-scripts && rm -rf /root/.bun
 COPY migrations migrations
 COPY src src
+COPY --from=extension /app/dist/extension/*.zip dist/extension/
 
 # Chrome's sandbox needs user namespaces: run the image with --security-opt seccomp=seccomp.json.
 # The code stays root's, so the server and its browsers can write only to /data, /tmp and their home.

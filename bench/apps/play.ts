@@ -37,7 +37,12 @@ async function loginFor(server: TestServer, job: Job): Promise<{ vars?: object; 
   return { session: { profile } };
 }
 
-async function send(server: TestServer, job: Job, { rows, uploads }: Round, login?: object): Promise<(Run | undefined)[]> {
+async function send(
+  server: TestServer,
+  job: Job,
+  { rows, uploads }: Round,
+  login?: object,
+): Promise<(Run | undefined)[]> {
   const uploading = Object.entries(uploads ?? {}).map(([name, text]) => legwork.upload(server, name, text));
   const files = uploads && (await Promise.all(uploading));
   const request = { ...job.request, ...(login ?? (await loginFor(server, job))), files };
@@ -53,7 +58,13 @@ export function shareOf(row: Row, rows: Row[], changes: Changes): Changes {
 }
 
 /** `login` are the fields of a request that is signed in already. */
-export async function playRound(server: TestServer, model: ScriptedModel, job: Job, turn: 0 | 1, login?: object): Promise<RowResult[]> {
+export async function playRound(
+  server: TestServer,
+  model: ScriptedModel,
+  job: Job,
+  turn: 0 | 1,
+  login?: object,
+): Promise<RowResult[]> {
   const round = await job.prepare(turn, await freshSerial(job));
   const before = await factsOf(job);
   model.play(scriptOf(job.planner, round.confirmations));

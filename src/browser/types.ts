@@ -40,11 +40,11 @@ export interface WireListener {
 
 /** The way to a tab that the extension relays. It outlasts any one connection. */
 export interface Relay {
-  /** Waits for the extension, and begins a spell of work in the tab. `hear` gets its messages until it has ended. */
-  begin(hear: (message: CdpMessage) => void, signal?: AbortSignal): Promise<RelaySpell>;
+  /** Waits for the extension, and begins an attachment in the tab. `hear` gets its messages until it has ended. */
+  begin(hear: (message: CdpMessage) => void, signal?: AbortSignal): Promise<RelayAttachment>;
 }
 
-export interface RelaySpell {
+export interface RelayAttachment {
   send(message: CdpMessage): void;
   /** Aborts with the reason why the tab has gone. */
   ended: AbortSignal;

@@ -19,7 +19,7 @@ export interface CdpMessage {
   error?: { code?: number; message: string };
 }
 
-/** Why the extension has ended a spell of work, or will not begin one. */
+/** Why the extension has ended an attachment, or will not begin one. */
 export const RELAY_ENDINGS = {
   stopped: "You stopped Legwork in this tab. Start a task from its panel to let it go on.",
   cancelled: "You cancelled the browser's debugging bar, so Legwork has left the tab.",
@@ -30,11 +30,11 @@ export const RELAY_ENDINGS = {
 } as const;
 export type RelayEnding = keyof typeof RELAY_ENDINGS;
 
-/** A spell lasts from the server's `begin` until either side's `end`. The debugger is attached only during one. */
+/** An attachment lasts from the server's `begin` until either side's `end`. The debugger is attached only during one. */
 export type RelayMessage =
-  | { type: "begin" | "begun"; spell: string }
-  | { type: "cdp"; spell: string; message: CdpMessage }
-  | { type: "end"; spell?: string; ending?: RelayEnding; detail?: string };
+  | { type: "begin" | "begun"; attachment: string }
+  | { type: "cdp"; attachment: string; message: CdpMessage }
+  | { type: "end"; attachment?: string; ending?: RelayEnding; detail?: string };
 
 /** The first frame from each side. `channel` names what `received` counts; another name means a fresh start. */
 export interface RelayGreeting {

@@ -37,11 +37,11 @@ export function testGuards({ desk, own, panel, openDesk }: World) {
     await own.order({ type: "decide", site: desk.elsewhere.url, rule: "never" });
 
     const heard: any[] = [];
-    const spell = await standIn.relay.begin((message) => heard.push(message));
+    const attachment = await standIn.relay.begin((message) => heard.push(message));
     let lastId = 0;
     async function call(method: string, params = {}, sessionId = `tab-${tab.tabId}`) {
       const id = ++lastId;
-      spell.send({ id, sessionId, method, params });
+      attachment.send({ id, sessionId, method, params });
       const { result, error } = await until(() => heard.find((message) => message.id === id));
       return error?.message ?? result;
     }
@@ -72,6 +72,6 @@ export function testGuards({ desk, own, panel, openDesk }: World) {
     expect(JSON.stringify(heard)).not.toContain(LOGIN);
 
     expect(await other.page.evaluate("typeof chrome.runtime")).toBe("undefined");
-    spell.end();
+    attachment.end();
   });
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import puppeteer, { type Page } from "puppeteer";
+import { extensionPackage } from "../../src/http/extension-package.ts";
 import { scratchFolder } from "../support/browser.ts";
 import { programs } from "../support/programs.ts";
 import { type TestServer, until } from "../support/server.ts";
@@ -24,9 +25,7 @@ const UNLIKE_A_PERSONS = [
 ];
 
 export async function buildExtension(browser: "chrome" | "firefox") {
-  if (process.env.BUILT) return join(ROOT, "dist/extension", browser); // TEMP
-  const build = Bun.spawn([process.execPath, "clients/extension/build.ts", browser], { cwd: ROOT, stdout: "ignore" });
-  if ((await build.exited) !== 0) throw new Error("The extension could not be built.");
+  await extensionPackage(browser);
   return join(ROOT, "dist/extension", browser);
 }
 
@@ -47,7 +46,13 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
     defaultViewport: null,
     ignoreDefaultArgs: UNLIKE_A_PERSONS,
     // Drawing through an emulated GPU costs several times as much.
-    args: [...QUIET, "--disable-gpu", "--window-size=1280,940", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...args],
+    args: [
+      ...QUIET,
+      "--disable-gpu",
+      "--window-size=1280,940",
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ...args,
+    ],
   });
   const origin = `chrome-extension://${(await browser.installExtension(extension)).id}`;
   /** A page of the extension's in a window of its own, from which its API is called. */

@@ -33,8 +33,14 @@ export function testPanel({ desk, model, server, line, own, panel, openDesk, han
     const { credential } = (await own.inExtension(() => chrome.storage.local.get())).pairing;
     expect((await server.call("GET", "/extension", { as: credential })).body.name).toBe("Chrome on Linux");
     expect((await server.call("GET", "/runs", { as: credential })).status).toBe(401);
-    expect((await server.call("GET", "/extension", { as: credential, headers: { origin: desk.url } })).status).toBe(401);
-    const zip = await until(() => Bun.file(join(own.downloads, "legwork-chrome.zip")).bytes().catch(() => undefined));
+    expect((await server.call("GET", "/extension", { as: credential, headers: { origin: desk.url } })).status).toBe(
+      401,
+    );
+    const zip = await until(() =>
+      Bun.file(join(own.downloads, "legwork-chrome.zip"))
+        .bytes()
+        .catch(() => undefined),
+    );
     expect(Object.keys(unzipSync(zip))).toContain("manifest.json");
   });
 
@@ -148,7 +154,11 @@ export function testPanel({ desk, model, server, line, own, panel, openDesk, han
     expect(await popup.text()).toMatch(/Connected[\s\S]*Front desk[\s\S]*Handed over/);
     await popup.press("Table as CSV");
     await panel.sees("Saved 2 rows");
-    const saved = await until(() => Bun.file(join(own.downloads, "Front desk.csv")).text().catch(() => ""));
+    const saved = await until(() =>
+      Bun.file(join(own.downloads, "Front desk.csv"))
+        .text()
+        .catch(() => ""),
+    );
     expect(saved).toEndWith('Room,Guest\r\n12,Zoë\r\n14,"Li, Wei"\r\n');
   });
 }

@@ -14,12 +14,13 @@ import { ChatView, RunView } from "./chat.tsx";
 import type { InTab } from "./here.ts";
 import { History } from "./history.tsx";
 import { RecipesView, RecipeWork, RowsView } from "./recipes.tsx";
-import { ServersBrowser } from "./servers-browser.tsx";
+import { ServersBrowser, ServersWindow } from "./servers-browser.tsx";
 import { TeachView } from "./teach.tsx";
 import { WaitingBar } from "./waiting.tsx";
 
 const PLACES = { "/": "Chat", "/recipes": "Recipes", "/jobs": "Rows", "/teach": "Teach", "/history": "History" };
-const LINK = "rounded-lg px-2 py-1 font-medium text-[13px] text-muted hover:text-ink";
+const LINK =
+  "rounded-lg px-2 py-1 font-medium text-[13px] text-muted hover:text-ink max-[20rem]:px-1 max-[20rem]:text-xs";
 
 /** The console's components link to its pages, which must not replace the panel. */
 function openOutside(event: MouseEvent): void {
@@ -91,14 +92,19 @@ function Shell({ tab }: { tab: CurrentTab }): ReactNode {
     <div className="flex h-dvh flex-col" onClickCapture={openOutside}>
       <header className="grid shrink-0 grid-cols-1 gap-2 border-b bg-panel p-3 pb-2">
         <div className="flex items-center gap-2">
-          <span className="mr-auto">
+          {/* Firefox's sidebar starts out narrow, and has the name above it. */}
+          <span className="mr-auto max-[20rem]:hidden">
             <Brand />
           </span>
-          <ConnectionState handOver={tab.handOver} />
+          <span className="max-[20rem]:mr-auto">
+            <ConnectionState handOver={tab.handOver} />
+          </span>
           {link("/settings", "Settings")}
         </div>
         <TabState tab={tab} />
-        <nav className="flex flex-wrap gap-0.5">{Object.entries(PLACES).map(([path, label]) => link(path, label))}</nav>
+        <nav className="flex flex-wrap gap-0.5 max-[20rem]:gap-0">
+          {Object.entries(PLACES).map(([path, label]) => link(path, label))}
+        </nav>
       </header>
       {tab.handOver && <SiteQuestions tab={tab} handOver={tab.handOver} />}
       <main className="flex min-h-0 flex-1 flex-col overflow-y-auto *:w-full">
@@ -111,7 +117,12 @@ function Shell({ tab }: { tab: CurrentTab }): ReactNode {
 export function Panel({ tab }: { tab: CurrentTab }): ReactNode {
   return (
     <Router hook={useHashLocation}>
-      <Shell tab={tab} />
+      <Switch>
+        <Route path="/window/:id">{({ id }) => <ServersWindow sessionId={id} />}</Route>
+        <Route>
+          <Shell tab={tab} />
+        </Route>
+      </Switch>
     </Router>
   );
 }

@@ -1,7 +1,7 @@
 // The debugger reaches a new tab only after its first request has left. So while Legwork works, that request is blocked,
 // and made again once the tab is behind the gate. One of the user's own that is caught is loaded again at once.
 import { browser } from "wxt/browser";
-import { ignore } from "./target.ts";
+import { ignore } from "../ignore.ts";
 
 const RULE_ID = 1;
 /** A page that opens a blank tab usually sends it somewhere in the same breath. */

@@ -1,17 +1,17 @@
 import { browser } from "wxt/browser";
 import { route, Transport } from "../../../src/client/transport.ts";
 import type { NewSession } from "../../../src/contract/sessions.ts";
+import { ignore } from "../ignore.ts";
 import type { Order } from "../orders.ts";
-import { ignore } from "../relay/target.ts";
 import { CAN_RELAY, type HandOver, handOversItem, holdsTab, pairingItem, type SiteRule, sitesItem } from "../state.ts";
-import { HandedTab, type Keeper } from "./handed-tab.ts";
+import { HandedTab, type HandOverStore } from "./handed-tab.ts";
 import { markTab, showBadge, unmark } from "./marks.ts";
 
 /** While a tab is handed over, an alarm wakes a worker that has fallen asleep, so that it connects again. */
 const ALARM = "reconnect";
 
 /** All the tabs that are handed over. */
-export class HandOvers implements Keeper {
+export class HandOvers implements HandOverStore {
   readonly #tabs = new Set<HandedTab>();
   #sites: Record<string, "always" | "never"> = {};
   #url = "";
@@ -126,7 +126,7 @@ export class HandOvers implements Keeper {
   }
 }
 
-/** A worker that was ended in the middle of a spell has left the debugger attached, and maybe requests held. */
+/** A worker that was ended in the middle of an attachment has left the debugger attached, and maybe requests held. */
 async function letGoOf(tabId: number): Promise<void> {
   try {
     await browser.debugger.sendCommand({ tabId }, "Page.stopLoading");

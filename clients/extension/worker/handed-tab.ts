@@ -1,13 +1,14 @@
 import { RELAY_CONSENT_MS, RELAY_ENDINGS, type RelayEnding, type RelayMessage } from "../../../src/contract/relay.ts";
+import { ignore } from "../ignore.ts";
+import { Attachment, type AttachmentHost } from "../relay/attachment.ts";
+import type { Consent } from "../relay/consent.ts";
 import { Link } from "../relay/link.ts";
-import { type Lender, Spell } from "../relay/spell.ts";
-import { type Consent, ignore } from "../relay/target.ts";
 import { type HandOver, holdsTab, ruleFor, type SiteRule } from "../state.ts";
 import { markOpened } from "./marks.ts";
 
 const MAX_QUESTIONS = 20;
 
-export interface Keeper {
+export interface HandOverStore {
   sites(): Record<string, SiteRule>;
   /** Stores what has changed, for the panel and for the worker's next life. */
   save(): void;
@@ -16,26 +17,26 @@ export interface Keeper {
 }
 
 /** A handed-over tab in the worker: the user's word on it, its link to the server, and the work in it. */
-export class HandedTab implements Lender, Consent {
+export class HandedTab implements AttachmentHost, Consent {
   readonly consent = this;
   readonly #link: Link | undefined;
   readonly #waiting = new Set<() => void>();
-  #spell: Spell | undefined;
-  /** A spell begins only once the one before has left the tabs. */
-  #vacated: Promise<unknown> = Promise.resolve();
+  #attachment: Attachment | undefined;
+  /** An attachment begins only once the one before has left the tabs. */
+  #detached: Promise<unknown> = Promise.resolve();
   #wanted: string | undefined;
 
   constructor(
     readonly state: HandOver,
     url: string,
-    private readonly keeper: Keeper,
+    private readonly store: HandOverStore,
   ) {
     if (!state.isRelayed) return;
     this.#link = new Link(url, state, {
       hear: (message) => this.#hear(message),
       changed: (link) => this.#change({ link }),
       broke: () => this.#leave("disconnected"),
-      gone: () => keeper.drop(this),
+      gone: () => store.drop(this),
     });
   }
 
@@ -67,7 +68,7 @@ export class HandedTab implements Lender, Consent {
   }
 
   barred(): string[] {
-    return Object.keys(this.keeper.sites()).filter((site) => this.#ruleFor(site) === "never");
+    return Object.keys(this.store.sites()).filter((site) => this.#ruleFor(site) === "never");
   }
 
   async ask(site: string): Promise<boolean> {
@@ -93,7 +94,7 @@ export class HandedTab implements Lender, Consent {
     this.state.once = once;
     this.#change({ questions: this.state.questions.filter((asked) => !this.#ruleFor(asked.site)) });
     for (const look of this.#waiting) look();
-    this.#spell?.reconsider();
+    this.#attachment?.reconsider();
   }
 
   /** Takes effect here and now, whatever the server does about it. */
@@ -112,7 +113,7 @@ export class HandedTab implements Lender, Consent {
   }
 
   #ruleFor(site: string): SiteRule | undefined {
-    return ruleFor(site, this.keeper.sites(), this.state);
+    return ruleFor(site, this.store.sites(), this.state);
   }
 
   #question(site: string, isFrame: boolean): void {
@@ -122,46 +123,46 @@ export class HandedTab implements Lender, Consent {
 
   #change(fields: Partial<HandOver>): void {
     Object.assign(this.state, fields);
-    this.keeper.save();
+    this.store.save();
   }
 
-  /** Ends the spell, and tells the server also if there is none. */
+  /** Ends the attachment, and tells the server also if there is none. */
   #tell(ending: RelayEnding): void {
-    if (!this.#spell) this.#link?.send({ type: "end", spell: this.#wanted, ending });
+    if (!this.#attachment) this.#link?.send({ type: "end", attachment: this.#wanted, ending });
     this.#leave(ending);
   }
 
   #leave(ending?: RelayEnding): void {
     this.#wanted = undefined;
-    this.#vacated = this.#spell?.end(ending) ?? this.#vacated;
-    this.#spell = undefined;
+    this.#detached = this.#attachment?.end(ending) ?? this.#detached;
+    this.#attachment = undefined;
     if (this.state.isInUse) this.#change({ isInUse: false });
   }
 
   #hear(told: RelayMessage): void {
-    if (told.type === "begin") void this.#begin(told.spell);
-    else if (told.spell !== this.#wanted) return;
-    else if (told.type === "cdp") this.#spell?.take(told.message);
+    if (told.type === "begin") void this.#begin(told.attachment);
+    else if (told.attachment !== this.#wanted) return;
+    else if (told.type === "cdp") this.#attachment?.take(told.message);
     else if (told.type === "end") this.#leave();
   }
 
-  async #begin(spell: string): Promise<void> {
+  async #begin(attachment: string): Promise<void> {
     const { halt } = this.state;
-    if (halt) return this.#link?.send({ type: "end", spell, ending: "cancelled", detail: RELAY_ENDINGS[halt] });
+    if (halt) return this.#link?.send({ type: "end", attachment, ending: "cancelled", detail: RELAY_ENDINGS[halt] });
     this.#leave();
-    this.#wanted = spell;
-    await this.#vacated;
-    if (this.#wanted !== spell) return;
+    this.#wanted = attachment;
+    await this.#detached;
+    if (this.#wanted !== attachment) return;
     this.#change({ questions: [], isInUse: true });
-    const work = new Spell(this, {
-      send: (message) => this.#link?.send({ type: "cdp", spell, message }),
+    const work = new Attachment(this, {
+      send: (message) => this.#link?.send({ type: "cdp", attachment, message }),
       ended: (ending, detail) => {
-        this.#link?.send({ type: "end", spell, ending, detail });
+        this.#link?.send({ type: "end", attachment, ending, detail });
         if (ending === "cancelled") this.#change({ halt: ending });
-        if (this.#spell === work) this.#leave();
+        if (this.#attachment === work) this.#leave();
       },
     });
-    this.#spell = work;
-    if (await work.begin()) this.#link?.send({ type: "begun", spell });
+    this.#attachment = work;
+    if (await work.begin()) this.#link?.send({ type: "begun", attachment });
   }
 }

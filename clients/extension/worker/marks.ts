@@ -1,11 +1,10 @@
 // A handed-over tab is marked by a tab group, and by a badge on the extension's button.
 import { browser } from "wxt/browser";
+import { ignore } from "../ignore.ts";
 import type { HandOver } from "../state.ts";
 
 const NO_GROUP = -1;
 const TITLE = "Legwork";
-/** A tab may have closed, and one in a popup window takes no group. */
-const ignore = (): void => {};
 
 /** Chrome clears a tab's badge with each page, so this is called then too. */
 export async function showBadge(tabId: number, { questions }: HandOver): Promise<void> {
@@ -16,7 +15,7 @@ export async function showBadge(tabId: number, { questions }: HandOver): Promise
   ]);
 }
 
-/** Gives the group that the tab was in. A pinned tab stays as it is, since a group would unpin it. */
+/** Gives the group that the tab was in. A pinned tab stays as it is, since a group would unpin it. A popup window has none. */
 export async function markTab(tabId: number): Promise<number | undefined> {
   const { pinned, groupId: former, windowId } = await browser.tabs.get(tabId);
   if (pinned) return undefined;

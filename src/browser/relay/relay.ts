@@ -14,7 +14,7 @@ import {
   type RelayMessage,
   WRONG_VERSION,
 } from "../../contract/relay.ts";
-import type { Relay, RelaySpell, Wire, WireListener } from "../types.ts";
+import type { Relay, RelayAttachment, Wire, WireListener } from "../types.ts";
 import { Channel } from "./channel.ts";
 
 /** After a restart, the extension may have to be woken by an alarm, which rings every 30 seconds. */
@@ -22,8 +22,8 @@ const CONNECT_MS = 35_000;
 const BAD_FRAME = 1008;
 
 const count = z.int().min(0);
-const spellId = z.string().max(100);
-const greetingSchema = z.object({ version: z.int(), channel: spellId, received: count });
+const attachmentId = z.string().max(100);
+const greetingSchema = z.object({ version: z.int(), channel: attachmentId, received: count });
 const cdpSchema = z.object({
   id: z.int().optional(),
   sessionId: z.string().max(200).optional(),
@@ -36,11 +36,11 @@ const frameSchema = z.object({
   received: count,
   message: z
     .discriminatedUnion("type", [
-      z.object({ type: z.literal("begun"), spell: spellId }),
-      z.object({ type: z.literal("cdp"), spell: spellId, message: cdpSchema }),
+      z.object({ type: z.literal("begun"), attachment: attachmentId }),
+      z.object({ type: z.literal("cdp"), attachment: attachmentId, message: cdpSchema }),
       z.object({
         type: z.literal("end"),
-        spell: spellId.optional(),
+        attachment: attachmentId.optional(),
         ending: z.enum(Object.keys(RELAY_ENDINGS) as RelayEnding[]),
         detail: z.string().max(1000).optional(),
       }),
@@ -54,7 +54,7 @@ function failureOf(ending: RelayEnding, detail?: string): LegworkError {
   return new LegworkError("browser_crashed", message).because(ending === "disconnected" ? undefined : "tab_withdrawn");
 }
 
-interface Spell {
+interface Attachment {
   id: string;
   hear(message: CdpMessage): void;
   begun: PromiseWithResolvers<void>;
@@ -67,7 +67,7 @@ export class ExtensionRelay implements Relay {
   #wire: Wire | undefined;
   #connected = Promise.withResolvers<void>();
   #grace: Timer | undefined;
-  #spell: Spell | undefined;
+  #attachment: Attachment | undefined;
 
   constructor(private readonly onEnding: (ending: RelayEnding) => void) {}
 
@@ -94,31 +94,36 @@ export class ExtensionRelay implements Relay {
     };
   }
 
-  async begin(hear: Spell["hear"], signal?: AbortSignal): Promise<RelaySpell> {
+  async begin(hear: Attachment["hear"], signal?: AbortSignal): Promise<RelayAttachment> {
     await within(CONNECT_MS, unlessAborted(this.#connected.promise, signal), () => {
       const message = "Your browser is not connected. Open the tab that you handed over, or hand one over again.";
       throw new LegworkError("browser_crashed", message);
     });
-    const spell: Spell = { id: newId("spl"), hear, begun: Promise.withResolvers(), ended: new AbortController() };
-    const end = (): void => {
-      if (this.#spell !== spell) return;
-      this.#channel?.send({ type: "end", spell: spell.id });
-      this.#endSpell(failureOf("disconnected"));
+    const attachment: Attachment = {
+      id: newId("att"),
+      hear,
+      begun: Promise.withResolvers(),
+      ended: new AbortController(),
     };
-    this.#endSpell(failureOf("disconnected"));
-    this.#spell = spell;
-    this.#channel?.send({ type: "begin", spell: spell.id });
+    const end = (): void => {
+      if (this.#attachment !== attachment) return;
+      this.#channel?.send({ type: "end", attachment: attachment.id });
+      this.#endAttachment(failureOf("disconnected"));
+    };
+    this.#endAttachment(failureOf("disconnected"));
+    this.#attachment = attachment;
+    this.#channel?.send({ type: "begin", attachment: attachment.id });
     try {
-      const begun = unlessAborted(unlessAborted(spell.begun.promise, spell.ended.signal), signal);
+      const begun = unlessAborted(unlessAborted(attachment.begun.promise, attachment.ended.signal), signal);
       await within(RELAY_CONSENT_MS + RELAY_GRACE_MS, begun, () => Promise.reject(failureOf("disconnected")));
     } catch (error) {
       end();
       throw error;
     }
     const send = (message: CdpMessage): void => {
-      if (this.#spell === spell) this.#channel?.send({ type: "cdp", spell: spell.id, message });
+      if (this.#attachment === attachment) this.#channel?.send({ type: "cdp", attachment: attachment.id, message });
     };
-    return { send, ended: spell.ended.signal, end };
+    return { send, ended: attachment.ended.signal, end };
   }
 
   close(): void {
@@ -150,23 +155,23 @@ export class ExtensionRelay implements Relay {
 
   #startAfresh(): void {
     this.#channel = undefined;
-    this.#endSpell(failureOf("disconnected"));
+    this.#endAttachment(failureOf("disconnected"));
   }
 
-  #endSpell(reason: LegworkError): void {
-    const spell = this.#spell;
-    this.#spell = undefined;
-    spell?.ended.abort(reason);
+  #endAttachment(reason: LegworkError): void {
+    const attachment = this.#attachment;
+    this.#attachment = undefined;
+    attachment?.ended.abort(reason);
   }
 
   #take(told: RelayMessage): void {
-    const spell = told.spell === this.#spell?.id ? this.#spell : undefined;
-    if (told.type === "cdp") spell?.hear(told.message);
-    else if (told.type === "begun") spell?.begun.resolve();
+    const attachment = told.attachment === this.#attachment?.id ? this.#attachment : undefined;
+    if (told.type === "cdp") attachment?.hear(told.message);
+    else if (told.type === "begun") attachment?.begun.resolve();
     else if (told.type === "end" && told.ending) {
       // First, so that a run that was stopped ends as stopped, and not as failed.
       this.onEnding(told.ending);
-      if (spell) this.#endSpell(failureOf(told.ending, told.detail));
+      if (attachment) this.#endAttachment(failureOf(told.ending, told.detail));
     }
   }
 }

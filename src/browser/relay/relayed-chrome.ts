@@ -30,7 +30,7 @@ export async function borrowRelayed(relay: Relay, dataDir: string, signal?: Abor
         await transport.onmessage?.(JSON.stringify(message));
       } catch {
         // Whoever holds the session's token can send anything here, and that must not bring the server down.
-        spell.end();
+        attachment.end();
       }
     });
   // The browser's own level is never the extension's to speak for.
@@ -38,22 +38,22 @@ export async function borrowRelayed(relay: Relay, dataDir: string, signal?: Abor
   const transport: ConnectionTransport = {
     send(text) {
       const message: CdpMessage = JSON.parse(text);
-      if (message.sessionId && !NEEDLESS.includes(message.method ?? "")) spell.send(message);
+      if (message.sessionId && !NEEDLESS.includes(message.method ?? "")) attachment.send(message);
       else openingAnswers(message).forEach(deliver);
     },
-    close: () => spell.end(),
+    close: () => attachment.end(),
   };
   const { connect } = await import("puppeteer");
-  const spell = await relay.begin((message) => isOfTab(message) && deliver(message), signal);
+  const attachment = await relay.begin((message) => isOfTab(message) && deliver(message), signal);
   const folder = await makeFolder(dataDir);
   const close = async (): Promise<void> => {
-    spell.end();
+    attachment.end();
     await removeFolder(folder);
   };
-  spell.ended.addEventListener("abort", () => setImmediate(() => transport.onclose?.()));
+  attachment.ended.addEventListener("abort", () => setImmediate(() => transport.onclose?.()));
   try {
-    const { root } = await unlessAborted(connect({ ...BARE, transport }).then(takeControl), spell.ended);
-    return { source: "relayed", root, gone: spell.ended, downloadDir: folder, close };
+    const { root } = await unlessAborted(connect({ ...BARE, transport }).then(takeControl), attachment.ended);
+    return { source: "relayed", root, gone: attachment.ended, downloadDir: folder, close };
   } catch (error) {
     await close();
     throw error;
