@@ -30,7 +30,7 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.pick("Fill in a form");
   await user.press("Run");
   await user.sees("Approve");
-  await user.named("The browser, live").wait();
+  await user.finds("The browser, live");
   expect(await user.text()).toMatch(/The form holds[\s\S]*Last name\s+Souza[\s\S]*Blood type\s+O-/);
   expect(site.received.intakes).toEqual([]);
   await user.press("Approve");
@@ -41,7 +41,7 @@ test("an example runs live with no model, waits for approval, and can be replaye
   await user.follow("Replay");
   await user.pick("Fill “First name”");
   await user.sees("Step 2 of");
-  await user.named("The target").wait();
+  await user.finds("The target");
   await user.page.keyboard.press("ArrowRight");
   await user.sees("Step 3 of");
   await user.sees("You approved");
@@ -149,7 +149,7 @@ test("a person takes over with mouse and keyboard, then hands back", async () =>
   await user.page.keyboard.press("Backspace");
   await user.page.keyboard.sendCharacter(" 陈");
   const session = legwork.sessions.use(run.sessionId!);
-  while (!(await session.snapshot()).text.includes('"Last name" ="Chen 陈"')) await Bun.sleep(50);
+  await until(async () => (await session.snapshot()).text.includes('"Last name" ="Chen 陈"'));
   // A reload hands back, or the next task would wait for minutes.
   await user.page.reload();
   await user.sees("Take over");
@@ -275,9 +275,10 @@ test("the operator stops a tenant's work, limits it, replaces its key and erases
 test("no view overflows a phone, and the reference lists every route", async () => {
   await user.page.setViewport({ width: 380, height: 800 });
   const run = (await legwork.runs.list()).data[0]!;
+  await legwork.run({ task: "Read the page", url: site.url, dryRun: true });
   const views = {
     "#/": "Never ask",
-    "#/runs": "Succeeded",
+    "#/runs": "Dry Run",
     [`#/runs/${run.id}`]: "Step ",
     "#/jobs/new": "Start job",
     [`#/recipes/${run.recipeId}`]: "Run with a file",
@@ -292,12 +293,14 @@ test("no view overflows a phone, and the reference lists every route", async () 
     await user.sees(sign);
     expect(await user.page.evaluate(() => document.documentElement.scrollWidth), path).toBe(380);
   }
-  expect(await user.page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(12_000);
   const reference = await user.text();
   const { paths } = await (await fetch(`${line.origin}/openapi.json`)).json();
-  for (const [path, operations] of Object.entries<object>(paths)) {
-    for (const method of Object.keys(operations)) expect(reference).toContain(`${method.toUpperCase()} ${path}`);
-  }
+  const routes = Object.entries<object>(paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  for (const route of routes) expect(reference).toContain(route);
+  // Each is folded away, and takes a line or two.
+  expect(await user.page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(200 * routes.length);
 });
 
 test("signing out signs out every tab", async () => {
