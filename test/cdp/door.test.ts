@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer";
+import { findChrome } from "../../src/browser/find-chrome.ts";
 import { Legwork } from "../../src/client/index.ts";
 import { scratchFolder, servePages } from "../support/browser.ts";
 import { startServer, until } from "../support/server.ts";
@@ -17,13 +18,23 @@ const site = servePages({
 });
 /** On loopback like the site, but not among the hosts that the server may reach. */
 const intranet = servePages({ "/": "Private" });
-const server = await startServer({ CDP: "on", ALLOW_PRIVATE_HOSTS: new URL(site.url).host });
+const running = await puppeteer.launch({
+  executablePath: findChrome(process.env.CHROME_PATH),
+  args: ["--disable-background-networking", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+});
+const server = await startServer({
+  CDP: "on",
+  POOL_MIN: "0",
+  ALLOW_PRIVATE_HOSTS: new URL(site.url).host,
+  ATTACH_URLS: running.wsEndpoint(),
+});
 const legwork = new Legwork({ url: server.origin, apiKey: server.key });
 const ofServer = scratchFolder();
 const secretFile = join(ofServer, "server-only.txt");
 await Bun.write(secretFile, "of the server");
 afterAll(async () => {
   await server.close();
+  await running.close();
   site[Symbol.dispose]();
   intranet[Symbol.dispose]();
 });
@@ -130,6 +141,17 @@ test("the door is shut unless the operator and the session open it", async () =>
 
   await using shut = await startServer({ POOL_MIN: "0" });
   expect((await shut.call("POST", "/sessions", { body: { cdp: true } })).body.error.message).toContain("CDP=on");
-  const browser = { source: "attached", url: site.url };
-  expect((await shut.call("POST", "/sessions", { body: { browser } })).body.error.message).toContain("ATTACH_URLS");
+});
+
+test("one session works in an attached Chrome, while another has a launched one", async () => {
+  const attach = (url: string) => ({ body: { browser: { source: "attached", url, tab: "Other" } } });
+  expect((await server.call("POST", "/sessions", attach(site.url))).body.error.message).toContain("ATTACH_URLS");
+  const page = await running.newPage();
+  await page.goto(`${site.url}/other`);
+  const { id } = (await server.call("POST", "/sessions", attach(running.wsEndpoint()))).body;
+  await using attached = legwork.sessions.use(id);
+  await using launched = await legwork.sessions.create();
+  await attached.run({ url: site.url, task: 'Fill "Name" with "Ana"' });
+  expect(await page.evaluate("who.value")).toBe("Ana");
+  expect((await launched.snapshot()).url).toBe("about:blank");
 });

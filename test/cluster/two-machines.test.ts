@@ -22,6 +22,7 @@ async function startTwoMachines(stack: AsyncDisposableStack) {
     LEGWORK_SECRET: "shared",
     LEGWORK_API_KEY: "shared-key",
     POOL_MAX: "1",
+    CDP: "on",
   };
   const spawn = async (FLY_MACHINE_ID: string) => stack.use(await spawnServer({ ...shared, FLY_MACHINE_ID }));
   const [a, b] = await Promise.all([spawn("a"), spawn("b")]);
@@ -52,6 +53,23 @@ describe.skipIf(!programs.redis || !programs.seaweedfs)("two machines", () => {
       expect(events.map((event) => event.id)).toEqual(events.map((_, index) => index + 1));
       expect(events.at(-1)!.data.status).toBe("succeeded");
     }
+  });
+
+  test("a script that comes to the wrong machine's CDP door is sent on to the right one", async () => {
+    const { a, b } = world;
+    const { id, cdpUrl } = await a.post("/sessions", { cdp: true });
+    const { pathname, search } = new URL(cdpUrl);
+    const upgrade = { as: null, headers: { upgrade: "websocket", connection: "upgrade" } };
+    expect((await b.call("GET", pathname + search, upgrade)).headers.get("fly-replay")).toStartWith("instance=a;");
+    // A replayed request keeps the public host's name.
+    const headers = { host: "legwork.example.com", "fly-replay-src": "instance=b" };
+    const script = new WebSocket(cdpUrl, { headers } as any);
+    script.onopen = () => script.send(JSON.stringify({ id: 1, method: "Browser.getVersion" }));
+    const { data } = await new Promise<any>((resolve) =>
+      Object.assign(script, { onmessage: resolve, onclose: resolve }),
+    );
+    expect(JSON.parse(data).result.product).toContain("Chrome");
+    await a.call("DELETE", `/sessions/${id}`);
   });
 
   test("a session is reached by fly-replay; its runs are answered and stopped, and its files read, from anywhere", async () => {

@@ -41,6 +41,7 @@ function useTabChat({ handOver: { sessionId, tabId, isRelayed } }: InTab): Chat 
     error,
     showEarlier: loadMore,
     hasLostPage: async () => !isRelayed && (await sessions.get(sessionId)).status === "idle",
+    open: async () => sessionId,
     send,
     reload: () => void reload(),
     end: () => order({ type: "takeBack", tabId }),

@@ -35,6 +35,7 @@ function Views(here: InTab): ReactNode {
     <Switch>
       <Route path="/">{() => <ChatView {...here} />}</Route>
       <Route path="/runs/:id">{({ id }) => <RunView key={id} id={id} />}</Route>
+      <Route path="/runs/:id/show">{({ id }) => <TeachView key={id} {...here} stoppedRun={id} />}</Route>
       <Route path="/recipes">{() => <RecipesView {...here} />}</Route>
       <Route path="/recipes/:id/:kind">
         {({ id, kind }) => <RecipeWork key={id + kind} {...here} id={id} hasRows={kind === "job"} />}

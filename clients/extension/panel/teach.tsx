@@ -27,9 +27,10 @@ function Taught({ recipe: { id, task, notes, summary } }: { recipe: RecordedReci
   );
 }
 
-export function TeachView(here: InTab): ReactNode {
-  const { legwork } = useApi();
-  const { sessionId, isRelayed, isInUse } = here.handOver;
+/** With `stoppedRun`, only the step at which that run's recipe stopped is shown. */
+export function TeachView({ handOver, stoppedRun }: InTab & { stoppedRun?: string }): ReactNode {
+  const { sessionId, isRelayed, isInUse } = handOver;
+  const remote = useApi().legwork.sessions.use(sessionId).recording;
   const path = route`/sessions/${sessionId}/recording`;
   const { data: recording, error, mutate } = useGet<Recording>(path, () => REFRESH_MS);
   const [taught, setTaught] = useState<RecordedRecipe>();
@@ -42,22 +43,27 @@ export function TeachView(here: InTab): ReactNode {
           halted={isRelayed && !isInUse ? "Legwork has left the tab, so nothing more is recorded." : undefined}
           onChange={mutate}
           onTaught={(recipe) => mutate().then(() => setTaught(recipe))}
-          onDiscard={() => legwork.request("DELETE", path).then(() => mutate())}
+          onDiscard={() => remote.drop().then(() => mutate())}
         />
       </div>
     );
   }
   if (!hasNone) return <Pending error={error} />;
+  const run = taught ? undefined : stoppedRun;
+  const where = isRelayed ? "in this tab" : "in the server's browser, having taken it over";
+  const start = (): Promise<unknown> => remote.start(run ? { run, here: true } : {}).then(() => mutate());
   return (
     <div className="grid grid-cols-1 gap-3 p-4">
       {taught && <Taught recipe={taught} />}
-      <h1 className="font-semibold text-base">Teach by showing</h1>
+      <h1 className="font-semibold text-base">{run ? "Show one step" : "Teach by showing"}</h1>
       <p className="text-muted">
-        Do the task once {isRelayed ? "in this tab" : "in the server's browser, having taken it over"}, from the page
-        that is open now. Legwork makes a recipe of it, with no model. Passwords are not kept.
+        {run
+          ? `Go to the page on which the run stopped, ${where}. Then record the step that it could not do.`
+          : `Do the task once ${where}, from the page that is open now. Legwork makes a recipe of it, with no model.`}{" "}
+        Passwords are not kept.
       </p>
       <div>
-        <ActionButton look="primary" icon="ring" action={() => legwork.request("POST", path, {}).then(() => mutate())}>
+        <ActionButton look="primary" icon="record" action={start}>
           Start recording
         </ActionButton>
       </div>

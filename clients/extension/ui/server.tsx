@@ -22,7 +22,8 @@ const PairedContext = createContext<(OwnPairing & Api) | undefined>(undefined);
 
 function apiWith(url: string, apiKey: string, send?: (address: string, init: RequestInit) => Promise<Response>): Api {
   const options = { url, apiKey, fetch: send, retries: 2 };
-  return { legwork: new Legwork(options), transport: new Transport(options) };
+  const readMetrics = (): Promise<string> => Promise.reject(new Error("The metrics need an API key."));
+  return { legwork: new Legwork(options), transport: new Transport(options), readMetrics };
 }
 
 export function usePaired(): OwnPairing & Api {
