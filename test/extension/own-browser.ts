@@ -110,6 +110,12 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
       }, windowId);
       return (await browser.waitForTarget((target) => target.url() === `${origin}/popup.html`)).asPage();
     },
+    async endWorker() {
+      const session = await backstage.createCDPSession();
+      await session.send("ServiceWorker.enable");
+      await session.send("ServiceWorker.stopAllWorkers");
+      await session.detach();
+    },
     async worker() {
       const target = await browser.waitForTarget((each) => each.url() === `${origin}/background.js`);
       return (await target.worker())!;

@@ -71,7 +71,7 @@ export async function openWorld(stack: AsyncDisposableStack, display = "") {
       await panel.press("Run");
     },
     ended: (runId: string) =>
-      until(() => server.get(`/runs/${runId}`).then((run) => run.endedAt && run), 50_000) as Promise<any>,
+      until(() => server.get(`/runs/${runId}`).then((run) => run.endedAt && run, () => false), 50_000) as Promise<any>,
     async crashAndRestart() {
       await running.kill("SIGKILL");
       running = stack.use(await spawnServer(server.settings));

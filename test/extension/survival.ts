@@ -12,8 +12,10 @@ export function testSurvival({ desk, server, line, own, handOverDesk, ask, ended
     desk.beforeAnswer = () => Promise.try(mishap).then(over.resolve, over.reject);
     const task = 'Fill "Note" with "Once", then click "Save", then wait for "Your note was saved"';
     const { id } = await server.post("/runs", { sessionId: tab.sessionId, task, approve: "never", screenshots: "off" });
+    const run = await ended(id);
+    expect(desk.notes, run.error?.message).toEqual(["Once"]);
     await over.promise;
-    return ended(id);
+    return run;
   }
 
   async function expectNextTaskToWork() {
@@ -33,7 +35,7 @@ export function testSurvival({ desk, server, line, own, handOverDesk, ask, ended
   });
 
   test("a run fails when the worker is ended, and the tab stays handed over", async () => {
-    const { error } = await saveDuring(async () => (await own.worker()).close());
+    const { error } = await saveDuring(own.endWorker);
     expect(error.message).toContain("The connection to your browser was lost");
     await expectNextTaskToWork();
   });

@@ -8,8 +8,15 @@ import { SiteRefused } from "./consent.ts";
 import { Target, type TargetOwner } from "./target.ts";
 
 const PROTOCOL = "1.3";
+const ANSWER_MS = 15_000;
 
 const sessionOfTab = (tabId: number | undefined): string => `tab-${tabId}`;
+
+/** A page that shows a dialog answers no call. */
+const silence = (): Promise<never> =>
+  new Promise((_, reject) => {
+    setTimeout(reject, ANSWER_MS, new Error("Its page does not answer. If it shows a dialog, close that first."));
+  });
 
 /** The tabs and frames that the debugger is attached to. The server knows only those that were announced. */
 export class Targets {
@@ -38,7 +45,7 @@ export class Targets {
     await browser.debugger.attach(target.debuggee, PROTOCOL);
     try {
       this.#bySession.set(target.sessionId, target);
-      await Promise.all([target.readDocuments(), target.guard()]);
+      await Promise.race([Promise.all([target.readDocuments(), target.guard()]), silence()]);
       for (let address = target.refusedAddress; address; address = target.refusedAddress) {
         const site = siteOf(address);
         if (!site || !asks || !(await this.owner.consent.ask(site))) throw new SiteRefused(address);

@@ -70,6 +70,21 @@ export async function fetchAnswer(
   await session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
 }
 
+/** The frames that may have made the file at a `blob:` address. */
+function makersOf(tab: Tab, url: string): Frame[] {
+  const frames = [tab, ...(tab.opener ? [tab.opener] : [])].flatMap(({ frames }) => frames.all);
+  return frames.filter(({ origin }) => url.startsWith(`blob:${origin}/`));
+}
+
+/** The browser shows such a file in its own viewer, where no extension may go. */
+async function saveIfPdf(tab: Tab, url: string): Promise<void> {
+  const makers = makersOf(tab, url);
+  const type = await makers[0]?.evaluateInPage(`${KEPT}.blobAt(${JSON.stringify(url)}).then((blob) => blob.type)`);
+  if (type?.value !== "application/pdf") return;
+  tab.owner.journal.promised.tab = undefined;
+  await save(tab, `${url.split("/").at(-1)}.pdf`, piecesOfPageFile(makers, url));
+}
+
 async function* piecesOfPageFile(frames: Frame[], url: string): AsyncGenerator<Uint8Array> {
   if (url.startsWith("data:")) return yield await (await fetch(url)).bytes();
   if (!url.startsWith("blob:")) throw new Error("It went past the gate, and is not asked for twice.");
@@ -90,8 +105,8 @@ async function* piecesOfPageFile(frames: Frame[], url: string): AsyncGenerator<U
 /** Copies the files that the page makes by itself. Those the browser saves as well. */
 export function fetchPageFiles(session: CDPSession, tab: Tab): void {
   session.on("Page.downloadWillBegin", ({ url, suggestedFilename }) => {
-    const frames = [tab, ...(tab.opener ? [tab.opener] : [])].flatMap(({ frames }) => frames.all);
-    const makers = frames.filter(({ origin }) => url.startsWith(`blob:${origin}/`));
-    void save(tab, suggestedFilename, piecesOfPageFile(makers, String(url)));
+    void save(tab, suggestedFilename, piecesOfPageFile(makersOf(tab, url), url));
   });
+  // The page may have gone meanwhile.
+  session.on("Page.windowOpen", ({ url }) => saveIfPdf(tab, url).catch(() => undefined));
 }
