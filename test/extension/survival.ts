@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { WORLD } from "../../src/browser/tabs/frame.ts";
 import { until } from "../support/server.ts";
 import type { World } from "./setup.ts";
 
@@ -30,8 +31,17 @@ export function testSurvival({ desk, server, line, own, handOverDesk, ask, ended
   test("a run goes on after its WebSocket has dropped", async () => {
     tab = await handOverDesk();
     expect((await saveDuring(line.cut)).status).toBe("succeeded");
-    await tab.page.goto(desk.url);
     expect(desk.notes).toEqual(["Once"]);
+  });
+
+  test("a page that the person opened just as the debugger left can be worked in", async () => {
+    await until(async () => !(await tab.handOver()).isInUse);
+    await tab.page.goto(desk.url);
+    // What Chrome leaves behind then: Legwork's world, without its script.
+    const session = await tab.page.createCDPSession();
+    const { frameTree } = await session.send("Page.getFrameTree");
+    await session.send("Page.createIsolatedWorld", { frameId: frameTree.frame.id, worldName: WORLD });
+    expect((await server.get(`/sessions/${tab.sessionId}/snapshot`)).text).toContain("Ana's desk");
   });
 
   test("a run fails when the worker is ended, and the tab stays handed over", async () => {

@@ -27,6 +27,12 @@ export interface FrameHost {
 export type Phase = "idle" | "requested" | "fetching" | "parsing" | "loading";
 type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 
+type Answer = Protocol.Runtime.CallFunctionOnResponse;
+
+const thrownIn = ({ exceptionDetails: details }: Answer): string | undefined =>
+  details && (details.exception?.description ?? details.text);
+const lacksScript = (answer: Answer): boolean => /legwork is not defined/.test(thrownIn(answer) ?? "");
+
 /** One frame, and the way into its current document. */
 export class Frame {
   url = "about:blank";
@@ -77,7 +83,6 @@ export class Frame {
     const call = {
       expression,
       uniqueContextId: this.pageWorld,
-
       awaitPromise: true,
       silent: true,
     };
@@ -135,11 +140,13 @@ export class Frame {
   async #enterWorld(): Promise<NonNullable<Frame["world"]>> {
     if (this.world) return this.world;
     await this.#send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
-    await this.#send("Runtime.evaluate", {
-      expression: `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`,
-      uniqueContextId: this.#madeWorld.uniqueId,
-    });
+    await this.#install(this.#madeWorld.uniqueId);
     return this.#madeWorld;
+  }
+
+  #install(uniqueContextId: string): Promise<unknown> {
+    const expression = `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`;
+    return this.#send("Runtime.evaluate", { expression, uniqueContextId });
   }
 
   get #madeWorld(): NonNullable<Frame["world"]> {
@@ -156,10 +163,15 @@ export class Frame {
       awaitPromise: true,
       silent: true,
     };
-    const { result, exceptionDetails } = await this.#send("Runtime.callFunctionOn", call, extraMs);
-    const thrown = exceptionDetails && (exceptionDetails.exception?.description ?? exceptionDetails.text);
-    if (thrown === undefined) return result;
-    throw /legwork is not defined/.test(thrown) ? new GoneError() : new Error(`The page script failed: ${thrown}`);
+    let answer = await this.#send("Runtime.callFunctionOn", call, extraMs);
+    // A document that came just as the debugger left a user's tab has our world, but not our script.
+    if (lacksScript(answer)) {
+      await this.#install(uniqueId);
+      answer = await this.#send("Runtime.callFunctionOn", call, extraMs);
+    }
+    const thrown = thrownIn(answer);
+    if (thrown === undefined) return answer.result;
+    throw lacksScript(answer) ? new GoneError() : new Error(`The page script failed: ${thrown}`);
   }
 
   readonly #send = async <Method extends Parameters<CDPSession["send"]>[0]>(
