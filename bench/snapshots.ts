@@ -8,6 +8,7 @@ import { createDriver } from "../src/browser/driver.ts";
 import type { Tab } from "../src/browser/tabs/tab.ts";
 import { createAddressPolicy } from "../src/net/policy.ts";
 import { startRealSites } from "./support/real-sites.ts";
+import { requireChrome } from "./support/setup-error.ts";
 import { toolsDir } from "./support/tools.ts";
 
 const CONTROL_ROLES =
@@ -22,7 +23,7 @@ const UNSEEN = `function () {
 async function missing(tab: Tab, snapshot: string): Promise<{ controls: number; missed: string[] }> {
   const listed = new Set<number>();
   for (const [, ref = ""] of snapshot.matchAll(/\[(e\d+) /g)) {
-    const [handle] = (await tab.main.call("approach", { ref }, "click", false)).handles;
+    const [handle] = (await tab.main.call("approach", { ref }, "click")).handles;
     if (handle !== undefined)
       listed.add(
         (await tab.send("DOM.describeNode", { objectId: await tab.main.objectOf(handle) })).node.backendNodeId,
@@ -49,6 +50,7 @@ function toldApart(snapshot: string): string {
   return `${unique.length} of ${fields.length}`;
 }
 
+requireChrome();
 using sites = await startRealSites();
 const policy = createAddressPolicy({ allowPrivateHosts: ["127.0.0.1"] });
 const chrome = new Chrome(await launchChrome({ dataDir: toolsDir, sandbox: true, policy }), await bundlePageScripts());

@@ -41,7 +41,6 @@ export async function openWorld(stack: AsyncDisposableStack, display = "") {
   const line = stack.use(await startLine(server.origin));
   const panel = await viewerOf(await own.openPanel(), line.origin);
   let running = server;
-  (await import("/tmp/relay-debug.ts")).debug(panel); // TEMP
 
   /** Opens the desk in a new tab, in front. */
   async function openDesk() {
@@ -71,7 +70,14 @@ export async function openWorld(stack: AsyncDisposableStack, display = "") {
       await panel.press("Run");
     },
     ended: (runId: string) =>
-      until(() => server.get(`/runs/${runId}`).then((run) => run.endedAt && run, () => false), 50_000) as Promise<any>,
+      until(
+        () =>
+          server.get(`/runs/${runId}`).then(
+            (run) => run.endedAt && run,
+            () => false,
+          ),
+        50_000,
+      ) as Promise<any>,
     async crashAndRestart() {
       await running.kill("SIGKILL");
       running = stack.use(await spawnServer(server.settings));

@@ -1,8 +1,9 @@
 import { LegworkError } from "../../base/errors.ts";
 import type { Action, FileInfo } from "../../contract/actions.ts";
-import type { Approached } from "../../page/act/approach.ts";
+import type { Progress } from "../../page/act/approach.ts";
 import type { Handle } from "../../page/protocol.ts";
 import type { Frame } from "../tabs/frame.ts";
+import { gateScripts } from "../tabs/gate.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { ActOptions, Intent, TargetFacts } from "../types.ts";
@@ -19,10 +20,11 @@ export interface Located {
   isProse?: boolean | undefined;
   /** Tells the document that it was found in from later ones. */
   world?: Frame["world"];
-  early?: Pick<Approached, "facts" | "aim">;
+  /** What the page did with it in the call that found it. */
+  progress?: Progress;
 }
 
-/** Wraps what `beforeSend` threw, which is the caller's own and no failure of the action. */
+/** Wraps what `beforeSend` threw. That goes back to the caller, and is not a failure of the action. */
 export class Vetoed extends Error {}
 
 /** One action under way: its deadline, its signal, and what it has to report. */
@@ -72,7 +74,7 @@ export class Step {
     return this.tabs.current();
   }
 
-  /** Asks the caller's leave, once. However long that takes does not count against the action. */
+  /** Asks the caller whether the action may go ahead, once. However long that takes does not count against the action. */
   async announce(intent: Intent): Promise<void> {
     if (!this.needsAnnouncing) return;
     this.#announced = true;
@@ -82,7 +84,7 @@ export class Step {
     const hasSocket = tabs.active?.hasSocket ?? false;
     const veto = (cause: unknown): Promise<never> => Promise.reject(new Vetoed("", { cause }));
     tabs.rules.hold = await options.beforeSend?.({ ...intent, hasSocket }).catch(veto);
-    if (tabs.rules.hold) await tabs.active?.gateScripts();
+    if (tabs.rules.hold && tabs.active) await gateScripts(tabs.active);
     this.#began += performance.now() - asked;
     this.signal?.throwIfAborted();
   }

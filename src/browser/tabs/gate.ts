@@ -1,51 +1,20 @@
 import type { CDPSession, Protocol } from "puppeteer";
-import { matchesDomain } from "../../base/domains.ts";
 import { LegworkError } from "../../base/errors.ts";
 import { REFUSED_EVENT } from "../../contract/relay.ts";
 import { FAILURE_HEADER, UNSENT_HEADER } from "../../net/forward.ts";
-import { lastHopOf } from "../exchanges.ts";
+import { type Exchange, lastHopOf } from "../exchanges.ts";
 import { fetchAnswer } from "../relay/downloads.ts";
-import type { Exchange, Hold } from "../types.ts";
 import { answerChallenges, patternsFor } from "./http-logins.ts";
+import { downloadsDenied, ResendRefused, refusalOf } from "./rules.ts";
 import type { Tab } from "./tab.ts";
 import { bodyOf } from "./traffic.ts";
-
-/** What may become a document. They last until the next action, since a page can navigate late. */
-export interface GateRules {
-  allowedDomains?: string[] | undefined;
-  denyDownloads?: boolean;
-  /** Anything but a web page is saved rather than shown. */
-  saving?: boolean;
-  /** The action is back, forward or reload. */
-  noPosts?: boolean;
-  /** Every address gives an empty page, and no request leaves. */
-  blank?: boolean;
-  hold?: Hold | undefined;
-}
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 const SHOWN_TYPES =
   /^(text\/(html|plain|xml|css|javascript)|application\/(xhtml\+xml|xml|json)|image\/|video\/|audio\/|$)|\+(xml|json)$/;
 
-export const downloadsDenied = (): LegworkError =>
-  new LegworkError("blocked_download", "Downloads are denied for this run, so the file was not saved.");
-
-/** Why a page may not be opened, as far as its address tells. The proxy judges where the address leads. */
-export function refusalOf(url: URL, lists: (string[] | undefined)[]): LegworkError | undefined {
-  if (!/^https?:$/.test(url.protocol))
-    return new LegworkError("blocked_url", `Only http and https addresses can be opened, not ${url.protocol}`);
-  const list = lists.find((domains) => domains && !matchesDomain(url.hostname, domains));
-  return (
-    list &&
-    new LegworkError(
-      "blocked_url",
-      `${url.hostname} is not in allowedDomains (${list.slice(0, 5).join(", ")}).`,
-    ).because("outside_domains")
-  );
-}
-
 /** Stops each navigation twice: before it leaves, and when its answer comes. */
-export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
+export function installGate(session: CDPSession, tab: Tab): Promise<unknown> {
   const { owner } = tab;
   const refuse = ({ requestId, frameId }: Paused, why?: LegworkError): Promise<unknown> => {
     if (why && (frameId === tab.id || why.code === "blocked_download")) tab.refuse(why);
@@ -91,7 +60,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     const pass = (): Promise<unknown> => session.send("Fetch.continueRequest", { requestId });
     const isThis = ({ url, state }: Exchange): boolean => state === "pending" && url === owner.redact(request.url);
     const exchange = owner.journal.exchanges.map(lastHopOf).findLast(isThis);
-    // A script has no journal, so it is shown the proxy's own page, which says why.
+    // A script at the CDP door gets no result from us, so it is shown the proxy's own error page.
     if (header(FAILURE_HEADER) && !owner.script?.hasTurn) {
       if (exchange && header(UNSENT_HEADER)) exchange.wasNeverSent = true;
       if (event.frameId === tab.id) tab.navigationFailed(request.url, "legwork proxy");
@@ -109,7 +78,8 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
     // What a link with a `download` attribute asks for is no request of the page's, and has no id there.
     const attached = /^\s*attachment/i.test(disposition) || (isRelayed && !event.networkId);
     if (!attached && (owner.rules.saving ? /html$|^$/ : SHOWN_TYPES).test(type)) return pass();
-    if (!attached && !owner.rules.saving && event.frameId !== tab.id && type === "application/pdf") {
+    const isPdfInFrame = type === "application/pdf" && event.frameId !== tab.id;
+    if (isPdfInFrame && !attached && !owner.rules.saving) {
       tab.embeddedPdf = request.url;
       return refuse(event);
     }
@@ -145,7 +115,7 @@ export function keepGate(session: CDPSession, tab: Tab): Promise<unknown> {
   return stopRequests(session, tab, owner.rules.hold !== undefined);
 }
 
-export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
+function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolean): Promise<unknown> {
   const kinds = ofScriptsToo ? (["Document", "Fetch", "XHR", "Ping"] as const) : (["Document"] as const);
   const leaving = kinds.map((resourceType) => ({ resourceType, requestStage: "Request" as const }));
   return session.send("Fetch.enable", {
@@ -154,9 +124,8 @@ export function stopRequests(session: CDPSession, tab: Tab, ofScriptsToo: boolea
   });
 }
 
-/** Going back, forward or reloading would have sent a form again. */
-export class ResendRefused extends LegworkError {
-  constructor(readonly url: string) {
-    super("navigation_failed", "That page came from a form, which is never sent again.");
-  }
+/** Makes the requests of scripts pass the gate too, which slows them a little. */
+export async function gateScripts(tab: Tab, isWanted = true): Promise<void> {
+  const sessions = new Set(tab.frames.all.map(({ session }) => session));
+  await Promise.allSettled([...sessions].map((session) => tab.guard(stopRequests(session, tab, isWanted), session)));
 }

@@ -58,6 +58,10 @@ function iconName(control: Element): string {
       element.getAttribute("title") ?? element.getAttribute("data-icon") ?? element.getAttribute("data-testid");
     if (given) return spelledOut(given.replace(/Icon$/, ""));
     for (const name of element.classList) {
+      // As in "ui-icon ui-icon-down", where the first class only names the set.
+      const variant = name.endsWith("-icon") && [...element.classList].find((other) => other.startsWith(`${name}-`));
+      const drawing = variant ? variant.slice(name.length + 1) : "";
+      if (drawing && !ICON_STYLE.test(drawing)) return spelledOut(drawing);
       const [, prefixed, suffixed] = ICON_CLASS.exec(name) ?? [];
       const icon = prefixed ?? suffixed;
       if (icon && !ICON_STYLE.test(icon)) return spelledOut(icon);
@@ -134,8 +138,10 @@ function declaredNames(control: Element, role: string, content: string): string[
   const field = isField(role);
   const ownLabel = attributeOf(control, "aria-label");
   // A field that names itself after its own value has no name.
-  const said = (label: Element): string =>
-    label === control && ownLabel ? ownLabel : field && control.contains(label) ? "" : textOf(label, { spoken: true });
+  const said = (label: Element): string => {
+    if (label === control && ownLabel) return ownLabel;
+    return field && control.contains(label) ? "" : textOf(label, { spoken: true });
+  };
   const select = field && !(control instanceof HTMLSelectElement) ? backingSelect(control) : undefined;
   return [
     tidy(referencedBy(control, "aria-labelledby").map(said).join(" ")),

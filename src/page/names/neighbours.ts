@@ -1,6 +1,7 @@
 // The texts and fields round a field, found outward from it.
 import { boxOf } from "../dom/boxes.ts";
-import { brieflyForEach } from "../dom/memo.ts";
+import { isChips } from "../dom/chips.ts";
+import { memoPerElement } from "../dom/memo.ts";
 import { CONTROLS, controlOf, declaredRole, isChoice, isField } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { childrenOf, lineage, parentOf, rootOf } from "../dom/tree.ts";
@@ -8,6 +9,7 @@ import { hidesItself, hidesItsText, isVisible } from "../dom/visibility.ts";
 import { hasWords, textOf, tidy } from "./text.ts";
 
 const MAX_CLIMB = 10;
+const CHIP_LEVELS = 1;
 const MAX_VISITED = 150;
 /** On each side. Where fields are placed by coordinates, the order of the markup says little. */
 const WANTED = { flowing: 6, placed: 40 };
@@ -29,25 +31,25 @@ export interface Neighbour {
   isTaken: boolean;
 }
 
-const takesLabel = brieflyForEach((element): boolean => {
+const takesLabel = memoPerElement((element): boolean => {
   const role = declaredRole(element);
   const fits = role === undefined ? element.matches(PICKERS) : isField(role) || isChoice(role);
   return fits && (isVisible(element) || standInFor(element) !== undefined);
 });
 
-export const holdsField = brieflyForEach((element): boolean => {
+export const holdsField = memoPerElement((element): boolean => {
   const hasOne = (top: Element | ShadowRoot | null): boolean =>
     top?.querySelectorAll(`${CONTROLS},${PICKERS}`).values().some(takesLabel) === true;
   return takesLabel(element) || hasOne(element) || hasOne(rootOf(element));
 });
 
 /** Where a field is to the eye. */
-export const drawnBox = brieflyForEach((field): DOMRect => {
+export const drawnBox = memoPerElement((field): DOMRect => {
   const standIn = isVisible(field) && field.clientWidth > 11 ? undefined : standInFor(field);
   return boxOf(standIn instanceof HTMLLabelElement ? field : (standIn ?? field));
 });
 
-const isUnseen = brieflyForEach(
+const isUnseen = memoPerElement(
   (element) => element.matches(NO_TEXT) || hidesItself(element, getComputedStyle(element)),
 );
 
@@ -89,6 +91,7 @@ function isOthersLabel(element: Element, field: Element): boolean {
 function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
   const wanted = getComputedStyle(field).position === "absolute" ? WANTED.placed : WANTED.flowing;
   const found: Neighbour[] = [];
+  const takesText = !isChoice(declaredRole(field) ?? "");
   let visited = 0;
   const nearestFirst = (nodes: Node[]): Node[] => (isAfter ? nodes : nodes.toReversed());
 
@@ -111,6 +114,9 @@ function neighboursOn(field: Element, isAfter: boolean): Neighbour[] {
       if (!(node instanceof Element)) continue;
       const isAField = takesLabel(node);
       if (!isAField && isUnseen(node)) continue;
+      // Chips before a field are its value, not its caption.
+      const mayBeChips = level <= CHIP_LEVELS && !isAfter && takesText;
+      if (mayBeChips && isChips(node) && !holdsField(node)) continue;
       const isApart = isAField || node.matches(`br,:is(${CONTROLS}):not(a)`) || isOthersLabel(node, field);
       const flows = getComputedStyle(node).display === "inline" && !holdsField(node) && !node.querySelector("br,div,p");
       if (flows && !isApart) run.push(node);

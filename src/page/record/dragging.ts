@@ -11,8 +11,9 @@ import { describe } from "../find/describe.ts";
 import { HEADINGS } from "../names/nearby.ts";
 import { hasWords, textOf } from "../names/text.ts";
 import type { Point } from "../protocol.ts";
+import { aimAt } from "./aiming.ts";
 import { type Meaning, NOTHING, type Reader } from "./gestures.ts";
-import { aimAt, beside, controlFor } from "./targets.ts";
+import { beside, controlFor } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const MAX_CLIMB = 6;

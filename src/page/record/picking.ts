@@ -1,15 +1,17 @@
 // Opening a list and picking from it is one `select`, whatever was pressed, typed or scrolled on the way.
-import { isRemover } from "../act/chosen.ts";
+
 import { type Choices, choices, type Option } from "../act/options.ts";
 import { appearedFor, confirmButton, OPTIONS, watchForPopup } from "../act/popups.ts";
 import { ariaOf } from "../dom/aria.ts";
+import { isRemover } from "../dom/chips.ts";
 import { handles } from "../dom/handles.ts";
 import { declaredRole, MODALS } from "../dom/roles.ts";
 import { standInFor } from "../dom/stand-ins.ts";
 import { focused, holds, lineage, referencedBy } from "../dom/tree.ts";
+import { aimAt } from "./aiming.ts";
 import { DatePick } from "./dates.ts";
 import { comingId, type Meaning, NOTHING, type Reader, retell } from "./gestures.ts";
-import { aimAt, beside, DROPDOWNS, layerOf, takesText } from "./targets.ts";
+import { beside, DROPDOWNS, layerOf, takesText } from "./targets.ts";
 import type { Deed } from "./types.ts";
 
 const PATH = /\s*[>›»→]\s*|\s+\/\s+/;
@@ -59,6 +61,8 @@ export class Picker {
   /** Set while it is known to take several. */
   #chosen: Set<string> | undefined;
   #atFirst: Set<string> | undefined;
+  /** What was chosen just before the last pick. */
+  #beforePick = new Set<string>();
   /** A press or a key came after the pick that may have taken it back. */
   #mayBeUndone = false;
   #afterwards: Deed[] = [];
@@ -209,7 +213,8 @@ export class Picker {
   #pick(option: Option, state: Choices, alone: Meaning): Reader {
     const hasChips = state.shown.some(({ remover }) => remover) && this.isDropdown;
     const takesSeveral = state.multiple || option.isTickable || state.options.filter((one) => one.selected).length > 1;
-    if (takesSeveral || (hasChips && this.#chosenIn(state).size > 1)) this.#takeSeveral(state);
+    this.#beforePick = this.#chosenIn(state);
+    if (takesSeveral || (hasChips && this.#beforePick.size > 1)) this.#takeSeveral(state);
     this.#picks.push(option);
     this.#isDeclared = handles.get(option.handle)?.matches("[role=option],[role=treeitem]") === true;
     this.#mayBeUndone = false;
@@ -229,6 +234,10 @@ export class Picker {
     const isAsBefore = JSON.stringify(textsOf(now)) === JSON.stringify(textsOf(this.#before));
     const isClosed = now.options.length === 0 && this.widget.isConnected;
     if (this.#mayBeUndone && isClosed && isAsBefore && now.holdsValue && !(last && shows(now, last))) return [];
+    if (last && this.#tookOff(last, now)) {
+      this.#chosen ??= this.#beforePick;
+      this.#atFirst ??= this.#beforePick;
+    }
     if (this.#chosen) return this.#readSeveral(now);
     if (!last) return undefined;
     const isShown = shows(now, last) && (!isAsBefore || now.holdsValue);
@@ -241,6 +250,11 @@ export class Picker {
       return stillShown.map((label) => ({ ...this.#select(label), addsChoice: true }));
     const spellings = [last.label, ...last.aliases, now.value].filter(Boolean);
     return [{ ...this.#select(path ?? last.label), spellings }, ...this.#afterwards];
+  }
+
+  /** A list that stays open and lets go of the option that was pressed takes several, though it may not say so. */
+  #tookOff({ label }: Option, now: Choices): boolean {
+    return now.options.length > 0 && this.#beforePick.has(label) && !this.#chosenIn(now).has(label);
   }
 
   #readSeveral(now: Choices): Deed[] {
