@@ -22,7 +22,12 @@ const LINES = ITEMS.map((item) => JSON.stringify(item));
 
 async function take(file: string | Uint8Array, fields: JobFields = { task: TASK }) {
   const needs = needsOf(fields, [fields.task, fields.url]);
-  const found = await itemsOf(typeof file === "string" ? Buffer.from(file) : file, needs, fields);
+  const found = await itemsOf(
+    { tenantId: "operator" },
+    typeof file === "string" ? Buffer.from(file) : file,
+    needs,
+    fields,
+  );
   return { ...found, items: fitItems(found.items, needs, fields) };
 }
 
@@ -272,4 +277,8 @@ describe("a job's results, given as items", () => {
     expect(await read(file, { task: "{{name}}" })).toEqual([{ name: "Cy" }, { name: "Di" }]);
     expect((await read(file, { task: "Look up {{result}}" }))[0]).toEqual({ name: "Ana", result: "No. 7" });
   });
+});
+
+test("a file that would multiply in memory is refused", async () => {
+  await expect(read(`firstName,zip,${"n".repeat(20_000)}\n${"a,1,b\n".repeat(3000)}`)).rejects.toThrow("50 MB");
 });
