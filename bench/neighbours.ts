@@ -66,8 +66,8 @@ async function measure(leastRuns: number, beside: Promise<unknown>) {
     }),
     repeatUntil(isOver, 50, async () => {
       const began = performance.now();
-      await server.get("/health");
-      seen.healthMs = Math.max(seen.healthMs, performance.now() - began);
+      const { status } = await server.call("GET", "/health");
+      seen.healthMs = Math.max(seen.healthMs, status === 200 ? performance.now() - began : Number.POSITIVE_INFINITY);
     }),
     repeatUntil(isOver, 250, () => {
       const all = [server.pid, ...descendantsOf(server.pid)].reduce((sum, pid) => sum + megabytesOf(pid, "Pss"), 0);

@@ -23,7 +23,8 @@ import { createIdempotencyStore, createTenantStore, type IdempotencyStore, type 
 import { createUsageStore, type UsageStore } from "./usage.ts";
 import type { Vault } from "./vault.ts";
 
-const ANSWER_WAIT_MS = 2000;
+/** Two seconds in several waits, so that one long stall of this process is not taken for a silent database. */
+const ANSWER_WAIT = { times: 8, ms: 250 };
 const RECENT_MS = 15_000;
 
 /** All that is kept. A method that returns a `Write` does nothing until that is passed to `commit`. */
@@ -49,6 +50,13 @@ export interface Store {
   /** Seals anew what LEGWORK_PREVIOUS_SECRET sealed, and says how many values that were. */
   finishRotation(): Promise<number>;
   close(): Promise<void>;
+}
+
+async function hasAnswered(answer: Promise<unknown>): Promise<boolean> {
+  for (let waits = 0; waits < ANSWER_WAIT.times; waits++) {
+    if (await within(ANSWER_WAIT.ms, answer, () => undefined)) return true;
+  }
+  return false;
 }
 
 export async function openStore(settings: Settings): Promise<Store> {
@@ -85,7 +93,7 @@ export async function openStore(settings: Settings): Promise<Store> {
     uploads: createUploadStore(db, files),
     async check() {
       const answer = db.run(sql`SELECT 1 FROM tenants LIMIT 1`).catch(() => undefined);
-      if (!(await within(ANSWER_WAIT_MS, answer, () => undefined))) return "failing";
+      if (!(await hasAnswered(answer))) return "failing";
       return Date.now() - writeFailedAt < RECENT_MS ? "unwritable" : "ok";
     },
     finishRotation: () => finishRotation(db, settings.DATA_DIR, secrets),
