@@ -182,7 +182,7 @@ describe("the planner and executor", () => {
     });
   });
 
-  test.each([{ steps: 3 }, { modelCalls: 2 }, { tokens: 2000 }])("stop at %j", async (limits) => {
+  test.each([{ steps: 3 }, { modelCalls: 2 }, { tokens: 1400 }])("stop at %j", async (limits) => {
     const decision = Array.from({ length: 20 }, (_, turn) => decide(site.goto(`/search?q=${turn}`)));
     const ended = await agent.run({ task, url: site.url, limits }, { decision });
     expect(ended.error).toMatchObject({ code: "limit_exceeded", details: { limit: Object.keys(limits)[0] } });

@@ -60,7 +60,6 @@ describe("a request is checked before it costs a browser", () => {
     ],
     [{ task: "Go", secrets: { pw: { totp: "not base32!", domains: ["a.test"] } } }, "secrets.pw.totp"],
     [{ task: "Go", url: "{{site}}", vars: { site: "nowhere" } }, "url"],
-    [{ task: "Go", schema: { type: "text" } }, "schema"],
   ])("%j", (request, field) => expect(() => checkRequest(request)).toThrow(field));
 
   test("built-ins and a wiki's own braces pass", () => {

@@ -86,7 +86,7 @@ test("a site that asks for more than an hour ends the job with its rows untouche
 });
 
 test("perMinute spreads the starts, and a paused job starts nothing until it is resumed", async () => {
-  const job = await server.post("/jobs", { ...request, items: rows(4), perMinute: 60 });
+  const job = await server.post("/jobs", { ...request, items: rows(4), perMinute: 60, concurrency: 1 });
   await until(() => site.stored.length > 0);
   expect((await server.post(`/jobs/${job.id}/pause`)).status).toBe("paused");
   const { counts } = await until(async () => {

@@ -16,21 +16,27 @@ interface JobCall {
   timeIsUp: AbortSignal;
 }
 
+async function awaitEnd(id: string, timeIsUp: AbortSignal, { legwork, signal, progress }: ToolContext): Promise<void> {
+  const either = AbortSignal.any([signal, timeIsUp]);
+  try {
+    for await (const { event } of legwork.jobs.events(id, { signal: either })) {
+      if (event === "item.finished") progress("An item has ended.");
+    }
+  } catch (error) {
+    if (!either.aborted) throw error;
+  }
+}
+
 /** Does what the call asks of a job, waits for its end or for the time to be up, and says how it stands. */
 export async function followJob(
   { id, job = {}, stop, timeIsUp }: JobCall,
   context: ToolContext,
 ): Promise<ReturnType<typeof textResult>> {
-  const { legwork, signal } = context;
+  const { legwork } = context;
   const { action, ...fields } = job;
   if (action) await legwork.request("POST", route`/jobs/${id}/${action}`, action === "retry" ? fields : undefined);
   if (stop) await legwork.jobs.stop(id);
-  if (action !== "pause") {
-    const either = AbortSignal.any([signal, timeIsUp]);
-    await legwork.jobs.wait(id, { signal: either }).catch((error: unknown) => {
-      if (!either.aborted) throw error;
-    });
-  }
+  if (action !== "pause") await awaitEnd(id, timeIsUp, context);
   const { status, counts, notes, error, endedAt } = await legwork.jobs.get(id);
   if (!endedAt) {
     const next = `It has not ended. Call run_task with {"runId":"${id}"} to wait on. Do not send the task again.`;
