@@ -78,6 +78,14 @@ test("nothing is sent before the caller agrees, and what it agreed to is what is
   expect(site.requests).toEqual(["GET /", "GET /swap", "GET /swapped"]);
 });
 
+test("a field that saves as it is left does so after a slow approval too", async () => {
+  using site = servePages({ "/": `<label>Name <input onchange="fetch('/save')"></label>` });
+  await using page = await openTabs();
+  await page.must(site.goto());
+  await page.act({ type: "fill", target: { name: "Name" }, value: "Ana" }, { beforeSend: () => Bun.sleep(80) });
+  expect(site.requests).toContain("GET /save");
+});
+
 test("a stop ends a wait at once, and the tabs work afterwards", async () => {
   using site = servePages({ "/": "Here" });
   await using page = await openTabs();

@@ -117,7 +117,9 @@ export function enterField(handle: Handle, secret: boolean): Aim {
   const point = clearPoint(surface, (hit) => !isCoveredBy(surface, hit));
   if (!point || point instanceof Element) return obstacle(point);
   begin();
-  const wasFocused = focused() === field;
+  // After a wait for approval the field is entered again, and then has the focus from the first time.
+  const gotFocusFromUs = typing?.field === field && !typing.wasFocused;
+  const wasFocused = focused() === field && !gotFocusFromUs;
   field.focus({ preventScroll: true });
   // After the focus, since some fields are read-only just until then.
   if (isReadOnly(field)) return { state: "read-only" };
