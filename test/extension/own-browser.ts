@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import puppeteer, { type Page } from "puppeteer";
+import { extensionPackage } from "../../src/http/extension-package.ts";
 import { scratchFolder } from "../support/browser.ts";
 import { programs } from "../support/programs.ts";
 import { type TestServer, until } from "../support/server.ts";
@@ -24,8 +25,7 @@ const UNLIKE_A_PERSONS = [
 ];
 
 export async function buildExtension(browser: "chrome" | "firefox") {
-  const build = Bun.spawn([process.execPath, "clients/extension/build.ts", browser], { cwd: ROOT, stdout: "ignore" });
-  if ((await build.exited) !== 0) throw new Error("The extension could not be built.");
+  await extensionPackage(browser);
   return join(ROOT, "dist/extension", browser);
 }
 
@@ -45,7 +45,14 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
     env: { ...process.env, DISPLAY: display, LC_ALL: "C.UTF-8" },
     defaultViewport: null,
     ignoreDefaultArgs: UNLIKE_A_PERSONS,
-    args: [...QUIET, "--window-size=1280,940", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...args],
+    // Drawing through an emulated GPU costs several times as much.
+    args: [
+      ...QUIET,
+      "--disable-gpu",
+      "--window-size=1280,940",
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ...args,
+    ],
   });
   const origin = `chrome-extension://${(await browser.installExtension(extension)).id}`;
   /** A page of the extension's in a window of its own, from which its API is called. */
@@ -77,6 +84,8 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
       await until(() => inExtension(async (id) => (await chrome.tabs.get(id)).status === "complete", id));
       return id;
     },
+    /** The person's own eyes and hands in the tab that shows an address. */
+    pageAt: async (url: string) => (await browser.waitForTarget((target) => target.url() === url)).asPage(),
     /** Does what the pairing form does, for benchmarks that are not about the form. */
     async pair(server: Pick<TestServer, "post" | "origin">, url = server.origin) {
       const { code } = await server.post("/pairings");
@@ -93,6 +102,23 @@ export async function openOwnBrowser(extension: string, { display = "", args = [
     async openPanel(): Promise<Page> {
       await inExtension((windowId) => chrome.sidePanel.open({ windowId }), windowId);
       return (await browser.waitForTarget((target) => target.url().startsWith(`${origin}/sidepanel.html`))).asPage();
+    },
+    async openPopup(): Promise<Page> {
+      await inExtension(async (windowId) => {
+        await chrome.windows.update(windowId, { focused: true });
+        await chrome.action.openPopup({ windowId });
+      }, windowId);
+      return (await browser.waitForTarget((target) => target.url() === `${origin}/popup.html`)).asPage();
+    },
+    async endWorker() {
+      const session = await backstage.createCDPSession();
+      await session.send("ServiceWorker.enable");
+      await session.send("ServiceWorker.stopAllWorkers");
+      await session.detach();
+    },
+    async worker() {
+      const target = await browser.waitForTarget((each) => each.url() === `${origin}/background.js`);
+      return (await target.worker())!;
     },
     [Symbol.asyncDispose]: () => browser.close(),
   };

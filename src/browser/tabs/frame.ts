@@ -27,6 +27,12 @@ export interface FrameHost {
 export type Phase = "idle" | "requested" | "fetching" | "parsing" | "loading";
 type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 
+type Answer = Protocol.Runtime.CallFunctionOnResponse;
+
+const thrownIn = ({ exceptionDetails: details }: Answer): string | undefined =>
+  details && (details.exception?.description ?? details.text);
+const lacksScript = (answer: Answer): boolean => /legwork is not defined/.test(thrownIn(answer) ?? "");
+
 /** One frame, and the way into its current document. */
 export class Frame {
   url = "about:blank";
@@ -37,7 +43,7 @@ export class Frame {
   world: Pick<Protocol.Runtime.ExecutionContextDescription, "id" | "uniqueId"> | undefined;
   /** The unique id of the page's own world. */
   pageWorld: string | undefined;
-  #introduced: string | undefined;
+  #linkedIn: string | undefined;
   #probedIn: string | undefined;
 
   constructor(
@@ -77,7 +83,6 @@ export class Frame {
     const call = {
       expression,
       uniqueContextId: this.pageWorld,
-
       awaitPromise: true,
       silent: true,
     };
@@ -93,17 +98,17 @@ export class Frame {
   }
 
   /** Tells the parent's document which of its elements holds this frame, and this one what it is called there. */
-  async introduce(): Promise<void> {
+  async linkToParent(): Promise<void> {
     const { parent } = this;
     const documents = (): string => `${parent?.world?.uniqueId} ${this.world?.uniqueId}`;
-    if (!parent || (parent.world && this.#introduced === documents())) return;
+    if (!parent || (parent.world && this.#linkedIn === documents())) return;
     const { backendNodeId } = await parent.#send("DOM.getFrameOwner", { frameId: this.id });
     const names = await parent.#run("function (owner, id) { return legwork.ownFrame(owner, id); }", [
       await parent.#node(backendNodeId),
       { value: this.id },
     ]);
     await this.call("takeFrameNames", JSON.parse(names.value));
-    this.#introduced = documents();
+    this.#linkedIn = documents();
   }
 
   /** Shadow roots that came in the HTML pass no hook, and closed ones show only to the protocol. Once a document. */
@@ -135,11 +140,13 @@ export class Frame {
   async #enterWorld(): Promise<NonNullable<Frame["world"]>> {
     if (this.world) return this.world;
     await this.#send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
-    await this.#send("Runtime.evaluate", {
-      expression: `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`,
-      uniqueContextId: this.#madeWorld.uniqueId,
-    });
+    await this.#install(this.#madeWorld.uniqueId);
     return this.#madeWorld;
+  }
+
+  #install(uniqueContextId: string): Promise<unknown> {
+    const expression = `if (!Object.hasOwn(globalThis, "legwork")) { ${this.host.script} }`;
+    return this.#send("Runtime.evaluate", { expression, uniqueContextId });
   }
 
   get #madeWorld(): NonNullable<Frame["world"]> {
@@ -156,10 +163,15 @@ export class Frame {
       awaitPromise: true,
       silent: true,
     };
-    const { result, exceptionDetails } = await this.#send("Runtime.callFunctionOn", call, extraMs);
-    const thrown = exceptionDetails && (exceptionDetails.exception?.description ?? exceptionDetails.text);
-    if (thrown === undefined) return result;
-    throw /legwork is not defined/.test(thrown) ? new GoneError() : new Error(`The page script failed: ${thrown}`);
+    let answer = await this.#send("Runtime.callFunctionOn", call, extraMs);
+    // A document that came just as the debugger left a user's tab has our world, but not our script.
+    if (lacksScript(answer)) {
+      await this.#install(uniqueId);
+      answer = await this.#send("Runtime.callFunctionOn", call, extraMs);
+    }
+    const thrown = thrownIn(answer);
+    if (thrown === undefined) return answer.result;
+    throw lacksScript(answer) ? new GoneError() : new Error(`The page script failed: ${thrown}`);
   }
 
   readonly #send = async <Method extends Parameters<CDPSession["send"]>[0]>(
