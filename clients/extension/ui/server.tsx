@@ -9,6 +9,7 @@ import type { Pairing } from "../../../src/contract/pairings.ts";
 import type { Recipe } from "../../../src/contract/recipes.ts";
 import { order } from "../orders.ts";
 import type { HandOver, OwnPairing } from "../state.ts";
+import { useWakefulWorker } from "./use-browser.ts";
 
 const CHECK_MS = 5000;
 const FETCHING: SWRConfiguration = {
@@ -21,7 +22,8 @@ const PairedContext = createContext<(OwnPairing & Api) | undefined>(undefined);
 
 function apiWith(url: string, apiKey: string, send?: (address: string, init: RequestInit) => Promise<Response>): Api {
   const options = { url, apiKey, fetch: send, retries: 2 };
-  return { legwork: new Legwork(options), transport: new Transport(options) };
+  const readMetrics = (): Promise<string> => Promise.reject(new Error("The metrics need an API key."));
+  return { legwork: new Legwork(options), transport: new Transport(options), readMetrics };
 }
 
 export function usePaired(): OwnPairing & Api {
@@ -45,6 +47,7 @@ export function WithPairing({ pairing, children }: { pairing: OwnPairing; childr
 export function WithSession({ handOver, children }: { handOver: HandOver; children: ReactNode }): ReactNode {
   const { url } = usePaired();
   const { token, tabId } = handOver;
+  useWakefulWorker();
   const api = useMemo(
     () =>
       apiWith(url, token, async (address, init) => {
