@@ -70,12 +70,13 @@ async function startJob(user: Viewer, workbook: string): Promise<void> {
   await user.choose(workbook);
   await user.type("Task", TASK);
   await user.select("{{subject}} comes from", "Summary");
+  // The fields below move up when this notice goes.
+  await user.loses("The file has no column");
   await user.type("Start address", `${new URL(redmine.origin).host}/projects/facilities/issues/new`);
   await user.tick("Sign in first, and again whenever the site asks");
   await user.type("Sign-in page", redmine.login.url);
   await user.type("How to sign in", redmine.login.task);
   await user.type("password", redmine.login.password);
-  await user.loses("The file has no column");
   await user.sees("50 rows will be run. No model is needed.");
   await shoot(user, "1-form");
   await user.press("Start job");

@@ -9,8 +9,15 @@ export type Answers = Map<string, { status: number; body: unknown }>;
 
 /** These show a browser or the machine, and nothing stored. */
 const LIVE = /\/(live|snapshot|screenshot|health)$/;
-/** A link is signed anew for each answer, and a session has a browser only while it is in use. */
-const withoutSignature = (text: string): string => text.replace(/(\/api\/v1\/[^"?]+)\?[^"]+/g, "$1");
+
+/** Each answer has its own id and signs its links anew, and a session gives up its browser when its server stops. */
+function lasting(answer: unknown): unknown {
+  const text = JSON.stringify(answer)
+    .replace(/(\/api\/v1\/[^"?]+)\?[^"]+/g, "$1")
+    .replace(/"req_\w+"/g, '""')
+    .replace(/("id":"ses_\w+","status":)"active"/g, '$1"idle"');
+  return JSON.parse(text);
+}
 
 async function ask(api: Api, path: string): Promise<{ status: number; body: unknown }> {
   const response = await api.fetch("GET", path);
@@ -61,10 +68,9 @@ export async function collectAnswers(api: Api, { paths }: OpenApi): Promise<Answ
 }
 
 export async function compareAnswers(what: string, before: Answers, api: Api): Promise<void> {
-  const plain = (answer: unknown): unknown => JSON.parse(withoutSignature(JSON.stringify(answer)));
   const problems: string[] = [];
   for (const [path, answer] of before) {
-    problems.push(...losses(plain(answer), plain(await ask(api, path)), `${path.slice(0, 110)} `));
+    problems.push(...losses(lasting(answer), lasting(await ask(api, path)), `${path.slice(0, 110)} `));
   }
   report(`${what}: ${before.size} answers are the same`, problems);
 }

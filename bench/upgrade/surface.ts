@@ -1,5 +1,7 @@
 // What a program can name: routes, tools, metrics, flags, settings and exports.
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ROOT } from "../../test/support/cli.ts";
 import { spawnServer } from "../../test/support/server.ts";
 import { command, OLD_ROOT, type Server, spawnOldServer } from "./old-code.ts";
@@ -13,6 +15,9 @@ interface Operation {
   responses: Record<string, Content>;
 }
 export type OpenApi = { paths: Record<string, Record<string, Operation>> };
+
+/** Taken from tenants on purpose, since they tell of others' work. docs/operations.md says so. */
+const MACHINE_METRIC = /^(legwork_http_|legwork_pool_|process_)/;
 
 export const openApiOf = (server: Server): Promise<OpenApi> => server.get(`${server.origin}/openapi.json`);
 
@@ -44,10 +49,12 @@ function compareRoutes(old: OpenApi, now: OpenApi): void {
 }
 
 async function toolsOf(server: Server): Promise<{ name: string; inputSchema: Schema }[]> {
-  const body = { jsonrpc: "2.0", id: 1, method: "tools/list" };
-  const headers = { accept: "application/json, text/event-stream" };
-  const text = await (await server.fetch("POST", `${server.origin}/mcp`, { body, headers })).text();
-  return JSON.parse(/\{.*\}/.exec(text)?.[0] ?? text).result.tools;
+  const client = new Client({ name: "upgrade", version: "1" });
+  const requestInit = { headers: { authorization: `Bearer ${server.key}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", server.origin), { requestInit }));
+  const { tools } = await client.listTools();
+  await client.close();
+  return tools;
 }
 
 async function compareTools(old: Server, now: Server): Promise<void> {
@@ -104,7 +111,8 @@ export async function checkSurface(): Promise<void> {
   await compareTools(old, now);
   compareNames("metrics of the operator", await metricsOf(old, old.key), await metricsOf(now, now.key));
   const tenantsMetrics = async (server: Server) => metricsOf(server, (await server.post("/keys", { name: "a" })).key);
-  compareNames("metrics of a tenant", await tenantsMetrics(old), await tenantsMetrics(now));
+  const ofOwnWork = (await tenantsMetrics(old)).filter((name) => !MACHINE_METRIC.test(name));
+  compareNames("metrics of a tenant's own work", ofOwnWork, await tenantsMetrics(now));
 
   const commands = (command(OLD_ROOT, ["--help"]).match(/(?<=^ {2})[a-z]+/gm) ?? []).filter((name) => name !== "help");
   compareNames("flags", flagsOf(OLD_ROOT, commands), flagsOf(ROOT, commands));

@@ -11,7 +11,7 @@ const building = new Map<Browser, Promise<unknown>>();
 
 const zipOf = (browser: Browser): Bun.BunFile => Bun.file(join(ROOT, `dist/extension/legwork-${browser}.zip`));
 
-/** An image has the zips, and nothing to build them from. */
+/** An image or a tarball has the zips, and nothing to build them from. */
 async function buildIfStale(browser: Browser): Promise<void> {
   if (!(await Bun.file(join(ROOT, BUILD)).exists())) return;
   const builtAt = (await zipOf(browser).exists()) ? zipOf(browser).lastModified : 0;
@@ -30,6 +30,6 @@ export async function extensionPackage(browser: Browser): Promise<Blob> {
   if (await zipOf(browser).exists()) return zipOf(browser);
   throw new LegworkError(
     "not_found",
-    "This server has no built extension. Its operator runs `bun run build:extension`.",
+    "This server has no built extension. In a clone of Legwork, `bun run build:extension` makes one.",
   );
 }

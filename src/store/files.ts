@@ -41,6 +41,13 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
     }
   }
 
+  const get: FileStore["get"] = (ownerId, name) =>
+      db
+        .select()
+        .from(files)
+        .where(and(eq(files.ownerId, ownerId), eq(files.name, name)))
+        .get();
+
   return {
     blobs,
     async keep(file, content) {
@@ -54,14 +61,10 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
         .values({ ownerId, tenantId, name, blob, size, type })
         .onConflictDoUpdate({ target: [files.ownerId, files.name], set: { blob, size, type } }),
     unlink: (ownerId, name) => db.delete(files).where(and(eq(files.ownerId, ownerId), eq(files.name, name))),
-    get: (ownerId, name) =>
-      db
-        .select()
-        .from(files)
-        .where(and(eq(files.ownerId, ownerId), eq(files.name, name)))
-        .get(),
+    get,
     async list(ownerId, query) {
-      const wanted = and(eq(files.ownerId, ownerId), gt(files.name, nameIn(query)));
+      const after = await nameIn(query, (name) => get(ownerId, name));
+      const wanted = and(eq(files.ownerId, ownerId), gt(files.name, after));
       const rows = await db
         .select()
         .from(files)

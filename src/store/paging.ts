@@ -76,9 +76,11 @@ export function idsBefore(column: SQLiteColumn, prefix: string, { cursor }: Page
 /** Any text could be a name, so a cursor that holds one is marked. */
 export const nameCursor = ({ name }: { name: string }): string => `name_${Buffer.from(name).toString("base64url")}`;
 
-export function nameIn({ cursor }: PageQuery): string {
+/** Earlier servers gave the bare name, which still counts if the list has an entry of that name. */
+export async function nameIn({ cursor }: PageQuery, find: (name: string) => Promise<unknown>): Promise<string> {
   if (!cursor) return "";
   const name = Buffer.from(cursor.replace("name_", ""), "base64url").toString();
-  if (nameCursor({ name }) !== cursor) throw noCursor();
-  return name;
+  if (nameCursor({ name }) === cursor) return name;
+  if (await find(cursor)) return cursor;
+  throw noCursor();
 }

@@ -35,6 +35,7 @@ export function createProfileStore(db: Database): ProfileStore {
     and(eq(profiles.tenantId, tenantId), eq(profiles.name, name));
   const heldBy = (hold: ProfileHold): SQL | undefined =>
     and(named(hold.tenantId, hold.name), eq(profiles.holder, hold.holder));
+  const get: ProfileStore["get"] = (tenantId, name) => db.select().from(profiles).where(named(tenantId, name)).get();
   return {
     async hold(hold, heldUntil) {
       const [row] = await db
@@ -51,9 +52,10 @@ export function createProfileStore(db: Database): ProfileStore {
     save: (hold, state) => db.update(profiles).set({ state, savedAt: Date.now() }).where(heldBy(hold)),
     release: (hold) => db.update(profiles).set(free).where(heldBy(hold)),
     releaseAll: (machine) => db.update(profiles).set(free).where(eq(profiles.machine, machine)),
-    get: (tenantId, name) => db.select().from(profiles).where(named(tenantId, name)).get(),
+    get,
     async list(tenantId, query) {
-      const wanted = and(eq(profiles.tenantId, tenantId), gt(profiles.name, nameIn(query)));
+      const after = await nameIn(query, (name) => get(tenantId, name));
+      const wanted = and(eq(profiles.tenantId, tenantId), gt(profiles.name, after));
       const { name, heldUntil, createdAt, savedAt } = profiles;
       const rows = await db
         .select({ name, heldUntil, createdAt, savedAt })

@@ -14,7 +14,10 @@ afterAll(() => project.remove());
 /** Unpacks the tarball beside its declared dependencies alone, as an install would, but with no network. */
 beforeAll(async () => {
   const tarball = join(cwd, "legwork.tgz");
-  expect(await exec([process.execPath, "pm", "pack", "--filename", tarball], { cwd: ROOT })).toMatchObject({ code: 0 });
+  // `prepack` is left out, since it builds the extension, which is slow.
+  for (const args of [["run", "prepare"], ["pm", "pack", "--ignore-scripts", "--filename", tarball]]) {
+    expect(await exec([process.execPath, ...args], { cwd: ROOT })).toMatchObject({ code: 0 });
+  }
   mkdirSync(installed, { recursive: true });
   await exec(["tar", "-xzf", tarball, "--strip-components=1"], { cwd: installed });
   for (const name of Object.keys(manifest.dependencies)) {

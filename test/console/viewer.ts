@@ -78,8 +78,9 @@ export async function viewerOf(page: Page, origin: string) {
     tick: async (name: string) => (await finds(name, "checkbox")).click(),
     async select(name: string, label: string) {
       const list = await (await finds(name, "combobox")).waitHandle();
-      const find = (select, wanted) => [...select.options].find(({ text }) => text.startsWith(wanted))?.value;
-      await list.select(await (await page.waitForFunction(find, { polling: POLL_MS }, list, label)).jsonValue());
+      const find = (select, wanted) => [...select.options].find(({ text }) => text.startsWith(wanted));
+      const option = await page.waitForFunction(find, { polling: POLL_MS }, list, label);
+      await list.select(await option.evaluate(({ value }) => value));
     },
     valueIn: (name: string, role = "textbox") =>
       named(name, role)
