@@ -44,11 +44,12 @@ export async function startProgram(
   const probe = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
   const port = Number(probe.port);
   await probe.stop(true);
-  requireProgram(command(port)[0] ?? "");
-  const program = Bun.spawn(command(port), { cwd, stdout: "ignore", stderr: "ignore" });
+  const words = command(port);
+  requireProgram(words[0] ?? "");
+  const program = Bun.spawn(words, { cwd, stdout: "ignore", stderr: "ignore" });
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(url, { redirect: "manual" }).catch(() => undefined))) {
-    if (program.exitCode !== null) throw new Error(`${command(port)[0]} did not start.`);
+    if (program.exitCode !== null) throw new Error(`${words[0]} did not start.`);
     await Bun.sleep(50);
   }
   return { url, [Symbol.dispose]: () => program.kill() };
