@@ -143,7 +143,8 @@ export const trackerJobs: Record<string, TrackerJob> = {
       await person.click("a >> Door sticks");
       await person.click("a.classhelp[href*=nosy], a.classhelp[onclick*=nosy]");
       await person.click("input[type=checkbox]", { nth: 2 });
-      await person.click("#btn_apply");
+      // Apply, in the lowest frame.
+      await person.click({ x: 700, y: 765 });
       await person.click("input[name=submit_button]");
       await person.sees(".ok-message");
     },
