@@ -1,5 +1,5 @@
 // The panel's ways to the server: with the pairing's credential, and with the token of a tab's session.
-import { createContext, type ReactNode, use, useMemo } from "react";
+import { createContext, type ReactNode, use, useEffect, useMemo } from "react";
 import useSWR, { SWRConfig, type SWRConfiguration, type SWRResponse } from "swr";
 import { ApiError, Legwork } from "../../../src/client/index.ts";
 import { allOf } from "../../../src/client/pages.ts";
@@ -8,7 +8,7 @@ import { type Api, ApiContext, isPassing, RECONNECT_MS } from "../../../src/cons
 import type { Pairing } from "../../../src/contract/pairings.ts";
 import type { Recipe } from "../../../src/contract/recipes.ts";
 import { order } from "../orders.ts";
-import type { HandOver, OwnPairing } from "../state.ts";
+import { type HandOver, handOversItem, type OwnPairing } from "../state.ts";
 import { useWakefulWorker } from "./use-browser.ts";
 
 const CHECK_MS = 5000;
@@ -71,7 +71,9 @@ export type Connection = "connecting" | "connected" | "unreachable" | "revoked";
 export function useConnection(): Connection {
   const { url, credential } = usePaired();
   const ask = (): Promise<Pairing> => new Transport({ url, apiKey: credential, retries: 0 }).json("GET", "/extension");
-  const { data, error } = useSWR("pairing", ask, { refreshInterval: CHECK_MS });
+  const { data, error, mutate } = useSWR("pairing", ask, { refreshInterval: CHECK_MS });
+  // A tab that is given back unasked may be the first sign of a revoked pairing.
+  useEffect(() => handOversItem.watch((now, before) => now.length < before.length && void mutate()), [mutate]);
   if (error) return error instanceof ApiError && error.status === 401 ? "revoked" : "unreachable";
   return data ? "connected" : "connecting";
 }
