@@ -67,10 +67,12 @@ export function testSurvival({ desk, server, line, own, handOverDesk, ask, ended
     await expectNextTaskToWork();
   });
 
-  test("a run fails when its tab is closed, and the session ends", async () => {
-    const { error } = await saveDuring(tab[Symbol.asyncDispose]);
-    expect(error.message).toContain("The tab was closed");
+  test("a run that waits for approval fails when its tab is closed, and the session ends", async () => {
+    const { id } = await server.post("/runs", { sessionId: tab.sessionId, task: 'Click "Save"' });
+    await until(async () => (await server.get(`/runs/${id}`)).status === "waiting");
+    await tab[Symbol.asyncDispose]();
+    expect((await ended(id)).error.message).toContain("The tab was closed");
     await until(async () => (await server.call("GET", `/sessions/${tab.sessionId}`)).status === 404);
-    expect(desk.notes).toEqual(["Once"]);
+    expect(desk.notes).toEqual([]);
   });
 }

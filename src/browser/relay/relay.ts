@@ -69,7 +69,7 @@ export class ExtensionRelay implements Relay {
   #grace: Timer | undefined;
   #attachment: Attachment | undefined;
 
-  constructor(private readonly onEnding: (ending: RelayEnding) => void) {}
+  constructor(private readonly onEnding: (ending: RelayEnding, failure: LegworkError) => void) {}
 
   /** Takes a new connection. Once it has greeted, it replaces the one before. */
   accept(wire: Wire): WireListener {
@@ -169,9 +169,10 @@ export class ExtensionRelay implements Relay {
     if (told.type === "cdp") attachment?.hear(told.message);
     else if (told.type === "begun") attachment?.begun.resolve();
     else if (told.type === "end" && told.ending) {
+      const failure = failureOf(told.ending, told.detail);
       // First, so that a run that was stopped ends as stopped, and not as failed.
-      this.onEnding(told.ending);
-      if (attachment) this.#endAttachment(failureOf(told.ending, told.detail));
+      this.onEnding(told.ending, failure);
+      if (attachment) this.#endAttachment(failure);
     }
   }
 }

@@ -66,7 +66,7 @@ export class LiveSession {
     const { store } = context;
     this.setup = store.vault.open(row.setup);
     this.#saved = row.saved ? store.vault.open<Saved>(row.saved) : { secrets: [] };
-    if (this.setup.browser?.source === "relayed") this.relay = new ExtensionRelay((ending) => this.#heard(ending));
+    if (this.setup.browser?.source === "relayed") this.relay = new ExtensionRelay(this.#heard.bind(this));
     this.redactor = redactorFor(this.#saved.secrets);
     this.folder = new Folder(context, row, this.redactor);
     this.screen = new Screen(this.folder);
@@ -137,9 +137,14 @@ export class LiveSession {
     return browser?.source === "relayed" ? this.relay && { ...browser, relay: this.relay } : browser;
   }
 
-  #heard(ending: RelayEnding): void {
+  #heard(ending: RelayEnding, failure: LegworkError): void {
     const { bus, log } = this.context;
-    if (ending === "stopped") for (const workId of this.pending) bus.control.publish(workId, { type: "stop" });
+    // A run that waits for its user or its model would not notice by itself that the tab has gone.
+    const isWithdrawn = ending === "cancelled" || ending === "closed";
+    for (const workId of this.pending) {
+      if (ending === "stopped") bus.control.publish(workId, { type: "stop" });
+      if (isWithdrawn) bus.control.publish(workId, { type: "stop", failure });
+    }
     // After its work has failed for that reason, which a deletion would hide.
     if (ending === "closed") inBackground(this.takeTurn(async () => {}).then(this.onTabClosed), log);
   }
