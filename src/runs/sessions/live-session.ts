@@ -143,7 +143,7 @@ export class LiveSession {
     const isWithdrawn = ending === "cancelled" || ending === "closed";
     for (const workId of this.pending) {
       if (ending === "stopped") bus.control.publish(workId, { type: "stop" });
-      if (isWithdrawn) bus.control.publish(workId, { type: "stop", failure });
+      if (isWithdrawn) bus.control.publish(workId, { type: "stop", failure: failure.toFailure() });
     }
     // After its work has failed for that reason, which a deletion would hide.
     if (ending === "closed") inBackground(this.takeTurn(async () => {}).then(this.onTabClosed), log);
