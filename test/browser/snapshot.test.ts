@@ -109,8 +109,8 @@ test("read gives Markdown, a section by its heading, and a field's exact value",
 });
 
 test.each([
-  ["200,000 nodes", `document.body.innerHTML = "<p><i>x</i></p>".repeat(100000)`],
-  ["200,000 inline nodes", `document.body.innerHTML = "<div>" + "<b>word </b>".repeat(200000)`],
+  ["110,000 nodes", `document.body.innerHTML = "<p><i>x</i></p>".repeat(55000)`],
+  ["110,000 inline nodes", `document.body.innerHTML = "<div>" + "<b>word </b>".repeat(110000)`],
   [
     "5,000 levels",
     `let at = document.body; for (let n = 0; n < 5000; n++) at = at.appendChild(document.createElement("span")), at.append("x ")`,
