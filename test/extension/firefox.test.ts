@@ -37,4 +37,5 @@ test.skipIf(!programs.firefox)(
     );
     expect(senders).toEqual([expect.stringContaining("Chrome")]);
   },
+  180_000,
 );

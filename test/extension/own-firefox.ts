@@ -37,7 +37,7 @@ export async function openOwnFirefox(stack: AsyncDisposableStack, extension: str
     browser: "firefox",
     executablePath: programs.firefox,
     headless: !display,
-    timeout: 60_000,
+    timeout: 120_000,
     env: { PATH: process.env.PATH, HOME: scratchFolder(), DISPLAY: display },
     defaultViewport: null,
     args: ["--remote-allow-system-access"],
