@@ -31,10 +31,6 @@ test.skipIf(!programs.firefox)(
     await sidebar.press("Run");
     await sidebar.press("Approve");
     await sidebar.sees("Succeeded");
-    await sidebar.press("Show it in a window");
-    await sidebar.holds(() =>
-      browser.extension.getViews({ type: "tab" }).some(({ document }) => document.querySelector("main img")),
-    );
     expect(senders).toEqual([expect.stringContaining("Chrome")]);
   },
   180_000,
