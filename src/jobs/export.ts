@@ -23,11 +23,16 @@ export const varColumn = (name: string): string => (isOutcome(name) ? `vars.${na
 const fieldsOf = (result: unknown): Map<string, unknown> =>
   new Map(typeof result === "object" && !Array.isArray(result) ? Object.entries(result ?? {}) : []);
 
-/**
- * The rows of a results file, header first: the vars (any beyond the limit as JSON in one column),
- * the outcome, and each field of a result that is an object.
- */
-export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
+interface Columns {
+  vars: string[];
+  /** Some vars have no column of their own. */
+  hasOthers: boolean;
+  resultFields: string[];
+  tellsArrival: boolean;
+}
+
+/** Reads all items once, to find the columns that they need. */
+async function columnsOf(pages: ItemPages): Promise<Columns> {
   let tellsArrival = false;
   const varNames = new Set<string>();
   const fieldNames = new Set<string>();
@@ -43,8 +48,16 @@ export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]>
     }
   }
   const mostNames = Math.max(VAR_COLUMNS.least, Math.ceil((VAR_COLUMNS.perVarOfAnItem * cells) / items));
-  const [names, fields] = [[...varNames].slice(0, mostNames), [...fieldNames]];
-  const hasOthers = names.length < varNames.size;
+  const vars = [...varNames].slice(0, mostNames);
+  return { vars, hasOthers: vars.length < varNames.size, resultFields: [...fieldNames], tellsArrival };
+}
+
+/**
+ * The rows of a results file, header first: the vars (any beyond the limit as JSON in one
+ * column), the outcome, and each field of a result that is an object.
+ */
+export async function* resultRows(pages: ItemPages): AsyncGenerator<unknown[][]> {
+  const { vars: names, hasOthers, resultFields: fields, tellsArrival } = await columnsOf(pages);
   const shown = new Set(names);
   const varColumns = names.map(varColumn);
   if (hasOthers) varColumns.push(OTHER_VARS);

@@ -4,7 +4,7 @@ import { placesOf } from "../text/phrases.ts";
 import { CODE, literalOf } from "./patterns.ts";
 import { allSteps, pathsOf } from "./tree.ts";
 
-/** The vars and secrets on which what a recipe does depends. */
+/** The vars and secrets that a recipe's steps use. */
 export function namesUsed({ url, steps }: Pick<RecipeDefinition, "url" | "steps">): Set<string> {
   const all = allSteps(steps);
   const texts = stringsIn([

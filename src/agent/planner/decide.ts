@@ -107,7 +107,18 @@ function inPixels(action: StepAction, points: PointConvention, { picture }: View
   return Array.isArray(action.points) ? { ...action, points: action.points.map(scaled) } : scaled(action);
 }
 
-/** Prompts run from what never changes to what always does, and the page takes the room that is left. */
+/** The page as a prompt shows it, within about the tokens that are `left`. */
+function pageSection({ page, text }: View, left: number): string {
+  if (page.url.startsWith("about:") && !text) return "No page is open.";
+  const heading = `${shorten(page.title, 100)} (${shorten(page.url, 200)})`;
+  const tokens = Math.max(200, Math.min(left + 50, snapshotTokens(left) + 200));
+  return asData(`${heading}\n${clip(text, tokens)}`);
+}
+
+/**
+ * Builds the planner's prompts and asks for its decisions. A prompt runs from what never changes to
+ * what always does, and the page takes the room that is left.
+ */
 export async function createDecider(run: RunContext): Promise<Decider> {
   const taskTokens = estimateTokens(run.request.task ?? "");
   const taskPrompt = await taskPromptOf(run);
@@ -125,7 +136,7 @@ export async function createDecider(run: RunContext): Promise<Decider> {
   return {
     look: (turn) => look(run, beforePage(turn, knownRoom).left, turn.latest),
     async decide(turn, view) {
-      const { page, picture } = view;
+      const { picture } = view;
       const hasFiles = (await run.host.files.names()).length > 0;
       const { system, jsonSchema } = vocabularyOf(run, { hasPicture: picture !== undefined, hasFiles });
       systemTokens = estimateTokens(system);
@@ -141,16 +152,9 @@ export async function createDecider(run: RunContext): Promise<Decider> {
         prompt(room) {
           knownRoom = room.tokens + (picture ? PICTURE_TOKENS : 0);
           const { text, left } = beforePage(turn, room.tokens);
-          const heading = `${shorten(page.title, 100)} (${shorten(page.url, 200)})`;
-          const shown =
-            page.url.startsWith("about:") && !view.text
-              ? "No page is open."
-              : asData(
-                  `${heading}\n${clip(view.text, Math.max(200, Math.min(left + 50, snapshotTokens(left) + 200)))}`,
-                );
           const user = joined([
             text,
-            section("The page now:", shown),
+            section("The page now:", pageSection(view, left)),
             picture ? pictureNote(room.points, picture) : "",
             turn.warning ?? "",
           ]);

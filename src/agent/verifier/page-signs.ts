@@ -3,7 +3,7 @@ import { isRead, lastHopOf } from "../../browser/exchanges.ts";
 import { plain } from "../../text/normalize.ts";
 import type { RunContext } from "../context.ts";
 import { listed } from "../text.ts";
-import type { PageSeen, TraceStep } from "../trace.ts";
+import type { PageSeen, Trace, TraceStep } from "../trace.ts";
 import { describeExchange } from "../writes/fate.ts";
 import { endpointOf } from "../writes/payload.ts";
 import { soundsInvalid } from "./denials.ts";
@@ -14,7 +14,22 @@ const isErrorStatus = (status = 0): boolean => status >= 500 || [401, 403, 429].
 
 const withoutNumbers = (texts: string[]): string => plain(texts.join(" ")).replace(/\d+/g, "0").slice(0, 250);
 
-/** Does the page complain of something that the run did? `expected` is text that the user asked to see. */
+/** The red or error text that the last send brought, also if it has gone again. */
+function complaintsAfterSend({ steps, pages }: Trace, page: PageSeen): string[] {
+  const lastSend = steps.findLastIndex(({ maySubmit, entered }) => maySubmit || entered !== undefined);
+  if (lastSend < 0) return [];
+  // Red text from before the last send is part of the page, unless it answered an earlier send.
+  const hasSentBefore = steps.slice(0, lastSend).some(({ maySubmit, outcome }) => maySubmit && !outcome.navigated);
+  const before = hasSentBefore ? undefined : pages.findLast(({ at }) => at <= lastSend);
+  const showing = page.complaints.filter((text) => !before?.complaints.includes(text));
+
+  const glimpsed = steps.slice(lastSend).flatMap(({ outcome }) => outcome.glimpses.flatMap((each) => each.complaints));
+  const wasThereAtSend = (text: string): boolean =>
+    pages.some((each) => each.at <= lastSend && each.complaints.includes(text));
+  return [...new Set([...showing, ...glimpsed.filter((text) => !wasThereAtSend(text))])];
+}
+
+/** Does the page complain of what the run did? `expected` is text that the user asked to see. */
 export function checkComplaints({ trace }: RunContext, page: PageSeen, expected: string[]): Finding[] {
   const { steps, pages } = trace;
   const firstInput = steps.findIndex((step) => step.entered !== undefined || step.maySend);
@@ -30,17 +45,7 @@ export function checkComplaints({ trace }: RunContext, page: PageSeen, expected:
   if (invalid.length > 0 && trace.brief?.changes === false) return [doubt("invalid", message, "field_invalid")];
   if (invalid.length > 0) return [refusal(message, "field_invalid")];
 
-  const lastSend = steps.findLastIndex(({ maySubmit, entered }) => maySubmit || entered !== undefined);
-  if (lastSend < 0) return [];
-  // Red text from before the last send is part of the page, unless it answered an earlier send.
-  const hasSentBefore = steps.slice(0, lastSend).some(({ maySubmit, outcome }) => maySubmit && !outcome.navigated);
-  const before = hasSentBefore ? undefined : pages.findLast(({ at }) => at <= lastSend);
-  const passing = steps.slice(lastSend).flatMap(({ outcome }) => outcome.glimpses.flatMap((each) => each.complaints));
-  const isFresh = (text: string): boolean => isNew(text) && !before?.complaints.includes(text);
-  const wasThereAtSend = (text: string): boolean =>
-    pages.some((each) => each.at <= lastSend && each.complaints.includes(text));
-  const shown = [...page.complaints.filter(isFresh), ...passing.filter((text) => isNew(text) && !wasThereAtSend(text))];
-  const complaints = [...new Set(shown)];
+  const complaints = complaintsAfterSend(trace, page).filter(isNew);
   if (complaints.length === 0) return [];
   const told = `The page shows this in red or as an error: ${listed(complaints)}.`;
   const isStanding = (text: string): boolean => page.complaints.includes(text) && soundsInvalid(text);

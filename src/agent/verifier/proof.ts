@@ -25,7 +25,7 @@ const NO_EVIDENCE = doubt("no_evidence", "No text from the page was quoted to sh
 const freshAfter = ({ sources, quotes }: Pick<ProofInput, "sources" | "quotes">, at: number): string[] =>
   quotes.filter((quote) => freshSources(sources, quote, at).length > 0);
 
-/** The write that the evidence speaks of: the last piece of work, or else the link after which it appeared. */
+/** The last write that brought the evidence (it may be a link), or else the last piece of work. */
 export function provenWriteOf(
   input: Pick<ProofInput, "run" | "sources" | "submissions" | "quotes">,
 ): Submission | undefined {
@@ -88,7 +88,8 @@ function checkWithoutWrite(input: ProofInput): Finding | undefined {
   const { steps, brief, mustSend } = run.trace;
   const unsent = unsentEntries(run, submissions);
   const hasSaved = steps.some(({ outcome }) => outcome.files.length > 0);
-  const mustChange = (brief?.changes ?? run.hints.ordersChange) && !mustNotSend(run) && !hasSaved;
+  const asksForChange = brief?.changes ?? run.hints.ordersChange;
+  const mustChange = asksForChange && !mustNotSend(run) && !hasSaved;
   if (mustSend && mustChange && submissions.length === 0)
     return refusal("Nothing was sent, and this task needs a write.");
   if (hasAnswer && !mustChange && unsent.length === 0) return undefined;
@@ -101,7 +102,7 @@ function checkWithoutWrite(input: ProofInput): Finding | undefined {
   const hasTouched = ({ outcome }: (typeof steps)[number]): boolean => outcome.target !== undefined;
   const firstTouch = unsent[0] ? steps.indexOf(unsent[0]) : steps.findIndex(hasTouched);
   const fresh = firstTouch < 0 ? [] : freshAfter(input, firstTouch);
-  const onlyReads = !(brief?.changes ?? run.hints.ordersChange) || hasSaved;
+  const onlyReads = !asksForChange || hasSaved;
   if (onlyReads && unsent.length === 0) return checkEcho(input, quotes, hasMovedOn);
   if (fresh.length === 0) {
     const message = `Nothing was submitted, and the evidence ${listed(quotes)} was there before the agent did anything.`;
@@ -118,7 +119,7 @@ export function checkProof(input: ProofInput): Finding | undefined {
   const { run, submissions } = input;
   const lost = lostWriteOf(run, submissions);
   if (lost) return checkLostWrite(input, lost);
-  // A sign-in is the thing to prove while its form is still there. After that the task may be a plain read.
+  // A sign-in needs proof only while its form is still there. After that, the task may only read.
   const isOpenSignIn = ({ kind }: Submission): boolean =>
     kind === "sign-in" && run.trace.pages.at(-1)?.asksPassword === true;
   const write = submissions.findLast(

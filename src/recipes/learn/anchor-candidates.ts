@@ -4,14 +4,12 @@ import type { Anchor } from "../../contract/recipes.ts";
 import { tidy } from "../../text/normalize.ts";
 import { numberIn, writtenNumbers } from "../../text/numbers.ts";
 import { placesOf } from "../../text/phrases.ts";
-import { isHeading, type Layout, withoutMark } from "../anchors.ts";
+import type { Layout } from "../anchors.ts";
 import { ANY, hasOwnWords, literalOf, VALUE } from "../patterns.ts";
 import { affinity, wordsOf } from "../words.ts";
 import { aroundVars, generalize, type Slot, slotsOf, withoutBraces, withSlots } from "./generalize.ts";
 import type { Analysis } from "./lesson.ts";
 
-/** How far below its card's title a value may stand. */
-const CARD_LINES = 6;
 const MAX_LINE = 300;
 /** The score of a place that a var names, which beats any label. */
 export const BY_VAR = 10;
@@ -21,7 +19,7 @@ export interface AnchorSearch {
   analysis: Analysis;
   layout: Layout;
   leaf: Leaf;
-  /** Its name in the result. */
+  /** The value's key in the result. */
   key: string;
   /** The result's other values. */
   others: Leaf[];
@@ -36,7 +34,7 @@ export interface Candidate {
   score: number;
 }
 
-type Occurrence = Pick<Anchor, "text" | "as" | "decimal">;
+export type Occurrence = Pick<Anchor, "text" | "as" | "decimal">;
 
 /** Each way in which a value stands in a line or cell. */
 export function occurrencesIn(
@@ -66,7 +64,7 @@ export function occurrencesIn(
 }
 
 /** A cell or line that holds a var, as a pattern. */
-function keyedBy({ analysis }: AnchorSearch, text: string): string | undefined {
+export function keyedBy({ analysis }: AnchorSearch, text: string): string | undefined {
   const named = withSlots(withoutBraces(text), slotsOf(analysis.vars));
   return namesIn(named).some((name) => analysis.vars.has(name)) ? aroundVars(named) : undefined;
 }
@@ -89,49 +87,6 @@ export function labelScore(
   const isAskedFor = wording.selects ? isNamed && affinity(key, words) > 0 : isNamed || isHinted || peers.length === 0;
   const isTrusted = hasWritten || trustsAll || isAskedFor;
   return isTrusted ? affinity(key, words) * 2 + Math.min(1, affinity(words, wording.text) / 2) : undefined;
-}
-
-/** A line's layout without its content: "Bolts: 4.20" and "Nuts: 12" are both "a: 0". */
-const shapeOf = (line: string): string => line.replace(/\d[\d.,]*/g, "0").replace(/\p{L}[\p{L} ]*/gu, "a");
-
-/** Anchors for a value in line `at`: by its own words, the line above, or its card's title. */
-export function inLine(search: AnchorSearch, at: number, occurrence: Occurrence): Candidate[] {
-  const { lines } = search.layout;
-  const [line = "", previous = ""] = [lines[at], lines[at - 1]];
-  const peersOf = (place: number, step: number): string[] =>
-    [place - step, place + step].flatMap((other) =>
-      shapeOf(lines[other + at - place] ?? "") === shapeOf(line) ? (lines[other] ?? []) : [],
-    );
-  const own = labelScore(search, occurrence.text, peersOf(at, 1));
-  const candidates: Candidate[] = own === undefined ? [] : [{ anchor: occurrence, score: own }];
-  const isKeyed = namesIn(occurrence.text).some((name) => search.analysis.vars.has(name));
-  if (isKeyed && !search.hasWritten && occurrence.text !== VALUE)
-    candidates.push({ anchor: occurrence, score: BY_VAR + (own ?? 0) });
-  if (line.startsWith("# ") && !search.analysis.wording.selects) candidates.push({ anchor: occurrence, score: 0 });
-
-  const isBare = !hasOwnWords(occurrence.text);
-  // The only amount on a page needs no label.
-  const amount = occurrence.text === VALUE ? generalize(line, new Map()) : occurrence.text;
-  if (isBare && occurrence.as && /[\p{Sc}%°]/u.test(amount) && !search.analysis.wording.selects)
-    candidates.push({ anchor: { ...occurrence, text: amount }, score: -0.5 });
-  // Under a heading, the next line may be the first of a list.
-  const leadsList = isHeading(previous) && shapeOf(lines[at + 1] ?? "") === shapeOf(line);
-  const isLabel =
-    isBare && previous && !/\d/.test(previous) && !leadsList && !search.others.includes(withoutMark(previous));
-  const label = generalize(withoutBraces(withoutMark(previous)), search.analysis.vars);
-  const above = isLabel ? labelScore(search, label, peersOf(at - 1, 2)) : undefined;
-  if (above !== undefined) candidates.push({ anchor: { ...occurrence, after: label }, score: above });
-
-  const mayBeInCard = (occurrence.text !== VALUE || occurrence.as) && !search.hasWritten;
-  for (let within = 1; mayBeInCard && within <= CARD_LINES; within++) {
-    const title = lines[at - within] ?? "";
-    const after = keyedBy(search, withoutMark(title));
-    const isSubtitle = isHeading(line) && isHeading(title);
-    const isOwnTitle = after !== undefined && (!after.includes(ANY) || isSubtitle);
-    if (isOwnTitle) candidates.push({ anchor: { ...occurrence, after, within }, score: (own ?? 0) - 0.01 });
-    if (isOwnTitle || isHeading(title)) break;
-  }
-  return candidates;
 }
 
 /** Anchors for a value in a table: by the label to its left, or by its column and row. */

@@ -4,15 +4,8 @@ import { placesOf } from "../../text/phrases.ts";
 import { readAnchors } from "../anchors.ts";
 import { hasOwnWords, literalOf } from "../patterns.ts";
 import { affinity } from "../words.ts";
-import {
-  type AnchorSearch,
-  BY_VAR,
-  type Candidate,
-  inCell,
-  inLine,
-  labelScore,
-  occurrencesIn,
-} from "./anchor-candidates.ts";
+import { type AnchorSearch, BY_VAR, type Candidate, inCell, labelScore, occurrencesIn } from "./anchor-candidates.ts";
+import { inLine } from "./anchors-in-lines.ts";
 
 /** For each line, cell or field that holds the value, the anchors that find it there. */
 function placesOfValue(search: AnchorSearch): Candidate[][] {

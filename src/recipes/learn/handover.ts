@@ -28,8 +28,10 @@ export function findHandover(analysis: Analysis, drafts: Draft[]): { at: number;
   const { quantifies, branches, compares, selects } = analysis.wording;
   const isMany = (quantifies && !analysis.list) || (analysis.count ?? 0) > 1;
   const firstChoice = drafts.findIndex(({ step }) => step.judged?.inRow || step.judged?.type === "goto");
-  const comparedUnseen =
-    compares && !analysis.picked && drafts.every(({ step }) => !step.judged) && drafts.some(({ seen }) => seen?.writes);
+  const hasModelStep = drafts.some(({ step }) => step.judged);
+  const hasWritten = drafts.some(({ seen }) => seen?.writes);
+  // The task compares, and yet no step or rule shows where the model did so.
+  const hidesComparison = compares && !analysis.picked && !hasModelStep && hasWritten;
   // "For each row, register {{name}}" speaks of a job's items: one run still sends one form.
   const sendsOneRecord =
     !(analysis.brief && quantifies) &&
@@ -56,7 +58,7 @@ export function findHandover(analysis: Analysis, drafts: Draft[]): { at: number;
       return { at, why: "How many steps the task takes depends on the page." };
     if (branches && !analysis.picked && (isOpen || isOneOfMany))
       return { at, why: "The task has a condition or a relative date." };
-    if (comparedUnseen && isOpen) return { at, why: "The task asks for a comparison." };
+    if (hidesComparison && isOpen) return { at, why: "The task asks for a comparison." };
     if ((firstChoice >= 0 || selects) && isPaging(draft, drafts[at - 1])) {
       return {
         at: firstChoice >= 0 ? Math.min(at, firstChoice) : at,

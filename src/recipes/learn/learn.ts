@@ -1,10 +1,5 @@
 import { namesIn, stringsIn } from "../../base/templates.ts";
-import {
-  type RecipeDefinition,
-  type RecipeResult,
-  type RecipeStep,
-  recipeDefinitionSchema,
-} from "../../contract/recipes.ts";
+import { type RecipeDefinition, type RecipeResult, recipeDefinitionSchema } from "../../contract/recipes.ts";
 import { varsUsed } from "../names-used.ts";
 import { readWording } from "../wording.ts";
 import { startAnalysis } from "./analysis.ts";
@@ -68,13 +63,42 @@ export interface Learned {
   drafts: Draft[];
 }
 
+/** The recipe that the stages have made, if it is within the limits of the format. */
+function definitionOf(
+  analysis: Analysis,
+  learned: Pick<RecipeDefinition, "steps" | "evidence" | "result" | "reading" | "assumes">,
+  unusedVars: string[],
+): RecipeDefinition | undefined {
+  const { task, url, schema, domains, brief, confirm, excused } = analysis;
+  const typed = analysis.claimed.union(new Set(stringsIn(confirm).flatMap(namesIn)));
+  const isTyped = (name: string): boolean => typed.has(name) || typed.has(`${name}.totp`);
+  const ignores = learned.result.from === "model" ? [] : unusedVars.filter((name) => !namesIn(task).includes(name));
+  const definition = {
+    task,
+    url,
+    schema,
+    domains,
+    brief,
+    confirm,
+    ...learned,
+    vars: analysis.varNames.toSorted(),
+    secrets: Object.fromEntries(Object.entries(analysis.secrets).filter(([name]) => isTyped(name))),
+    ignores: ignores.length > 0 ? ignores : undefined,
+    excused: excused?.length ? excused : undefined,
+  };
+  return recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data;
+}
+
+/** Runs the learner's stages in order. Starts again without the list or the loop if that fails. */
 function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
+  // 1. What code can do in place of the model's steps: a loop, a list, values read for later.
   const analysis = startAnalysis(lesson);
   const loop = mayLoop ? findLoop(analysis) : undefined;
   if (loop) enterLoop(analysis, loop);
   analysis.list = lesson.byHand ? lesson.byHand.list : learnList(analysis);
   if (analysis.list) analysis.steps = analysis.steps.slice(0, analysis.list.from);
   const carried = findCarried(analysis);
+  // 2. The steps, up to where only a model can go on, and where the result comes from.
   const all = draftsOf(analysis, carried);
   const stop = findHandover(analysis, all);
   const { result, evidence } = resultAndEvidence(analysis, all, stop?.why);
@@ -84,6 +108,7 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
     return learnWith({ ...lesson, pagesFrom: () => [] }, mayLoop);
   const isKept = ({ seen }: Draft): boolean => seen?.action.type !== "extract" || result.from === "extract";
   const kept = all.slice(0, stop?.at).filter(isKept);
+  // 3. The vars that no step used, and what a replay must check.
   const used = varsUsed({
     url: lesson.url,
     steps: [...kept.map(({ step }) => step), ...(loop ? [{ forEach: loop.forEach }] : [])],
@@ -96,43 +121,26 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
     (name) => lesson.vars.get(name)?.trim() && !used.has(name) && !Object.hasOwn(analysis.assumes, name),
   );
   const flat = expecting.map((draft) => ({ ...draft, step: doubtChoices(analysis, draft, unused) }));
+  // 4. The flat steps become a tree.
   const drafts = loop ? withLoop(analysis, flat, loop) : flat;
   if (!drafts || (loop && stop)) return learnWith(lesson, false);
 
-  const steps: RecipeStep[] = withOptionalSteps([...drafts, ...reading], lesson.byHand?.optional).map(
-    ({ step }) => step,
-  );
-  const typed = analysis.claimed.union(new Set(stringsIn(lesson.confirm).flatMap(namesIn)));
-  const ignores = result.from === "model" ? [] : unused.filter((name) => !namesIn(lesson.task).includes(name));
-  const { task, url, schema, domains, brief, confirm, excused } = lesson;
-  const definition = {
-    task,
-    url,
-    schema,
-    domains,
-    brief,
-    confirm,
+  const steps = withOptionalSteps([...drafts, ...reading], lesson.byHand?.optional).map(({ step }) => step);
+  const hasWritten = flat.some(({ seen }) => seen?.writes);
+  const learned = {
     steps,
     evidence,
     result,
-    vars: lesson.varNames.toSorted(),
-    secrets: Object.fromEntries(
-      Object.entries(lesson.secrets).filter(([name]) => typed.has(name) || typed.has(`${name}.totp`)),
-    ),
+    reading: hasWritten ? undefined : learnReading(analysis, flat, result),
     assumes: Object.fromEntries(Object.entries(analysis.assumes).filter(([name]) => lesson.vars.has(name))),
-    ignores: ignores.length > 0 ? ignores : undefined,
-    reading: flat.some(({ seen }) => seen?.writes) ? undefined : learnReading(analysis, flat, result),
-    excused: excused?.length ? excused : undefined,
   };
-  return { recipe: recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data, drafts: flat };
+  return { recipe: definitionOf(analysis, learned, unused), drafts: flat };
 }
 
 /** Makes a recipe of a verified run. */
 export const learnRecipe = (lesson: Lesson): Learned => learnWith(lesson, true);
 
-/**
- * Adds receipts to an old recipe that has none, from a verified replay. Its steps do not change.
- */
+/** Adds receipts to an old recipe that has none, from a verified replay. Its steps stay. */
 export function withReceiptsGained(
   recipe: RecipeDefinition,
   drafts: Draft[],

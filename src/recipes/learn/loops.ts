@@ -1,5 +1,6 @@
 import { substitute } from "../../base/templates.ts";
-import type { RecipeStep } from "../../contract/recipes.ts";
+import type { ListView } from "../../browser/types.ts";
+import type { RecipeStep, Rule } from "../../contract/recipes.ts";
 import { same } from "../../text/normalize.ts";
 import { placesOf } from "../../text/phrases.ts";
 import { itemsIn, type ListItem, separatorIn, varsOfItem } from "../items.ts";
@@ -67,40 +68,48 @@ function roundsFrom(analysis: Analysis, starts: number[], vars: Values[]): Omit<
   return length === 0 || usesVarsBetween ? undefined : cutAt(length, firstSpan.slice(length));
 }
 
-/** A loop over the rows that meet the model's rule, if the model acted on exactly those rows. */
+/** A loop over the rows of `view`, if from step `from` on the model took just the rule's rows. */
+function overRowsOf(analysis: Analysis, stated: Rule, view: ListView, from: number, as: string): Loop | undefined {
+  const key = keyColumnOf(view, stated.column);
+  if (key === undefined) return undefined;
+  const keys = cellsOf(view, key);
+  const picks = analysis.steps.map((seen, at) =>
+    at >= from && seen.outcome.target?.row ? keyPickedBy(seen, keys) : undefined,
+  );
+  if (picks[from] === undefined) return undefined;
+
+  const picked = [...new Set(picks.filter((each) => each !== undefined))];
+  const isAsDone = (places: number[]): boolean =>
+    Bun.deepEquals(places.map((at) => keys[at]).toSorted(), picked.toSorted());
+  const checked = checkedRule(analysis, stated, view, isAsDone);
+  if (!checked) return undefined;
+
+  const starts = picked.map((each) => picks.indexOf(each));
+  const varsOfRounds = picked.map((each) => new Map([[as, each]]));
+  const rounds = roundsFrom(analysis, starts, varsOfRounds);
+  if (!rounds) return undefined;
+
+  // The column's other values let a replay notice a state that it has never seen.
+  const { column } = checked.rule;
+  const after = analysis.page.lists?.filter(({ head }) => head.includes(column)) ?? [];
+  const otherCells = [view, ...after]
+    .flatMap((each) => cellsOf(each, column))
+    .filter((cell) => !same(cell, stated.value ?? ""));
+  const others = stated.is === "=" ? [...new Set(otherCells)].slice(0, 20) : undefined;
+  return { ...rounds, forEach: { as, rows: { ...checked.rule, key, cards: view.cards, others } } };
+}
+
+/** A loop over the rows that meet the rule that the model stated. */
 function overRows(analysis: Analysis, as: string): Loop | undefined {
   const stated = analysis.steps.find(({ rule }) => rule)?.rule;
   if (!stated || stated.is === "min" || stated.is === "max") return undefined;
   for (const [from, first] of analysis.steps.entries()) {
-    if (analysis.steps.slice(0, from).some(({ rule, writes }) => rule && writes)) break;
-    for (const view of first.outcome.target?.row ? (first.before?.lists ?? []) : []) {
-      const key = keyColumnOf(view, stated.column);
-      const keys = key === undefined ? [] : cellsOf(view, key);
-      if (key === undefined || keyPickedBy(first, keys) === undefined) continue;
-      const picks = analysis.steps.map((seen, at) =>
-        at >= from && seen.outcome.target?.row ? keyPickedBy(seen, keys) : undefined,
-      );
-      const picked = [...new Set(picks.flatMap((each) => each ?? []))];
-      const isAsDone = (places: number[]): boolean =>
-        Bun.deepEquals(places.map((at) => keys[at]).toSorted(), picked.toSorted());
-      const checked = checkedRule(analysis, stated, view, isAsDone);
-      if (!checked) continue;
-      const starts = picked.map((each) => picks.indexOf(each));
-      const varsOfRounds = picked.map((each) => new Map([[as, each]]));
-      const rounds = roundsFrom(analysis, starts, varsOfRounds);
-      if (!rounds) continue;
-      const after = analysis.page.lists?.filter(({ head }) => head.includes(checked.rule.column)) ?? [];
-      const others = [view, ...after]
-        .flatMap((each) => cellsOf(each, checked.rule.column))
-        .filter((cell) => !same(cell, stated.value ?? ""));
-      const rows = {
-        ...checked.rule,
-        key,
-        cards: view.cards,
-        others: stated.is === "=" ? [...new Set(others)].slice(0, 20) : undefined,
-      };
-      return { ...rounds, forEach: { as, rows } };
+    for (const view of first.before?.lists ?? []) {
+      const loop = overRowsOf(analysis, stated, view, from, as);
+      if (loop) return loop;
     }
+    // The loop must begin no later than the first write that the rule led to.
+    if (first.rule && first.writes) break;
   }
   return undefined;
 }

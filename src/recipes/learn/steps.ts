@@ -21,12 +21,9 @@ function checkChoice(analysis: Analysis, seen: SeenStep, step: RecipeStep): void
     stringsIn([step.action, step.expect]).some((text) => namesIn(text).some((each) => vars.has(each)));
   if (isVaried || seen.action.type === "fill" || seen.action.type === "select") return;
   if (roleOf(seen) === "radio" && assumesCode(analysis, name)) return;
-  const isSlot =
-    /^[^\p{L}]*\d|\d:\d\d|\b(?:19|20)\d\d\b/u.test(name) &&
-    !step.expect?.name &&
-    seen.action.type !== "download" &&
-    !/^(?:radio|checkbox|switch)$/.test(roleOf(seen));
-  if (isSlot && seen.action.target && !wording.names(name))
+  const isDateOrNumber = /^[^\p{L}]*\d|\d:\d\d|\b(?:19|20)\d\d\b/u.test(name) && !step.expect?.name;
+  const isExempt = seen.action.type === "download" || /^(?:radio|checkbox|switch)$/.test(roleOf(seen));
+  if (isDateOrNumber && !isExempt && seen.action.target && !wording.names(name))
     throw new NeedsModel("It picks a date, a time or a number that the task does not name.");
   const isChoice = /^(?:radio|option|link|clickable|text)$/.test(roleOf(seen));
   const isSettled = analysis.picked !== undefined && roleOf(seen) === "link";

@@ -1,15 +1,15 @@
 import type { Receipt } from "../../contract/recipes.ts";
-import { plain, tidy } from "../../text/normalize.ts";
+import { plain } from "../../text/normalize.ts";
 import { holdsName } from "../../text/phrases.ts";
-import { ANY, hasOwnWords, matchWhole, type Values } from "../patterns.ts";
-import { answerDifference, idsIn, requestDifference, shapeOf } from "./exchange.ts";
-import { type LineContext, patternOf, varsIn, withCountsOpen, withRecordData } from "./lines.ts";
+import type { Values } from "../patterns.ts";
+import { idsIn, shapeOf } from "./exchange.ts";
+import { type LineContext, patternOf, withCountsOpen, withRecordData } from "./lines.ts";
 
 /** An answer with more new lines than this is a whole page, most of which is about other things. */
-const MAX_LINES = 20;
+export const MAX_LINES = 20;
 const MAX_LENGTH = 400;
 /** Once verdicts have accepted unknown lines this often, a receipt stops minding such lines. */
-const MAX_SURPRISES = 2;
+export const MAX_SURPRISES = 2;
 
 /** All that a site did after one write. */
 export interface SiteAnswer {
@@ -18,14 +18,15 @@ export interface SiteAnswer {
   /** The page's address before and after. */
   from: string;
   url: string;
-  /** The new lines that stayed or were announced, and those that only passed by. */
+  /** The new lines that stayed or were announced. */
   shown: string[];
+  /** The new lines that came and went. */
   passed: string[];
   /** The new lines that are notices, alerts or complaints. */
   messages: string[];
   /** The texts of the page's list items. */
   items: string[];
-  /** The names of its links and buttons. */
+  /** The names of the page's links and buttons. */
   controls: string[];
   linesBefore: string[];
   /** What the page showed of the record before: its fields, its row, the headings. */
@@ -46,7 +47,7 @@ function isMenu(line: string, controls: string[]): boolean {
 }
 
 /** The lines that are about this write, without menus and a list's other records. */
-function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
+export function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
   const heldBy = (line: string): number => values.filter((value) => holdsName(line, value)).length;
   const holdsVar = (line: string): boolean => heldBy(line) > 0;
@@ -55,19 +56,25 @@ function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values
   const mostHeld = Math.max(0, ...rows.map(heldBy));
   const isOtherRecord = (line: string): boolean =>
     line.split("|").length > 4 && rows.includes(line) && heldBy(line) < mostHeld;
-  const isListed = (line: string): boolean => {
-    if (!line.startsWith("|")) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
-    const isOneRecord =
-      line.split(/(?<!\\)\|/).length === 4 ? rows.length <= MAX_LINES && !rows.some(startsWithVar) : rows.length <= 2;
-    return !isOneRecord;
-  };
   const startsWithVar = (row: string): boolean => holdsVar(row.split("|")[1] ?? "");
+
+  /** Whether a line is one entry of a list, and not a detail of a single record. */
+  function isListed(line: string): boolean {
+    if (!line.startsWith("|")) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
+    // Two columns are a record's labels and values. A wider table is one record if it has one row.
+    const hasTwoColumns = line.split(/(?<!\\)\|/).length === 4;
+    return hasTwoColumns ? rows.length > MAX_LINES || rows.some(startsWithVar) : rows.length > 2;
+  }
+
   // A long text may be cut short, or be shown with numbered lines.
   const bare = (line: string): string => plain(line.replace(/^\|[\d\s|]*\||\|$/g, "")).replace(/[.…]+$/, "");
   const isPartOfValue = (line: string): boolean =>
     values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(bare(line)));
-  const isOwn = (line: string): boolean =>
-    messages.includes(line) || (!isMenu(line, controls) && !isOtherRecord(line) && (holdsVar(line) || !isListed(line)));
+  function isOwn(line: string): boolean {
+    if (messages.includes(line)) return true;
+    if (isMenu(line, controls) || isOtherRecord(line)) return false;
+    return holdsVar(line) || !isListed(line);
+  }
   return shown.filter(
     (line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line),
   );
@@ -105,63 +112,5 @@ export function receiptOf(answer: SiteAnswer, vars: Values, evidence: string[]):
     lines,
     others: others.filter((pattern) => !proof.includes(pattern) && !lines.includes(pattern)),
     surprises: isWholePage ? MAX_SURPRISES : 0,
-  };
-}
-
-export interface Difference {
-  /** How the exchange differs. */
-  exchange?: string;
-  /** The receipt's patterns that no line meets. */
-  missing: string[];
-  /** The lines that the receipt does not know. */
-  unknown: string[];
-}
-
-function exchangeDifference(
-  { exchange: shape }: Receipt,
-  { exchange: sent }: SiteAnswer,
-  vars: Values,
-): string | undefined {
-  if (!shape) return undefined;
-  const request = requestDifference(shape, sent, vars);
-  if (request || !sent) return request;
-  const { missing, unknown } = answerDifference(shape, sent, vars);
-  return missing.length + unknown.length > 0
-    ? `Its answer has ${unknown.join(", ") || `no ${missing[0]}`}.`
-    : undefined;
-}
-
-/** How a site's answer differs from a receipt. */
-export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values): Difference {
-  const { vars } = lineContextOf(answer, given);
-  const { proof, lines, others, surprises } = receipt;
-  const seen = [...answer.shown, ...answer.passed];
-  const isMet = (pattern: string): boolean => seen.some((line) => matchWhole(pattern, line, vars));
-  // An empty value is not echoed, and a long one is cut or drawn as several lines.
-  const isOneLine = (name: string): boolean => /^.{1,200}$/.test(tidy(vars.get(name) ?? "").trim());
-  const canBeMet = (pattern: string): boolean => varsIn(pattern, vars).every(isOneLine);
-  const loosened = (pattern: string): string =>
-    varsIn(pattern, vars)
-      .reduce((text, name) => text.replaceAll(`{{${name}}}`, ANY), pattern)
-      .replace(/\{\{\*\}\}(?: \{\{\*\}\})+/g, ANY);
-  const isProven = (pattern: string): boolean =>
-    canBeMet(pattern) ? isMet(pattern) : !hasOwnWords(pattern) || isMet(loosened(pattern));
-
-  // Vars are opened here: "Added Ben" beside "Added Ana" is an earlier entry, and no surprise.
-  const known = [...proof, ...lines, ...others].map((pattern) =>
-    hasOwnWords(pattern) || !canBeMet(pattern) ? loosened(pattern) : pattern,
-  );
-  const isOpen = surprises >= MAX_SURPRISES && proof.length + lines.length > 0;
-  const own = ownLines(answer, given);
-  const compared = isOpen || own.length > MAX_LINES ? own.filter((line) => answer.messages.includes(line)) : own;
-  const unknown = compared.filter((line) => !known.some((pattern) => matchWhole(pattern, line, vars)));
-  // The label of a value that was left empty may be gone too.
-  const mayLackLabels = unknown.length === 0 && [...given.values()].some((value) => value.trim() === "");
-  const isWanted = (pattern: string): boolean =>
-    canBeMet(pattern) && !(mayLackLabels && varsIn(pattern, vars).length === 0);
-  return {
-    exchange: exchangeDifference(receipt, answer, vars),
-    missing: [...proof.filter((each) => !isProven(each)), ...lines.filter((each) => isWanted(each) && !isMet(each))],
-    unknown,
   };
 }

@@ -6,8 +6,6 @@ import { placesOf } from "../../text/phrases.ts";
 import { CODES, type Slot, varSlots, withoutBraces, withSlots } from "../learn/generalize.ts";
 import { ANY, CODE, EARLIER, mapLiterals, matchWhole, NONZERO, type Values } from "../patterns.ts";
 
-/** A count up to this is kept as it is: "0 updated" and "2 updated" are not "1 updated". */
-const SMALL_COUNT = 9;
 const MIN_DATA = 3;
 const ADDRESSES = /\bhttps?:\/\/\S+|[\w.+-]+@[\w.-]+\w/g;
 const QUOTATION = /(?<=[“„«「"])[^“”„«»「」"]+(?=[”“»」"])/g;
@@ -37,7 +35,8 @@ function echoedBy(written: string, vars: Values): string | undefined {
 /** The pattern for a number. `isCounter`: its line was there before, with another number. */
 function openNumber(written: string, before: string, isCounter: boolean, { vars, ids }: LineContext): string {
   const echoed = echoedBy(written, vars);
-  const isSmall = /^\d$/.test(written) && Number(written) <= SMALL_COUNT;
+  // A count of one digit is kept as it is: "0 updated" and "2 updated" are not "1 updated".
+  const isSmall = /^\d$/.test(written);
   if (!isSmall) {
     if (echoed) return `{{#${echoed}}}`;
     const mayBeZero = /^[\d.,]*[.,]\d+$|^[^1-9]*$/.test(written);

@@ -1,6 +1,7 @@
 import type { Receipt } from "../../contract/recipes.ts";
 import { ANY, matchWhole, type Values } from "../patterns.ts";
-import { type Difference, differenceOf, lineContextOf, patternsOf, receiptOf, type SiteAnswer } from "./answer.ts";
+import { lineContextOf, patternsOf, receiptOf, type SiteAnswer } from "./answer.ts";
+import { type Difference, differenceOf } from "./difference.ts";
 import { withFieldsOpen } from "./exchange.ts";
 import { withCountsOpen } from "./lines.ts";
 
