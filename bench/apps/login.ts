@@ -8,7 +8,6 @@ import { databasePath } from "./applications/redmine/records.ts";
 import { redmine } from "./applications/redmine/redmine.ts";
 import { ISSUE_TASK, issueCopies, issueRows, issueScript } from "./jobs/redmine-rows.ts";
 import { loopbackSecret, printSteps } from "./legwork.ts";
-import { runCommand } from "./setup-error.ts";
 
 function endLogins(): void {
   using db = new Database(databasePath);
@@ -16,7 +15,7 @@ function endLogins(): void {
   db.run("DELETE FROM tokens WHERE action = 'session'");
 }
 
-await runCommand(async () => {
+async function main(): Promise<void> {
   const count = Number(process.argv[2] ?? 200);
   await using _running = await borrow([redmine]);
   await using model = startScriptedModel(issueScript());
@@ -56,4 +55,6 @@ await runCommand(async () => {
   }
   for (const note of job.notes) console.log(note);
   if (job.status !== "succeeded" || once < count) process.exitCode = 1;
-});
+}
+
+await main();

@@ -15,7 +15,7 @@ import { type Located, quote, type Step } from "./step.ts";
 import { notReady } from "./target-errors.ts";
 import { READY, reach, readBack } from "./targeting.ts";
 import { daysIn, forPicker, inFormatOf } from "./values.ts";
-import { type Entry, enterField, refusal, undone } from "./write.ts";
+import { type Entry, enterField, refusal, undoneError } from "./write.ts";
 
 const MAX_SLIDER_STEPS = 1000;
 
@@ -29,7 +29,12 @@ async function fillPicker(entry: Entry): Promise<void> {
   };
   const { taken, shown } = await assign(forPicker(facts.type, value));
   if (shown !== taken)
-    throw await undone(entry, shown, facts.value, shown === facts.value ? shown : (await assign(facts.value)).shown);
+    throw await undoneError(
+      entry,
+      shown,
+      facts.value,
+      shown === facts.value ? shown : (await assign(facts.value)).shown,
+    );
   step.shown = shown;
 }
 
@@ -100,7 +105,7 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
     (seen.as === "opener" || seen.facts?.readOnly === true) && daysIn(date).length > 0;
 
   async function refine(found: Located): Promise<Located | null> {
-    seen.facts = found.early?.facts ?? (await found.frame.call("fieldFacts", found.handle));
+    seen.facts = found.progress?.facts ?? (await found.frame.call("fieldFacts", found.handle));
     seen.as = "field";
     if (!["other", "choice", "file"].includes(seen.facts.kind)) return found;
     const holder = seen.facts.kind === "other" ? await found.frame.call("fieldFor", found.handle) : null;
@@ -113,6 +118,8 @@ export async function fill(step: Step, { target, value }: ActionOf<"fill">): Pro
   const field = await reach(step, target, {
     purpose: "fill",
     eager: !hasSecret(step),
+    // A date may have to be rewritten for its field first.
+    text: /^\d{4}-\d\d-\d\d/.test(date) ? undefined : value,
     refine,
     async prepare(found) {
       if (seen.as !== "field" || mayHaveCalendar()) return aimAt(found, "hover", false);

@@ -1,16 +1,25 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Protocol } from "puppeteer";
+import type { CDPSession, Protocol } from "puppeteer";
 import { LegworkError } from "../../base/errors.ts";
 import type { FileInfo } from "../../contract/actions.ts";
-import type { Person } from "../input/person.ts";
-import type { FileBox } from "../types.ts";
-import { downloadsDenied } from "./gate.ts";
+import type { ChromeProcess } from "../chrome/launch.ts";
+import type { FileBox } from "../setup.ts";
 import type { Journal } from "./journal.ts";
-import type { TabOwner } from "./tab.ts";
+import type { PersonInTabs } from "./person.ts";
+import { downloadsDenied, type GateRules } from "./rules.ts";
 
 const MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024;
 const MAX_AT_ONCE = 50;
+
+/** The set of tabs that downloads. */
+export interface DownloadOwner {
+  readonly chrome: { readonly process: ChromeProcess; readonly send: CDPSession["send"] };
+  readonly rules: GateRules;
+  readonly journal: Journal;
+  readonly person: PersonInTabs | undefined;
+  changed(): void;
+}
 
 interface Download {
   name: string;
@@ -19,7 +28,7 @@ interface Download {
   path?: string;
   failure?: LegworkError;
   /** Set if a person began it, and the journal of what they then did. */
-  byHand?: { person: Person; journal: Journal };
+  byPerson?: { person: PersonInTabs; journal: Journal };
 }
 
 const failureOf = ({ failure, name }: Download): LegworkError =>
@@ -30,7 +39,7 @@ export class Downloads {
   readonly #open = new Map<string, Download>();
 
   constructor(
-    private readonly owner: TabOwner,
+    private readonly owner: DownloadOwner,
     private readonly contextId: string | undefined,
   ) {}
 
@@ -43,7 +52,7 @@ export class Downloads {
   }
 
   /** Whether a download that a person began has yet to be saved. */
-  get isSavingByHand(): boolean {
+  get isSavingForPerson(): boolean {
     return this.#open.size > this.count;
   }
 
@@ -65,7 +74,12 @@ export class Downloads {
     const folder = this.owner.chrome.process.downloadDir;
     const { person, journal } = this.owner;
     const path = folder && join(folder, guid);
-    this.#open.set(guid, { name: suggestedFilename, state: "inProgress", path, byHand: person && { person, journal } });
+    this.#open.set(guid, {
+      name: suggestedFilename,
+      state: "inProgress",
+      path,
+      byPerson: person && { person, journal },
+    });
     this.owner.journal.promised.download = undefined;
     if (this.owner.rules.denyDownloads) this.#cancel(guid, downloadsDenied());
     else if (crowded)
@@ -101,7 +115,7 @@ export class Downloads {
     const saved: FileInfo[] = [];
     let failure: LegworkError | undefined;
     for (const [guid, download] of this.#open) {
-      if (download.state === "inProgress" || download.byHand) continue;
+      if (download.state === "inProgress" || download.byPerson) continue;
       this.#open.delete(guid);
       const { path } = download;
       try {
@@ -115,15 +129,15 @@ export class Downloads {
   }
 
   get #ofActions(): Download[] {
-    return [...this.#open.values()].filter(({ byHand }) => !byHand);
+    return [...this.#open.values()].filter(({ byPerson }) => !byPerson);
   }
 
   async #handOver(guid: string): Promise<void> {
     const download = this.#open.get(guid);
-    if (!download?.byHand) return;
-    const { name, state, path, byHand } = download;
-    const file = await byHand.person.keep(name, state === "completed" && path ? Bun.file(path) : failureOf(download));
-    if (file) byHand.journal.files.push(file);
+    if (!download?.byPerson) return;
+    const { name, state, path, byPerson } = download;
+    const file = await byPerson.person.keep(name, state === "completed" && path ? Bun.file(path) : failureOf(download));
+    if (file) byPerson.journal.files.push(file);
     this.#open.delete(guid);
     this.owner.changed();
     // In their own Chrome it lies in their own folder, and stays there.

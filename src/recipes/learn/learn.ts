@@ -46,6 +46,8 @@ function resultAndEvidence(
     : learnResult(analysis, { hasWritten, hasModelStep });
   if (result.from === "model") return { result, evidence: [] };
   const evidence = learnEvidence(analysis, drafts, result, hasWritten);
+  const hasOnlyFile = result.from === "evidence" && evidence.length === 0 && analysis.files.length > 0;
+  if (hasOnlyFile) return { result: { from: "page", values: [{ path: [], is: "file" }] }, evidence };
   // A receipt is proof enough. So are a saved file, and the fields of a form that must not be sent.
   const hasOtherProof =
     analysis.brief?.mustNotSend ||
@@ -63,13 +65,23 @@ export interface Learned {
   drafts: Draft[];
 }
 
+/** The doubts that a replay need not raise again. */
+function excusedDoubts(lesson: Lesson, drafts: Draft[], evidence: string[]): string[] | undefined {
+  // A verdict has passed this run, so a replay that meets its receipt or saves its file needs no
+  // quote.
+  const hasOtherProof = drafts.some(({ seen, step }) => seen?.receiptsWith || step.expect?.file);
+  const needsNoQuote = evidence.length === 0 && hasOtherProof && !lesson.byHand;
+  const excused = [...new Set([...(lesson.excused ?? []), ...(needsNoQuote ? ["no_evidence"] : [])])];
+  return excused.length > 0 ? excused : undefined;
+}
+
 /** The recipe that the stages have made, if it is within the limits of the format. */
 function definitionOf(
   analysis: Analysis,
-  learned: Pick<RecipeDefinition, "steps" | "evidence" | "result" | "reading" | "assumes">,
+  learned: Pick<RecipeDefinition, "steps" | "evidence" | "result" | "reading" | "assumes" | "excused">,
   unusedVars: string[],
 ): RecipeDefinition | undefined {
-  const { task, url, schema, domains, brief, confirm, excused } = analysis;
+  const { task, url, schema, domains, brief, confirm } = analysis;
   const typed = analysis.claimed.union(new Set(stringsIn(confirm).flatMap(namesIn)));
   const isTyped = (name: string): boolean => typed.has(name) || typed.has(`${name}.totp`);
   const ignores = learned.result.from === "model" ? [] : unusedVars.filter((name) => !namesIn(task).includes(name));
@@ -84,7 +96,6 @@ function definitionOf(
     vars: analysis.varNames.toSorted(),
     secrets: Object.fromEntries(Object.entries(analysis.secrets).filter(([name]) => isTyped(name))),
     ignores: ignores.length > 0 ? ignores : undefined,
-    excused: excused?.length ? excused : undefined,
   };
   return recipeDefinitionSchema.safeParse(JSON.parse(JSON.stringify(definition))).data;
 }
@@ -133,6 +144,7 @@ function learnWith(lesson: Lesson, mayLoop: boolean): Learned {
     result,
     reading: hasWritten ? undefined : learnReading(analysis, flat, result),
     assumes: Object.fromEntries(Object.entries(analysis.assumes).filter(([name]) => lesson.vars.has(name))),
+    excused: excusedDoubts(lesson, flat, evidence),
   };
   return { recipe: definitionOf(analysis, learned, unused), drafts: flat };
 }
