@@ -12,7 +12,7 @@ import { borrow } from "../apps/applications/index.ts";
 import { jobs } from "../apps/jobs/index.ts";
 import { playRound } from "../apps/play.ts";
 import { outcomeOf, printRound } from "../apps/report.ts";
-import { runCommand, SetupError } from "../apps/setup-error.ts";
+import { runCommand, SetupError } from "../support/setup-error.ts";
 
 const USUAL = ["gitea-close", "redmine-status"];
 
