@@ -12,7 +12,7 @@ import { borrow } from "../apps/applications/index.ts";
 import { jobs } from "../apps/jobs/index.ts";
 import { playRound } from "../apps/play.ts";
 import { outcomeOf, printRound } from "../apps/report.ts";
-import { runCommand, SetupError } from "../support/setup-error.ts";
+import { SetupError } from "../support/setup-error.ts";
 
 const USUAL = ["gitea-close", "redmine-status"];
 
@@ -26,29 +26,27 @@ async function signIn(own: OwnBrowser, { login }: Application): Promise<number> 
   return tabId;
 }
 
-await runCommand(async () => {
-  const fitting = jobs.filter((job) => !job.signsIn && job.applications.length === 1);
-  const wanted = (process.argv.length > 2 ? process.argv.slice(2) : USUAL).map((name) => {
-    const job = fitting.find((each) => each.name === name);
-    if (!job) throw new SetupError(`"${name}" is none of these: ${fitting.map((each) => each.name).join(", ")}`);
-    return job;
-  });
-  const byApplication = Map.groupBy(wanted, (job) => job.applications[0]);
-  await using _running = await borrow([...byApplication.keys()]);
-  await using model = startScriptedModel();
-  await using server = await startServer({ ...model.env, POOL_MIN: "0", ALLOW_PRIVATE_HOSTS: "" });
-  await using own = await openOwnBrowser(await buildExtension("chrome"), { display: process.env.DISPLAY });
-  await own.pair(server);
+const fitting = jobs.filter((job) => !job.signsIn && job.applications.length === 1);
+const wanted = (process.argv.length > 2 ? process.argv.slice(2) : USUAL).map((name) => {
+  const job = fitting.find((each) => each.name === name);
+  if (!job) throw new SetupError(`"${name}" is none of these: ${fitting.map((each) => each.name).join(", ")}`);
+  return job;
+});
+const byApplication = Map.groupBy(wanted, (job) => job.applications[0]);
+await using _running = await borrow([...byApplication.keys()]);
+await using model = startScriptedModel();
+await using server = await startServer({ ...model.env, POOL_MIN: "0", ALLOW_PRIVATE_HOSTS: "" });
+await using own = await openOwnBrowser(await buildExtension("chrome"), { display: process.env.DISPLAY });
+await own.pair(server);
 
-  for (const [application, itsJobs] of byApplication) {
-    const sessionId = await own.handOver(await signIn(own, application), application.origin);
-    for (const job of itsJobs) {
-      for (const round of [0, 1] as const) {
-        const rows = await playRound(server, model, job, round, { sessionId, approve: "never" });
-        const result = { job: job.name, round, rows };
-        printRound(result);
-        if (outcomeOf(result) !== "right") process.exitCode = 1;
-      }
+for (const [application, itsJobs] of byApplication) {
+  const sessionId = await own.handOver(await signIn(own, application), application.origin);
+  for (const job of itsJobs) {
+    for (const round of [0, 1] as const) {
+      const rows = await playRound(server, model, job, round, { sessionId, approve: "never" });
+      const result = { job: job.name, round, rows };
+      printRound(result);
+      if (outcomeOf(result) !== "right") process.exitCode = 1;
     }
   }
-});
+}
