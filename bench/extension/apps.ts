@@ -14,7 +14,7 @@ import { playRound } from "../apps/play.ts";
 import { outcomeOf, printRound } from "../apps/report.ts";
 import { SetupError } from "../support/setup-error.ts";
 
-const USUAL = ["gitea-close", "redmine-status"];
+const USUAL = ["gitea-close", "gitea-label"];
 
 /** Gives the id of the tab, signed in. */
 async function signIn(own: OwnBrowser, { login }: Application): Promise<number> {
