@@ -13,7 +13,7 @@ interface Output {
 const LEVEL_COLOURS: Record<string, "dim" | "yellow" | "red"> = { debug: "dim", warn: "yellow", error: "red" };
 /** Shorter values are placeholders such as "x", and hiding them would garble every line. */
 const MIN_CREDENTIAL_LENGTH = 8;
-const OWN_CREDENTIALS = /\b(?:lwk|lwt|whsec)_[\w+/=-]{20,}/;
+const OWN_CREDENTIALS = /\b(?:lwk|lwt|lwx|whsec)_[\w+/=-]{20,}/;
 
 /** One line for a terminal. Pages write much of what is logged, so control characters are dropped. */
 function readable(line: string): string {

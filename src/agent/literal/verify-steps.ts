@@ -145,7 +145,7 @@ export async function verifySteps(run: RunContext, result: unknown): Promise<Run
     known.receipts = withAnswer(known.receipts, answer, { vars: ownVars(run), evidence, refused: isRefusedByVerdict });
   }
   const lasting = settled.filter((key) => key !== "unlike" && key !== "first_answer");
-  if (verdict) known.excused = [...new Set([...excused, ...lasting])].slice(-100);
+  if (verdict) known.excused = [...new Set([...known.excused, ...lasting])].slice(-100);
   const namesNoOutcome = outcome.verified === "evidence" && evidence.length === 0;
   return namesNoOutcome || outcome.verified === "actions" ? { ...outcome, verified: "actions", evidence: [] } : outcome;
 }

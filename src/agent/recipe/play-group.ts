@@ -3,6 +3,7 @@ import type { Failure } from "../../contract/errors.ts";
 import type { RecipeStep, RowRule } from "../../contract/recipes.ts";
 import { layoutOf, readAnchors } from "../../recipes/anchors.ts";
 import { itemsIn, varsOfItem } from "../../recipes/items.ts";
+import { varsUsed } from "../../recipes/names-used.ts";
 import { matchWhole, type Values } from "../../recipes/patterns.ts";
 import { placeOf } from "../../recipes/results.ts";
 import { rowsMeeting } from "../../recipes/rules.ts";
@@ -108,9 +109,8 @@ async function* loopOverItems(run: RunContext, step: RecipeStep, options: PlayOp
     return stopped(step, `{{${name}}} is not a list of the form that was learned.`);
   if (rounds.length > MAX_ROUNDS) return stopped(step, `{{${name}}} has more than ${MAX_ROUNDS} items.`);
   const fields = new Set(rounds.flatMap((vars) => [...vars.keys()]));
-  const unused = [...fields].find(
-    (field) => !JSON.stringify(steps).includes(field) && rounds.some((vars) => vars.get(field)),
-  );
+  const used = varsUsed({ steps, result: { from: "nothing" }, evidence: [] });
+  const unused = [...fields].find((field) => !used.has(field) && rounds.some((vars) => vars.get(field)));
   if (unused) return stopped(step, `The recipe never uses {{${unused}}}, which has a value.`);
   const inner: PlayedStep[] = [];
   for (const [at, vars] of rounds.entries()) {
