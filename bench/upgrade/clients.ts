@@ -18,7 +18,9 @@ async function copyWith(from: string, to: string, imports: Record<string, string
 /** The scenarios, their drivers and the clients are the old ones. Only the server is today's. */
 export async function checkClients(): Promise<void> {
   if (!programs.python) throw new SetupError("Python's packages are missing: node .ci/setup.mjs --tests");
-  await copyWith("drivers.ts", "today-drivers.ts", { "../support/programs.ts": join(ROOT, "test/support/programs.ts") });
+  await copyWith("drivers.ts", "today-drivers.ts", {
+    "../support/programs.ts": join(ROOT, "test/support/programs.ts"),
+  });
   await copyWith("scenarios.test.ts", "today.test.ts", {
     "../support/server.ts": join(ROOT, "test/support/server.ts"),
     "./drivers.ts": "./today-drivers.ts",

@@ -98,8 +98,12 @@ export async function checkData(): Promise<void> {
   command(ROOT, ["restore", folder("backup")], elsewhere);
   await using restored = await spawnServer(elsewhere);
   const busy = apiAt(restored.origin, unfinished.key);
-  await check("the backup's unfinished job is paused", { status: "paused" }, () => busy.get(`/jobs/${unfinished.job.id}`));
+  await check("the backup's unfinished job is paused", { status: "paused" }, () =>
+    busy.get(`/jobs/${unfinished.job.id}`),
+  );
   await restored.post("/restore/resume");
   await compareAnswers("the restored backup", answers, apiAt(restored.origin, work.key));
-  await check("and ends once it is resumed", { counts: { succeeded: 3 } }, () => ended(busy, `/jobs/${unfinished.job.id}`));
+  await check("and ends once it is resumed", { counts: { succeeded: 3 } }, () =>
+    ended(busy, `/jobs/${unfinished.job.id}`),
+  );
 }

@@ -72,7 +72,11 @@ export async function storeEndedWork(server: Server, model: ScriptedModel, site:
   const rows = { task: LITERAL, url: `${site.url}/form`, secrets, vars: { team: "Red" } };
   const job = await api.post("/jobs", { ...rows, items: [{ name: "Bo" }, { name: "Cy", team: "Green" }] });
   await ended(api, `/jobs/${job.id}`);
-  await api.post("/schedules", { job: { ...rows, items: [{ name: "Di" }] }, cron: "0 0 29 2 *", timezone: "Asia/Tokyo" });
+  await api.post("/schedules", {
+    job: { ...rows, items: [{ name: "Di" }] },
+    cron: "0 0 29 2 *",
+    timezone: "Asia/Tokyo",
+  });
   const schedule = await api.post("/schedules", { run: { ...rows, vars: { name: "Ed", team: "Red" } }, everyMs: 5000 });
   await api.post(`/schedules/${schedule.id}/pause`);
   return { key, revokedKey: revoked.key, recipes, session, repeated, job, schedule };

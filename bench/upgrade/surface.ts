@@ -85,13 +85,16 @@ async function defaultsOf(root: string): Promise<object> {
 }
 
 const settingsOf = async (root: string): Promise<string[]> =>
-  (await Bun.file(join(root, "src/base/settings.ts")).text()).match(/\b[A-Z]+(_[A-Z\d]+)+(?=: )|(?<=^ {2})[A-Z]+(?=: )/gm) ?? [];
+  (await Bun.file(join(root, "src/base/settings.ts")).text()).match(
+    /\b[A-Z]+(_[A-Z\d]+)+(?=: )|(?<=^ {2})[A-Z]+(?=: )/gm,
+  ) ?? [];
 
 async function exportsOf(root: string): Promise<string[]> {
   const index = join(root, "src/client/index.ts");
   const exported = (await Bun.file(index).text()).match(/\b[A-Z]\w+(?=,| \})/g) ?? [];
   const client = new (await import(index)).Legwork({ apiKey: "key" });
-  const members = (value: object): string[] => [value, Object.getPrototypeOf(value)].flatMap(Object.getOwnPropertyNames);
+  const members = (value: object): string[] =>
+    [value, Object.getPrototypeOf(value)].flatMap(Object.getOwnPropertyNames);
   const methods = members(client).flatMap((name) =>
     isObject(client[name]) ? members(client[name]).map((method) => `${name}.${method}`) : [name],
   );

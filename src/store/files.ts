@@ -42,11 +42,11 @@ export function createFileStore(db: Database, blobs: BlobStore): FileStore {
   }
 
   const get: FileStore["get"] = (ownerId, name) =>
-      db
-        .select()
-        .from(files)
-        .where(and(eq(files.ownerId, ownerId), eq(files.name, name)))
-        .get();
+    db
+      .select()
+      .from(files)
+      .where(and(eq(files.ownerId, ownerId), eq(files.name, name)))
+      .get();
 
   return {
     blobs,

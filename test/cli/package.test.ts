@@ -15,7 +15,10 @@ afterAll(() => project.remove());
 beforeAll(async () => {
   const tarball = join(cwd, "legwork.tgz");
   // `prepack` is left out, since it builds the extension, which is slow.
-  for (const args of [["run", "prepare"], ["pm", "pack", "--ignore-scripts", "--filename", tarball]]) {
+  for (const args of [
+    ["run", "prepare"],
+    ["pm", "pack", "--ignore-scripts", "--filename", tarball],
+  ]) {
     expect(await exec([process.execPath, ...args], { cwd: ROOT })).toMatchObject({ code: 0 });
   }
   mkdirSync(installed, { recursive: true });

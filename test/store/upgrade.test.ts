@@ -19,7 +19,10 @@ const FIRST = {
 
 async function writeFirstDatabase(folder: string) {
   const [path, migrations] = [join(folder, "legwork.db"), join(folder, "migrations")];
-  cpSync(join(ROOT, "migrations"), migrations, { recursive: true, filter: (name) => !/00(0[7-9]|[1-9]\d)_/.test(name) });
+  cpSync(join(ROOT, "migrations"), migrations, {
+    recursive: true,
+    filter: (name) => !/00(0[7-9]|[1-9]\d)_/.test(name),
+  });
   const client = createClient({ url: `file:${path}` });
   await migrate(client, migrations);
   client.close();
