@@ -33,7 +33,7 @@ async function continueWork(server: Server, site: Site, work: Unfinished): Promi
   });
 }
 
-async function useRecipes(server: Server, site: Site, { key, recipes }: Ended): Promise<void> {
+async function checkRecipes(server: Server, site: Site, { key, recipes }: Ended): Promise<void> {
   const api = apiAt(server.origin, key);
   const register = (name: string) => ({ vars: { name, team: "Red" }, secrets });
   await check("a recipe is found by its task", { ...REPLAYED, recipeId: recipes.form }, () =>
@@ -51,7 +51,7 @@ async function useRecipes(server: Server, site: Site, { key, recipes }: Ended): 
   });
 }
 
-async function useTheRest(server: Server, site: Site, work: Ended): Promise<void> {
+async function checkTheRest(server: Server, site: Site, work: Ended): Promise<void> {
   const api = apiAt(server.origin, work.key);
   const account = { task: 'Wait for "member=ana"', url: `${site.url}/account` };
   const succeeded = { status: "succeeded" };
@@ -90,8 +90,8 @@ export async function checkData(): Promise<void> {
   await compareAnswers("a tenant's data", answers, apiAt(upgraded.origin, work.key));
   await compareAnswers("the operator's keys", keys, upgraded);
   await continueWork(upgraded, site, unfinished);
-  await useRecipes(upgraded, site, work);
-  await useTheRest(upgraded, site, work);
+  await checkRecipes(upgraded, site, work);
+  await checkTheRest(upgraded, site, work);
   await upgraded.kill("SIGTERM");
 
   const elsewhere = { ...env, DATA_DIR: folder("restored") };
