@@ -5,6 +5,7 @@ import type { Gesture } from "../browser/record/gesture.ts";
 import type { Draft } from "../recipes/learn/lesson.ts";
 import { prune } from "../recipes/learn/prune.ts";
 import { type OpenRun, trace, type Written } from "./as-run.ts";
+import { afterOpenings } from "./openings.ts";
 import { type Edits, secretNames } from "./secrets.ts";
 import { type Shown, shownIn } from "./shown.ts";
 import { neededOf, signInLength } from "./sign-in.ts";
@@ -63,15 +64,6 @@ function withoutFalseStarts(
   return { steps: steps.filter((step) => step.mark || kept.has(step)), writes: new Map(writes) };
 }
 
-const isGoto = (step: Shown | undefined): boolean => step?.deed?.action.type === "goto";
-
-/** Of several addresses that were opened one after another, the last is the one that was meant. */
-function afterOpenings(steps: Shown[]): { opening?: Shown; rest: Shown[] } {
-  const count = steps.findIndex((step) => !isGoto(step));
-  const openings = count < 0 ? steps : steps.slice(0, count);
-  return { opening: openings.at(-1), rest: steps.slice(openings.length) };
-}
-
 /** A list is read from its first page on, wherever the person had got to, and nothing follows it. */
 function upToList(steps: Shown[]): Shown[] {
   const at = steps.findIndex(({ mark }) => mark?.kind === "list");
@@ -84,11 +76,11 @@ function upToList(steps: Shown[]): Shown[] {
 
 export function reviewOf(open: OpenRun, gestures: Gesture[], { edits, given }: Terms): Review {
   const all = shownIn(gestures).filter(({ id }) => !edits.get(id)?.removed);
-  const { opening, rest } = afterOpenings(all);
+  const { opening, rest } = afterOpenings(all, given);
   const secrets = secretNames(rest, edits, given);
   const length = signInLength(rest, secrets);
   const signIn = neededOf(rest.slice(0, length), secrets);
-  const later = afterOpenings(rest.slice(length));
+  const later = afterOpenings(rest.slice(length), given);
   const start = later.opening ?? rest[length - 1] ?? opening;
   const { steps, writes } = withoutFalseStarts(open, upToList(later.rest), secrets);
   const parts = { signIn, steps, secrets, edits };

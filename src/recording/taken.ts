@@ -1,13 +1,10 @@
 // Typed text that no var explains may have been read off an earlier page, as a number that another site gave out is.
 import { CODES } from "../recipes/learn/generalize.ts";
 import { readWording } from "../recipes/wording.ts";
-import { plain } from "../text/normalize.ts";
 import { holdsName } from "../text/phrases.ts";
+import { MIN_RETYPED, pageShows } from "./openings.ts";
 import type { Review } from "./review.ts";
 import { type Bound, takenBefore } from "./vars.ts";
-
-/** A shorter text stands on another page by chance. */
-const MIN_LENGTH = 8;
 
 function takenBy({ steps, vars }: Review, { step, text }: Bound, task: string): string[] {
   const pointedAt = takenBefore(steps, step).filter((value) => holdsName(text, value));
@@ -18,8 +15,8 @@ function takenBy({ steps, vars }: Review, { step, text }: Bound, task: string): 
   const elsewhere = steps
     .slice(0, steps.indexOf(step))
     .flatMap(({ before }) => (before && before.url !== step.from ? before : []));
-  const isShown = (value: string): boolean => elsewhere.some((page) => holdsName(plain(page.text), plain(value)));
-  if (text.length >= MIN_LENGTH && isShown(text)) return [text];
+  const isShown = (value: string): boolean => elsewhere.some((page) => pageShows(page, value));
+  if (text.length >= MIN_RETYPED && isShown(text)) return [text];
   const isInTasksWords = (code: string): boolean => code !== text && wording.names(text.replace(code, "").trim());
   return (text.match(CODES) ?? []).filter((code) => isInTasksWords(code) && isShown(code));
 }

@@ -104,6 +104,8 @@ export function serveOffice() {
       <p><label><input type="checkbox" name="news"> Newsletter</label></p><div>${CITY}</div><div>${CALENDAR}</div>
       <p><label>Contract <input type="file" name="contract"></label></p>`),
     "/short": formPage('<p><label>Email <input name="email"></label></p>'),
+    "/request": (request) =>
+      html(`<h1>Request</h1><p>Applicant: ${PEOPLE[Number(new URL(request.url).searchParams.get("id"))]}</p>`),
     "/awkward": AWKWARD,
     "/forged": formPage(FORGERY),
     "/private": (request) => (isSignedIn(request) ? formPage("")(request) : seeOther("/login")),

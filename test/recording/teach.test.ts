@@ -188,6 +188,17 @@ test("one item of a list stands for all its pages, wherever the person had got t
   ]);
 });
 
+test("a text that is read on the first page and retyped on another is read afresh by each run", async () => {
+  await start("/request?id=1");
+  await person.send(site.goto("/short"));
+  await person.fill(".first", "Ben Okoro");
+  await person.click("button >> Save");
+  await person.sees("h1 >> Customer saved");
+  const { body: recipe } = await finish({ task: "Register the applicant of request {{id}}", vars: { id: "1" } });
+  expect((await run({ recipe: recipe.id, vars: { id: "2" } })).status).toBe("succeeded");
+  expect(site.received.map(({ name }) => name)).toEqual(["Ben Okoro", "Cleo Marsh"]);
+});
+
 test("a page cannot forge steps, and a refusal by the site is told until it is put right", async () => {
   await start("/short");
   await person.send(site.goto("/forged"));
