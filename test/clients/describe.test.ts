@@ -4,7 +4,7 @@ import { describeAction, describeDuration, describeStep } from "../../src/client
 test.each([
   [{ type: "goto", url: "https://example.com/" }, "Go to https://example.com/"],
   [{ type: "fill", target: { name: "Email" }, value: "{{email}}" }, "Fill “Email” with “{{email}}”"],
-  [{ type: "select", target: { ref: "e4" }, option: ["A", "B"] }, "Select “A”, “B” in e4"],
+  [{ type: "select", target: { ref: "e4" }, option: ["A", "B"] }, "Select “A”, “B” in a control"],
   [{ type: "check", target: { name: "Paid", near: "INV-7" }, checked: false }, "Uncheck “Paid” near “INV-7”"],
   [{ type: "tab", op: "focus", index: 0 }, "Focus tab 0"],
   [{ type: "wait", ms: 1500 }, "Wait for 1.5 s"],
