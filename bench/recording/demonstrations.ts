@@ -125,7 +125,7 @@ export const demonstrations: Record<string, Demonstration> = {
     for (const text of [email, first, last]) await person.press("Tab").then(() => person.paste(text));
     await person.choose("#role", role);
     await person.click("#createusersub");
-    await person.sees("#message");
+    await person.point("proof", "#message p", { across: 0.02 });
   },
   async "wordpress-post"(person, { title, text, tag }) {
     await person.click(".components-modal__header button");

@@ -188,15 +188,22 @@ test("one item of a list stands for all its pages, wherever the person had got t
   ]);
 });
 
-test("a text that is read on the first page and retyped on another is read afresh by each run", async () => {
+test("a text that is read on one page and retyped on another is read afresh by each run", async () => {
   await start("/request?id=1");
   await person.send(site.goto("/short"));
   await person.fill(".first", "Ben Okoro");
   await person.click("button >> Save");
   await person.sees("h1 >> Customer saved");
-  const { body: recipe } = await finish({ task: "Register the applicant of request {{id}}", vars: { id: "1" } });
+  await person.send(site.goto("/new"));
+  await person.fill(".first", "Filed as C-101");
+  await person.fill("[name=email]", "desk42@example.test");
+  await person.click("button >> Save");
+  await person.sees("p >> C-102");
+  const task = "Register the applicant of request {{id}}, and add a note: Filed as its reference";
+  const { body: recipe } = await finish({ task, vars: { id: "1" } });
+  expect(recipe.notes).toContain('Every run types "desk42@example.test", with that same number.');
   expect((await run({ recipe: recipe.id, vars: { id: "2" } })).status).toBe("succeeded");
-  expect(site.received.map(({ name }) => name)).toEqual(["Ben Okoro", "Cleo Marsh"]);
+  expect(site.received.slice(2).map(({ name }) => name)).toEqual(["Cleo Marsh", "Filed as C-103"]);
 });
 
 test("a page cannot forge steps, and a refusal by the site is told until it is put right", async () => {

@@ -119,6 +119,8 @@ export class Recorder {
   /** Takes an action while recording. It is a step as if the person had done it. */
   async take(action: Action, options: ActOptions, act: Driver["act"]): Promise<Outcome> {
     if (this.#isTaking) return act(action, options);
+    // The page that is about to be left may be the site's answer to the last gesture.
+    await this.rested();
     const outcome = await this.aside(async () => {
       this.hideSecrets();
       const gesture = this.#begin(this.tabs.active, []);

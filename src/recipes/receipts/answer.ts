@@ -4,6 +4,7 @@ import { holdsName } from "../../text/phrases.ts";
 import type { Values } from "../patterns.ts";
 import { idsIn, shapeOf } from "./exchange.ts";
 import { type LineContext, patternOf, withCountsOpen, withRecordData } from "./lines.ts";
+import { countsAtLeast, rowsListed, withoutRowActions } from "./list-page.ts";
 
 /** An answer with more new lines than this is a whole page, most of which is about other things. */
 export const MAX_LINES = 20;
@@ -47,7 +48,8 @@ function isMenu(line: string, controls: string[]): boolean {
 }
 
 /** The lines that are about this write, without menus and a list's other records. */
-export function ownLines({ shown, items, controls, messages }: SiteAnswer, vars: Values): string[] {
+export function ownLines(answer: SiteAnswer, vars: Values): string[] {
+  const { shown, items, controls, messages } = answer;
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
   const heldBy = (line: string): number => values.filter((value) => holdsName(line, value)).length;
   const holdsVar = (line: string): boolean => heldBy(line) > 0;
@@ -70,14 +72,18 @@ export function ownLines({ shown, items, controls, messages }: SiteAnswer, vars:
   const bare = (line: string): string => plain(line.replace(/^\|[\d\s|]*\||\|$/g, "")).replace(/[.…]+$/, "");
   const isPartOfValue = (line: string): boolean =>
     values.some((value) => /\n|.{200}/.test(value) && plain(value).includes(bare(line)));
+  const listed = rowsListed(answer);
+  // The header is one of the rows.
+  const isLength = (line: string): boolean => countsAtLeast(line, listed - 1) && !holdsVar(line);
+  const belongsToList = (line: string): boolean => listed > 0 && (controls.includes(line) || isLength(line));
   function isOwn(line: string): boolean {
     if (messages.includes(line)) return true;
-    if (isMenu(line, controls) || isOtherRecord(line)) return false;
+    if (isMenu(line, controls) || isOtherRecord(line) || belongsToList(line)) return false;
     return holdsVar(line) || !isListed(line);
   }
-  return shown.filter(
-    (line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line),
-  );
+  return shown
+    .filter((line) => line.length <= MAX_LENGTH && /[\p{L}\p{N}]/u.test(line) && isOwn(line) && !isPartOfValue(line))
+    .map((line) => (listed > 0 ? withoutRowActions(line, values, controls) : line));
 }
 
 export function patternsOf(lines: string[], context: LineContext): string[] {

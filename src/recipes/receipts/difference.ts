@@ -1,9 +1,11 @@
 import type { Receipt } from "../../contract/recipes.ts";
 import { tidy } from "../../text/normalize.ts";
+import { holdsName } from "../../text/phrases.ts";
 import { ANY, hasOwnWords, matchWhole, type Values } from "../patterns.ts";
 import { lineContextOf, MAX_LINES, MAX_SURPRISES, ownLines, type SiteAnswer } from "./answer.ts";
 import { answerDifference, requestDifference } from "./exchange.ts";
 import { varsIn } from "./lines.ts";
+import { hasMorePages, isRow } from "./list-page.ts";
 
 export interface Difference {
   /** How the exchange differs. */
@@ -32,7 +34,8 @@ function exchangeDifference(
 export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values): Difference {
   const { vars } = lineContextOf(answer, given);
   const { proof, lines, others, surprises } = receipt;
-  const seen = [...answer.shown, ...answer.passed];
+  const own = ownLines(answer, given);
+  const seen = [...answer.shown, ...answer.passed, ...own];
   const isMet = (pattern: string): boolean => seen.some((line) => matchWhole(pattern, line, vars));
   // An empty value is not echoed, and a long one is cut or drawn as several lines.
   const isOneLine = (name: string): boolean => /^.{1,200}$/.test(tidy(vars.get(name) ?? "").trim());
@@ -49,14 +52,21 @@ export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values
     hasOwnWords(pattern) || !canBeMet(pattern) ? loosened(pattern) : pattern,
   );
   const ignoresPlainLines = surprises >= MAX_SURPRISES && proof.length + lines.length > 0;
-  const own = ownLines(answer, given);
   const comparesOnlyMessages = ignoresPlainLines || own.length > MAX_LINES;
   const compared = comparesOnlyMessages ? own.filter((line) => answer.messages.includes(line)) : own;
-  const unknown = compared.filter((line) => !known.some((pattern) => matchWhole(pattern, line, vars)));
+  // The record's row may be on a later page of the list, if the proof does not rest on it.
+  const mayLackRow = hasMorePages(answer) && proof.some((pattern) => !isRow(pattern));
+  const [key] = lines.filter(isRow).flatMap((pattern) => varsIn(pattern, vars));
+  const isOtherRow = (line: string): boolean =>
+    mayLackRow && isRow(line) && key !== undefined && !holdsName(line, vars.get(key) ?? "");
+  const isKnown = (line: string): boolean => known.some((pattern) => matchWhole(pattern, line, vars));
+  const unknown = compared.filter((line) => !isKnown(line) && !isOtherRow(line));
   // The label of a value that was left empty may be gone too.
   const mayLackLabels = unknown.length === 0 && [...given.values()].some((value) => value.trim() === "");
-  const isWanted = (pattern: string): boolean =>
-    canBeMet(pattern) && !(mayLackLabels && varsIn(pattern, vars).length === 0);
+  function isWanted(pattern: string): boolean {
+    const isLabel = varsIn(pattern, vars).length === 0;
+    return canBeMet(pattern) && !(mayLackLabels && isLabel) && !(mayLackRow && isRow(pattern));
+  }
   return {
     exchange: exchangeDifference(receipt, answer, vars),
     missing: [...proof.filter((each) => !isProven(each)), ...lines.filter((each) => isWanted(each) && !isMet(each))],

@@ -66,6 +66,37 @@ export default {
       rows: [row(0), row(1, FREE), row(2, FREE)],
     };
   },
+  "a-list-gains-a-second-page": (records) => {
+    const all = Array.from({ length: 9 }, (_, at) => `Klant ${"ABCDEFGHI"[at]}`);
+    const cells = (who: string) => [`${who} ${who === NAMES[1] ? '<a href="#">Wijzig</a>' : ""}`, "Delft", `<a href="#" aria-label="Orders van ${who}">0</a>`];
+    return {
+      task: "Voeg {{name}} toe",
+      site({ path, post, data }) {
+        if (post) return (data.name === NAMES[3] || records.push(data.name)) && all.push(data.name) && redirect("/klanten");
+        if (path === "/") return form(name, "Opslaan");
+        const length = all.length > 11 ? `1 tot 11 van ${all.length + 40}` : `${all.length} klanten`;
+        const warning = all.includes(NAMES[3]) ? "<p>Alleen als concept.</p>" : "";
+        return `<p>Klant opgeslagen.</p>${warning}<p>${length}</p>${table(["Naam", "Kantoor", "Orders"], all.slice(0, 11).map(cells))}`;
+      },
+      model: sends(save, "Klant opgeslagen"),
+      tells: /als concept/,
+      rows: [row(0), row(1, FREE), row(2, FREE), refused(3)],
+    };
+  },
+  "a-whole-list-lacks-the-new-row": (records) => {
+    const all = Array.from({ length: 11 }, (_, at) => `Klant ${"ABCDEFGHIJK"[at]}`);
+    return {
+      task: "Voeg {{name}} toe",
+      site({ path, post, data }) {
+        if (post) return (data.name === NAMES[1] || (records.push(data.name) && all.push(data.name))) && redirect("/klanten");
+        if (path === "/") return form(name, "Opslaan");
+        return `<p>Klant opgeslagen.</p><p>${all.length} klanten</p>${table(["Naam", "Kantoor", "Orders"], all.map((who) => [who, "Delft", 0]))}`;
+      },
+      model: sends(save, "Klant opgeslagen"),
+      tells: /It lacks text|It is not done/,
+      rows: [row(0), refused(1)],
+    };
+  },
   "the-answer-says-no-in-its-own-language": (records) => ({
     task: "Voeg {{name}} toe",
     site: ({ post, data }) =>
