@@ -3,6 +3,10 @@
 openadapt_replay.py URL CHROME FOLDER SPEED. A line is the note to write; the answer is a line of JSON.
 """
 
+# The peer is installed only where this runs, and must be kept offline before the rest of it is imported.
+# mypy: disable-error-code="import-not-found"
+# ruff: noqa: E402
+
 import json
 import sys
 import time
@@ -26,7 +30,7 @@ apply_speed_profile(speed)
 bundle = Path(folder, "bundle")
 
 
-def replay(note: str, run_dir: Path) -> dict:
+def replay(note: str, run_dir: Path) -> dict[str, object]:
     """What its own `bench` command does for one iteration, in a browser that is already running."""
     began = time.perf_counter()
     workflow = Workflow.load(bundle)

@@ -24,7 +24,8 @@ export function testSurvival({ desk, server, line, own, handOverDesk, ask, ended
     await ask(task);
     const latest = async () => (await server.get("/runs?limit=1")).data[0];
     await until(async () => (await latest()).task === task);
-    expect((await ended((await latest()).id)).status).toBe("succeeded");
+    const { status, error } = await ended((await latest()).id);
+    expect(status, error?.message).toBe("succeeded");
     expect(desk.notes).toEqual(["Once"]);
   }
 

@@ -28,9 +28,15 @@ export async function until<T>(look: () => T | Promise<T>, ms = 30_000): Promise
   }
 }
 
-export function freePort() {
-  using probe = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-  return probe.port;
+/** It lies below the ports that the system hands out, so no connection takes it before its server has started. */
+export function freePort(): number {
+  try {
+    const port = 11_000 + Math.floor(Math.random() * 21_000);
+    using probe = Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } });
+    return probe.port;
+  } catch {
+    return freePort();
+  }
 }
 
 export async function* eventsOf(response: Response): AsyncGenerator<{ id?: number; event: string; data: any }> {

@@ -9,6 +9,8 @@ import { Target, type TargetOwner } from "./target.ts";
 
 const PROTOCOL = "1.3";
 const ANSWER_MS = 15_000;
+const RETRY_MS = 100;
+const BETWEEN_DOCUMENTS = "Not attached to an active page";
 
 const sessionOfTab = (tabId: number | undefined): string => `tab-${tabId}`;
 
@@ -17,6 +19,17 @@ const silence = (): Promise<never> =>
   new Promise((_, reject) => {
     setTimeout(reject, ANSWER_MS, new Error("Its page does not answer. If it shows a dialog, close that first."));
   });
+
+/** Chrome refuses calls for the moment in which a tab goes from one document to the next. */
+async function prepare(target: Target, triesLeft = 20): Promise<unknown> {
+  try {
+    return await Promise.all([target.readDocuments(), target.guard()]);
+  } catch (error) {
+    if (triesLeft === 0 || !String(error).includes(BETWEEN_DOCUMENTS)) throw error;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    return prepare(target, triesLeft - 1);
+  }
+}
 
 /** The tabs and frames that the debugger is attached to. The server knows only those that were announced. */
 export class Targets {
@@ -45,7 +58,7 @@ export class Targets {
     await browser.debugger.attach(target.debuggee, PROTOCOL);
     try {
       this.#bySession.set(target.sessionId, target);
-      await Promise.race([Promise.all([target.readDocuments(), target.guard()]), silence()]);
+      await Promise.race([prepare(target), silence()]);
       for (let address = target.refusedAddress; address; address = target.refusedAddress) {
         const site = siteOf(address);
         if (!site || !asks || !(await this.owner.consent.ask(site))) throw new SiteRefused(address);

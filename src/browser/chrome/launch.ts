@@ -35,6 +35,9 @@ const FLAGS = [
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+/** With no sandbox, helper processes guard nothing, and starting them is a fifth of what a short run costs. */
+const NO_HELPERS = ["--no-zygote", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
+
 const PREFERENCES = {
   plugins: { always_open_pdf_externally: true },
   credentials_enable_service: false,
@@ -126,6 +129,7 @@ export async function launchChrome(options: LaunchOptions): Promise<ChromeProces
     // The headless shell would send no Accept-Language, which some sites take for a fault.
     ...(options.headed ? [] : ["--accept-lang=en-US,en"]),
     ...(unsandboxed ? ["--no-sandbox"] : []),
+    ...(unsandboxed && isShell(executablePath) ? NO_HELPERS : []),
   ];
   const giveUp = new AbortController();
   let browser: Browser | undefined;
