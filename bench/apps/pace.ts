@@ -1,5 +1,6 @@
 // Replayed rows a second on the real Redmine and WordPress, beside a Playwright script with the same tabs and isolation.
 //   bun bench/apps/pace.ts [rows] [rounds] [redmine or wordpress]
+// Rows are isolated: tabs that share their cookies take each other's notices in Redmine.
 // A scripted model teaches the recipe first. Each application's own records must hold every row once.
 import { deepStrictEqual } from "node:assert";
 import { loadavg } from "node:os";
@@ -75,9 +76,9 @@ const FORMS: Form[] = [
   },
 ];
 
-async function asJob(server: TestServer, form: Form, items: Vars[], isolate: boolean): Promise<void> {
+async function asJob(server: TestServer, form: Form, items: Vars[]): Promise<void> {
   const session = { profile: form.application.name };
-  let job = await server.post("/jobs", { ...form.request, session, items, concurrency: TABS, isolate });
+  let job = await server.post("/jobs", { ...form.request, session, items, concurrency: TABS });
   while (!job.endedAt) job = await server.get(`/jobs/${job.id}?wait=true&timeoutMs=60000`);
   deepStrictEqual(job.counts.succeeded, items.length);
 }
@@ -93,15 +94,13 @@ async function signedIn(browser: Browser, { application: { login }, login: field
   return { storageState: await context.storageState() };
 }
 
-/** Isolated, each row gets a context of its own. Otherwise each tab stays open from row to row. */
-async function asScript(browser: Browser, login: BrowserContextOptions, form: Form, items: Vars[], isolate: boolean) {
+/** Each row gets a context of its own. */
+async function asScript(browser: Browser, login: BrowserContextOptions, form: Form, items: Vars[]) {
   const rows = items.values();
-  await using shared = isolate ? undefined : await browser.newContext(login);
   async function workOneTab(): Promise<void> {
-    const kept = await shared?.newPage();
     for (const row of rows) {
-      await using own = kept ? undefined : await browser.newContext(login);
-      const page = kept ?? (await own.newPage());
+      await using context = await browser.newContext(login);
+      const page = await context.newPage();
       await page.goto(form.request.url);
       await form.send(page, row);
     }
@@ -128,28 +127,24 @@ async function compare(form: Form, browser: Browser, count: number, rounds: numb
   await using server = await spawnServer({ ...model.env, LOG_LEVEL: "warn" });
   await saveLogin(server, application.name, application);
   const login = await signedIn(browser, form);
-  await rateOf(form, TABS, (rows) => asJob(server, form, rows, true));
+  await rateOf(form, TABS, (rows) => asJob(server, form, rows));
   const learningCalls = model.calls.length;
-  for (const isolate of [true, false]) {
-    const [ours, theirs]: number[][] = [[], []];
-    for (let round = 0; round < rounds; round++) {
-      ours.push(await rateOf(form, count, (rows) => asJob(server, form, rows, isolate)));
-      theirs.push(await rateOf(form, count, (rows) => asScript(browser, login, form, rows, isolate)));
-    }
-    const ratio = (median(ours) / median(theirs)).toFixed(2);
-    console.log(
-      `| ${application.name} | ${isolate ? "isolated" : "shared"} | ${told(ours)} | ${told(theirs)} | ${ratio}× |`,
-    );
+  const [ours, theirs]: number[][] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    ours.push(await rateOf(form, count, (rows) => asJob(server, form, rows)));
+    theirs.push(await rateOf(form, count, (rows) => asScript(browser, login, form, rows)));
   }
+  const ratio = (median(ours) / median(theirs)).toFixed(2);
+  console.log(`| ${application.name} | ${told(ours)} | ${told(theirs)} | ${ratio}× |`);
   console.error(`${model.calls.length - learningCalls} model calls after learning; load ${loadavg()[0].toFixed(1)}`);
 }
 
 async function main(): Promise<void> {
-  const [count = "40", rounds = "3", only] = Bun.argv.slice(2);
+  const [count = "24", rounds = "3", only] = Bun.argv.slice(2);
   const forms = FORMS.filter(({ application }) => !only || application.name === only);
   await using _running = await borrow(forms.map(({ application }) => application));
   await using browser = await chromium.launch({ executablePath: requireChrome() });
-  console.log("| application | rows | Legwork, a second | Playwright, a second | ratio |\n|---|---|---|---|---|");
+  console.log("| application | Legwork, rows a second | Playwright | ratio |\n|---|---|---|---|");
   for (const form of forms) await compare(form, browser, Number(count), Number(rounds));
 }
 
