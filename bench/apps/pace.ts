@@ -66,6 +66,8 @@ const FORMS: Form[] = [
       await page.fill("#first_name", first);
       await page.fill("#last_name", last);
       await page.selectOption("#role", { label: role });
+      // The button moves, and is disabled, until the password has been rated.
+      await page.locator("#pass-strength-result.strong").waitFor();
       await page.click("#createusersub");
       await page.getByText(USER_CREATED).waitFor();
     },

@@ -20,6 +20,8 @@ import type { PlayedStep } from "./play-step.ts";
 import { readEvidence, readResultOf } from "./read-claim.ts";
 
 const WAIT_MS = 5000;
+/** A part of a page may be drawn a moment after all seems at rest. */
+const LATE_MS = 1500;
 const POLL_MS = 100;
 const MAX_WORDS_SHOWN = 5;
 
@@ -99,7 +101,7 @@ async function isStillWorking({ driver, host }: RunContext): Promise<boolean> {
 export async function* conclude(run: RunContext, recipe: RecipeDefinition, played: PlayedStep[]): Moves<Conclusion> {
   if (played.at(-1)?.hadNothingToDo && workOf(run).length === 0) return { verified: nothingToDo(run), compared: [] };
   await awaitWrites(run, AT_THE_END);
-  const deadline = Date.now() + WAIT_MS;
+  const began = Date.now();
   for (; ; await sleep(POLL_MS, run.host.signal)) {
     const { page, refusal, complaint } = await objectionsTo(run, recipe);
     const compared = compareAll(run, played);
@@ -121,9 +123,11 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
     const wordsWithoutMarks = words.map((line) => line.replace(/^#+ /, ""));
     const read = readResultOf(run, recipe, page, wordsWithoutMarks);
 
-    const mayYetCome =
-      lacksEvidence || "problem" in read || (unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run)));
-    if (mayYetCome && Date.now() < deadline) continue;
+    const waited = Date.now() - began;
+    const mayBeLate = waited < LATE_MS && unlike.some(({ isMissing, isReplaced }) => isMissing && !isReplaced);
+    const isOwed = unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run));
+    const mayYetCome = lacksEvidence || "problem" in read || mayBeLate || isOwed;
+    if (mayYetCome && waited < WAIT_MS) continue;
     if ("problem" in read) return stop(unfamiliar(read.problem));
     const sentNothing = unlike.some(({ answer }) => !answer.exchange);
     if (sentNothing) return stop(unfamiliar("Nothing was sent, where the recipe sends something."));

@@ -59,7 +59,9 @@ export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values
   const [key] = lines.filter(isRow).flatMap((pattern) => varsIn(pattern, vars));
   const isOtherRow = (line: string): boolean =>
     mayLackRow && isRow(line) && key !== undefined && !holdsName(line, vars.get(key) ?? "");
-  const isKnown = (line: string): boolean => known.some((pattern) => matchWhole(pattern, line, vars));
+  // A value that the site echoes anyway says nothing new by standing on a line of its own.
+  const echoes = [...proof, ...lines].flatMap((pattern) => varsIn(pattern, vars)).map((name) => `{{${name}}}`);
+  const isKnown = (line: string): boolean => [...known, ...echoes].some((pattern) => matchWhole(pattern, line, vars));
   const unknown = compared.filter((line) => !isKnown(line) && !isOtherRow(line));
   // The label of a value that was left empty may be gone too.
   const mayLackLabels = unknown.length === 0 && [...given.values()].some((value) => value.trim() === "");

@@ -10,6 +10,7 @@ const CELL_BORDER = /(?<!\\)\|/;
 
 export const isRow = (line: string): boolean => line.startsWith("|");
 
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const pathOf = (url: string): string | undefined => URL.parse(url)?.pathname;
 
 /** How many rows the answer lists. 0 unless it is another page, with a table of records. */
@@ -32,9 +33,9 @@ export function hasMorePages(answer: SiteAnswer): boolean {
 
 /** A row without the actions that follow a value in its cell while the pointer happens to rest on it. */
 export function withoutRowActions(row: string, values: string[], controls: string[]): string {
-  const longestFirst = controls.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  const isActions = (text: string): boolean =>
-    !/[\p{L}\p{N}]/u.test(longestFirst.reduce((rest, name) => rest.replaceAll(name, ""), text));
+  // By words, since a control's name may say more than it shows.
+  const ofControls = new Set(controls.flatMap(wordsIn));
+  const isActions = (text: string): boolean => wordsIn(text).every((word) => ofControls.has(word));
   function bare(cell: string): string {
     if (values.includes(cell.trim())) return cell;
     const value = values.find((each) => cell.startsWith(` ${each} `) && isActions(cell.slice(each.length + 2)));

@@ -53,6 +53,12 @@ export default {
     [row(0), row(1), row(2), refused(3)],
     /Afgewezen/,
   ),
+  "a-panel-comes-late": answering(
+    (who, at) => `<p>Klant ${who} opgeslagen.</p>${at === 2 ? `<p>${who}</p>` : ""}<p id="panel">${at === 1 ? "" : "Recent bekeken"}</p>
+      <script>setTimeout(() => (panel.textContent = "Recent bekeken"), 1100)</script>`,
+    "opgeslagen",
+    [row(0), row(1, FREE), row(2, FREE)],
+  ),
   "too-many-records-changed": answering((_, at) => `<p>${at ? 4 : 1} rij(en) gewijzigd</p>`, "1 rij(en) gewijzigd", [row(0), refused(1)], /4 rij/),
   "a-list-grows-on-another-page": (records) => {
     const all = ["Zoe Park"];
@@ -68,7 +74,7 @@ export default {
   },
   "a-list-gains-a-second-page": (records) => {
     const all = Array.from({ length: 9 }, (_, at) => `Klant ${"ABCDEFGHI"[at]}`);
-    const cells = (who: string) => [`${who} ${who === NAMES[1] ? '<a href="#">Wijzig</a>' : ""}`, "Delft", `<a href="#" aria-label="Orders van ${who}">0</a>`];
+    const cells = (who: string) => [`${who} ${who === NAMES[1] ? '<a href="#" aria-label="Wijzig deze klant">Wijzig</a>' : ""}`, "Delft", `<a href="#" aria-label="Orders van ${who}">0</a>`];
     return {
       task: "Voeg {{name}} toe",
       site({ path, post, data }) {
