@@ -58,9 +58,9 @@ export async function sideBySide(): Promise<void> {
       url: `${site.url}/button`,
       rounds: 30,
       prepare: clicking,
-      targets: { peer: 0.6, floor: 3 },
+      targets: { peer: 0.8, floor: 3 },
     },
-    { name: "click, a form", url: `${site.url}/form`, rounds: 30, prepare: clicking, targets: { peer: 0.6 } },
+    { name: "click, a form", url: `${site.url}/form`, rounds: 30, prepare: clicking, targets: { peer: 0.8 } },
     { name: "ten fields", url: `${site.url}/form`, rounds: 9, prepare: filling, targets: { peer: 0.7 } },
     ...(["functions.html", "stdtypes.html"] as const).map((name) => ({
       name,
