@@ -131,7 +131,9 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
     if ("problem" in read) return stop(unfamiliar(read.problem));
     const sentNothing = unlike.some(({ answer }) => !answer.exchange);
     if (sentNothing) return stop(unfamiliar("Nothing was sent, where the recipe sends something."));
-    const canHaveVerdict = compared.length > 0 && canAskModel(run);
+    // Another address and no proof: the site has most likely gained a step, which takes a planner.
+    const isOtherFlow = unlike.some(({ wentElsewhere }) => wentElsewhere);
+    const canHaveVerdict = compared.length > 0 && !isOtherFlow && canAskModel(run);
     if (lacksEvidence && !canHaveVerdict) return stop(unfamiliar(evidence.problem));
 
     const doubts = unlike.map((each) =>

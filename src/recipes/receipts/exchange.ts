@@ -107,11 +107,13 @@ export function answerDifference(
   };
 }
 
+export const isSameEndpoint = (shape: Shape, sent: WriteExchange, vars: Values): boolean =>
+  sent.method === shape.method && matchWhole(shape.path, pathOf(sent.url), vars) !== undefined;
+
 /** How a write differs from the one that was learned, apart from its answer's body. */
 export function requestDifference(shape: Shape, sent: WriteExchange | undefined, vars: Values): string | undefined {
   if (!sent) return "Nothing was sent.";
-  const path = pathOf(sent.url);
-  if (sent.method !== shape.method || !matchWhole(shape.path, path, vars)) return `It went by ${sent.method} ${path}.`;
+  if (!isSameEndpoint(shape, sent, vars)) return `It went by ${sent.method} ${pathOf(sent.url)}.`;
   if (sent.status !== shape.status) return `It was answered with ${sent.status ?? "nothing"}, not ${shape.status}.`;
   const isLeftOut = (name: string): boolean => isSentAsItIs(vars.get(name) ?? "") && !sent.carried.includes(name);
   const leftOut = shape.carries.find(isLeftOut);

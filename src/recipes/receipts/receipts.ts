@@ -2,7 +2,7 @@ import type { Receipt } from "../../contract/recipes.ts";
 import { ANY, matchWhole, type Values } from "../patterns.ts";
 import { lineContextOf, patternsOf, receiptOf, type SiteAnswer } from "./answer.ts";
 import { type Difference, differenceOf } from "./difference.ts";
-import { withFieldsOpen } from "./exchange.ts";
+import { isSameEndpoint, withFieldsOpen } from "./exchange.ts";
 import { withCountsOpen } from "./lines.ts";
 
 const MAX_RECEIPTS = 20;
@@ -18,6 +18,8 @@ export interface Comparison {
   isMissing?: boolean;
   /** The answer has something else in its place, so waiting will not help. */
   isReplaced?: boolean;
+  /** The write went to an address that no verified write went to. */
+  wentElsewhere?: boolean;
 }
 
 const sizeOf = ({ exchange, missing, unknown }: Difference): number =>
@@ -43,7 +45,10 @@ export function compareAnswer(receipts: Receipt[], answer: SiteAnswer, vars: Val
     unknown.length > 0 && `It shows ${quotes(unknown)}.`,
     missing.length > 0 && "It lacks text that it showed before.",
   ];
+  const { exchange: sent } = answer;
+  const isKnownWay = ({ exchange: shape }: Receipt): boolean => !shape || !sent || isSameEndpoint(shape, sent, vars);
   return {
+    wentElsewhere: !successes.some(({ receipt }) => isKnownWay(receipt)),
     unlike: told.filter(Boolean).join(" "),
     isMissing: missing.length > 0 || answer.exchange === undefined,
     isReplaced: exchange !== undefined || (missing.length > 0 && unknown.length > 0),

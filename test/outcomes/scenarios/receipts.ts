@@ -59,6 +59,18 @@ export default {
     "opgeslagen",
     [row(0), row(1, FREE), row(2, FREE)],
   ),
+  "a-review-page-comes-between": (records) => {
+    let action = "/bewaar";
+    return {
+      task: "Voeg {{name}} toe",
+      site({ path, post, data }) {
+        if (path === "/controle") return form(`<p>Controleer</p><input type="hidden" name="name" value="${data.name}">`, "Bevestig", "/bewaar");
+        return post ? records.push(data.name) && "<p>Klant opgeslagen.</p>" : form(name, "Opslaan", action);
+      },
+      model: (turn) => (turn.at === "/controle" ? [click("Bevestig")] : sends(save, "Klant opgeslagen")(turn)),
+      rows: [row(0), row(1, { before: () => (action = "/controle") }), row(2, FREE)],
+    };
+  },
   "too-many-records-changed": answering((_, at) => `<p>${at ? 4 : 1} rij(en) gewijzigd</p>`, "1 rij(en) gewijzigd", [row(0), refused(1)], /4 rij/),
   "a-list-grows-on-another-page": (records) => {
     const all = ["Zoe Park"];
