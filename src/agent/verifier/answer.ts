@@ -48,6 +48,7 @@ export function answerAfter(run: RunContext, at: number, write?: Submission, unt
     from: trace.steps[at]?.from ?? "",
     url: after.at(-1)?.url ?? "",
     shown: seen.filter((line) => standing.has(line) || isMessage(line)),
+    old: [...standing].filter((line) => known.has(line)),
     passed: seen.filter((line) => !standing.has(line) && !isMessage(line)),
     messages: seen.filter(isMessage),
     items: lastViews.flatMap(({ items }) => items),

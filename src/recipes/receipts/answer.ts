@@ -21,6 +21,8 @@ export interface SiteAnswer {
   url: string;
   /** The new lines that stayed or were announced. */
   shown: string[];
+  /** The lines that stand on the page and that an earlier one showed too. */
+  old: string[];
   /** The new lines that came and went. */
   passed: string[];
   /** The new lines that are notices, alerts or complaints. */

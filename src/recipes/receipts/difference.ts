@@ -67,6 +67,8 @@ export function differenceOf(receipt: Receipt, answer: SiteAnswer, given: Values
   const mayLackLabels = unknown.length === 0 && [...given.values()].some((value) => value.trim() === "");
   function isWanted(pattern: string): boolean {
     const isLabel = varsIn(pattern, vars).length === 0;
+    // Only the proof must be new. A fixed line beside it may have been drawn sooner this time.
+    if (isLabel && proof.length > 0 && answer.old.includes(pattern)) return false;
     return canBeMet(pattern) && !(mayLackLabels && isLabel) && !(mayLackRow && isRow(pattern));
   }
   return {

@@ -59,6 +59,15 @@ export default {
     "opgeslagen",
     [row(0), row(1, FREE), row(2, FREE)],
   ),
+  "a-side-line-was-there-before": (records) => {
+    let side = "";
+    return {
+      task: "Voeg {{name}} toe",
+      site: ({ post, data }) => (post ? records.push(data.name) && "<p>Klant opgeslagen.</p><p>Handleiding</p>" : side + form(name, "Opslaan")),
+      model: sends(save, "Klant opgeslagen"),
+      rows: [row(0), row(1, { ...FREE, before: () => (side = "<p>Handleiding</p>") })],
+    };
+  },
   "a-review-page-comes-between": (records) => {
     let action = "/bewaar";
     return {
