@@ -135,7 +135,8 @@ export const demonstrations: Record<string, Demonstration> = {
     await person.type(text);
     await person.click(".edit-post-sidebar__panel-tabs button >> Post");
     await person.click("button >> Tags");
-    await person.click(".components-form-token-field__input");
+    // On a site with many users, the Author box has this input's class too.
+    await person.click(".components-form-token-field .components-form-token-field__input");
     await person.type(tag);
     await person.press("Enter");
     await person.click(".editor-post-publish-panel__toggle");
