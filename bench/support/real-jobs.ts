@@ -69,7 +69,7 @@ export const realJobs: Record<string, { actions: Action[]; shows: (string | RegE
       "(202) 555-0143",
       /"Date:" ="\d\d\/16\/\d{4}"/,
       "03/01/2031 - 03/09/2031",
-      '"checkbox Primary 2" checked',
+      /\bchecked\] \[e\d+ checkbox "Primary checkbox"/,
       "File input",
     ],
   },

@@ -5,6 +5,7 @@ import { commonDomains } from "../../src/recipes/bounds.ts";
 import { keyOf } from "../../src/recipes/key.ts";
 import { generalize } from "../../src/recipes/learn/generalize.ts";
 import { findAll, matchWhole } from "../../src/recipes/patterns.ts";
+import { subjectOf } from "../../src/recipes/receipts/subject.ts";
 import { createSigner, isIntact } from "../../src/recipes/signing.ts";
 import { readWording } from "../../src/recipes/wording.ts";
 import { numberIn } from "../../src/text/numbers.ts";
@@ -129,4 +130,11 @@ test.each([
 ])("%s", (task, expected: string[]) => {
   const wording = readWording(task, ["Next", "Last visit"]);
   expect(["compares", "quantifies", "branches"].filter((sign) => wording[sign])).toEqual(expected);
+});
+
+test("a sentence that happens to hold a var tells the record only where nothing shorter does", () => {
+  const vars = new Map([["page", "first"]]);
+  const prose = `${"Please read this well. ".repeat(5)}Make your first steps elsewhere.`;
+  expect(subjectOf(`first\n${prose}`, vars, () => "")).toEqual(["{{page}}"]);
+  expect(subjectOf(prose, vars, () => "")).toHaveLength(1);
 });

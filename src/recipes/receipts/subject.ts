@@ -8,6 +8,7 @@ const MAX_LINE = 300;
 /** How many lines count besides the headings. A value may be in many lines by chance. */
 const MAX_OTHER_LINES = 2;
 const MAX_PATTERNS = 20;
+const PROSE_WORDS = 20;
 
 /** A page's headings ("# …"), table cells ("| …") and other lines. */
 function piecesOf(text: string): string[] {
@@ -20,6 +21,8 @@ function piecesOf(text: string): string[] {
 }
 
 const markOf = (piece: string): string => /^(?:#+|\|) /.exec(piece)?.[0] ?? "";
+
+const isProse = (piece: string): boolean => piece.split(" ").length > PROSE_WORDS;
 
 /** A shorter value stands on a page by chance. */
 const canName = (value: string): boolean => !value.includes("\n") && value.length >= (/\p{L}/u.test(value) ? 2 : 3);
@@ -37,7 +40,10 @@ export function subjectOf(text: string, vars: Values, earlier: (name: string) =>
       ? piecesOf(text).filter((piece) => holdsName(piece, value) && !old.has(piece))
       : [];
     const headings = holding.filter((piece) => piece.startsWith("#"));
-    const lines = holding.filter((piece) => markOf(piece) === "").slice(0, MAX_OTHER_LINES);
+    const plainLines = holding.filter((piece) => markOf(piece) === "");
+    // A sentence may use the value as an ordinary word, so it counts only where nothing shorter holds it.
+    const isNamed = holding.some((piece) => !isProse(piece));
+    const lines = plainLines.filter((piece) => !isNamed || !isProse(piece)).slice(0, MAX_OTHER_LINES);
     return [...headings, ...lines, ...holding.filter((piece) => piece.startsWith("|")).slice(0, 1)];
   });
   const patterns = [...new Set(chosen)].map((piece) => {
