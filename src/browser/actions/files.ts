@@ -116,10 +116,13 @@ export async function download(step: Step, { target, url }: ActionOf<"download">
     if (target) await pressUntilHit(step, () => reach(step, target, pointing("click")));
     else if (url) await open(step, url);
     if (step.files.length === 0 && (target || url)) {
-      const embedded = (await step.tab()).embeddedPdf !== undefined;
+      const { embeddedPdf, main } = await step.tab();
+      const embedded = embeddedPdf !== undefined;
+      // A blank popup is often opened at once, and sent to the file when that is ready.
+      const hasLanded = moved() && main.url !== "about:blank";
       await tabs.until(
         () => tabs.downloads.count > 0 || embedded,
-        moved() ? LANDING_PAGE_MS : step.limit(DOWNLOAD_START_MS),
+        hasLanded ? LANDING_PAGE_MS : step.limit(DOWNLOAD_START_MS),
         step.signal,
       );
       await finishDownloads(step);
