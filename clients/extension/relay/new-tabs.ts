@@ -2,6 +2,7 @@
 // and made again once the tab is behind the gate. One of the user's own that is caught is loaded again at once.
 import { browser } from "wxt/browser";
 import { ignore } from "../ignore.ts";
+import { pause } from "./pause.ts";
 
 const RULE_ID = 1;
 /** A page that opens a blank tab usually sends it somewhere in the same breath. */
@@ -51,8 +52,6 @@ export function watchOpener(opener: Opener): Disposable {
   openers.add(opener);
   return { [Symbol.dispose]: () => void (openers.delete(opener) && updateRule()) };
 }
-
-const pause = (ms: number): Promise<false> => new Promise((resolve) => setTimeout(resolve, ms, false));
 
 async function clear(tabId: number, tab: NewTab): Promise<void> {
   await Promise.race([pause(BLANK_MS), tab.firstPage.promise]);

@@ -5,6 +5,7 @@ import { ignore } from "../ignore.ts";
 import { siteOf } from "../state.ts";
 import type { Params } from "./calls.ts";
 import { SiteRefused } from "./consent.ts";
+import { pause } from "./pause.ts";
 import { Target, type TargetOwner } from "./target.ts";
 
 const PROTOCOL = "1.3";
@@ -26,7 +27,7 @@ async function prepare(target: Target, triesLeft = 20): Promise<unknown> {
     return await Promise.all([target.readDocuments(), target.guard()]);
   } catch (error) {
     if (triesLeft === 0 || !String(error).includes(BETWEEN_DOCUMENTS)) throw error;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
     return prepare(target, triesLeft - 1);
   }
 }

@@ -125,8 +125,8 @@ export async function* conclude(run: RunContext, recipe: RecipeDefinition, playe
 
     const waited = Date.now() - began;
     const mayBeLate = waited < LATE_MS && unlike.some(({ isMissing, isReplaced }) => isMissing && !isReplaced);
-    const isOwed = unlike.some(({ isMissing }) => isMissing) && (await isStillWorking(run));
-    const mayYetCome = lacksEvidence || "problem" in read || mayBeLate || isOwed;
+    const lacksLine = unlike.some(({ isMissing }) => isMissing);
+    const mayYetCome = lacksEvidence || "problem" in read || mayBeLate || (lacksLine && (await isStillWorking(run)));
     if (mayYetCome && waited < WAIT_MS) continue;
     if ("problem" in read) return stop(unfamiliar(read.problem));
     const sentNothing = unlike.some(({ answer }) => !answer.exchange);

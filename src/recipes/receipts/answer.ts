@@ -4,7 +4,7 @@ import { holdsName } from "../../text/phrases.ts";
 import type { Values } from "../patterns.ts";
 import { idsIn, shapeOf } from "./exchange.ts";
 import { type LineContext, patternOf, withCountsOpen, withRecordData } from "./lines.ts";
-import { countsAtLeast, rowsListed, withoutRowActions } from "./list-page.ts";
+import { CELL_BORDER, countsAtLeast, isRow, rowsListed, withoutRowActions } from "./list-page.ts";
 
 /** An answer with more new lines than this is a whole page, most of which is about other things. */
 export const MAX_LINES = 20;
@@ -55,7 +55,7 @@ export function ownLines(answer: SiteAnswer, vars: Values): string[] {
   const values = [...vars.values()].filter((value) => value.trim().length > 1);
   const heldBy = (line: string): number => values.filter((value) => holdsName(line, value)).length;
   const holdsVar = (line: string): boolean => heldBy(line) > 0;
-  const rows = shown.filter((line) => line.startsWith("|"));
+  const rows = shown.filter(isRow);
   // Other records may share a value with this one, such as its role.
   const mostHeld = Math.max(0, ...rows.map(heldBy));
   const isOtherRecord = (line: string): boolean =>
@@ -64,9 +64,9 @@ export function ownLines(answer: SiteAnswer, vars: Values): string[] {
 
   /** Whether a line is one entry of a list, and not a detail of a single record. */
   function isListed(line: string): boolean {
-    if (!line.startsWith("|")) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
+    if (!isRow(line)) return !/[:：]/.test(line) && items.some((item) => item.includes(line));
     // Two columns are a record's labels and values. A wider table is one record if it has one row.
-    const hasTwoColumns = line.split(/(?<!\\)\|/).length === 4;
+    const hasTwoColumns = line.split(CELL_BORDER).length === 4;
     return hasTwoColumns ? rows.length > MAX_LINES || rows.some(startsWithVar) : rows.length > 2;
   }
 

@@ -6,7 +6,7 @@ const MIN_ROWS = 4;
 const MIN_LENGTH = 10;
 /** Whole numbers that are no part of a date, a time or an amount. */
 const COUNTS = /(?<![\d.,:-])\d+(?![\d.,:-])/g;
-const CELL_BORDER = /(?<!\\)\|/;
+export const CELL_BORDER = /(?<!\\)\|/;
 
 export const isRow = (line: string): boolean => line.startsWith("|");
 

@@ -3,6 +3,7 @@ import { tidy } from "../../text/normalize.ts";
 import { holdsName } from "../../text/phrases.ts";
 import { aroundVars, slotsOf, withoutBraces, withSlots } from "../learn/generalize.ts";
 import { matchWhole, type Values } from "../patterns.ts";
+import { CELL_BORDER, isRow } from "./list-page.ts";
 
 const MAX_LINE = 300;
 /** How many lines count besides the headings. A value may be in many lines by chance. */
@@ -14,9 +15,7 @@ const PROSE_WORDS = 20;
 function piecesOf(text: string): string[] {
   const pieces = tidy(text)
     .split("\n")
-    .flatMap((line) =>
-      line.startsWith("|") ? line.split(/(?<!\\)\|/).map((cell) => `| ${cell.trim()}`) : line.trim(),
-    );
+    .flatMap((line) => (isRow(line) ? line.split(CELL_BORDER).map((cell) => `| ${cell.trim()}`) : line.trim()));
   return [...new Set(pieces)].filter((piece) => piece.length <= MAX_LINE);
 }
 
@@ -44,7 +43,7 @@ export function subjectOf(text: string, vars: Values, earlier: (name: string) =>
     // A sentence may use the value as an ordinary word, so it counts only where nothing shorter holds it.
     const isNamed = holding.some((piece) => !isProse(piece));
     const lines = plainLines.filter((piece) => !isNamed || !isProse(piece)).slice(0, MAX_OTHER_LINES);
-    return [...headings, ...lines, ...holding.filter((piece) => piece.startsWith("|")).slice(0, 1)];
+    return [...headings, ...lines, ...holding.filter(isRow).slice(0, 1)];
   });
   const patterns = [...new Set(chosen)].map((piece) => {
     const mark = markOf(piece);
